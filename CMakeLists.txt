@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.20)
+project(larch VERSION 0.1.0 LANGUAGES C)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Werror -fno-math-errno)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET glfw3 epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+if(sources)
+  add_library(larch STATIC ${sources})
+  target_include_directories(larch PUBLIC include src)
+  target_compile_definitions(larch PRIVATE _GNU_SOURCE LARCH_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(larch PUBLIC PkgConfig::DEPENDENCIES meshoptimizer Threads::Threads m ${CMAKE_DL_LIBS})
+endif()

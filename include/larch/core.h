@@ -1,0 +1,97 @@
+// The context, objects, errors and warnings.
+//
+// Ownership: creating or loading gives the caller one reference, whatever stores an object takes its own, and a
+// getter lends. Destroying the context frees all that is left, so a short program needs no lr_release.
+//
+// Failure: calls that touch files or devices fill an lr_error, which may be NULL. Calls that build or edit a scene
+// return false or NULL, change nothing, and leave the reason in lr_last_error. They also refuse a NULL object, so
+// a chain of calls needs one check, at its end.
+//
+// Threads: one thread at a time edits the scenes that renderers show, and not during a frame. Any thread may load or
+// build a subtree that no renderer shows yet.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define LR_API extern "C" __attribute__((visibility("default")))
+#else
+#define LR_API extern __attribute__((visibility("default")))
+#endif
+
+typedef struct lr_context lr_context;
+typedef struct lr_image lr_image;
+typedef struct lr_mesh lr_mesh;
+typedef struct lr_node lr_node;
+typedef struct lr_state lr_state;
+
+typedef enum lr_error_code {
+    LR_OK,
+    LR_ERROR_ARGUMENT,    // A wrong call.
+    LR_ERROR_MEMORY,      // The allocator refused.
+    LR_ERROR_FILE,        // A file could not be found, read or written.
+    LR_ERROR_DAMAGED,     // A file is cut short or breaks its format's rules.
+    LR_ERROR_UNSUPPORTED, // Valid input that larch does not handle.
+    LR_ERROR_LIMIT,       // Input past a stated limit.
+    LR_ERROR_DEVICE,      // No display, no OpenGL, or a shader that does not compile.
+    LR_ERROR_CANCELLED,   // A progress callback asked to stop.
+} lr_error_code;
+
+// An error or a warning. Its texts are UTF-8, and may quote a file's contents.
+typedef struct lr_error {
+    lr_error_code code;
+    char message[512]; // The cause.
+    char file[1024];   // Empty where no file is concerned.
+    char place[64];    // Such as "line 12" or "byte 300". May be empty.
+} lr_error;
+
+// Behaves as realloc, and frees the block when size is 0. It is called from several threads at once.
+typedef void *(*lr_reallocate_fn)(void *user, void *block, size_t size);
+
+// Receives each warning, one at a time, on the thread that raised it.
+typedef void (*lr_warning_fn)(void *user, const lr_error *warning);
+
+// Told that `done` of `total` steps are finished, by one thread at a time. Returning false cancels the job.
+typedef bool (*lr_progress_fn)(void *user, uint64_t done, uint64_t total);
+
+typedef struct lr_context_desc {
+    int threads;                 // Including the caller's. 0: one for each processor that the process may use.
+    lr_reallocate_fn reallocate; // NULL: the C library's.
+    lr_warning_fn on_warning;    // NULL: warnings are kept for lr_take_warning.
+    void *user;                  // Passed to both functions.
+} lr_context_desc;
+
+// The library's version, as "major.minor.patch".
+LR_API const char *lr_version(void);
+
+LR_API lr_context_desc lr_default_context_desc(void);
+
+// NULL means the defaults, here and for every other desc. Returns NULL when memory runs out.
+LR_API lr_context *lr_context_create(const lr_context_desc *desc);
+
+// Frees the context and every object made in it, whatever their reference counts.
+LR_API void lr_context_destroy(lr_context *context);
+
+// How many threads share the context's parallel work.
+LR_API int lr_context_threads(const lr_context *context);
+
+// Takes one more reference to any larch object, and returns the object. NULL is ignored.
+LR_API void *lr_retain(void *object);
+
+// Gives up one reference. The last one frees the object. NULL is ignored.
+LR_API void lr_release(void *object);
+
+// The context that an object was made in.
+LR_API lr_context *lr_context_of(const void *object);
+
+// Why the calling thread's latest refused call was refused. Its code is LR_OK if there has been none.
+LR_API lr_error lr_last_error(lr_context *context);
+
+// Moves the oldest kept warning into `warning`. Returns false when none is left. The first 1000 are kept, and one
+// more counts the rest.
+LR_API bool lr_take_warning(lr_context *context, lr_error *warning);
+
+// Writes "file: place: message" as one line that is safe on a terminal, cut to fit `size`, and returns `text`.
+LR_API const char *lr_error_text(const lr_error *error, char *text, size_t size);

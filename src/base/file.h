@@ -1,0 +1,35 @@
+// Reading and writing whole files. Errors name the file.
+#pragma once
+
+#include "base/list.h"
+
+typedef struct lr_bytes {
+    const uint8_t *data;
+    size_t size;
+} lr_bytes;
+
+typedef LR_LIST(uint8_t) lr_byte_list;
+typedef LR_LIST(char *) lr_name_list;
+
+bool lr_append_bytes(lr_context *context, lr_byte_list *list, const void *bytes, size_t size);
+
+// Reads or maps a regular file. Devices, pipes and folders are refused without blocking.
+bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error);
+void lr_file_close(lr_context *context, lr_bytes *contents);
+
+// Writes the pieces one after another, under a temporary name, then renames: the file appears whole or not at all.
+bool lr_file_write(lr_context *context, const char *path, const lr_bytes *pieces, size_t count, lr_error *error);
+
+typedef enum lr_file_kind { LR_FILE_ABSENT, LR_FILE_REGULAR, LR_FILE_FOLDER, LR_FILE_OTHER } lr_file_kind;
+
+// Follows links. `size` may be NULL.
+lr_file_kind lr_file_kind_of(const char *path, uint64_t *size);
+bool lr_is_same_file(const char *a, const char *b);
+bool lr_file_remove(const char *path);
+
+// Makes the folder and any missing parents.
+bool lr_folder_create(lr_context *context, const char *path, lr_error *error);
+
+// The names in a folder, without "." and "..", in byte order.
+bool lr_folder_list(lr_context *context, const char *path, lr_name_list *names, lr_error *error);
+void lr_name_list_free(lr_context *context, lr_name_list *names);
