@@ -1,0 +1,94 @@
+// What an image holds, and how back ends get at its pixels.
+#pragma once
+
+#include "base/blob.h"
+#include "base/object.h"
+#include "base/threads.h"
+#include "image/raw.h"
+#include <larch/image.h>
+
+// Where an image's pixels come from.
+typedef enum lr_image_source {
+    LR_IMAGE_MEMORY,  // Made or edited by the program.
+    LR_IMAGE_MISSING, // Only a name.
+    LR_IMAGE_TARGET,  // A camera draws it; it has a size and a format, and no pixels.
+    LR_IMAGE_RAW,     // `stored` holds OpenGL-style data, which `raw` describes.
+    LR_IMAGE_PNG,     // From here on, `stored` holds a whole file.
+    LR_IMAGE_JPEG,
+    LR_IMAGE_DDS, // `raw` describes the data after the header.
+    LR_IMAGE_SGI,
+    LR_IMAGE_BMP,
+    LR_IMAGE_GIF,
+    LR_IMAGE_PFM,
+    LR_IMAGE_TGA,
+} lr_image_source;
+
+// Unpadded rows, in the image's format. LR_BLOB_SLACK bytes past the end may be read.
+typedef struct lr_image_level {
+    uint8_t *pixels;
+    int width, height, depth;
+} lr_image_level;
+
+struct lr_image {
+    lr_object object;
+    int width, height, depth; // Known without decoding, as is the format. Neither ever changes.
+    lr_pixel_format format;
+    lr_image_source source;
+    uint32_t version; // Starts at 1, and each edit raises it.
+    char *name;       // As the scene file gave it. May be NULL.
+    char *path;       // Where the file was found. NULL if it was embedded, or has been edited since.
+    lr_blob *stored;  // See lr_image_source.
+    lr_raw_layout raw;
+
+    // Levels below the count that lr_image_decode or lr_image_mipmap returned may be read.
+    lr_image_level levels[LR_IMAGE_MAX_LEVELS];
+
+    // The rest belongs to src/image.
+    lr_mutex mutex;
+    atomic_int decoded_levels, mipmap_levels;
+    atomic_bool damaged;
+    atomic_size_t pixel_memory;
+    bool lent; // A user holds the address of the pixels.
+    lr_blob *pixels, *mipmaps;
+};
+
+int lr_pixel_channels(lr_pixel_format format);
+size_t lr_pixel_size(lr_pixel_format format);
+bool lr_pixel_is_float(lr_pixel_format format);
+
+// Whether the format has alpha: RGBA, luminance-alpha, alpha and intensity do.
+bool lr_pixel_has_alpha(lr_pixel_format format);
+
+// Converts `count` pixels, by the colours that they are sampled as.
+void lr_convert_pixels(void *to, lr_pixel_format to_format, const void *from, lr_pixel_format from_format,
+                       size_t count);
+
+// Keeps the name of a file that could not be found or read, so that it survives saving. The caller warns.
+lr_image *lr_image_create_missing(lr_context *context, const char *name);
+
+// Like lr_image_create, but leaves the pixels undefined, for a caller that fills levels[0] at once.
+lr_image *lr_image_allocate(lr_context *context, int width, int height, int depth, lr_pixel_format format);
+
+// For an image of lr_image_load_memory that came from a file. lr_image_load sets it itself.
+bool lr_image_set_path(lr_image *image, const char *path);
+
+// Decodes once, whichever thread asks first. Returns how many levels the source has: more than 1 if it brings its own
+// mipmaps, which may stop short of 1x1. Returns 0 for an image that has no pixels, whose surfaces are drawn
+// untextured: a target, a missing image, a damaged one (which warns, once), or when memory runs out.
+int lr_image_decode(lr_image *image);
+
+// The same, but an image without mipmaps of its own gets a full chain, as glGenerateMipmap would make it. The chain
+// is kept until the next edit, and its memory after that.
+int lr_image_mipmap(lr_image *image);
+
+// Runs lr_image_decode, or lr_image_mipmap, on all threads. The list may hold repeats and NULLs.
+void lr_images_decode(lr_context *context, lr_image *const *images, size_t count, bool mipmap);
+
+// Frees the pixels and mipmaps that can be made again. Nobody may be reading them.
+void lr_image_discard(lr_image *image);
+
+// The bytes that it holds now.
+size_t lr_image_memory(const lr_image *image);
+
+// The bytes of its first level, once decoded. Mipmaps add a third.
+size_t lr_image_pixel_bytes(const lr_image *image);
