@@ -24,5 +24,16 @@ struct lr_object {
 // Zeroed but for its header, with one reference. Refuses and returns NULL when memory runs out.
 void *lr_object_create(lr_context *context, const lr_class *type, size_t size);
 
+// Runs when the context is destroyed, before any object is disposed: the time to join threads that still use objects.
+// The context keeps the hook's address until it has run or is cancelled. Cancelling it after either does nothing.
+typedef struct lr_destroy_hook {
+    struct lr_destroy_hook *next;
+    void (*run)(void *user);
+    void *user;
+} lr_destroy_hook;
+
+void lr_on_destroy(lr_context *context, lr_destroy_hook *hook);
+void lr_cancel_on_destroy(lr_context *context, lr_destroy_hook *hook);
+
 // Lets tests see a leak that lr_context_destroy would tidy away.
 size_t lr_living_objects(lr_context *context);

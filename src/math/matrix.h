@@ -16,6 +16,12 @@ static inline lr_vec3 lr_affine_point(const lr_mat4 *matrix, lr_vec3 v)
     return lr_add(lr_affine_direction(matrix, v), (lr_vec3){matrix->m[12], matrix->m[13], matrix->m[14]});
 }
 
+// Without its last row.
+static inline lr_vec3 lr_mat4_column(const lr_mat4 *matrix, size_t column)
+{
+    return (lr_vec3){matrix->m[4 * column], matrix->m[4 * column + 1], matrix->m[4 * column + 2]};
+}
+
 lr_vec4 lr_mat4_apply(const lr_mat4 *matrix, lr_vec4 v);
 lr_mat4 lr_mat4_transpose(const lr_mat4 *matrix);
 bool lr_mat4_is_identity(const lr_mat4 *matrix);

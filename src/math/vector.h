@@ -30,3 +30,6 @@ static inline lr_vec3 lr_normalize(lr_vec3 v)
 }
 
 static inline bool lr_is_finite(lr_vec3 v) { return isfinite(v.x) && isfinite(v.y) && isfinite(v.z); }
+
+// Some unit vector at right angles to v, or zero if v is.
+lr_vec3 lr_perpendicular(lr_vec3 v);

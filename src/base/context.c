@@ -1,0 +1,36 @@
+// Creating and destroying a context.
+#include "base/context.h"
+
+#include <string.h>
+
+enum { MOST_THREADS = 256 };
+
+const char *lr_version(void) { return LARCH_VERSION; }
+
+lr_context_desc lr_default_context_desc(void) { return (lr_context_desc){0}; }
+
+lr_context *lr_context_create(const lr_context_desc *desc)
+{
+    lr_context_desc settings = desc ? *desc : lr_default_context_desc();
+    if (!settings.reallocate) settings.reallocate = lr_system_reallocate;
+    if (settings.threads <= 0) settings.threads = lr_usable_processors();
+    settings.threads = LR_MIN(settings.threads, MOST_THREADS);
+
+    lr_context *context = settings.reallocate(settings.user, NULL, sizeof *context);
+    if (!context) return NULL;
+    memset(context, 0, sizeof *context);
+    context->desc = settings;
+    return context;
+}
+
+void lr_context_destroy(lr_context *context)
+{
+    if (!context) return;
+    lr_destroy_objects(context);
+    lr_pool_stop(context);
+    LR_LIST_FREE(context, &context->log.changes);
+    LR_LIST_FREE(context, &context->reports.warnings);
+    lr_free(context, context);
+}
+
+int lr_context_threads(const lr_context *context) { return context ? context->desc.threads : 0; }

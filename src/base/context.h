@@ -1,0 +1,58 @@
+// The inside of a context. Only this folder sees it.
+#pragma once
+
+#include "base/changes.h"
+#include "base/list.h"
+#include "base/object.h"
+#include "base/threads.h"
+
+typedef struct lr_object_slot {
+    lr_object *object; // NULL while the id is free.
+    uint32_t next;     // The next id in the free list or in a queue of releases. 0 ends both.
+} lr_object_slot;
+
+typedef struct lr_object_table {
+    lr_mutex mutex;
+    LR_LIST(lr_object_slot) slots; // An object's slot is at its id less one.
+    uint32_t first_free;
+    atomic_size_t living;
+    struct lr_release_queue *queues;
+    lr_destroy_hook *hooks;
+    bool closing;
+} lr_object_table;
+
+typedef struct lr_refusal {
+    pthread_t thread;
+    uint64_t serial; // 0 while unused.
+    lr_error_code code;
+    char message[sizeof((lr_error){0}.message)];
+} lr_refusal;
+
+// Refusals have fixed room, since one reason to refuse is that no memory is left.
+typedef struct lr_reports {
+    lr_mutex refusal_mutex, warning_mutex;
+    lr_refusal refusals[32];
+    uint64_t refusal_count;
+    LR_LIST(lr_error) warnings;
+    size_t warnings_taken, warnings_dropped;
+} lr_reports;
+
+typedef struct lr_change_log {
+    LR_LIST(lr_change) changes;
+    uint64_t start; // The position of the first change that is kept.
+    lr_change_reader *readers;
+} lr_change_log;
+
+struct lr_context {
+    lr_context_desc desc; // With the number of threads filled in.
+    lr_object_table objects;
+    lr_change_log log;
+    atomic_bool pool_busy;
+    struct lr_pool *pool; // Belongs to whoever set pool_busy.
+    lr_reports reports;
+};
+
+void *lr_system_reallocate(void *user, void *block, size_t size);
+int lr_usable_processors(void);
+void lr_pool_stop(lr_context *context);
+void lr_destroy_objects(lr_context *context);

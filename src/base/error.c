@@ -1,0 +1,156 @@
+// Errors, refusals and warnings.
+#include "base/context.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_WARNINGS = 1000 };
+
+bool lr_fail_with_list(lr_error *error, lr_error_code code, const char *format, va_list arguments)
+{
+    if (!error) return false;
+    // The arguments may point into the error. The spare bytes keep a cut from splitting a character.
+    char message[sizeof error->message + 4];
+    lr_print_list(message, sizeof message, format, arguments);
+    lr_copy_printable(error->message, sizeof error->message, message);
+    error->code = code;
+    error->file[0] = error->place[0] = 0;
+    return false;
+}
+
+bool lr_fail(lr_error *error, lr_error_code code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    lr_fail_with_list(error, code, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool lr_fail_memory(lr_error *error) { return lr_fail(error, LR_ERROR_MEMORY, "out of memory"); }
+
+bool lr_error_in_file(lr_error *error, const char *file)
+{
+    if (error && file && !error->file[0]) lr_copy_printable(error->file, sizeof error->file, file);
+    return false;
+}
+
+bool lr_error_at(lr_error *error, const char *unit, uint64_t position)
+{
+    if (error && !error->place[0]) lr_print(error->place, sizeof error->place, "%s %" PRIu64, unit, position);
+    return false;
+}
+
+const char *lr_error_text(const lr_error *error, char *text, size_t size)
+{
+    if (!text || size == 0) return "";
+    char line[sizeof *error + 8] = "";
+    if (error)
+        lr_print(line, sizeof line, "%s%s%s%s%s", error->file, error->file[0] ? ": " : "", error->place,
+                 error->place[0] ? ": " : "", error->message);
+    lr_copy_printable(text, size, line);
+    return text;
+}
+
+static bool is_mine(const lr_refusal *refusal)
+{
+    return refusal->serial && pthread_equal(refusal->thread, pthread_self());
+}
+
+// The calling thread's record, or else the one that has gone unused longest.
+static lr_refusal *refusal_slot(lr_reports *reports)
+{
+    lr_refusal *oldest = reports->refusals;
+    for (size_t i = 0; i < LR_COUNT_OF(reports->refusals); i++) {
+        lr_refusal *refusal = &reports->refusals[i];
+        if (is_mine(refusal)) return refusal;
+        if (refusal->serial < oldest->serial) oldest = refusal;
+    }
+    return oldest;
+}
+
+bool lr_refuse(lr_context *context, lr_error_code code, const char *format, ...)
+{
+    if (!context) return false;
+    lr_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    lr_fail_with_list(&error, code, format, arguments);
+    va_end(arguments);
+
+    lr_reports *reports = &context->reports;
+    lr_lock(&reports->refusal_mutex);
+    lr_refusal *refusal = refusal_slot(reports);
+    *refusal = (lr_refusal){.thread = pthread_self(), .serial = ++reports->refusal_count, .code = code};
+    memcpy(refusal->message, error.message, strlen(error.message) + 1);
+    lr_unlock(&reports->refusal_mutex);
+    return false;
+}
+
+bool lr_refuse_memory(lr_context *context) { return lr_refuse(context, LR_ERROR_MEMORY, "out of memory"); }
+
+lr_error lr_last_error(lr_context *context)
+{
+    lr_error error = {LR_OK};
+    if (!context) {
+        lr_fail(&error, LR_ERROR_ARGUMENT, "the context is NULL");
+        return error;
+    }
+    lr_lock(&context->reports.refusal_mutex);
+    const lr_refusal *refusal = refusal_slot(&context->reports);
+    if (is_mine(refusal)) lr_fail(&error, refusal->code, "%s", refusal->message);
+    lr_unlock(&context->reports.refusal_mutex);
+    return error;
+}
+
+bool lr_fail_as_refused(lr_error *error, lr_context *context)
+{
+    if (error) *error = lr_last_error(context);
+    return false;
+}
+
+void lr_warn_of(lr_context *context, const lr_error *warning)
+{
+    lr_reports *reports = &context->reports;
+    lr_lock(&reports->warning_mutex);
+    if (context->desc.on_warning)
+        context->desc.on_warning(context->desc.user, warning);
+    else if (reports->warnings.count == MOST_WARNINGS || !LR_PUSH(context, &reports->warnings, *warning))
+        reports->warnings_dropped++;
+    lr_unlock(&reports->warning_mutex);
+}
+
+void lr_warn(lr_context *context, const char *file, const char *format, ...)
+{
+    lr_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    lr_fail_with_list(&warning, LR_ERROR_UNSUPPORTED, format, arguments);
+    va_end(arguments);
+    lr_error_in_file(&warning, file);
+    lr_warn_of(context, &warning);
+}
+
+static bool take_oldest_warning(lr_reports *reports, lr_error *warning)
+{
+    if (reports->warnings.count) {
+        *warning = reports->warnings.items[reports->warnings_taken++];
+        if (reports->warnings_taken == reports->warnings.count) reports->warnings_taken = reports->warnings.count = 0;
+        return true;
+    }
+    if (!reports->warnings_dropped) return false;
+    lr_fail(warning, LR_ERROR_LIMIT, "%zu more warnings were not kept", reports->warnings_dropped);
+    reports->warnings_dropped = 0;
+    return true;
+}
+
+bool lr_take_warning(lr_context *context, lr_error *warning)
+{
+    if (!context) return false;
+    lr_error unwanted;
+    lr_lock(&context->reports.warning_mutex);
+    bool taken = take_oldest_warning(&context->reports, warning ? warning : &unwanted);
+    lr_unlock(&context->reports.warning_mutex);
+    return taken;
+}

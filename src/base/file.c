@@ -1,0 +1,189 @@
+// Reading and writing whole files, on POSIX.
+#include "base/file.h"
+
+#include "base/system.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Below this size, copying costs less than mapping.
+enum { SMALLEST_MAPPED_FILE = 256 << 10 };
+
+bool lr_append_bytes(lr_context *context, lr_byte_list *list, const void *bytes, size_t size)
+{
+    if (size == 0) return true;
+    if (size > PTRDIFF_MAX || !LR_RESERVE(context, list, list->count + size)) return false;
+    memcpy(list->items + list->count, bytes, size);
+    list->count += size;
+    return true;
+}
+
+static bool fail_as_system(lr_error *error, const char *action, const char *path)
+{
+    char buffer[128];
+    lr_fail(error, LR_ERROR_FILE, "cannot %s: %s", action, strerror_r(errno, buffer, sizeof buffer));
+    return lr_error_in_file(error, path);
+}
+
+static bool read_contents(lr_context *context, int file, size_t size, lr_bytes *contents, lr_error *error)
+{
+    if (size >= SMALLEST_MAPPED_FILE) {
+        void *mapped = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+        if (mapped == MAP_FAILED) return fail_as_system(error, "read the file", NULL);
+        *contents = (lr_bytes){mapped, size};
+        return true;
+    }
+    uint8_t *bytes = lr_allocate(context, size, 1);
+    if (!bytes) return lr_fail_memory(error);
+    size_t done = 0;
+    for (ssize_t got; done < size && (got = read(file, bytes + done, size - done)) != 0;) {
+        if (got > 0) done += (size_t)got;
+        if (got > 0 || errno == EINTR) continue;
+        fail_as_system(error, "read the file", NULL);
+        lr_free(context, bytes);
+        return false;
+    }
+    *contents = (lr_bytes){bytes, done};
+    return true;
+}
+
+// Merely opening some devices has effects, so this comes first.
+static bool check_regular_or_absent(const char *path, lr_error *error)
+{
+    lr_file_kind kind = lr_file_kind_of(path, NULL);
+    if (kind == LR_FILE_REGULAR || kind == LR_FILE_ABSENT) return true;
+    lr_fail(error, LR_ERROR_FILE, "this is %s, not a file", kind == LR_FILE_FOLDER ? "a folder" : "a device or pipe");
+    return lr_error_in_file(error, path);
+}
+
+bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error)
+{
+    *contents = (lr_bytes){0};
+    if (!check_regular_or_absent(path, error)) return false;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (file < 0) return fail_as_system(error, "open the file", path);
+    struct stat status;
+    bool done = fstat(file, &status) == 0 ? read_contents(context, file, (size_t)status.st_size, contents, error)
+                                          : fail_as_system(error, "open the file", path);
+    close(file);
+    return done || lr_error_in_file(error, path);
+}
+
+void lr_file_close(lr_context *context, lr_bytes *contents)
+{
+    if (contents->size >= SMALLEST_MAPPED_FILE)
+        munmap((void *)contents->data, contents->size);
+    else
+        lr_free(context, (void *)contents->data);
+    *contents = (lr_bytes){0};
+}
+
+static bool write_pieces(int file, const lr_bytes *pieces, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t done = 0; done < pieces[i].size;) {
+            ssize_t written = write(file, pieces[i].data + done, pieces[i].size - done);
+            if (written < 0 && errno != EINTR) return false;
+            if (written > 0) done += (size_t)written;
+        }
+    }
+    return true;
+}
+
+// Closes the file. One that replaces another keeps its permissions.
+static bool fill_and_rename(int file, const char *temporary, const char *path, const lr_bytes *pieces, size_t count)
+{
+    struct stat old;
+    if (stat(path, &old) == 0) (void)fchmod(file, old.st_mode & 0777);
+    bool written = write_pieces(file, pieces, count);
+    return close(file) == 0 && written && rename(temporary, path) == 0;
+}
+
+bool lr_file_write(lr_context *context, const char *path, const lr_bytes *pieces, size_t count, lr_error *error)
+{
+    if (!check_regular_or_absent(path, error)) return false;
+    const char *slash = strrchr(path, '/');
+    char *temporary = lr_format_string(context, "%.*s.larch-%d-%.0f.part", slash ? (int)(slash + 1 - path) : 0, path,
+                                       (int)gettid(), lr_clock_seconds() * 1e9);
+    if (!temporary) return lr_fail_memory(error) || lr_error_in_file(error, path);
+
+    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    bool done = file >= 0 && fill_and_rename(file, temporary, path, pieces, count);
+    if (!done) fail_as_system(error, "write the file", path);
+    if (!done && file >= 0) unlink(temporary);
+    lr_free(context, temporary);
+    return done;
+}
+
+lr_file_kind lr_file_kind_of(const char *path, uint64_t *size)
+{
+    struct stat status;
+    bool present = stat(path, &status) == 0;
+    if (size) *size = present ? (uint64_t)status.st_size : 0;
+    if (!present) return LR_FILE_ABSENT;
+    if (S_ISREG(status.st_mode)) return LR_FILE_REGULAR;
+    return S_ISDIR(status.st_mode) ? LR_FILE_FOLDER : LR_FILE_OTHER;
+}
+
+bool lr_is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool lr_file_remove(const char *path) { return remove(path) == 0; }
+
+static bool make_one_folder(const char *path)
+{
+    return mkdir(path, 0777) == 0 || lr_file_kind_of(path, NULL) == LR_FILE_FOLDER;
+}
+
+bool lr_folder_create(lr_context *context, const char *path, lr_error *error)
+{
+    char *partial = lr_copy_string(context, path);
+    if (!partial) return lr_fail_memory(error);
+    bool made = true;
+    for (char *slash = partial; made && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = 0;
+        made = make_one_folder(partial);
+        *slash = '/';
+    }
+    made = (made && make_one_folder(path)) || fail_as_system(error, "make the folder", path);
+    lr_free(context, partial);
+    return made;
+}
+
+static int compare_names(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+
+bool lr_folder_list(lr_context *context, const char *path, lr_name_list *names, lr_error *error)
+{
+    *names = (lr_name_list){0};
+    DIR *folder = opendir(path);
+    if (!folder) return fail_as_system(error, "list the folder", path);
+    bool whole = true;
+    for (const struct dirent *entry; whole && (entry = readdir(folder));) {
+        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")) continue;
+        char *name = lr_copy_string(context, entry->d_name);
+        whole = name && LR_PUSH(context, names, name);
+        if (!whole) lr_free(context, name);
+    }
+    closedir(folder);
+    if (!whole) lr_name_list_free(context, names);
+    if (names->count) qsort((void *)names->items, names->count, sizeof *names->items, compare_names);
+    return whole || lr_fail_memory(error);
+}
+
+void lr_name_list_free(lr_context *context, lr_name_list *names)
+{
+    for (size_t i = 0; i < names->count; i++) lr_free(context, names->items[i]);
+    LR_LIST_FREE(context, names);
+}

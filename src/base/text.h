@@ -1,0 +1,18 @@
+// Text, treated alike in every locale.
+#pragma once
+
+#include "base/error.h"
+
+// As snprintf, with a decimal point. Each returns the length that the whole text needs.
+LR_PRINTF(3, 4) size_t lr_print(char *text, size_t size, const char *format, ...);
+LR_PRINTF(3, 0) size_t lr_print_list(char *text, size_t size, const char *format, va_list arguments);
+
+// Only ASCII letters have a case here.
+static inline char lr_lower_case(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); }
+bool lr_equal_ignoring_case(const char *a, const char *b);
+
+// Reads one character of UTF-8 from before `end`, and returns its length, or 0 if the bytes are not valid.
+size_t lr_utf8_decode(const char *text, const char *end, uint32_t *character);
+
+// Copies as much as fits, as valid UTF-8 on one line: control characters and stray bytes become '?'.
+void lr_copy_printable(char *destination, size_t size, const char *text);

@@ -1,0 +1,34 @@
+// Locks and threads, on POSIX.
+#include "base/threads.h"
+
+#include <signal.h>
+
+void lr_lock(lr_mutex *mutex) { pthread_mutex_lock(&mutex->handle); }
+void lr_unlock(lr_mutex *mutex) { pthread_mutex_unlock(&mutex->handle); }
+void lr_wait(lr_condition *condition, lr_mutex *mutex) { pthread_cond_wait(&condition->handle, &mutex->handle); }
+void lr_wake_all(lr_condition *condition) { pthread_cond_broadcast(&condition->handle); }
+
+static void *run_thread(void *argument)
+{
+    const lr_thread *thread = argument;
+    thread->run(thread->user);
+    return NULL;
+}
+
+bool lr_thread_start(lr_thread *thread, void (*run)(void *user), void *user)
+{
+    thread->run = run;
+    thread->user = user;
+
+    // The thread inherits this mask, which leaves the program's signals to the program's own threads.
+    sigset_t blocked, previous;
+    sigfillset(&blocked);
+    const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (int i = 0; i < 4; i++) sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    bool started = pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return started;
+}
+
+void lr_thread_join(lr_thread *thread) { pthread_join(thread->handle, NULL); }
