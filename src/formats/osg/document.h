@@ -59,8 +59,9 @@ enum { LR_OSG_ON = 1, LR_OSG_OVERRIDE = 2, LR_OSG_PROTECTED = 4, LR_OSG_INHERIT 
 // A zeroed value is nothing.
 typedef struct lr_osg_value {
     uint32_t key : 24; // Which field it is, within an object.
-    uint32_t kind : 8;
-    uint32_t count; // A string's bytes, a list's items, or single numbers (three for each Vec3).
+    uint32_t kind : 7;
+    uint32_t roomy : 1; // A list whose room is the next power of two.
+    uint32_t count;     // A string's bytes, a list's items, or single numbers (three for each Vec3).
     union {
         double number;
         const char *string; // With a terminator.
@@ -71,7 +72,7 @@ typedef struct lr_osg_value {
 } lr_osg_value;
 
 struct lr_osg_object {
-    const struct lr_osg_type *type;
+    struct lr_osg_type *type;
     lr_osg_value *values;
     void *made; // What the importer made of it.
     uint16_t count, capacity;
@@ -82,16 +83,16 @@ struct lr_osg_object {
 typedef struct lr_osg_document {
     lr_arena arena;
     lr_map types, words;
+    struct lr_osg_type *unknown; // What every unknown class's type starts from.
+    uint8_t *next, *end;         // What is left of the arena's latest piece.
     bool failed;
 } lr_osg_document;
 
 void lr_osg_document_free(lr_osg_document *document);
 
-// Fields and classes are found by a hash of their names, which the compiler works out for a literal. A test shows
-// that no two names in the tables share one.
-__attribute__((always_inline)) static inline uint32_t lr_osg_key(const char *name)
+// `part` is the lesser of the length and 8.
+__attribute__((always_inline)) static inline uint32_t lr_osg_hash_name(const char *name, size_t length, size_t part)
 {
-    size_t length = strlen(name), part = length < 8 ? length : 8;
     uint64_t head = 0, middle = 0, tail = 0;
     memcpy(&head, name, part);
     memcpy(&middle, name + (length - part) / 2, part);
@@ -100,6 +101,14 @@ __attribute__((always_inline)) static inline uint32_t lr_osg_key(const char *nam
     hash = (hash ^ hash >> 32 ^ middle) * 0xD6E8FEB86659FD93u;
     hash = (hash ^ hash >> 32 ^ tail) * 0x9E3779B97F4A7C15u;
     return (uint32_t)(hash >> 40);
+}
+
+// Fields and classes are found by a hash of their names, which the compiler works out for a literal. A test shows
+// that no two names in the tables share one.
+__attribute__((always_inline)) static inline uint32_t lr_osg_key(const char *name)
+{
+    size_t length = strlen(name);
+    return lr_osg_hash_name(name, length, length < 8 ? length : 8);
 }
 
 // Objects ------------------------------------------------------------------------------------------------------------
@@ -165,7 +174,7 @@ lr_osg_value lr_osg_of_list(lr_osg_document *document, const lr_osg_value *items
 // Adds an item to a list, which may start as nothing. Lists grow geometrically.
 void lr_osg_push(lr_osg_document *document, lr_osg_value *list, lr_osg_value item);
 
-// Memory in the document's arena.
+// Memory in the document's arena, on an 8-byte boundary.
 void *lr_osg_allocate(lr_osg_document *document, size_t count, size_t size);
 
 // Setting fields. Numbers may be of any kind, whatever the layout stores, and a list of them will do too. -------------

@@ -67,6 +67,7 @@ typedef struct lr_osg_class {
     // one gives the first version that stores it.
     const char *bases;
     const lr_osg_field *fields;
+    const char *initials; // Integers that its constructor gives to its bases' fields: "CullingActive=0".
 
     // The way to the scene (see import.h). A class with none of these three has those of its last base that has one.
     //

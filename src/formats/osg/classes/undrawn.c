@@ -1,0 +1,131 @@
+// Classes that larch reads past. Those that would change the picture say what is lost.
+#include "formats/osg/classes/names.h"
+
+#define NOT_DRAWN "it is not drawn"
+#define IGNORED "it is not supported, and has no effect"
+#define OVERLAYS                                                                           \
+    "OBJECT_DEPENDENT_WITH_ORTHOGRAPHIC_OVERLAY VIEW_DEPENDENT_WITH_ORTHOGRAPHIC_OVERLAY " \
+    "VIEW_DEPENDENT_WITH_PERSPECTIVE_OVERLAY"
+#define LOGIC                                                                                               \
+    "CLEAR=0x1500 AND AND_REVERSE COPY AND_INVERTED NOOP XOR OR NOR EQUIV INVERT OR_REVERSE COPY_INVERTED " \
+    "OR_INVERTED NAND SET"
+
+// clang-format off
+const lr_osg_class lr_osg_undrawn_classes[] = {
+    LR_OSG_CLASS("osgFX::Effect", "osg::Node osg::Group", .loss = "its children are drawn without the effect", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Enabled", "bool", "1"),
+        LR_OSG_USER("SelectedTechnique", "int"))),
+    LR_OSG_CLASS("osgFX::AnisotropicLighting", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("LightNumber", "int"),
+        LR_OSG_USER("LightingMap", "string"))),
+    LR_OSG_CLASS("osgFX::BumpMapping", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("LightNumber", "int"),
+        LR_OSG_PLAIN("DiffuseTextureUnit", "int", "1"),
+        LR_OSG_PLAIN("NormalMapTextureUnit", "int"),
+        LR_OSG_PLAIN("OverrideDiffuseTexture", "object?"),
+        LR_OSG_PLAIN("OverrideNormalMapTexture", "object?"))),
+    LR_OSG_CLASS("osgFX::Cartoon", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("OutlineColor", "float4"),
+        LR_OSG_PLAIN("OutlineLineWidth", "float"),
+        LR_OSG_PLAIN("LightNumber", "int"))),
+    LR_OSG_CLASS("osgFX::Outline", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Width", "float"),
+        LR_OSG_PLAIN("Color", "float4"))),
+    LR_OSG_CLASS("osgFX::Scribe", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("WireframeColor", "float4"),
+        LR_OSG_PLAIN("WireframeLineWidth", "float"))),
+    LR_OSG_CLASS("osgFX::SpecularHighlights", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("LightNumber", "int"),
+        LR_OSG_PLAIN("TextureUnit", "int"),
+        LR_OSG_PLAIN("SpecularColor", "float4"),
+        LR_OSG_PLAIN("SpecularExponent", "float"))),
+    LR_OSG_CLASS("osgFX::MultiTextureControl", "osg::Node osg::Group", LR_OSG_FIELDS(
+        LR_OSG_USER("TextureWeights", "[ float ]", .before = 116),
+        LR_OSG_PLAIN("TextureWeights", "object?", .since = 116),
+        LR_OSG_PLAIN("UseTexEnvCombine", "bool", "1", .since = 116),
+        LR_OSG_PLAIN("UseTextureWeightsUniform", "bool", "1", .since = 116))),
+    LR_OSG_CLASS("osgSim::OverlayNode", "osg::Node osg::Group", .loss = "its children are drawn without the overlay", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("OverlayTechnique", "enum", .names = OVERLAYS),
+        LR_OSG_PLAIN("OverlaySubgraph", "object?"),
+        LR_OSG_PLAIN("TexEnvMode", "gl"),
+        LR_OSG_PLAIN("OverlayTextureUnit", "uint"),
+        LR_OSG_PLAIN("OverlayTextureSizeHint", "uint"),
+        LR_OSG_PLAIN("OverlayClearColor", "float4"),
+        LR_OSG_PLAIN("ContinuousUpdate", "bool"),
+        LR_OSG_PLAIN("OverlayBaseHeight", "double"))),
+    LR_OSG_CLASS("osgSim::SphereSegment", "osg::Node osg::Geode", .loss = NOT_DRAWN, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Centre", "float3"),
+        LR_OSG_PLAIN("Radius", "float"),
+        LR_OSG_USER("Area", "float4"),
+        LR_OSG_PLAIN("Density", "int"),
+        LR_OSG_PLAIN("DrawMask", "int"),
+        LR_OSG_PLAIN("SurfaceColor", "float4"),
+        LR_OSG_PLAIN("SpokeColor", "float4"),
+        LR_OSG_PLAIN("EdgeLineColor", "float4"),
+        LR_OSG_PLAIN("SideColor", "float4"))),
+    LR_OSG_CLASS("osgTerrain::Locator", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("CoordinateSystemType", "enum", "PROJECTED", "GEOCENTRIC GEOGRAPHIC PROJECTED"),
+        LR_OSG_PLAIN("Format", "string"),
+        LR_OSG_PLAIN("CoordinateSystem", "string"),
+        LR_OSG_PLAIN("EllipsoidModel", "object?"),
+        LR_OSG_PLAIN("Transform", "matrix"),
+        LR_OSG_PLAIN("DefinedInFile", "bool"),
+        LR_OSG_PLAIN("TransformScaledByResolution", "bool"))),
+    LR_OSG_CLASS("osg::DrawPixels", "osg::Node@154 osg::Drawable", .loss = NOT_DRAWN, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Position", "float3"),
+        LR_OSG_PLAIN("Image", "image?"),
+        LR_OSG_PLAIN("UseSubImage", "bool"),
+        LR_OSG_USER("Area", "uint4"))),
+    LR_OSG_CLASS("osg::NodeTrackerCallback", "osg::NodeCallback", .loss = "the node does not follow its target", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("TrackNode", "object?"))),
+    LR_OSG_CLASS("osg::Script", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Script", "string"),
+        LR_OSG_PLAIN("Language", "string"))),
+    LR_OSG_CLASS("osg::ScriptNodeCallback", "osg::Callback osg::CallbackObject", .loss = "scripts are never run", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Script", "object?"),
+        LR_OSG_PLAIN("EntryPoint", "string"))),
+    LR_OSG_CLASS("osg::Texture2DArray", "osg::StateAttribute osg::Texture", .loss = IGNORED, LR_OSG_FIELDS(
+        LR_OSG_USER("Images", "[ image ]"),
+        LR_OSG_PLAIN("TextureWidth", "int"),
+        LR_OSG_PLAIN("TextureHeight", "int"),
+        LR_OSG_PLAIN("TextureDepth", "int"))),
+    LR_OSG_CLASS("osg::VertexProgram", "osg::StateAttribute", .loss = "assembly programs are not run", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("VertexProgram", "string"),
+        LR_OSG_USER("LocalParameters", "[ uint double4 ]"),
+        LR_OSG_USER("Matrices", "[ uint matrix ]"))),
+    LR_OSG_CLASS("osg::FragmentProgram", "osg::StateAttribute", .loss = "assembly programs are not run", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("FragmentProgram", "string"),
+        LR_OSG_USER("LocalParameters", "[ uint double4 ]"),
+        LR_OSG_USER("Matrices", "[ uint matrix ]"))),
+    LR_OSG_CLASS("osg::LineStipple", "osg::StateAttribute", .loss = "lines are drawn solid", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Factor", "int", "1"),
+        LR_OSG_PLAIN("Pattern", "ushort", "65535"))),
+    LR_OSG_CLASS("osg::PolygonStipple", "osg::StateAttribute", .loss = "polygons are drawn solid", LR_OSG_FIELDS(
+        LR_OSG_USER("Mask", "[- ubyte ]"))),
+    LR_OSG_CLASS("osg::LogicOp", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Opcode", "enum", "COPY", LOGIC))),
+    LR_OSG_CLASS("osg::ColorMatrix", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Matrix", "matrix"))),
+    LR_OSG_CLASS("osg::PrimitiveRestartIndex", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
+        LR_OSG_USER("RestartIndex", "uint", .since = 98))),
+    LR_OSG_CLASS("osg::VertexAttribDivisor", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Index", "uint"),
+        LR_OSG_PLAIN("Divisor", "uint"))),
+    LR_OSG_CLASS("osg::PatchParameter", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Vertices", "int", "3"),
+        LR_OSG_PLAIN("PatchDefaultInnerLevel", "float2"),
+        LR_OSG_PLAIN("PatchDefaultOuterLevel", "float4"))),
+    LR_OSG_CLASS("osg::ClampColor", "osg::StateAttribute", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("ClampVertexColor", "gl"),
+        LR_OSG_PLAIN("ClampFragmentColor", "gl"),
+        LR_OSG_PLAIN("ClampReadColor", "gl"))),
+    LR_OSG_CLASS("osg::Hint", "osg::StateAttribute", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Target", "gl"),
+        LR_OSG_PLAIN("Mode", "gl"))),
+    LR_OSG_CLASS("osg::Multisample", "osg::StateAttribute", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Coverage", "float"),
+        LR_OSG_PLAIN("Invert", "bool"),
+        LR_OSG_PLAIN("Hint", "enum", "DONT_CARE", "DONT_CARE=0x1100 FASTEST NICEST"))),
+    {0},
+};
+// clang-format on
