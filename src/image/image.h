@@ -29,6 +29,12 @@ typedef struct lr_image_level {
     int width, height, depth;
 } lr_image_level;
 
+// What a file asks to have done to its stored values. OpenSceneGraph obeys, and glTF does not.
+typedef struct lr_image_corrections {
+    int orientation; // A JPEG's Exif orientation, from 2 to 8, or 0 for upright.
+    float exponent;  // From a PNG's gamma, or 0 for none.
+} lr_image_corrections;
+
 struct lr_image {
     lr_object object;
     int width, height, depth; // Known without decoding, as is the format. Neither ever changes.
@@ -39,6 +45,7 @@ struct lr_image {
     char *path;       // Where the file was found. NULL if it was embedded, or has been edited since.
     lr_blob *stored;  // See lr_image_source.
     lr_raw_layout raw;
+    lr_image_corrections corrections;
 
     // Levels below the count that lr_image_decode or lr_image_mipmap returned may be read.
     lr_image_level levels[LR_IMAGE_MAX_LEVELS];
@@ -48,6 +55,7 @@ struct lr_image {
     atomic_int decoded_levels, mipmap_levels;
     atomic_bool damaged;
     atomic_size_t pixel_memory;
+    bool warned;
     bool lent; // A user holds the address of the pixels.
     lr_blob *pixels, *mipmaps;
 };
@@ -68,6 +76,13 @@ lr_image *lr_image_create_missing(lr_context *context, const char *name);
 
 // Like lr_image_create, but leaves the pixels undefined, for a caller that fills levels[0] at once.
 lr_image *lr_image_allocate(lr_context *context, int width, int height, int depth, lr_pixel_format format);
+
+// Gives a reference to the image's first level in another format, which is the image itself if it has that format.
+lr_image *lr_image_in_format(lr_image *image, lr_pixel_format format);
+
+// Makes a JPEG or PNG image show its stored values, as glTF demands. Call it before anything decodes the image.
+void lr_image_drop_corrections(lr_image *image);
+bool lr_image_has_corrections(const lr_image *image);
 
 // For an image of lr_image_load_memory that came from a file. lr_image_load sets it itself.
 bool lr_image_set_path(lr_image *image, const char *path);

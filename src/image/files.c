@@ -1,0 +1,111 @@
+// Loading and saving image files.
+#include "base/path.h"
+#include "image/codec.h"
+#include "image/encode.h"
+
+// No format here packs more, so a header that claims more is lying.
+enum { MOST_PIXELS_IN_A_BYTE = 16384 };
+
+const lr_codec *lr_codec_of(lr_image_source source)
+{
+    static const lr_codec *const codecs[] = {
+        [LR_IMAGE_PNG] = &lr_png_codec, [LR_IMAGE_JPEG] = &lr_jpeg_codec, [LR_IMAGE_DDS] = &lr_dds_codec,
+        [LR_IMAGE_SGI] = &lr_sgi_codec, [LR_IMAGE_BMP] = &lr_bmp_codec,   [LR_IMAGE_GIF] = &lr_gif_codec,
+        [LR_IMAGE_PFM] = &lr_pfm_codec, [LR_IMAGE_TGA] = &lr_tga_codec};
+    return codecs[source];
+}
+
+const char *lr_image_file_suffix(const lr_image *image)
+{
+    return lr_codec_of(image->source) ? lr_codec_of(image->source)->suffix : NULL;
+}
+
+static bool read_header(lr_bytes file, lr_image_source *source, lr_image_header *header, lr_error *error)
+{
+    *source = LR_IMAGE_PNG;
+    while (!lr_codec_of(*source)->recognize(file))
+        if ((*source)++ == LR_IMAGE_TGA)
+            return lr_fail(error, LR_ERROR_UNSUPPORTED,
+                           "this is not a PNG, JPEG, TGA, BMP, GIF, SGI, DDS or PFM image");
+    if (!lr_codec_of(*source)->describe(file, header, error)) return false;
+    if (!lr_image_check_size(header->width, header->height, header->depth, error)) return false;
+    return (size_t)(header->width * header->height) / MOST_PIXELS_IN_A_BYTE <= file.size ||
+           lr_fail(error, LR_ERROR_DAMAGED, "the image is too short for its %d x %d pixels", (int)header->width,
+                   (int)header->height);
+}
+
+lr_image *lr_image_load_memory(lr_context *context, const void *bytes, size_t size, lr_error *error)
+{
+    if (!context || (!bytes && size)) {
+        lr_fail(error, LR_ERROR_ARGUMENT, "loading an image needs a context and bytes");
+        return NULL;
+    }
+    lr_image_source source;
+    lr_image_header header = {.depth = 1};
+    if (!read_header((lr_bytes){bytes, size}, &source, &header, error)) return NULL;
+    lr_image_info shape = {
+        .width = (int)header.width, .height = (int)header.height, .depth = (int)header.depth, .format = header.format};
+    lr_image *image = lr_image_create_empty(context, shape, source);
+    if (!image || !(image->stored = lr_blob_create(context, bytes, size))) {
+        lr_release(image);
+        lr_fail_memory(error);
+        return NULL;
+    }
+    image->raw = header.raw;
+    image->corrections = header.corrections;
+    return image;
+}
+
+lr_image *lr_image_load(lr_context *context, const char *path, lr_error *error)
+{
+    if (!context || !path) {
+        lr_fail(error, LR_ERROR_ARGUMENT, "loading an image needs a context and a path");
+        return NULL;
+    }
+    lr_bytes file;
+    if (!lr_file_open(context, path, &file, error)) return NULL;
+    lr_image *image = lr_image_load_memory(context, file.data, file.size, error);
+    lr_file_close(context, &file);
+    if (lr_image_set_name(image, path) && lr_image_set_path(image, path)) return image;
+    if (image) lr_fail_memory(error);
+    lr_release(image);
+    lr_error_in_file(error, path);
+    return NULL;
+}
+
+lr_blob *lr_image_encode_pixels(lr_image *image, lr_image_source format, lr_error *error)
+{
+    lr_blob *blob = NULL;
+    if (image->depth > 1)
+        lr_fail(error, LR_ERROR_UNSUPPORTED, "a .%s file cannot hold a 3D image", lr_codec_of(format)->suffix);
+    else if (!lr_image_require_pixels(image))
+        lr_fail_as_refused(error, image->object.context);
+    else if (!(blob = lr_codec_of(format)->encode(image)))
+        lr_fail_memory(error);
+    return blob;
+}
+
+lr_blob *lr_image_encode(lr_image *image, lr_image_source format, lr_error *error)
+{
+    return image->source == format ? lr_blob_retain(image->stored) : lr_image_encode_pixels(image, format, error);
+}
+
+static lr_blob *encode_by_suffix(lr_image *image, const char *path, lr_error *error)
+{
+    if (lr_path_has_suffix(path, "png")) return lr_image_encode(image, LR_IMAGE_PNG, error);
+    if (lr_path_has_suffix(path, "pfm")) return lr_image_encode(image, LR_IMAGE_PFM, error);
+    if (lr_path_has_suffix(path, "jpg") || lr_path_has_suffix(path, "jpeg"))
+        return lr_image_encode(image, LR_IMAGE_JPEG, error);
+    lr_fail(error, LR_ERROR_UNSUPPORTED, "images are saved as .png, .jpg, .jpeg or .pfm");
+    return NULL;
+}
+
+bool lr_image_save(lr_image *image, const char *path, lr_error *error)
+{
+    if (!image || !path) return lr_fail(error, LR_ERROR_ARGUMENT, "saving needs an image and a path");
+    lr_blob *file = encode_by_suffix(image, path, error);
+    if (!file) return lr_error_in_file(error, path);
+    bool written = lr_file_write(image->object.context, path, &(lr_bytes){file->bytes, file->size}, 1, error);
+    lr_blob_release(image->object.context, file);
+    return written;
+}

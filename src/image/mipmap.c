@@ -1,0 +1,126 @@
+// One mipmap level from the one above. As in Mesa, each pixel is one linear sample of the larger level, taken at its
+// centre: the mean of four where sides are even.
+#include "image/codec.h"
+#include <string.h>
+
+// Two neighbours along an axis, and the share of the second in 256ths.
+typedef struct taps {
+    size_t first, second;
+    uint32_t weight;
+} taps;
+
+static inline taps taps_at(int index, int from_size, int to_size)
+{
+    if (from_size == 1) return (taps){0, 0, 0};
+    // An odd side of 2n + 1 moves sample i on by (i + 1/2) / n.
+    uint32_t drift = from_size % 2 ? ((uint32_t)index * 256 + 128) / (uint32_t)to_size : 0;
+    uint32_t position = (uint32_t)index * 512 + 128 + drift;
+    return (taps){position >> 8, (position >> 8) + 1, position & 255};
+}
+
+static inline void halve_row(uint8_t *restrict to, const uint8_t *restrict low, const uint8_t *restrict high, int width,
+                             int size)
+{
+    for (int x = 0; x < width; x++, to += size, low += 2 * (size_t)size, high += 2 * (size_t)size)
+        for (int c = 0; c < size; c++) to[c] = (uint8_t)((low[c] + low[c + size] + high[c] + high[c + size] + 2) >> 2);
+}
+
+// Spreads a pixel's channels over the 16-bit lanes of one word. It may read past a pixel of under four bytes.
+static inline uint64_t spread(const uint8_t *pixel)
+{
+    uint32_t word;
+    memcpy(&word, pixel, sizeof word);
+    return (word | (uint64_t)word << 24) & 0x00ff00ff00ff00ff;
+}
+
+static inline void store_spread(uint8_t *pixel, uint64_t lanes, int size)
+{
+    lanes &= 0x00ff00ff00ff00ff;
+    uint32_t word = (uint32_t)(lanes | lanes >> 24);
+    memcpy(pixel, &word, (size_t)size);
+}
+
+static inline uint64_t mix_spread(uint64_t a, uint64_t b, uint32_t weight)
+{
+    return ((a * (256 - weight) + b * weight + 0x0080008000800080) >> 8) & 0x00ff00ff00ff00ff;
+}
+
+static inline void shrink_byte_row(uint8_t *to, const uint8_t *low, const uint8_t *high, uint32_t weight,
+                                   int from_width, int width, int size)
+{
+    bool even = weight == 128 && from_width % 2 == 0;
+    if (even && size != 3) {
+        halve_row(to, low, high, width, size);
+    } else if (even) {
+        for (int x = 0; x < width; x++, to += 3, low += 6, high += 6)
+            store_spread(
+                to, (spread(low) + spread(low + 3) + spread(high) + spread(high + 3) + 0x0002000200020002) >> 2, 3);
+    } else {
+        for (int x = 0; x < width; x++, to += size) {
+            taps across = taps_at(x, from_width, width);
+            size_t left = across.first * size, right = across.second * size;
+            store_spread(to,
+                         mix_spread(mix_spread(spread(low + left), spread(low + right), across.weight),
+                                    mix_spread(spread(high + left), spread(high + right), across.weight), weight),
+                         size);
+        }
+    }
+}
+
+static void shrink_bytes(size_t size, const lr_image_level *from, const lr_image_level *to)
+{
+    for (int y = 0; y < to->height; y++) {
+        taps up = taps_at(y, from->height, to->height);
+        const uint8_t *low = from->pixels + up.first * from->width * size;
+        const uint8_t *high = from->pixels + up.second * from->width * size;
+        uint8_t *row = to->pixels + y * size * to->width;
+        switch (size) {
+        case 1: shrink_byte_row(row, low, high, up.weight, from->width, to->width, 1); break;
+        case 2: shrink_byte_row(row, low, high, up.weight, from->width, to->width, 2); break;
+        case 3: shrink_byte_row(row, low, high, up.weight, from->width, to->width, 3); break;
+        default: shrink_byte_row(row, low, high, up.weight, from->width, to->width, 4);
+        }
+    }
+}
+
+static lr_color sample(lr_pixel_format format, const lr_image_level *from, const taps axes[3])
+{
+    lr_color sum = {0};
+    for (int corner = 0; corner < 8; corner++) {
+        size_t at[3];
+        float share = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            bool second = corner >> axis & 1;
+            at[axis] = second ? axes[axis].second : axes[axis].first;
+            share *= (float)(second ? axes[axis].weight : 256 - axes[axis].weight) / 256;
+        }
+        if (share == 0) continue;
+        lr_color color;
+        size_t index = (at[2] * from->height + at[1]) * from->width + at[0];
+        lr_read_colors(&color, from->pixels + index * lr_pixel_size(format), format, 1);
+        sum = (lr_color){sum.r + share * color.r, sum.g + share * color.g, sum.b + share * color.b,
+                         sum.a + share * color.a};
+    }
+    return sum;
+}
+
+static void shrink_any(lr_pixel_format format, const lr_image_level *from, const lr_image_level *to)
+{
+    uint8_t *pixel = to->pixels;
+    for (int z = 0; z < to->depth; z++)
+        for (int y = 0; y < to->height; y++)
+            for (int x = 0; x < to->width; x++, pixel += lr_pixel_size(format)) {
+                taps axes[3] = {taps_at(x, from->width, to->width), taps_at(y, from->height, to->height),
+                                taps_at(z, from->depth, to->depth)};
+                lr_color color = sample(format, from, axes);
+                lr_write_colors(pixel, format, &color, 1);
+            }
+}
+
+void lr_shrink_level(lr_pixel_format format, const lr_image_level *from, const lr_image_level *to)
+{
+    if (from->depth > 1 || lr_pixel_is_float(format))
+        shrink_any(format, from, to);
+    else
+        shrink_bytes(lr_pixel_size(format), from, to);
+}

@@ -1,0 +1,123 @@
+// OpenGL-style data to an image's pixels, as glTexImage converts it.
+#include "image/opengl.h"
+#include <math.h>
+#include <string.h>
+
+// For each of the image's channels, the component of the data that gives it.
+static void find_sources(const lr_image *image, uint32_t pixel_format, uint8_t sources[4])
+{
+    for (int c = 0; c < 4; c++)
+        sources[c] = lr_gl_order_of(pixel_format)->sources[lr_pixel_stored_part(image->format, c)];
+}
+
+bool lr_raw_is_direct(const lr_image *image)
+{
+    const lr_raw_layout *raw = &image->raw;
+    bool floats = lr_pixel_is_float(image->format);
+    if (lr_raw_is_compressed(raw) || raw->data_type != (floats ? LR_GL_FLOAT : LR_GL_UNSIGNED_BYTE)) return false;
+    size_t pixel_size = lr_pixel_size(image->format);
+    if (lr_raw_pixel_size(raw) != pixel_size) return false;
+    uint8_t sources[4];
+    find_sources(image, raw->pixel_format, sources);
+    for (int c = 0; c < lr_pixel_channels(image->format); c++)
+        if (sources[c] != c) return false;
+    for (int i = 0; i < raw->level_count; i++) {
+        int width = LR_MAX(raw->width >> i, 1);
+        if (lr_raw_row_size(raw, width) != width * pixel_size || (floats && raw->level_offsets[i] % 4)) return false;
+    }
+    return true;
+}
+
+static float half_to_float(uint32_t half)
+{
+    int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
+    float size = exponent ? ldexpf((float)(fraction + 1024), exponent - 25) : ldexpf((float)fraction, -24);
+    if (exponent == 31) size = fraction ? NAN : INFINITY;
+    return half >> 15 ? -size : size;
+}
+
+static uint32_t read_word(const uint8_t *bytes, int size)
+{
+    return size == 1 ? *bytes : size == 2 ? lr_little16(bytes) : lr_little32(bytes);
+}
+
+static float read_component(const uint8_t *bytes, const lr_gl_type *type)
+{
+    uint32_t word = read_word(bytes, type->size);
+    float value;
+    switch (type->name) {
+    case LR_GL_FLOAT: memcpy(&value, &word, sizeof value); return value;
+    case LR_GL_HALF_FLOAT: return half_to_float(word);
+    case LR_GL_BYTE: return (float)(int8_t)word / INT8_MAX;
+    case LR_GL_SHORT: return (float)(int16_t)word / INT16_MAX;
+    case LR_GL_INT: return (float)(int32_t)word / (float)INT32_MAX;
+    default: return (float)word / (float)(UINT32_MAX >> (32 - 8 * type->size));
+    }
+}
+
+static void read_packed(const uint8_t *bytes, const lr_gl_type *type, int count, float *components)
+{
+    uint32_t word = read_word(bytes, type->size);
+    int used = 0;
+    for (int c = 0; c < count; used += type->bits[c++]) {
+        uint32_t mask = (1u << type->bits[c]) - 1;
+        int shift = type->reversed ? used : 8 * type->size - used - type->bits[c];
+        components[c] = (float)(word >> shift & mask) / (float)mask;
+    }
+}
+
+static void unpack_row(const lr_image *image, uint8_t *to, const uint8_t *from, int width)
+{
+    const lr_gl_order *order = lr_gl_order_of(image->raw.pixel_format);
+    const lr_gl_type *type = lr_gl_type_of(image->raw.data_type);
+    size_t from_size = lr_raw_pixel_size(&image->raw), to_size = lr_pixel_size(image->format);
+    if (type->name == LR_GL_UNSIGNED_BYTE && !lr_pixel_is_float(image->format)) {
+        uint8_t sources[4];
+        find_sources(image, order->name, sources);
+        lr_swizzle_bytes(to, (int)to_size, from, (int)from_size, sources, (size_t)width);
+        return;
+    }
+    for (int x = 0; x < width; x++, from += from_size, to += to_size) {
+        float values[6] = {[LR_CHANNEL_ONE] = 1};
+        if (type->bits[0])
+            read_packed(from, type, order->components, values);
+        else
+            for (int c = 0; c < order->components; c++) values[c] = read_component(from + (size_t)c * type->size, type);
+        const uint8_t *sources = order->sources;
+        lr_color color = {values[sources[0]], values[sources[1]], values[sources[2]], values[sources[3]]};
+        lr_write_colors(to, image->format, &color, 1);
+    }
+}
+
+static void unpack_blocks(const lr_image *image, const lr_image_level *level, const uint8_t *block)
+{
+    size_t pixel_size = lr_pixel_size(image->format), block_size = lr_gl_block_size(image->raw.pixel_format);
+    uint8_t decoded[16][4];
+    for (int z = 0; z < level->depth; z++)
+        for (int y = 0; y < level->height; y += 4)
+            for (int x = 0; x < level->width; x += 4, block += block_size) {
+                lr_decode_block(image->raw.pixel_format, block, decoded);
+                int rows = LR_MIN(level->height - y, 4), columns = LR_MIN(level->width - x, 4);
+                for (int row = 0; row < rows; row++) {
+                    uint8_t *to =
+                        level->pixels + (((size_t)z * level->height + y + row) * level->width + x) * pixel_size;
+                    for (int i = 0; i < columns; i++, to += pixel_size) {
+                        memcpy(to, decoded[row * 4 + i], 3);
+                        if (pixel_size == 4) to[3] = decoded[row * 4 + i][3];
+                    }
+                }
+            }
+}
+
+void lr_raw_unpack(const lr_image *image, int level)
+{
+    const lr_image_level *to = &image->levels[level];
+    const uint8_t *from = lr_raw_data(image).data + image->raw.level_offsets[level];
+    if (lr_raw_is_compressed(&image->raw)) {
+        unpack_blocks(image, to, from);
+        return;
+    }
+    size_t from_row = lr_raw_row_size(&image->raw, to->width), to_row = to->width * lr_pixel_size(image->format);
+    for (size_t y = 0; y < (size_t)to->height * to->depth; y++)
+        unpack_row(image, to->pixels + y * to_row, from + y * from_row, to->width);
+}
