@@ -76,7 +76,8 @@ typedef struct lr_osg_type {
     lr_osg_value *initials; // Those that are not nothing.
     lr_osg_member *stored;  // The members of the file that is being read or written. NULL until first needed.
     uint8_t components;     // Of an array's elements.
-    bool unknown, warned;
+    bool unknown;
+    bool warned, has_unknown_fields; // So that each warning is given once.
 } lr_osg_type;
 
 // lr_osg_key for a name without a terminator.
@@ -122,6 +123,9 @@ typedef struct lr_osg_array_class {
 
 enum { LR_OSG_ARRAY_CLASSES = 32 };
 extern const lr_osg_array_class lr_osg_array_classes[LR_OSG_ARRAY_CLASSES];
+
+#define LR_OSG_BINDING_NAMES \
+    "BIND_UNDEFINED=-1 BIND_OFF BIND_OVERALL BIND_PER_PRIMITIVE_SET BIND_PER_PRIMITIVE BIND_PER_VERTEX"
 
 // Those numbers' names in text.
 extern const char lr_osg_array_names[];

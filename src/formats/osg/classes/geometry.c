@@ -48,8 +48,7 @@ const lr_osg_class lr_osg_geometry_classes[] = {
     LR_OSG_CLASS("osg::VertexBufferObject", "osg::BufferObject"),
     LR_OSG_CLASS("osg::ElementBufferObject", "osg::BufferObject"),
     LR_OSG_CLASS("osg::Array", "osg::BufferData", LR_OSG_FIELDS(
-        LR_OSG_PLAIN("Binding", "enum", "-1",
-                     "BIND_UNDEFINED=-1 BIND_OFF BIND_OVERALL BIND_PER_PRIMITIVE_SET BIND_PER_PRIMITIVE BIND_PER_VERTEX"),
+        LR_OSG_PLAIN("Binding", "enum", "-1", LR_OSG_BINDING_NAMES),
         LR_OSG_PLAIN("Normalize", "bool"),
         LR_OSG_PLAIN("PreserveDataType", "bool"))),
     LR_OSG_CLASS("osg::PrimitiveSet", "osg::BufferData", LR_OSG_FIELDS(

@@ -28,7 +28,8 @@ const lr_osg_class lr_osg_simulation_classes[] = {
     LR_OSG_CLASS("osgSim::MultiSwitch", "osg::Node osg::Group", LR_OSG_FIELDS(
         LR_OSG_PLAIN("NewChildDefaultValue", "bool", "1"),
         LR_OSG_PLAIN("ActiveSwitchSet", "uint"),
-        LR_OSG_USER("Values", "[ SwitchSet [ bool ] ]"))),
+        LR_OSG_USER("Values", "[ SwitchSet [ bool ] ]"),
+        LR_OSG_USER("ValueNames", "[ word ]", .since = 200))),
     LR_OSG_CLASS("osgSim::Impostor", "osg::Node osg::Group osg::LOD", LR_OSG_FIELDS(
         LR_OSG_PLAIN("ImpostorThreshold", "float", "-1"))),
     LR_OSG_CLASS("osgSim::VisibilityGroup", "osg::Node osg::Group", LR_OSG_FIELDS(
