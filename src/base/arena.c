@@ -54,6 +54,13 @@ char *lr_arena_copy_substring(lr_arena *arena, const char *text, size_t length)
     return copy;
 }
 
+char *lr_arena_adopt_string(lr_arena *arena, char *text)
+{
+    char *copy = text ? lr_arena_copy_substring(arena, text, strlen(text)) : NULL;
+    lr_free(arena->context, text);
+    return copy;
+}
+
 void lr_arena_reset(lr_arena *arena)
 {
     if (!arena->blocks) return;

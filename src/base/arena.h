@@ -14,6 +14,9 @@ void *lr_arena_allocate(lr_arena *arena, size_t count, size_t size);
 void *lr_arena_allocate_zeroed(lr_arena *arena, size_t count, size_t size);
 char *lr_arena_copy_substring(lr_arena *arena, const char *text, size_t length);
 
+// Moves a text from the heap into the arena. It frees the text even on failure, and passes NULL on.
+char *lr_arena_adopt_string(lr_arena *arena, char *text);
+
 // Forgets the allocations and keeps the memory, so that a steady workload soon stops allocating.
 void lr_arena_reset(lr_arena *arena);
 void lr_arena_free(lr_arena *arena);

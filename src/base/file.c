@@ -26,6 +26,16 @@ bool lr_append_bytes(lr_context *context, lr_byte_list *list, const void *bytes,
     return true;
 }
 
+bool lr_bytes_start_with(lr_bytes bytes, const char *prefix)
+{
+    return bytes.size >= strlen(prefix) && !memcmp(bytes.data, prefix, strlen(prefix));
+}
+
+lr_bytes lr_without_byte_order_mark(lr_bytes text)
+{
+    return lr_bytes_start_with(text, "\xEF\xBB\xBF") ? (lr_bytes){text.data + 3, text.size - 3} : text;
+}
+
 static bool fail_as_system(lr_error *error, const char *action, const char *path)
 {
     char buffer[128];
@@ -121,6 +131,21 @@ bool lr_file_write(lr_context *context, const char *path, const lr_bytes *pieces
     if (!done && file >= 0) unlink(temporary);
     lr_free(context, temporary);
     return done;
+}
+
+// An empty file claims the name until the whole one replaces it.
+lr_creation lr_file_create(lr_context *context, const char *path, const lr_bytes *pieces, size_t count, lr_error *error)
+{
+    int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (claim < 0 && errno == EEXIST) return LR_NAME_TAKEN;
+    if (claim < 0) {
+        fail_as_system(error, "write the file", path);
+        return LR_CREATION_FAILED;
+    }
+    close(claim);
+    if (lr_file_write(context, path, pieces, count, error)) return LR_CREATED;
+    unlink(path);
+    return LR_CREATION_FAILED;
 }
 
 lr_file_kind lr_file_kind_of(const char *path, uint64_t *size)

@@ -12,6 +12,8 @@ typedef LR_LIST(uint8_t) lr_byte_list;
 typedef LR_LIST(char *) lr_name_list;
 
 bool lr_append_bytes(lr_context *context, lr_byte_list *list, const void *bytes, size_t size);
+bool lr_bytes_start_with(lr_bytes bytes, const char *prefix);
+lr_bytes lr_without_byte_order_mark(lr_bytes text);
 
 // Reads or maps a regular file. Devices, pipes and folders are refused without blocking.
 bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error);
@@ -19,6 +21,11 @@ void lr_file_close(lr_context *context, lr_bytes *contents);
 
 // Writes the pieces one after another, under a temporary name, then renames: the file appears whole or not at all.
 bool lr_file_write(lr_context *context, const char *path, const lr_bytes *pieces, size_t count, lr_error *error);
+
+// The same, but it replaces nothing, even if another process makes the file meanwhile.
+typedef enum lr_creation { LR_CREATION_FAILED, LR_CREATED, LR_NAME_TAKEN } lr_creation;
+lr_creation lr_file_create(lr_context *context, const char *path, const lr_bytes *pieces, size_t count,
+                           lr_error *error);
 
 typedef enum lr_file_kind { LR_FILE_ABSENT, LR_FILE_REGULAR, LR_FILE_FOLDER, LR_FILE_OTHER } lr_file_kind;
 

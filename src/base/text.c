@@ -1,6 +1,7 @@
 // Text, treated alike in every locale.
 #include "base/text.h"
 
+#include <iconv.h>
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,6 +47,25 @@ size_t lr_utf8_decode(const char *text, const char *end, uint32_t *character)
     if (value < least[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) return 0;
     *character = value;
     return length;
+}
+
+bool lr_is_utf8(const char *text)
+{
+    uint32_t character;
+    const char *end = text + strlen(text);
+    for (size_t length; (length = lr_utf8_decode(text, end, &character));) text += length;
+    return text == end;
+}
+
+bool lr_recode(const char *encoding, const char *text, char *recoded, size_t size)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) return false;
+    char *input = (char *)text;
+    size_t left = strlen(text) + 1;
+    bool done = iconv(converter, &input, &left, &recoded, &size) == 0;
+    iconv_close(converter);
+    return done;
 }
 
 // Beyond the control characters: Unicode's line breaks, and the marks that reorder what follows them.

@@ -13,6 +13,10 @@ bool lr_equal_ignoring_case(const char *a, const char *b);
 
 // Reads one character of UTF-8 from before `end`, and returns its length, or 0 if the bytes are not valid.
 size_t lr_utf8_decode(const char *text, const char *end, uint32_t *character);
+bool lr_is_utf8(const char *text);
+
+// Converts from an encoding such as "CP1252" to UTF-8. Fails if the text is not valid there, or does not fit.
+bool lr_recode(const char *encoding, const char *text, char *recoded, size_t size);
 
 // Copies as much as fits, as valid UTF-8 on one line: control characters and stray bytes become '?'.
 void lr_copy_printable(char *destination, size_t size, const char *text);

@@ -1,0 +1,45 @@
+// Loading and saving scenes. docs/formats.md lists the formats, the search for named files, and the limits.
+#pragma once
+
+#include "core.h"
+
+typedef struct lr_load_desc {
+    // Where the files that a scene names are looked for, after the scene's own folder: folders with ':' or ';'
+    // between them. NULL: those of the environment variable OSG_FILE_PATH.
+    const char *search_path;
+    // A folder that confines all reading, links included. What a scene names outside it counts as missing. NULL: none.
+    const char *root;
+    // The most bytes that one compressed file may unpack to. 0: 4 GiB.
+    uint64_t unpacked_limit;
+    lr_progress_fn on_progress; // May be NULL. Called only during the load, and not for tiles that are paged in later.
+    void *user;
+} lr_load_desc;
+
+typedef struct lr_save_desc {
+    // Textures that came from files are named by relative paths. Otherwise they are embedded, or copied beside the
+    // output where the format cannot hold them.
+    bool link_textures;
+    bool compress;              // Where the format can.
+    lr_progress_fn on_progress; // May be NULL.
+    void *user;
+} lr_save_desc;
+
+LR_API lr_load_desc lr_default_load_desc(void);
+LR_API lr_save_desc lr_default_save_desc(void);
+
+// Reads a scene, with the images and the scenes that it names. The format is told by content, or else by suffix. A
+// missing texture or an unknown class gives a warning; a damaged or cut file fails. Any thread may load.
+LR_API lr_node *lr_load(lr_context *context, const char *path, const lr_load_desc *desc, lr_error *error);
+
+// The same for a file's bytes, which are not kept. `name` is the path that the file would have: it gives the suffix,
+// the folder in which named files are looked for, and the name in messages.
+LR_API lr_node *lr_load_memory(lr_context *context, const void *bytes, size_t size, const char *name,
+                               const lr_load_desc *desc, lr_error *error);
+
+// Writes the format that the suffix names, whole or not at all. Files that go with it are put in the same folder, and
+// replace nothing. What the format cannot hold gives a warning.
+LR_API bool lr_save(lr_node *scene, const char *path, const lr_save_desc *desc, lr_error *error);
+
+// Whether a file's suffix, in any letter case, names a format that is read, or written.
+LR_API bool lr_can_load(const char *path);
+LR_API bool lr_can_save(const char *path);

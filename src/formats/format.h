@@ -1,0 +1,120 @@
+// How a format's reader and writer are called, and the services that they share.
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/map.h"
+#include "formats/limits.h"
+#include <larch/io.h>
+
+// Reading ------------------------------------------------------------------------------------------------------------
+
+// An object that remembers where a scene file was and the options that it was loaded with. A proxy keeps a reference
+// to one, so that its files can be found later. It never changes, so any thread may use it.
+typedef struct lr_origin lr_origin;
+
+// One file being read, by one thread. A service that returns false or NULL has filled `error`, and the read must fail.
+typedef struct lr_reader {
+    lr_context *context;
+    const char *path;  // As it should appear in messages.
+    lr_bytes bytes;    // Valid until the read returns. Without any byte-order mark, and with no terminator.
+    lr_error *error;   // Never NULL. The file's name is added afterwards.
+    lr_origin *origin; // Lent.
+    int nesting;
+    struct lr_load_job *job; // What the files of one load share.
+} lr_reader;
+
+// Gives the scene, with one reference, or NULL.
+typedef lr_node *lr_read_fn(lr_reader *reader);
+
+// The same message is given once for each file.
+LR_PRINTF(2, 3) void lr_reader_warn(lr_reader *reader, const char *format, ...);
+
+// Fails if the user cancels. Cheap, but not for every number.
+bool lr_reader_progress(lr_reader *reader, uint64_t done, uint64_t total);
+
+// Go around each level of recursion. A failed descent needs no ascent.
+bool lr_reader_descend(lr_reader *reader);
+static inline void lr_reader_ascend(lr_reader *reader) { reader->nesting--; }
+
+// lr_inflate, within the user's limit.
+bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacked);
+
+// Looks for a file that the scene names, without a warning. `path` becomes its resolved path, which lasts for the
+// load, or NULL if it is missing, is no regular file, or lies outside the root.
+bool lr_reader_find(lr_reader *reader, const char *name, const char **path);
+
+// For a file that the scene cannot do without. The caller closes it with lr_file_close.
+bool lr_reader_open(lr_reader *reader, const char *name, lr_bytes *contents);
+
+// Each gives a reference. A file that is missing or is no image gives a warning, and an image that has only its name.
+// All the names of one file give one image.
+lr_image *lr_reader_image(lr_reader *reader, const char *name);
+lr_image *lr_reader_embedded_image(lr_reader *reader, const char *name, lr_bytes file);
+
+// `source` lasts for the load. It is NULL, with a warning, for a file that is missing or is no shader.
+bool lr_reader_shader(lr_reader *reader, const char *name, const char **source);
+
+// Loads a scene that this one names. `scene` gets a reference, the same node for every name of one file, or NULL, with
+// a warning, if the file is missing or of no known format. A damaged file, and a cycle of files, fail.
+bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene);
+
+// Loads a file that a scene named, later and on any thread. A missing file gives LR_ERROR_FILE. With no origin, the
+// options are the defaults and the search starts in the working folder.
+lr_node *lr_load_paged(lr_context *context, lr_origin *origin, const char *name, lr_error *error);
+
+// lr_reader_find, outside a load. The caller frees `path`. Fails only when memory runs out.
+bool lr_origin_find(lr_context *context, lr_origin *origin, const char *name, char **path);
+
+// Writing ------------------------------------------------------------------------------------------------------------
+
+// One output being written, by one thread. Services fail as the reader's do, and the names that they give are
+// relative to the output's folder and last for the write.
+typedef struct lr_writer {
+    lr_context *context;
+    const char *path;
+    lr_save_desc desc;
+    lr_error *error; // Never NULL.
+    lr_arena arena;  // Freed after the write, and for the format's use too.
+
+    // The rest belongs to the services.
+    const char *folder;
+    lr_map warned, placed;
+    LR_LIST(const char *) created;
+    LR_LIST(lr_image *) images;
+} lr_writer;
+
+// Ends with lr_writer_finish. If it fails, the files that it added are removed.
+typedef bool lr_write_fn(lr_writer *writer, lr_node *scene);
+
+LR_PRINTF(2, 3) void lr_writer_warn(lr_writer *writer, const char *format, ...);
+bool lr_writer_progress(lr_writer *writer, uint64_t done, uint64_t total);
+
+// Writes the output itself.
+bool lr_writer_finish(lr_writer *writer, const lr_bytes *pieces, size_t count);
+
+// Writes a file beside the output, with the output's name and this suffix ("bin", "mtl"), or with another name if a
+// different file has that one. Gives the name.
+const char *lr_writer_add_file(lr_writer *writer, const char *suffix, const lr_bytes *pieces, size_t count);
+
+// Gives a name under which an image will be found: its own file's if that lies under the output's folder or textures
+// are linked, and else a copy's. `portable` allows only PNG and JPEG. An image without pixels keeps its name, which
+// may be "".
+const char *lr_writer_image(lr_writer *writer, lr_image *image, bool portable);
+
+// Gives a name under which the file of a proxy will be found. A missing file keeps its name. `origin` may be NULL.
+const char *lr_writer_reference(lr_writer *writer, lr_origin *origin, const char *name);
+
+// The formats --------------------------------------------------------------------------------------------------------
+
+typedef struct lr_format {
+    const char *suffix; // "/" stands for a folder, whose reader gets no bytes.
+    lr_read_fn *read;   // Either may be NULL.
+    lr_write_fn *write;
+    const char *signatures[2]; // What such a file starts with, whatever its name.
+} lr_format;
+
+// NULL if there is none.
+const lr_format *lr_format_of_suffix(const char *suffix);
+const lr_format *lr_format_of_contents(lr_bytes contents);

@@ -1,0 +1,147 @@
+// Loading a scene: from a path to the reader of its format.
+#include "formats/job.h"
+
+#include "base/path.h"
+
+lr_load_desc lr_default_load_desc(void) { return (lr_load_desc){0}; }
+
+static lr_node *read_unpacked(lr_reader *reader)
+{
+    char buffer[LR_SUFFIX_SIZE], known[256];
+    reader->bytes = lr_without_byte_order_mark(reader->bytes);
+    const lr_format *format = lr_format_of_contents(reader->bytes);
+    if (!format) format = lr_format_of_suffix(lr_unpacked_suffix(reader->path, buffer));
+    if (!format || !format->read) {
+        lr_list_suffixes(false, known, sizeof known);
+        lr_fail(reader->error, LR_ERROR_UNSUPPORTED, "not a scene of a known format (%s)", known);
+        return NULL;
+    }
+    if (reader->bytes.size) return format->read(reader);
+    lr_fail(reader->error, LR_ERROR_DAMAGED, "the file is empty");
+    return NULL;
+}
+
+static lr_node *read_bytes(lr_reader *reader)
+{
+    if (!lr_bytes_start_with(reader->bytes, "\x1F\x8B\x08")) return read_unpacked(reader);
+    lr_byte_list unpacked = {0};
+    if (!lr_reader_inflate(reader, reader->bytes, &unpacked)) return NULL;
+    reader->bytes = (lr_bytes){unpacked.items, unpacked.count};
+    lr_node *scene = read_unpacked(reader);
+    LR_LIST_FREE(reader->context, &unpacked);
+    return scene;
+}
+
+static lr_node *read_file(lr_reader *reader)
+{
+    const lr_format *of_folders = lr_format_of_suffix("/");
+    if (of_folders && lr_file_kind_of(reader->path, NULL) == LR_FILE_FOLDER) return of_folders->read(reader);
+    lr_bytes contents;
+    if (!lr_file_open(reader->context, reader->path, &contents, reader->error)) return NULL;
+    reader->bytes = contents;
+    lr_node *scene = read_bytes(reader);
+    lr_file_close(reader->context, &contents);
+    return scene;
+}
+
+lr_node *lr_read_named_file(const lr_reader *parent, const char *path, lr_error *error)
+{
+    lr_reader reader = {parent->context, path, .error = error, .nesting = parent->nesting, .job = parent->job};
+    reader.origin = lr_origin_create_child(parent->origin, path, error);
+    lr_node *scene = reader.origin ? read_file(&reader) : NULL;
+    if (!scene) lr_error_in_file(error, path);
+    lr_release(reader.origin);
+    return scene;
+}
+
+static void release_all(lr_context *context, lr_map *objects)
+{
+    size_t cursor = 0;
+    for (const lr_map_value *value; (value = lr_map_next(objects, &cursor, NULL));) lr_release(value->pointer);
+    lr_map_free(context, objects);
+}
+
+static void end_job(lr_context *context, lr_load_job *job)
+{
+    release_all(context, &job->images);
+    release_all(context, &job->scenes);
+    lr_map_free(context, &job->found);
+    lr_map_free(context, &job->shaders);
+    lr_map_free(context, &job->warned);
+    lr_finder_free(&job->finder);
+}
+
+// An absent file gets the same answer, so that the answer does not tell which files exist.
+static bool check_inside_root(const lr_reader *reader)
+{
+    const lr_origin *origin = reader->origin;
+    const char *place = origin->path ? origin->path : origin->folder;
+    return !origin->root || (place && lr_origin_allows(origin, place)) ||
+           lr_fail(reader->error, LR_ERROR_FILE, "there is no such file inside the root '%s'", origin->root);
+}
+
+// `bytes` is NULL for a file on disk.
+static lr_node *load(lr_context *context, const char *path, const lr_bytes *bytes, const lr_load_desc *desc,
+                     lr_error *error)
+{
+    lr_load_desc options = desc ? *desc : lr_default_load_desc();
+    lr_error failure = {LR_OK};
+    lr_load_job job = {.finder.arena.context = context, .on_progress = options.on_progress, .user = options.user};
+    lr_reader reader = {context, path, bytes ? *bytes : (lr_bytes){0}, &failure, .job = &job};
+    job.first = &reader;
+
+    lr_node *scene = NULL;
+    reader.origin = lr_origin_create(context, path, &options, &failure);
+    if (reader.origin && (bytes || check_inside_root(&reader)) && lr_reader_progress(&reader, 0, 1))
+        scene = bytes ? read_bytes(&reader) : read_file(&reader);
+    if (scene && !lr_reader_progress(&reader, 1, 1)) {
+        lr_release(scene);
+        scene = NULL;
+    }
+    end_job(context, &job);
+    lr_release(reader.origin);
+    if (!scene && error) {
+        *error = failure;
+        lr_error_in_file(error, path);
+    }
+    return scene;
+}
+
+lr_node *lr_load(lr_context *context, const char *path, const lr_load_desc *desc, lr_error *error)
+{
+    if (context && path) return load(context, path, NULL, desc, error);
+    lr_fail(error, LR_ERROR_ARGUMENT, "loading needs a context and a path");
+    return NULL;
+}
+
+lr_node *lr_load_memory(lr_context *context, const void *bytes, size_t size, const char *name, const lr_load_desc *desc,
+                        lr_error *error)
+{
+    if (context && name && (bytes || !size)) return load(context, name, &(lr_bytes){bytes, size}, desc, error);
+    lr_fail(error, LR_ERROR_ARGUMENT, "loading from memory needs a context, the bytes and a name");
+    return NULL;
+}
+
+lr_node *lr_load_paged(lr_context *context, lr_origin *origin, const char *name, lr_error *error)
+{
+    lr_error failure = {LR_OK};
+    lr_load_job job = {.finder.arena.context = context};
+    lr_reader parent = {context, name, .error = &failure, .job = &job};
+    parent.origin = origin ? lr_retain(origin) : lr_origin_create(context, ".", &(lr_load_desc){0}, &failure);
+
+    lr_node *scene = NULL;
+    const char *path;
+    if (parent.origin && lr_reader_find(&parent, name, &path)) {
+        if (path)
+            scene = lr_read_named_file(&parent, path, &failure);
+        else
+            lr_fail(&failure, LR_ERROR_FILE, "the file was not found");
+    }
+    end_job(context, &job);
+    lr_release(parent.origin);
+    if (!scene && error) {
+        *error = failure;
+        lr_error_in_file(error, name);
+    }
+    return scene;
+}

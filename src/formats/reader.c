@@ -1,0 +1,157 @@
+// The services of a reader: limits, and the files that a scene names.
+#include "formats/job.h"
+
+#include "base/inflate.h"
+#include "base/path.h"
+#include "image/image.h"
+
+#include <string.h>
+
+bool lr_reader_descend(lr_reader *reader)
+{
+    if (reader->nesting >= LR_MAX_NESTING)
+        return lr_fail(reader->error, LR_ERROR_LIMIT, "objects are nested past the nesting limit of %d",
+                       LR_MAX_NESTING);
+    reader->nesting++;
+    return true;
+}
+
+bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacked)
+{
+    return lr_inflate(reader->context, packed, reader->origin->unpacked_limit, unpacked, reader->error);
+}
+
+static uint64_t key_of(const char *text) { return text ? lr_hash(text, strlen(text), 0) : 0; }
+
+bool lr_reader_find(lr_reader *reader, const char *name, const char **path)
+{
+    lr_load_job *job = reader->job;
+    uint64_t key = lr_hash(name, strlen(name), key_of(reader->origin->folder));
+    lr_map_value *known = lr_map_find(&job->found, key);
+    *path = known ? known->pointer : lr_finder_find(&job->finder, reader->origin, name);
+    if (known) return true;
+    known = job->finder.failed ? NULL : lr_map_insert(reader->context, &job->found, key);
+    if (!known) return lr_fail_memory(reader->error);
+    known->pointer = (void *)*path;
+    return true;
+}
+
+static const char *where(const lr_reader *reader) { return reader->origin->root ? " inside the root" : ""; }
+
+static bool find_or_warn(lr_reader *reader, const char *kind, const char *name, const char **path)
+{
+    if (!lr_reader_find(reader, name, path)) return false;
+    if (!*path) lr_reader_warn(reader, "the %s '%s' was not found%s", kind, name, where(reader));
+    return true;
+}
+
+bool lr_reader_open(lr_reader *reader, const char *name, lr_bytes *contents)
+{
+    const char *path;
+    *contents = (lr_bytes){0};
+    if (!lr_reader_find(reader, name, &path)) return false;
+    if (!path) return lr_fail(reader->error, LR_ERROR_FILE, "the file '%s' was not found%s", name, where(reader));
+    return lr_file_open(reader->context, path, contents, reader->error);
+}
+
+// Names an image that loaded, or makes one to stand for an image that did not.
+static lr_image *settle_image(lr_reader *reader, const char *name, lr_image *loaded, const lr_error *failure)
+{
+    if (loaded && lr_image_set_name(loaded, name)) return loaded;
+    lr_image *missing = NULL;
+    if (!loaded && failure->code != LR_ERROR_MEMORY) {
+        if (failure->code) lr_reader_warn(reader, "the image '%s' is left out: %s", name, failure->message);
+        missing = lr_image_create_missing(reader->context, name);
+    }
+    lr_release(loaded);
+    if (!missing) lr_fail_memory(reader->error);
+    return missing;
+}
+
+lr_image *lr_reader_embedded_image(lr_reader *reader, const char *name, lr_bytes file)
+{
+    lr_error failure = {LR_OK};
+    return settle_image(reader, name, lr_image_load_memory(reader->context, file.data, file.size, &failure), &failure);
+}
+
+// Gives the map a reference of its own. Releases the object on failure.
+static void *remember(lr_reader *reader, lr_map *objects, uint64_t key, void *object)
+{
+    if (!object) return NULL;
+    lr_map_value *entry = lr_map_insert(reader->context, objects, key);
+    if (entry) return entry->pointer = lr_retain(object);
+    lr_release(object);
+    lr_fail_memory(reader->error);
+    return NULL;
+}
+
+lr_image *lr_reader_image(lr_reader *reader, const char *name)
+{
+    const char *path;
+    if (!find_or_warn(reader, "image", name, &path)) return NULL;
+    uint64_t key = path ? key_of(path) : ~key_of(name);
+    const lr_map_value *known = lr_map_find(&reader->job->images, key);
+    if (known) return lr_retain(known->pointer);
+
+    lr_error failure = {LR_OK};
+    lr_image *loaded = path ? lr_image_load(reader->context, path, &failure) : NULL;
+    return remember(reader, &reader->job->images, key, settle_image(reader, name, loaded, &failure));
+}
+
+// A shader's source is copied into converted files, so a scene must not be able to pass off any file as one.
+static bool is_shader(const char *path, lr_bytes contents)
+{
+    static const char *const suffixes[] = {"vert", "frag", "geom", "glsl",    "tctrl", "teval",
+                                           "tesc", "tese", "comp", "compute", "vs",    "fs",
+                                           "gs",   "vp",   "fp",   "vsh",     "fsh",   "shader"};
+    static const char *const words[] = {"gl_Position", "gl_FragColor", "gl_FragData"};
+    if (contents.size > LR_MAX_SHADER_FILE || memchr(contents.data, 0, contents.size)) return false;
+    for (size_t i = 0; i < LR_COUNT_OF(suffixes); i++)
+        if (lr_path_has_suffix(path, suffixes[i])) return true;
+    for (size_t i = 0; i < LR_COUNT_OF(words) && lr_path_has_suffix(path, "txt"); i++)
+        if (memmem(contents.data, contents.size, words[i], strlen(words[i]))) return true;
+    return false;
+}
+
+bool lr_reader_shader(lr_reader *reader, const char *name, const char **source)
+{
+    const char *path;
+    *source = NULL;
+    if (!find_or_warn(reader, "shader", name, &path)) return false;
+    if (!path) return true;
+    const lr_map_value *known = lr_map_find(&reader->job->shaders, key_of(path));
+    if (known) return (*source = known->pointer) != NULL;
+
+    lr_bytes contents;
+    if (!lr_file_open(reader->context, path, &contents, reader->error)) return false;
+    bool wanted = is_shader(path, contents);
+    lr_bytes text = lr_without_byte_order_mark(contents);
+    char *copy =
+        wanted ? lr_arena_copy_substring(&reader->job->finder.arena, (const char *)text.data, text.size) : NULL;
+    lr_file_close(reader->context, &contents);
+    if (!wanted) {
+        lr_reader_warn(reader, "the file '%s' is left out: it is not a shader", name);
+        return true;
+    }
+    lr_map_value *entry = copy ? lr_map_insert(reader->context, &reader->job->shaders, key_of(path)) : NULL;
+    if (!entry) return lr_fail_memory(reader->error);
+    *source = entry->pointer = copy;
+    return true;
+}
+
+bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene)
+{
+    const char *path;
+    *scene = NULL;
+    if (!lr_reader_progress(reader, 0, 0) || !find_or_warn(reader, "scene", name, &path)) return false;
+    if (!path) return true;
+    if (!lr_can_load(path)) {
+        lr_reader_warn(reader, "the file '%s' is left out: it is not a scene of a known format", name);
+        return true;
+    }
+    const lr_map_value *known = lr_map_find(&reader->job->scenes, key_of(path));
+    *scene =
+        known ? lr_retain(known->pointer)
+              : remember(reader, &reader->job->scenes, key_of(path), lr_read_named_file(reader, path, reader->error));
+    return *scene != NULL;
+}

@@ -1,0 +1,52 @@
+// The warnings and the progress of readers and writers.
+#include "formats/job.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+void lr_warn_once(lr_context *context, lr_map *warned, const char *file, const char *format, va_list arguments)
+{
+    char message[1024];
+    lr_print_list(message, sizeof message, format, arguments);
+    uint64_t key = lr_hash(message, strlen(message), lr_hash(file, strlen(file), 0));
+    if (lr_map_find(warned, key)) return;
+    lr_map_insert(context, warned, key); // Without memory, the warning may come again.
+    lr_warn(context, file, "%s", message);
+}
+
+void lr_reader_warn(lr_reader *reader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    lr_warn_once(reader->context, &reader->job->warned, reader->path, format, arguments);
+    va_end(arguments);
+}
+
+void lr_writer_warn(lr_writer *writer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    lr_warn_once(writer->context, &writer->warned, writer->path, format, arguments);
+    va_end(arguments);
+}
+
+static bool report(lr_progress_fn on_progress, void *user, uint64_t done, uint64_t total, lr_error *error)
+{
+    return !on_progress || on_progress(user, done, total) || lr_fail(error, LR_ERROR_CANCELLED, "cancelled");
+}
+
+// A load counts in thousandths, which never go back. Named files give the user a chance to cancel, and add nothing.
+bool lr_reader_progress(lr_reader *reader, uint64_t done, uint64_t total)
+{
+    enum { STEPS = 1000 };
+    lr_load_job *job = reader->job;
+    if (reader == job->first && total)
+        job->steps_done = LR_MAX(job->steps_done, (uint64_t)((double)LR_MIN(done, total) / (double)total * STEPS));
+    return report(job->on_progress, job->user, job->steps_done, STEPS, reader->error);
+}
+
+bool lr_writer_progress(lr_writer *writer, uint64_t done, uint64_t total)
+{
+    return report(writer->desc.on_progress, writer->desc.user, done, total, writer->error);
+}

@@ -1,0 +1,64 @@
+// The list of formats.
+#include "formats/job.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+static const lr_format formats[] = {
+    {.suffix = "osgb", .signatures = {"\xA1\x0E\x91\x6C", "\x6C\x91\x0E\xA1"}},
+    {.suffix = "osgt", .signatures = {"#Ascii"}},
+
+    {.suffix = "osg"},
+    {.suffix = "ive", .signatures = {"\4\3\2\1", "\1\2\3\4"}},
+
+    {.suffix = "glb", .signatures = {"glTF"}},
+    {.suffix = "gltf"},
+};
+
+const lr_format *lr_format_of_suffix(const char *suffix)
+{
+    for (size_t i = 0; i < LR_COUNT_OF(formats); i++)
+        if (lr_equal_ignoring_case(formats[i].suffix, suffix)) return &formats[i];
+    return NULL;
+}
+
+const lr_format *lr_format_of_contents(lr_bytes contents)
+{
+    for (size_t i = 0; i < LR_COUNT_OF(formats); i++)
+        for (size_t j = 0; j < 2 && formats[i].signatures[j]; j++)
+            if (lr_bytes_start_with(contents, formats[i].signatures[j])) return &formats[i];
+    return NULL;
+}
+
+const char *lr_unpacked_suffix(const char *path, char buffer[LR_SUFFIX_SIZE])
+{
+    if (lr_path_has_suffix(path, "osgz")) return "osg";
+    if (lr_path_has_suffix(path, "ivez")) return "ive";
+    const char *suffix = lr_path_suffix(path), *name = lr_path_name(path);
+    if (!lr_path_has_suffix(path, "gz")) return suffix;
+    const char *inner = suffix - 1;
+    while (inner > name && inner[-1] != '.') inner--;
+    lr_print(buffer, LR_SUFFIX_SIZE, "%.*s", inner > name ? (int)(suffix - 1 - inner) : 0, inner);
+    return buffer;
+}
+
+bool lr_can_load(const char *path)
+{
+    char buffer[LR_SUFFIX_SIZE];
+    const lr_format *format = path ? lr_format_of_suffix(lr_unpacked_suffix(path, buffer)) : NULL;
+    return format && format->read;
+}
+
+bool lr_can_save(const char *path)
+{
+    const lr_format *format = path ? lr_format_of_suffix(lr_path_suffix(path)) : NULL;
+    return format && format->write;
+}
+
+void lr_list_suffixes(bool written, char *text, size_t size)
+{
+    size_t used = lr_print(text, size, "%s", "");
+    for (size_t i = 0; i < LR_COUNT_OF(formats) && used < size; i++)
+        if ((written ? formats[i].write != NULL : formats[i].read != NULL) && formats[i].suffix[0] != '/')
+            used += lr_print(text + used, size - used, "%s.%s", used ? ", " : "", formats[i].suffix);
+}
