@@ -38,6 +38,9 @@ bool lr_reader_progress(lr_reader *reader, uint64_t done, uint64_t total);
 bool lr_reader_descend(lr_reader *reader);
 static inline void lr_reader_ascend(lr_reader *reader) { reader->nesting--; }
 
+// The most bytes that a file's compressed data may grow to.
+uint64_t lr_reader_unpacked_limit(const lr_reader *reader);
+
 // lr_inflate, within the user's limit.
 bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacked);
 

@@ -16,6 +16,8 @@ bool lr_reader_descend(lr_reader *reader)
     return true;
 }
 
+uint64_t lr_reader_unpacked_limit(const lr_reader *reader) { return reader->origin->unpacked_limit; }
+
 bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacked)
 {
     return lr_inflate(reader->context, packed, reader->origin->unpacked_limit, unpacked, reader->error);
