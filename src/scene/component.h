@@ -1,0 +1,58 @@
+// Components: behaviour and data that a node carries, and that the frame runs without knowing what they are.
+#pragma once
+
+#include "base/arena.h"
+#include "scene/geometry.h"
+#include <larch/node.h>
+
+typedef struct lr_component lr_component;
+
+// One frame's update, as it reaches a node.
+typedef struct lr_tick {
+    double time;
+    lr_node *node;
+    lr_mat4 world; // Of the node's children or its mesh, by the first path to it.
+} lr_tick;
+
+// One view of one occurrence of a node.
+typedef struct lr_sight {
+    const lr_node *node;
+    const lr_mat4 *view, *projection;
+    lr_rect viewport;
+    double time;
+} lr_sight;
+
+// A component's lr_object.type points to the start of one of these. Every hook may be NULL.
+typedef struct lr_component_class {
+    lr_class base;
+    // Once a frame, however many paths lead to the node, in the order of a walk, parents first. It may edit the
+    // scene, and the frame sees the edits. It may be called again with the same time, or an earlier one.
+    void (*update)(lr_component *component, const lr_tick *tick);
+    // After every update of that frame: for work that depends on other components', such as skinning.
+    void (*finish)(lr_component *component, const lr_tick *tick);
+    // Whether a later time would look different. With an update hook and none here, always.
+    bool (*is_moving)(const lr_component *component);
+    // On a mesh node: changes the model-view matrix for this view. Any thread may call it.
+    void (*place)(const lr_component *component, const lr_sight *sight, lr_mat4 *model_view);
+    // On a mesh node: what to draw in this view in place of the mesh, built in the arena. NULL draws nothing.
+    const lr_geometry *(*generate)(lr_component *component, const lr_sight *sight, const lr_mat4 *model_view,
+                                   lr_arena *arena);
+    // On a mesh node: the box to use in place of the mesh's. When it changes, call lr_node_changed(LR_CHANGED_DESC).
+    lr_box (*box)(const lr_component *component);
+} lr_component_class;
+
+struct lr_component {
+    lr_object object;
+};
+
+static inline const lr_component_class *lr_class_of(const lr_component *component)
+{
+    return (const lr_component_class *)component->object.type;
+}
+
+// The node takes a reference. A component must not hold one to its own node, or to that node's ancestors.
+bool lr_node_add_component(lr_node *node, lr_component *component);
+void lr_node_remove_component(lr_node *node, lr_component *component);
+
+// The first of that class, or NULL.
+void *lr_node_component(const lr_node *node, const lr_component_class *type);

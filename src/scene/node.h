@@ -1,0 +1,95 @@
+// Nodes as they are stored. Readers may fill a fresh node's fields directly; other edits go through the public API.
+#pragma once
+
+#include "base/list.h"
+#include "scene/change.h"
+#include "scene/component.h"
+#include "scene/path.h"
+#include "scene/state.h"
+#include <larch/visit.h>
+
+typedef enum lr_node_flags {
+    LR_NODE_WATCHED = 1,
+    LR_NODE_NO_CULLING = 2,  // Light, projector, clip and clear nodes start with it.
+    LR_NODE_LEAF_GROUP = 4,  // A Geode: its sphere is the one around its meshes' boxes.
+    LR_NODE_DYNAMIC = 8,     // A file says that a program will change it.
+    LR_NODE_HAS_PARENT = 16, // Now or at some time.
+    LR_NODE_VIEWPOINT = 32,  // A camera that only offers a view, as glTF's do: the frame takes it as a group.
+} lr_node_flags;
+
+// What a switch, an LOD, a sequence or a billboard knows about one child.
+typedef union lr_slot {
+    bool on;
+    struct {
+        double min, max;
+    } range;
+    double seconds;
+    lr_vec3 position;
+} lr_slot;
+
+typedef struct lr_property {
+    char *name, *value;
+} lr_property;
+
+// What few nodes have.
+typedef struct lr_node_extras {
+    LR_LIST(lr_component *) components;
+    LR_LIST(lr_property) properties;
+    void *user_pointer;
+    lr_sphere initial_sphere; // Joined to the computed sphere, unless it is empty.
+    lr_box initial_box;       // The same, for a mesh node's box.
+} lr_node_extras;
+
+typedef struct lr_transform {
+    lr_mat4 matrix; // Always up to date with the pose and the pivot. A path takes its place.
+    lr_path *path;
+    double speed, offset;
+    lr_vec3 pivot;
+    lr_pose *pose; // NULL if a matrix was last set.
+    bool absolute;
+    bool inverse_path; // The inverse of the path's matrix is used.
+} lr_transform;
+
+typedef struct lr_proxy {
+    lr_proxy_desc desc; // It owns the file name.
+    void *origin;       // The loader's object that says where to look for the file. Retained, or NULL.
+    bool failed;        // Loading was tried in vain.
+} lr_proxy;
+
+struct lr_node {
+    lr_object object;
+    uint8_t kind, flags;
+    uint32_t mask;
+    int32_t rank; // Less than each child's, which makes most checks for a cycle one comparison.
+    uint32_t child_count, child_capacity;
+    lr_node **children;
+    lr_slot *slots; // Beside the children, for the kinds that have them.
+    lr_state *state;
+    char *name;
+    lr_node_extras *extras;
+    // The kind's own data: an lr_mesh *, lr_transform, lr_proxy, or its public desc.
+    _Alignas(8) uint8_t data[];
+};
+
+#define LR_NODE_DATA(type, node) ((type *)(void *)(node)->data)
+
+static inline lr_mesh *lr_mesh_of(const lr_node *node) { return *LR_NODE_DATA(lr_mesh *, node); }
+static inline lr_transform *lr_transform_of(const lr_node *node) { return LR_NODE_DATA(lr_transform, node); }
+static inline lr_proxy *lr_proxy_of(const lr_node *node) { return LR_NODE_DATA(lr_proxy, node); }
+
+// A node of a kind that has a desc, with a copy of this one; of any other kind, with NULL. NULL means the defaults.
+lr_node *lr_node_create(lr_context *context, lr_node_kind kind, const void *desc);
+
+// Makes them if need be. NULL if refused.
+lr_node_extras *lr_node_extras_of(lr_node *node);
+bool lr_node_reserve_children(lr_node *node, size_t count);
+void lr_node_changed(lr_node *node, lr_change_kind kind, size_t index);
+
+// Refuses, naming the function's wish, unless the node is of that kind.
+bool lr_node_expect(const lr_node *node, lr_node_kind kind);
+
+// "group", "LOD" and so on.
+const char *lr_node_kind_name(lr_node_kind kind);
+
+// Paths from the root to every node, saturating. False, with a refusal, past LR_MAX_PATHS or LR_MAX_DEPTH.
+bool lr_count_paths(lr_node *root, uint64_t *paths);
