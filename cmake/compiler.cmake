@@ -1,0 +1,20 @@
+# The language, the warnings and the instrumentation of every target.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+add_compile_options(-Wall -Wextra -Wshadow -Wvla -fno-math-errno
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+
+if(LARCH_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+
+if(LARCH_SANITIZE)
+  add_compile_options(-fsanitize=${LARCH_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_link_options(-fsanitize=${LARCH_SANITIZE})
+endif()
+
+if(LARCH_COVERAGE)
+  add_compile_options(--coverage -fprofile-update=atomic)
+  add_link_options(--coverage)
+endif()

@@ -1,0 +1,34 @@
+# The library. Its objects are compiled once, in a form that suits both a static and a shared library.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(LARCH_PACKAGES REQUIRED IMPORTED_TARGET
+                  glfw3 epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
+set(larch_dependencies PkgConfig::LARCH_PACKAGES meshoptimizer Threads::Threads m ${CMAKE_DL_LIBS})
+
+# Compiles sources as the object library `name`, and adds the result to larch_objects.
+function(larch_add_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${name} PRIVATE LARCH_VERSION="${PROJECT_VERSION}")
+  # Without this, position-independent code could not inline the library's own public functions.
+  target_compile_options(${name} PRIVATE -fno-semantic-interposition)
+  target_link_libraries(${name} PRIVATE ${larch_dependencies})
+  set(larch_objects ${larch_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE larch_sources CONFIGURE_DEPENDS src/*.c)
+
+# Takes the CPU back end's kernels out of larch_sources, and compiles them once for each instruction set.
+file(GLOB kernel_rules CONFIGURE_DEPENDS cmake/kernels.cmake)
+if(kernel_rules)
+  include(${kernel_rules})
+endif()
+
+larch_add_objects(larch_core ${larch_sources})
+
+add_library(larch_static STATIC ${larch_objects})
+add_library(larch::larch ALIAS larch_static)
+set_target_properties(larch_static PROPERTIES OUTPUT_NAME larch)
+target_include_directories(larch_static PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(larch_static PRIVATE ${larch_dependencies})

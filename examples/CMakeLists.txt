@@ -1,0 +1,18 @@
+# Each NAME.c is a program, built as examples/NAME by the target example_NAME.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB programs CONFIGURE_DEPENDS *.c)
+
+if(support_sources)
+  add_library(examples_support STATIC ${support_sources})
+  target_link_libraries(examples_support PUBLIC larch::larch)
+else()
+  add_library(examples_support INTERFACE)
+  target_link_libraries(examples_support INTERFACE larch::larch)
+endif()
+
+foreach(source ${programs})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(example_${name} PRIVATE examples_support)
+endforeach()

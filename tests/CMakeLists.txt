@@ -1,0 +1,33 @@
+# Each LAYER/test_NAME.c is a cmocka program, built by the target test_LAYER_NAME and run as the test LAYER/NAME.
+# The other C files in its folder are linked to it, as are those in support/.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(tests_support STATIC ${support_sources})
+target_include_directories(tests_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(tests_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+                                                 BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+target_link_libraries(tests_support PUBLIC larch::larch ${larch_dependencies} PkgConfig::CMOCKA)
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source ${programs})
+  string(REGEX MATCH "^(.*)/test_(.*)\\.c$" _ ${source})
+  set(layer ${CMAKE_MATCH_1})
+  set(name ${CMAKE_MATCH_2})
+
+  if(NOT TARGET tests_${layer})
+    file(GLOB shared_sources CONFIGURE_DEPENDS ${layer}/*.c)
+    list(FILTER shared_sources EXCLUDE REGEX "/test_[^/]*$")
+    if(shared_sources)
+      add_library(tests_${layer} STATIC ${shared_sources})
+      target_link_libraries(tests_${layer} PUBLIC tests_support)
+    else()
+      add_library(tests_${layer} ALIAS tests_support)
+    endif()
+  endif()
+
+  add_executable(test_${layer}_${name} ${source})
+  target_link_libraries(test_${layer}_${name} PRIVATE tests_${layer})
+  add_test(NAME ${layer}/${name} COMMAND test_${layer}_${name})
+  set_tests_properties(${layer}/${name} PROPERTIES TIMEOUT 300)
+endforeach()
