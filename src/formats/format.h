@@ -28,6 +28,9 @@ typedef struct lr_reader {
 // Gives the scene, with one reference, or NULL.
 typedef lr_node *lr_read_fn(lr_reader *reader);
 
+// False for a file that another file named.
+bool lr_reader_is_outermost(const lr_reader *reader);
+
 // The same message is given once for each file.
 LR_PRINTF(2, 3) void lr_reader_warn(lr_reader *reader, const char *format, ...);
 

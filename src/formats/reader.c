@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+bool lr_reader_is_outermost(const lr_reader *reader) { return !reader->origin->parent; }
+
 bool lr_reader_descend(lr_reader *reader)
 {
     if (reader->nesting >= LR_MAX_NESTING)

@@ -38,10 +38,18 @@ static bool read_numbers(lr_dotosg *in, lr_osg_object *object, const lr_osg_memb
     double numbers[MOST_NUMBERS];
     size_t count = 0;
     bool in_block = most > 1 && lr_dotosg_upcoming(in) == '{' && lr_dotosg_enter(in);
-    while (count < most && lr_dotosg_value(in, first_item(&member->layout)->text, &numbers[count])) count++;
+    while (in_block ? lr_dotosg_more(in) : count < most) {
+        if (count < most && lr_dotosg_value(in, first_item(&member->layout)->text, &numbers[count]))
+            count++;
+        else if (!in_block)
+            break;
+        else if (lr_dotosg_accept(in, "DataVariance") || lr_dotosg_accept(in, "UniqueID"))
+            lr_dotosg_token(in); // A matrix was once an object.
+        else
+            lr_dotosg_pass_over(in, object);
+    }
     if (count)
         lr_osg_set_part(in->document, object, member->initial.key, member->layout.numbers, first, numbers, count);
-    while (in_block && lr_dotosg_more(in)) lr_dotosg_pass_over(in, object);
     return count > 0 || in_block;
 }
 

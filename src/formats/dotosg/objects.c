@@ -56,7 +56,8 @@ static meaning meaning_of(lr_dotosg *in, const lr_osg_object *object, lr_token w
     meaning found = {0}, *kept = known ? lr_osg_allocate(in->document, 1, sizeof *kept) : NULL;
     if (!kept) return in->document->failed = true, found;
 
-    if (word.text[0] >= 'A') found.type = class_named(in, word);
+    // The one word that names both a class and a field that holds others.
+    if (word.text[0] >= 'A' && !lr_token_is(word, "UpdateCallback")) found.type = class_named(in, word);
     if (object && !object->type->unknown) found.rule = rule_for(object, word);
     if (object && !found.rule) found.member = lr_dotosg_member_named(object, word.text, word.length);
     if (object && !found.rule && !found.member && !found.type) found.rule = rule_for(object, (lr_token){"*", 1, false});
