@@ -1,0 +1,79 @@
+// All that a back end needs of a state: the shading program, its parameters and textures, and the fixed stages.
+#pragma once
+
+#include "scene/geometry.h"
+#include "scene/state.h"
+#include "shading/environment.h"
+#include "shading/program.h"
+
+enum { LR_MAX_SAMPLERS = LR_MAX_TEXTURE_UNITS + LR_MAX_LIGHTS };
+
+// A texture as a program reads it. 1D and rectangle textures have become 2D, and no wrap is LR_WRAP_CLAMP.
+// The border is the colour that is sampled there.
+typedef struct lr_sampler {
+    lr_texture texture;
+    int8_t unit;   // -1 for a shadow map.
+    int8_t shadow; // The light whose shadow map, in the environment, is the image. Otherwise -1.
+} lr_sampler;
+
+// The stages around the program. It has been tidied: what is off has its neutral value.
+typedef struct lr_raster {
+    bool depth_test; // Off, nothing writes depth.
+    bool depth_clamp;
+    bool blend;
+    bool stencil_test;
+    bool scissor_test;
+    bool cull_front, cull_back;
+    bool clockwise;                              // Which faces are the front.
+    bool offset_fill, offset_line, offset_point; // For polygons, by their mode.
+    lr_color_mask color_mask;
+    lr_depth depth;
+    lr_blend factors;
+    lr_blend_equations equations;
+    lr_color blend_color;
+    lr_stencils stencils;
+    lr_rect scissor;
+    lr_polygon_modes polygon_modes;
+    lr_polygon_offset offset;
+    float line_width;
+} lr_raster;
+
+typedef struct lr_pipeline_desc {
+    const lr_settings *settings; // All that are in force.
+    uint32_t present, constant;  // The geometry's.
+    lr_topology topology;
+    lr_environment_key environment;
+} lr_pipeline_desc;
+
+typedef struct lr_pipeline {
+    const lr_program *program;
+    float *parameters;
+    lr_sampler *samplers;
+    uint32_t sampler_count;
+    lr_topology topology;
+    lr_raster raster;
+    uint64_t raster_hash;
+
+    // Filled triangles, lines or points that write every channel and their depth, under LR_LESS or
+    // LR_LESS_OR_EQUAL, with no discarding, blending, stencil, scissor, offset, depth range or depth clamp.
+    bool plain;
+    bool discards;
+    // The picture depends on more than which surface is nearest, so the draw keeps its place among the others.
+    bool order_matters;
+    // It hides whatever lies behind its triangles: it is plain, they are filled, and no shader moves them.
+    bool occludes;
+
+    // The user's own, or NULL. A back end that cannot run it uses the program. With one, the samplers list every
+    // texture that has images, whatever its mode.
+    lr_shader *shader;
+    lr_settings settings; // A copy, which keeps the images and the shader alive.
+} lr_pipeline;
+
+// NULL when memory runs out. A texture whose image has no pixels is left out, as far as that is known without
+// decoding; a back end samples white where decoding then fails. One thread at a time uses a cache.
+lr_pipeline *lr_pipeline_create(lr_program_cache *cache, const lr_pipeline_desc *desc);
+void lr_pipeline_free(lr_context *context, lr_pipeline *pipeline);
+
+// Runs the batch part, and fills values[0 .. program->starts[LR_RATE_INSTANCE]). The environment has the key that
+// the pipeline was made for.
+void lr_pipeline_evaluate(const lr_pipeline *pipeline, const lr_environment *environment, float *values);
