@@ -31,3 +31,6 @@ foreach(source ${programs})
   add_test(NAME ${layer}/${name} COMMAND test_${layer}_${name})
   set_tests_properties(${layer}/${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+add_test(NAME project/layers
+         COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/project/layers.cmake)

@@ -1,0 +1,40 @@
+# Checks that each folder includes only from itself and from the rows above it. Run with cmake -DROOT=... -P.
+cmake_minimum_required(VERSION 3.21)
+set(rows base math image scene spatial ops formats shading frame gl,cpu viewer)
+
+function(check_includes folder allowed)
+  file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.[ch] ${ROOT}/${folder}/*.cpp)
+  foreach(file ${files})
+    file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include")
+    foreach(line ${lines})
+      string(REGEX MATCH "[\"<]([^/\">]+)/" _ "${line}")
+      set(layer "${CMAKE_MATCH_1}")
+      if(line MATCHES "\\.\\./.*src/" OR (folder MATCHES "^src/" AND layer STREQUAL "..") OR
+         (layer IN_LIST layers AND NOT layer IN_LIST allowed))
+        message(SEND_ERROR "${file} breaks the layers: ${line}")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+string(REPLACE "," ";" layers "${rows}")
+
+file(GLOB folders RELATIVE ${ROOT}/src ${ROOT}/src/*)
+foreach(folder ${folders})
+  if(NOT folder IN_LIST layers)
+    message(SEND_ERROR "src/${folder} belongs to no layer")
+  endif()
+endforeach()
+
+set(above)
+foreach(row ${rows})
+  string(REPLACE "," ";" neighbours ${row})
+  foreach(layer ${neighbours})
+    check_includes(src/${layer} "${above};${layer}")
+  endforeach()
+  list(APPEND above ${neighbours})
+endforeach()
+
+foreach(folder include cli examples python)
+  check_includes(${folder} "")
+endforeach()
