@@ -1,0 +1,125 @@
+// Drawing a scene: into a picture, with or without a GPU, or into the framebuffer of a host such as Qt.
+//
+// Pixels are counted from the lower left corner.
+#pragma once
+
+#include "image.h"
+#include "node.h"
+
+typedef struct lr_renderer lr_renderer;
+
+typedef enum lr_backend_kind {
+    LR_BACKEND_AUTO, // OpenGL where there is a real GPU or the scene has GLSL of its own. Otherwise the CPU.
+    LR_BACKEND_GL,
+    LR_BACKEND_CPU,
+} lr_backend_kind;
+
+// Where a scene is seen from, and through what lens.
+typedef struct lr_viewpoint {
+    lr_vec3 eye, center; // While the two are equal, as they start, the whole scene is framed from the front.
+    lr_vec3 up;
+    double fov;           // Vertical, in degrees.
+    double ortho_height;  // If positive, the view is orthographic and shows this many units from bottom to top.
+    double z_near, z_far; // While z_far is 0, both follow what is seen.
+} lr_viewpoint;
+
+// +z is up, and the field of view is 30 degrees.
+LR_API lr_viewpoint lr_default_viewpoint(void);
+
+// Each of the following returns a changed copy of a viewpoint.
+
+// Looks at the sphere's centre from just far enough to show all of it in a picture of this width over height. The
+// line of sight keeps its direction; with none, it runs along +y, or along -z where y is up.
+LR_API lr_viewpoint lr_viewpoint_frame(lr_viewpoint viewpoint, lr_sphere sphere, double aspect);
+
+// Moves the eye around the centre: rightwards about `up`, then upwards. It stops short of the poles.
+LR_API lr_viewpoint lr_viewpoint_orbit(lr_viewpoint viewpoint, double right_degrees, double up_degrees);
+
+// Turns the line of sight about the eye, likewise.
+LR_API lr_viewpoint lr_viewpoint_turn(lr_viewpoint viewpoint, double right_degrees, double up_degrees);
+
+// Slides the view across the screen, by shares of the height that it shows at its centre.
+LR_API lr_viewpoint lr_viewpoint_pan(lr_viewpoint viewpoint, double right, double up);
+
+// Multiplies the distance to the centre, and the orthographic height.
+LR_API lr_viewpoint lr_viewpoint_zoom(lr_viewpoint viewpoint, double factor);
+
+// Moves the eye and the centre, in the scene's units: the first two on the level, and the last along `up`.
+LR_API lr_viewpoint lr_viewpoint_walk(lr_viewpoint viewpoint, double forward, double right, double up);
+
+// Stands at a pose of a camera path, looking along its -z with its +y up.
+LR_API lr_viewpoint lr_viewpoint_at_pose(lr_viewpoint viewpoint, lr_pose pose);
+
+typedef enum lr_picture_kind {
+    LR_PICTURE_COLOR,       // LR_PIXELS_RGB.
+    LR_PICTURE_TRANSPARENT, // LR_PIXELS_RGBA, with no background.
+    LR_PICTURE_DEPTH,       // LR_PIXELS_FLOAT: distance along the line of sight, and 0 where there is nothing.
+    LR_PICTURE_IDS,         // LR_PIXELS_ID: a number for each drawn mesh, and 0 where there is nothing.
+} lr_picture_kind;
+
+enum { LR_MAX_PICTURE_SIDE = 16384, LR_MAX_SAMPLES = 16 };
+
+// What to draw. All but the first field may change from frame to frame.
+typedef struct lr_render_desc {
+    lr_backend_kind backend;
+    int width, height; // In pixels. They start as 800 and 600.
+    int samples;       // For each pixel. More than 1 smooths edges; the back end takes the nearest number that it has.
+    lr_viewpoint viewpoint;
+    double time;                  // Seconds, for everything that moves.
+    lr_color background;          // Where the scene sets none. It starts as (0.2, 0.2, 0.4).
+    lr_picture_kind picture;      // What lr_render and lr_renderer_picture give.
+    uint32_t mask;                // See lr_node_set_mask.
+    lr_polygon_mode polygon_mode; // Lines or points override the scene's own modes.
+    bool lighting, textures;      // They start true. False overrides the scene.
+} lr_render_desc;
+
+LR_API lr_render_desc lr_default_render_desc(void);
+
+// Draws one picture of a scene. For several, a renderer is faster.
+LR_API lr_image *lr_render(lr_node *root, const lr_render_desc *desc, lr_error *error);
+
+// A renderer follows its scene through every edit, and holds a reference to it. It draws off the screen, and needs no
+// display. One thread at a time uses it, and with OpenGL that is the thread that made it.
+LR_API lr_renderer *lr_renderer_create(lr_node *root, const lr_render_desc *desc, lr_error *error);
+
+// Draws a picture, of the kind that the desc names, once every paged tile that the view needs has arrived.
+LR_API lr_image *lr_renderer_picture(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error);
+
+// Draws a frame with the tiles that are at hand, and returns when it is finished.
+LR_API bool lr_renderer_draw(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error);
+
+// The colours of the latest frame, as LR_PIXELS_RGB.
+LR_API lr_image *lr_renderer_read(lr_renderer *renderer, lr_error *error);
+
+// A renderer on the calling thread's current OpenGL context, which must be 3.3 or later, and must be current again
+// whenever the renderer draws or is freed.
+LR_API lr_renderer *lr_renderer_create_embedded(lr_node *root, lr_error *error);
+
+// Draws a frame over the lower left width x height pixels of one of the host's framebuffers; 0 is its window's. It
+// changes OpenGL's state and bindings, and does not wait for the GPU.
+LR_API bool lr_renderer_draw_into(lr_renderer *renderer, const lr_render_desc *desc, unsigned framebuffer,
+                                  lr_error *error);
+
+// Whether another frame would differ with the same viewpoint: something moves, or was edited, or tiles are on their
+// way. A host that draws only while this holds uses no processor time on a still scene.
+LR_API bool lr_renderer_needs_frame(lr_renderer *renderer);
+
+// Lends the mesh node that has this number in the latest picture of ids, or NULL.
+LR_API lr_node *lr_renderer_node_of_id(const lr_renderer *renderer, uint32_t id);
+
+// About the latest frame.
+typedef struct lr_statistics {
+    lr_backend_kind backend; // Never LR_BACKEND_AUTO.
+    const char *device;      // Such as a GPU's name. Lent.
+    uint64_t frames;         // Drawn so far.
+    uint64_t instances;      // Meshes that culling left, each counted once for each place in which it shows.
+    uint64_t batches;
+    uint64_t triangles;                 // Of those instances.
+    uint64_t tiles_pending;             // Wanted, and not yet there.
+    double update_ms, cull_ms, draw_ms; // On the calling thread's clock.
+} lr_statistics;
+
+LR_API lr_statistics lr_renderer_statistics(const lr_renderer *renderer);
+
+// The instruction set that the CPU back end uses on this machine, such as "AVX2".
+LR_API const char *lr_cpu_instruction_set(void);
