@@ -1,0 +1,51 @@
+// Animations as they are stored, and the component that plays a node's.
+#pragma once
+
+#include "scene/animation/deformer.h"
+
+// The keys that drive one dial.
+typedef struct lr_track {
+    lr_target *target;
+    uint32_t dial;
+    lr_dial_kind kind;
+    lr_interpolation interpolation;
+    uint32_t key_count;
+    uint32_t cursor; // The key that was last used.
+    float *times;    // In one block with the values.
+    float *values;
+} lr_track;
+
+struct lr_animation {
+    lr_object object;
+    char *name;
+    LR_LIST(lr_track) tracks;
+    size_t channel_count;
+    double duration;
+    lr_loop loop;
+    lr_play_desc play;
+    bool playing;
+    bool applied; // In the last frame.
+};
+
+typedef struct lr_player {
+    lr_component component;
+    LR_LIST(lr_animation *) animations;
+    double time; // Of the last frame.
+} lr_player;
+
+// NULL if the node owns no animations.
+lr_player *lr_player_of(const lr_node *node);
+
+// Adds a track with room for its keys, for the caller to fill. It is lent until the next is added. NULL if refused.
+lr_track *lr_animation_add_track(lr_animation *animation, lr_target *target, int dial, lr_interpolation interpolation,
+                                 size_t key_count);
+
+// Floats for each key.
+size_t lr_track_stride(const lr_track *track);
+
+// Writes lr_dial_width numbers. `cursor` is a guess at the key, and is brought up to date.
+void lr_track_sample(const lr_track *track, double time, uint32_t *cursor, double *value);
+
+// The animation as glTF can hold it, in the arena: for each node at most one channel of each property, with times
+// that rise strictly. Stacks of transforms are sampled into poses, and a channel of morphs covers them all.
+bool lr_animation_bake(const lr_animation *animation, lr_arena *arena, lr_channel **channels, size_t *count);
