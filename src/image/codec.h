@@ -1,6 +1,7 @@
 // How each kind of image file plugs in, and what the codecs share.
 #pragma once
 
+#include "base/cursor.h"
 #include "base/error.h"
 #include "image/image.h"
 
@@ -76,7 +77,6 @@ lr_pixel_format lr_byte_format_with(int channels);
 int lr_pixel_stored_part(lr_pixel_format format, int channel);
 
 void lr_flip_rows(uint8_t *pixels, size_t row_size, int rows);
-void lr_swap_words(uint8_t *bytes, size_t size, size_t word_size);
 void lr_read_colors(lr_color *colors, const void *pixels, lr_pixel_format format, size_t count);
 
 // A grey format takes the red channel.

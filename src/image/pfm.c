@@ -39,7 +39,7 @@ static bool decode(const lr_image *image, lr_bytes file, uint8_t *pixels, lr_err
     (void)error;
     double numbers[3] = {0};
     memcpy(pixels, file.data + read_numbers(file, numbers), lr_image_pixel_bytes(image));
-    if (numbers[2] > 0) lr_swap_words(pixels, lr_image_pixel_bytes(image), sizeof(float));
+    if (numbers[2] > 0) lr_swap_bytes(pixels, lr_image_pixel_bytes(image) / sizeof(float), sizeof(float));
     return true;
 }
 

@@ -124,16 +124,6 @@ void lr_flip_rows(uint8_t *pixels, size_t row_size, int rows)
     }
 }
 
-void lr_swap_words(uint8_t *bytes, size_t size, size_t word_size)
-{
-    for (size_t start = 0; start + word_size <= size; start += word_size)
-        for (size_t low = start, high = start + word_size - 1; low < high; low++, high--) {
-            uint8_t held = bytes[low];
-            bytes[low] = bytes[high];
-            bytes[high] = held;
-        }
-}
-
 lr_pixel_format lr_byte_format_with(int channels)
 {
     static const lr_pixel_format by_count[] = {LR_PIXELS_LUMINANCE, LR_PIXELS_LUMINANCE_ALPHA, LR_PIXELS_RGB,

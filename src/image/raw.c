@@ -81,8 +81,10 @@ lr_image *lr_image_from_raw(lr_context *context, const lr_raw_layout *layout, lr
         lr_fail_memory(error);
         return NULL;
     }
-    if (raw.swap_bytes && !lr_raw_is_compressed(&raw))
-        lr_swap_words(image->stored->bytes, size, (size_t)lr_gl_type_of(raw.data_type)->size);
+    if (raw.swap_bytes && !lr_raw_is_compressed(&raw)) {
+        size_t word_size = (size_t)lr_gl_type_of(raw.data_type)->size;
+        lr_swap_bytes(image->stored->bytes, size / word_size, word_size);
+    }
     raw.swap_bytes = false;
     image->raw = raw;
     return image;

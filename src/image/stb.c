@@ -42,11 +42,32 @@ static bool describe_bmp(lr_bytes file, lr_image_header *header, lr_error *error
     return lr_little32(file.data + 10) + row_size * header->height <= file.size || fail_short(error);
 }
 
+static void skip_gif_palette(lr_cursor *cursor, uint8_t flags)
+{
+    if (flags & 128) lr_cursor_take(cursor, 2u << (flags & 7), 3);
+}
+
+// Walks the blocks to the end of the first frame.
+static bool gif_is_whole(lr_bytes file)
+{
+    lr_cursor cursor = lr_cursor_over(file);
+    const uint8_t *screen = lr_cursor_take(&cursor, 13, 1);
+    if (screen) skip_gif_palette(&cursor, screen[10]);
+    for (bool frame = false; !frame && !cursor.overrun;) {
+        frame = lr_cursor_u8(&cursor) == ',';
+        const uint8_t *descriptor = frame ? lr_cursor_take(&cursor, 9, 1) : NULL;
+        if (descriptor) skip_gif_palette(&cursor, descriptor[8]);
+        lr_cursor_u8(&cursor); // The code size, or an extension's label.
+        for (uint8_t size; (size = lr_cursor_u8(&cursor));) lr_cursor_take(&cursor, size, 1);
+    }
+    return !cursor.overrun;
+}
+
 static bool describe_gif(lr_bytes file, lr_image_header *header, lr_error *error)
 {
     int channels;
     header->format = LR_PIXELS_RGBA;
-    return read_header(file, header, &channels, error);
+    return gif_is_whole(file) ? read_header(file, header, &channels, error) : fail_short(error);
 }
 
 // An extension area can say that the fourth channel is not alpha.

@@ -1,0 +1,185 @@
+// Image files. Those in tests/data/images all hold one 8x4 picture, whose pixel at (x, y) is sample_at(x, y).
+#include "image/codec.h"
+#include "image/encode.h"
+#include "support/support.h"
+#include <libdeflate.h>
+#include <math.h>
+
+static const struct {
+    const char *path;
+    lr_pixel_format format;
+} samples[] = {
+    {"images/rgba.png", LR_PIXELS_RGBA},        {"images/palette.png", LR_PIXELS_RGB},
+    {"images/interlaced16.png", LR_PIXELS_RGB}, {"images/grey-alpha16.png", LR_PIXELS_LUMINANCE_ALPHA},
+    {"images/rgb.jpg", LR_PIXELS_RGB},          {"images/rgb.gif", LR_PIXELS_RGBA},
+    {"images/rgb.bmp", LR_PIXELS_RGB},          {"images/runs.tga", LR_PIXELS_RGBA},
+    {"images/plain.tga", LR_PIXELS_RGB},        {"images/runs.sgi", LR_PIXELS_RGBA},
+    {"images/plain.sgi", LR_PIXELS_RGBA},       {"images/plain.dds", LR_PIXELS_RGBA},
+};
+
+static lr_color sample_at(int x, int y)
+{
+    return (lr_color){(float)x * 32 / 255, (float)y * 80 / 255, 200.0f / 255, 1 - (float)x * 16 / 255};
+}
+
+static void assert_close(float value, float expected) { assert_near(value, expected, 4.0 / 255); }
+
+static void assert_sample(lr_image *image, bool alpha)
+{
+    assert_true(lr_image_describe(image).width == 8 && image->height == 4);
+    for (int i = 0; i < 32; i++) {
+        lr_color color = lr_image_color_at(image, i % 8, i / 8), expected = sample_at(i % 8, i / 8);
+        assert_close(color.r, expected.r);
+        assert_close(color.a, alpha ? expected.a : 1);
+        if (lr_pixel_channels(image->format) < 3) continue;
+        assert_close(color.g, expected.g);
+        assert_close(color.b, expected.b);
+    }
+}
+
+static void every_format_gives_the_picture(void **state)
+{
+    for (size_t i = 0; i < LR_COUNT_OF(samples); i++) {
+        lr_image *image = lr_image_load(*state, data_path(samples[i].path), NULL);
+        assert_int_equal(lr_image_describe(image).format, samples[i].format);
+        assert_sample(image, lr_pixel_has_alpha(image->format) && image->source != LR_IMAGE_GIF);
+    }
+}
+
+static void a_cut_file_fails_or_warns_once(void **state)
+{
+    for (size_t i = 0; i < LR_COUNT_OF(samples); i++) {
+        lr_image *whole = lr_image_load(*state, data_path(samples[i].path), NULL);
+        for (size_t size = 0; size < whole->stored->size; size++) {
+            lr_error error = {0};
+            void *bytes = lr_duplicate(*state, whole->stored->bytes, size, 1);
+            lr_image *image = lr_image_load_memory(*state, bytes, size, &error);
+            lr_free(*state, bytes);
+            assert_int_equal(lr_image_decode(image), lr_image_decode(image));
+            bool told = error.code || lr_take_warning(*state, &error);
+            assert_false(lr_take_warning(*state, &error));
+            if (!told) assert_memory_equal(lr_image_pixels(image), lr_image_pixels(whole), lr_image_pixel_bytes(whole));
+            lr_release(image);
+        }
+    }
+}
+
+static void saved_images_load_again(void **state)
+{
+    static const char *const names[] = {"picture.png", "picture.JPG", "picture.pfm"};
+    lr_image *image = lr_image_convert(lr_image_load(*state, data_path(samples[0].path), NULL), LR_PIXELS_RGBA_FLOAT);
+    for (size_t i = 0; i < LR_COUNT_OF(names); i++) {
+        assert_true(lr_image_save(image, temporary_path(names[i]), NULL));
+        lr_image *saved = lr_image_load(*state, temporary_path(names[i]), NULL);
+        assert_true(fabsf(lr_image_color_at(saved, 5, 2).g - sample_at(5, 2).g) < 0.03f);
+        if (i != 1) assert_sample(saved, i == 0);
+    }
+    lr_error error;
+    assert_false(lr_image_save(image, "picture.xyz", &error));
+    assert_string_equal(error.file, "picture.xyz");
+    assert_true(lr_image_save(lr_image_create(*state, 1, 1, LR_PIXELS_DEPTH, (float[]){1234.5f}),
+                              temporary_path("depth.pfm"), NULL));
+    assert_true(lr_image_color_at(lr_image_load(*state, temporary_path("depth.pfm"), NULL), 0, 0).r == 1234.5f);
+}
+
+static void bytes_pass_through_until_an_edit(void **state)
+{
+    lr_image *image = lr_image_load(*state, data_path("images/rgb.jpg"), NULL);
+    size_t undecoded = lr_image_memory(image);
+    lr_blob *file = lr_image_encode(image, LR_IMAGE_JPEG, NULL);
+    assert_ptr_equal(file, image->stored);
+    lr_blob_release(*state, file);
+    assert_int_equal(lr_image_memory(image), undecoded);
+    lr_images_decode(*state, (lr_image *[]){image, NULL, image}, 3, true);
+    assert_int_equal(lr_image_memory(image), undecoded + 3 * (size_t)(32 + 8 + 2 + 1));
+    lr_image_discard(image);
+    assert_int_equal(lr_image_memory(image), undecoded);
+    assert_string_equal(lr_image_file_suffix(image), "jpg");
+    assert_non_null(lr_image_edit(image));
+    lr_image_discard(image);
+    assert_null(lr_image_file_suffix(image));
+    assert_sample(image, false);
+}
+
+static lr_image *load_with_insert(lr_context *context, const char *path, size_t at, const void *insert, size_t size)
+{
+    const lr_blob *whole = lr_image_load(context, path, NULL)->stored;
+    uint8_t file[1024];
+    memcpy(file, whole->bytes, at);
+    memcpy(file + at, insert, size);
+    memcpy(file + at + size, whole->bytes + at, whole->size - at);
+    return lr_image_load_memory(context, file, whole->size + size, NULL);
+}
+
+static void exif_orientation_is_applied_unless_dropped(void **state)
+{
+    static const char turn_clockwise[] = "\xff\xe1\0\x1e"
+                                         "Exif\0\0II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0\6\0\0";
+    lr_image *image = load_with_insert(*state, data_path("images/rgb.jpg"), 2, turn_clockwise, sizeof turn_clockwise);
+    assert_true(image->width == 4 && image->height == 8 && lr_image_has_corrections(image));
+    assert_close(lr_image_color_at(image, 3, 0).r, sample_at(7, 3).r);
+    assert_close(lr_image_color_at(image, 3, 0).g, sample_at(7, 3).g);
+    lr_image_discard(image);
+    lr_image_drop_corrections(image);
+    assert_sample(image, false);
+}
+
+static void png_gamma_is_corrected(void **state)
+{
+    uint8_t linear[16] = {0, 0, 0, 4, 'g', 'A', 'M', 'A', 0, 1, 0x86, 0xa0};
+    uint32_t check = __builtin_bswap32(libdeflate_crc32(0, linear + 4, 8));
+    memcpy(linear + 12, &check, 4);
+    lr_color color =
+        lr_image_color_at(load_with_insert(*state, data_path(samples[0].path), 33, linear, sizeof linear), 4, 0);
+    assert_close(color.r, powf(sample_at(4, 0).r, 1 / 2.2f));
+    assert_close(color.a, sample_at(4, 0).a);
+}
+
+static void dds_blocks_and_mipmaps_are_kept(void **state)
+{
+    uint32_t file[32 + 6] = {0x20534444, 124,           [3] = 4, 4,     [7] = 3, [20] = 4,
+                             0x31545844, [32] = 0xf800, 0,       0x7e0, 0,       0x1f};
+    lr_image *image = lr_image_load_memory(*state, file, sizeof file, NULL);
+    assert_int_equal(lr_image_mipmap(image), 3);
+    for (int i = 0; i < 3; i++) assert_int_equal(image->levels[i].pixels[i], 255);
+    lr_raw_layout layout;
+    lr_bytes data;
+    assert_true(lr_image_to_raw(image, &layout, &data) && lr_raw_is_compressed(&layout));
+    assert_memory_equal(data.data, file + 32, 24);
+    lr_error error;
+    file[3] = file[4] = 30000;
+    assert_null(lr_image_load_memory(*state, file, sizeof file, &error));
+    assert_int_equal(error.code, LR_ERROR_LIMIT);
+}
+
+static bool load_and_save(lr_context *context, void *path)
+{
+    lr_image *image = lr_image_load(context, path, NULL);
+    lr_image *normals = lr_image_normals_from_heights(image, 1);
+    bool done = lr_image_save(normals, temporary_path("normals.png"), NULL) && lr_image_mipmap(image) > 1;
+    lr_release(normals);
+    lr_release(image);
+    return done;
+}
+
+static void every_allocation_may_fail(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < LR_COUNT_OF(samples); i++)
+        fail_each_allocation(load_and_save, (void *)data_path(samples[i].path));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONTEXT_TEST(every_format_gives_the_picture),
+        CONTEXT_TEST(a_cut_file_fails_or_warns_once),
+        CONTEXT_TEST(saved_images_load_again),
+        CONTEXT_TEST(bytes_pass_through_until_an_edit),
+        CONTEXT_TEST(exif_orientation_is_applied_unless_dropped),
+        CONTEXT_TEST(png_gamma_is_corrected),
+        CONTEXT_TEST(dds_blocks_and_mipmaps_are_kept),
+        CONTEXT_TEST(every_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
