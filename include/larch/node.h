@@ -30,6 +30,9 @@ enum { LR_MAX_DEPTH = 2048 };
 LR_API lr_node *lr_group_create(lr_context *context);
 LR_API lr_node_kind lr_node_kind_of(const lr_node *node);
 
+// "group", "LOD" and so on.
+LR_API const char *lr_node_kind_name(lr_node_kind kind);
+
 // Adds a child at the end, or before `index`. Returns the child, so that calls can nest. A cycle is refused.
 LR_API lr_node *lr_add_child(lr_node *parent, lr_node *child);
 LR_API lr_node *lr_insert_child(lr_node *parent, size_t index, lr_node *child);
@@ -96,6 +99,9 @@ LR_API lr_node *lr_place(lr_node *child, lr_mat4 matrix);
 LR_API bool lr_transform_set_matrix(lr_node *node, lr_mat4 matrix);
 LR_API bool lr_transform_set_pose(lr_node *node, lr_pose pose);
 
+// The pose last set, or the nearest one to the matrix. A path does not change it.
+LR_API lr_pose lr_transform_pose(const lr_node *node);
+
 // Each changes one part of the pose.
 LR_API bool lr_transform_set_position(lr_node *node, lr_vec3 position);
 LR_API bool lr_transform_set_rotation(lr_node *node, lr_quat rotation);
@@ -110,7 +116,8 @@ LR_API bool lr_transform_set_absolute(lr_node *node, bool absolute);
 // From now on the pose at time t is the path's at (t - offset) times speed. A NULL path stops that.
 LR_API bool lr_transform_follow(lr_node *node, lr_path *path, double speed, double offset);
 
-// The matrix at a time, which matters only on a path. The identity for other kinds of node.
+// The matrix at a time, which matters only on a path. An auto-transform gives its pose, and other kinds of node
+// the identity.
 LR_API lr_mat4 lr_transform_matrix(const lr_node *node, double time);
 
 // Shows the children that are on. New ones are.

@@ -82,7 +82,7 @@ typedef enum lr_setting {
 } lr_setting;
 
 // Flags. An overriding value beats those inside it, unless they are protected.
-typedef enum lr_priority { LR_NORMAL = 0, LR_OVERRIDE = 2, LR_PROTECTED = 4 } lr_priority;
+typedef enum lr_priority { LR_ORDINARY = 0, LR_OVERRIDE = 2, LR_PROTECTED = 4 } lr_priority;
 
 typedef enum lr_compare {
     LR_NEVER = 0x200,

@@ -14,7 +14,7 @@ typedef struct lr_stream {
 } lr_stream;
 
 // Neighbouring sets of one topology, joined. Each primitive's last vertex is the one whose colour flat shading uses,
-// and strips keep their winding. Triangles that repeat an index are left out.
+// and strips keep their winding. The empty triangles that join strips are left out.
 typedef struct lr_part {
     lr_topology topology;
     uint32_t index_count;

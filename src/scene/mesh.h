@@ -3,6 +3,7 @@
 
 #include "base/blob.h"
 #include "base/object.h"
+#include "scene/change.h"
 #include <larch/mesh.h>
 
 // Packed elements in a blob, which other arrays and meshes may share. Writing unshares it first.
@@ -10,6 +11,7 @@ typedef struct lr_mesh_buffer {
     lr_blob *blob;
     uint8_t attribute, type, components;
     bool normalized, overall;
+    lr_blob *spare; // The mesh's own: the blob before this one, to write into while a renderer still holds this one.
 } lr_mesh_buffer;
 
 typedef struct lr_primitive_set {
@@ -21,16 +23,30 @@ typedef struct lr_primitive_set {
 
 struct lr_mesh {
     lr_object object;
-    lr_mesh_buffer *buffers; // By ascending attribute: one for each bit of `present`.
+    lr_mesh_buffer *buffers; // By ascending attribute: one for each bit of `present`. Allocated in fours.
     lr_primitive_set *sets;
     lr_blob *indices; // uint32_t, each below vertex_count. Or NULL.
     uint32_t present, vertex_count, set_count, set_capacity, index_count;
     bool watched;
-    bool box_known; // Use lr_mesh_box.
+    atomic_uchar box_status; // Use lr_mesh_box, which any thread may call.
     lr_box box;
 };
 
 size_t lr_scalar_size(lr_scalar type);
+
+static inline size_t lr_element_size(const lr_mesh_buffer *buffer)
+{
+    return buffer->components * lr_scalar_size(buffer->type);
+}
+
+// Refuses an array whose layout makes no sense for the attribute.
+bool lr_check_array(lr_context *context, lr_attribute attribute, const lr_array *array);
+
+// Packs the elements that `picks` names, or with NULL the first `count`.
+void lr_pack_elements(void *packed, const lr_array *array, const uint32_t *picks, size_t count);
+
+// Logs an edit, and forgets the box if the edit may move it. The attribute is for LR_CHANGED_VERTICES.
+void lr_mesh_changed(lr_mesh *mesh, lr_change_kind kind, lr_attribute attribute);
 
 // NULL if the attribute is absent.
 const lr_mesh_buffer *lr_mesh_buffer_of(const lr_mesh *mesh, lr_attribute attribute);

@@ -85,11 +85,18 @@ lr_node_extras *lr_node_extras_of(lr_node *node);
 bool lr_node_reserve_children(lr_node *node, size_t count);
 void lr_node_changed(lr_node *node, lr_change_kind kind, size_t index);
 
-// Refuses, naming the function's wish, unless the node is of that kind.
+// Refuses unless the node is of that kind.
 bool lr_node_expect(const lr_node *node, lr_node_kind kind);
-
-// "group", "LOD" and so on.
-const char *lr_node_kind_name(lr_node_kind kind);
 
 // Paths from the root to every node, saturating. False, with a refusal, past LR_MAX_PATHS or LR_MAX_DEPTH.
 bool lr_count_paths(lr_node *root, uint64_t *paths);
+bool lr_refuse_depth(lr_context *context);
+
+// A transform or a camera that ignores its parents and the view.
+bool lr_node_is_absolute(const lr_node *node);
+
+// A node with one reference has one parent at most, so a walk need not remember it.
+static inline bool lr_node_may_be_shared(const lr_node *node)
+{
+    return atomic_load_explicit(&node->object.references, memory_order_relaxed) > 1;
+}

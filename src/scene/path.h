@@ -13,3 +13,5 @@ struct lr_path {
 
 // The time between the first key and the last that looping turns `time` into.
 double lr_path_wrap_time(const lr_path *path, double time);
+
+bool lr_pose_is_finite(const lr_pose *pose);

@@ -1,0 +1,150 @@
+// What few nodes have: components, an update callback, properties and a user's pointer.
+#include "base/error.h"
+#include "math/bounds.h"
+#include "scene/kind.h"
+
+#include <string.h>
+
+lr_node_extras *lr_node_extras_of(lr_node *node)
+{
+    if (!node) return NULL;
+    if (node->extras) return node->extras;
+    node->extras = lr_allocate(node->object.context, 1, sizeof *node->extras);
+    if (node->extras)
+        *node->extras = (lr_node_extras){.initial_sphere = lr_empty_sphere(), .initial_box = lr_empty_box()};
+    else
+        lr_refuse_memory(node->object.context);
+    return node->extras;
+}
+
+static void free_property(lr_context *context, const lr_property *property)
+{
+    lr_free(context, property->name);
+    lr_free(context, property->value);
+}
+
+void lr_dispose_extras(lr_node *node)
+{
+    lr_context *context = node->object.context;
+    lr_node_extras *extras = node->extras;
+    if (!extras) return;
+    for (size_t i = 0; i < extras->components.count; i++) lr_release(extras->components.items[i]);
+    for (size_t i = 0; i < extras->properties.count; i++) free_property(context, &extras->properties.items[i]);
+    LR_LIST_FREE(context, &extras->components);
+    LR_LIST_FREE(context, &extras->properties);
+    lr_free(context, extras);
+    node->extras = NULL;
+}
+
+bool lr_node_add_component(lr_node *node, lr_component *component)
+{
+    lr_node_extras *extras = component ? lr_node_extras_of(node) : NULL;
+    if (!extras) return false;
+    if (!LR_PUSH(node->object.context, &extras->components, component)) return lr_refuse_memory(node->object.context);
+    lr_retain(component);
+    lr_node_changed(node, LR_CHANGED_NODE, 0);
+    return true;
+}
+
+void lr_node_remove_component(lr_node *node, lr_component *component)
+{
+    for (size_t i = 0; node->extras && i < node->extras->components.count; i++) {
+        lr_component **place = &node->extras->components.items[i];
+        if (*place != component) continue;
+        memmove(place, place + 1, (--node->extras->components.count - i) * sizeof(lr_component *));
+        lr_node_changed(node, LR_CHANGED_NODE, 0);
+        lr_release(component);
+        return;
+    }
+}
+
+void *lr_node_component(const lr_node *node, const lr_component_class *type)
+{
+    for (size_t i = 0; node && node->extras && i < node->extras->components.count; i++)
+        if (lr_class_of(node->extras->components.items[i]) == type) return node->extras->components.items[i];
+    return NULL;
+}
+
+typedef struct callback {
+    lr_component component;
+    lr_update_fn update;
+    void *user;
+} callback;
+
+static void call_back(lr_component *component, const lr_tick *tick)
+{
+    const callback *self = (const callback *)component;
+    self->update(tick->node, tick->time, self->user);
+}
+
+static const lr_component_class CALLBACK = {.base = {"update callback", NULL}, .update = call_back};
+
+bool lr_node_on_update(lr_node *node, lr_update_fn update, void *user)
+{
+    if (!node) return false;
+    lr_component *old = lr_node_component(node, &CALLBACK);
+    if (update) {
+        callback *fresh = lr_object_create(node->object.context, &CALLBACK.base, sizeof *fresh);
+        if (!fresh) return false;
+        fresh->update = update;
+        fresh->user = user;
+        bool added = lr_node_add_component(node, &fresh->component);
+        lr_release(fresh);
+        if (!added) return false;
+    }
+    if (old) lr_node_remove_component(node, old);
+    return true;
+}
+
+bool lr_node_set_user_pointer(lr_node *node, void *pointer)
+{
+    lr_node_extras *extras = lr_node_extras_of(node);
+    if (extras) extras->user_pointer = pointer;
+    return extras;
+}
+
+void *lr_node_user_pointer(const lr_node *node) { return node && node->extras ? node->extras->user_pointer : NULL; }
+
+static lr_property *find_property(const lr_node *node, const char *name)
+{
+    for (size_t i = 0; node && name && node->extras && i < node->extras->properties.count; i++)
+        if (strcmp(node->extras->properties.items[i].name, name) == 0) return &node->extras->properties.items[i];
+    return NULL;
+}
+
+bool lr_node_set_property(lr_node *node, const char *name, const char *value)
+{
+    lr_node_extras *extras = lr_node_extras_of(node);
+    if (!extras) return false;
+    lr_context *context = node->object.context;
+    if (!name) return lr_refuse(context, LR_ERROR_ARGUMENT, "a property needs a name");
+    lr_property *old = find_property(node, name);
+    if (!value) {
+        if (!old) return true;
+        free_property(context, old);
+        memmove(old, old + 1, (size_t)(extras->properties.items + --extras->properties.count - old) * sizeof *old);
+        return true;
+    }
+    lr_property fresh = {lr_copy_string(context, name), lr_copy_string(context, value)};
+    if (!fresh.name || !fresh.value || (!old && !LR_PUSH(context, &extras->properties, fresh))) {
+        free_property(context, &fresh);
+        return lr_refuse_memory(context);
+    }
+    if (old) {
+        free_property(context, old);
+        *old = fresh;
+    }
+    return true;
+}
+
+const char *lr_node_property(const lr_node *node, const char *name)
+{
+    const lr_property *property = find_property(node, name);
+    return property ? property->value : NULL;
+}
+
+const char *lr_node_property_name(const lr_node *node, size_t index)
+{
+    return node && node->extras && index < node->extras->properties.count ? node->extras->properties.items[index].name
+                                                                          : NULL;
+}
