@@ -65,8 +65,16 @@ lr_box lr_frame_box(const lr_frame *frame);
 lr_mat4 lr_frame_projection(const lr_frame *frame);
 
 // Writes the path from the root to the mesh node with this id, if `capacity` is enough, and returns its length, or 0
-// for an unknown id. In a scene that has not been edited, ids count the paths to mesh nodes in order, from 1.
+// for an unknown id. In an unedited scene with nothing to page, ids count the paths to mesh nodes in order, from 1.
 size_t lr_frame_path(const lr_frame *frame, uint32_t id, lr_node **path, size_t capacity);
+
+// A proxy that is loaded when seen, and that the latest list reached. It is wanted if it has no child, else in use.
+typedef struct lr_sighting {
+    lr_node *proxy; // Lent until the next update. It is listed once for each path and camera.
+    float priority; // Its radius over its distance: the larger on the screen, the sooner it is needed.
+} lr_sighting;
+
+const lr_sighting *lr_frame_sightings(const lr_frame *frame, size_t *count);
 
 lr_frame_statistics lr_frame_statistics_of(const lr_frame *frame);
 

@@ -12,6 +12,9 @@ typedef struct lr_tick {
     double time;
     lr_node *node;
     lr_mat4 world; // Of the node's children or its mesh, by the first path to it.
+    // The same at another time, with animation paths followed. Valid only during the hook.
+    lr_mat4 (*world_at)(const struct lr_tick *tick, double time);
+    const void *caller; // For world_at.
 } lr_tick;
 
 // One view of one occurrence of a node.
@@ -30,6 +33,9 @@ typedef struct lr_component_class {
     void (*update)(lr_component *component, const lr_tick *tick);
     // After every update of that frame: for work that depends on other components', such as skinning.
     void (*finish)(lr_component *component, const lr_tick *tick);
+    // After every finish, for all components at once on the pool's threads: for filling vertices. It must not edit
+    // the scene, and the component must be on one node only.
+    void (*work)(lr_component *component);
     // Whether a later time would look different. With an update hook and none here, always.
     bool (*is_moving)(const lr_component *component);
     // On a mesh node: changes the model-view matrix for this view. Any thread may call it.

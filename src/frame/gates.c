@@ -1,0 +1,109 @@
+// Whether a site shows in a view: masks, switches, sequences and LODs. Only the gates of what is in sight are asked.
+#include "frame/builder.h"
+#include "scene/bound.h"
+
+static lr_detail *settled_detail(lr_frame *frame, lr_site *lod);
+
+static lr_sphere sphere_in_array(void *spheres, size_t index) { return ((const lr_sphere *)spheres)[index]; }
+
+// It goes down to the next LODs, which remember theirs. `animated` is set if it meets a path.
+static lr_sphere sphere_of_site(lr_frame *frame, lr_site *site, bool *animated)
+{
+    const lr_lod_desc *lod = site->kind == LR_NODE_LOD ? LR_NODE_DATA(lr_lod_desc, site->node) : NULL;
+    bool given = lod && lod->sphere_source == LR_SPHERE_GIVEN && lod->sphere.radius >= 0;
+    lr_builder *builder = frame->builder;
+    size_t base = builder->spheres.count, count = given ? 0 : site->child_count;
+    lr_sphere children = lr_empty_sphere();
+    builder->starved |= !LR_RESIZE(frame->context, &builder->spheres, base + count);
+    for (size_t i = 0; i < count && !builder->starved; i++) {
+        lr_site *child = lr_site_at(frame, lr_site_children(site)[i]);
+        const lr_detail *detail = child->kind == LR_NODE_LOD ? settled_detail(frame, child) : NULL;
+        lr_sphere sphere = detail ? detail->sphere : sphere_of_site(frame, child, animated);
+        builder->spheres.items[base + i] = sphere;
+        *animated |= detail && detail->animated;
+    }
+    if (count && !builder->starved)
+        children = lr_children_sphere(site->node, sphere_in_array, builder->spheres.items + base);
+    builder->spheres.count = base;
+    *animated |= !!(site->traits & LR_TRAIT_PATH);
+    lr_mat4 matrix = lr_transform_matrix(site->node, frame->time);
+    return lr_node_sphere(site->node, children, &matrix);
+}
+
+static lr_detail *settled_detail(lr_frame *frame, lr_site *lod)
+{
+    lr_detail *detail = &frame->scene.details.items[lod->record];
+    if (detail->known && (!detail->animated || detail->time == frame->time)) return detail;
+    detail->animated = false;
+    detail->sphere = sphere_of_site(frame, lod, &detail->animated);
+    detail->time = frame->time;
+    detail->known = true;
+    return detail;
+}
+
+// A measure at which the finest child shows.
+static double finest_measure(const lr_node *node)
+{
+    bool by_size = LR_NODE_DATA(lr_lod_desc, node)->measure == LR_LOD_PIXELS;
+    double measure = by_size ? 0 : INFINITY;
+    for (uint32_t i = 0; i < node->child_count; i++)
+        measure = by_size ? fmax(measure, node->slots[i].range.min) : fmin(measure, node->slots[i].range.min);
+    return measure;
+}
+
+static double measure_in_view(lr_frame *frame, const lr_eye *eye, uint32_t index)
+{
+    lr_site *site = lr_site_at(frame, index);
+    const lr_lod_desc *desc = LR_NODE_DATA(lr_lod_desc, site->node);
+    lr_mat4 model_view = lr_model_view(frame, eye, index), inverse;
+    if (desc->measure == LR_LOD_PIXELS)
+        return fmin(fabs(lr_size_on_screen(eye, &model_view, settled_detail(frame, site)->sphere)) / eye->lod_scale,
+                    1e30);
+    lr_vec3 center =
+        desc->sphere_source == LR_SPHERE_OF_CHILDREN ? settled_detail(frame, site)->sphere.center : desc->sphere.center;
+    return lr_mat4_invert(model_view, &inverse) ? lr_distance(center, lr_mat4_column(&inverse, 3)) * eye->lod_scale
+                                                : NAN;
+}
+
+static bool is_absent(const lr_node *node) { return node->kind == LR_NODE_PROXY && node->child_count == 0; }
+
+// A child shows within its range, and while it is the last to be there before a wanted one that is not.
+static bool lod_shows(lr_frame *frame, const lr_eye *eye, uint32_t index, uint32_t child)
+{
+    const lr_site *site = lr_site_at(frame, index);
+    const lr_node *node = site->node;
+    lr_detail *detail = &frame->scene.details.items[site->record];
+    if (detail->serial != frame->serial) {
+        detail->measure = eye ? measure_in_view(frame, eye, index) : finest_measure(node);
+        detail->serial = frame->serial;
+    }
+    for (uint32_t i = child; i < node->child_count && (i == child || is_absent(node->children[i])); i++) {
+        if (node->slots[i].range.min <= detail->measure && detail->measure < node->slots[i].range.max) return true;
+        if (is_absent(node->children[child])) break;
+    }
+    return false;
+}
+
+static bool is_chosen(lr_frame *frame, const lr_eye *eye, const lr_gate *gate, uint32_t chooser)
+{
+    const lr_site *site = lr_site_at(frame, chooser);
+    switch (site->kind) {
+    case LR_NODE_SWITCH: return gate->slot.on;
+    case LR_NODE_SEQUENCE: return lr_sequence_child_at(site->node, frame->time) == (int)gate->child_index;
+    case LR_NODE_LOD: return lod_shows(frame, eye, chooser, gate->child_index);
+    default: return true;
+    }
+}
+
+bool lr_gate_is_open(lr_frame *frame, const lr_eye *eye, uint32_t mask, uint32_t index)
+{
+    if (!index) return true;
+    lr_gate *gate = &frame->scene.gates.items[index];
+    if (gate->serial == frame->serial) return gate->open;
+    const lr_site *site = lr_site_at(frame, gate->site);
+    gate->serial = frame->serial;
+    gate->open = lr_gate_is_open(frame, eye, mask, gate->parent) &&
+                 (!(site->traits & LR_TRAIT_MASKED) || site->node->mask & mask) &&
+                 is_chosen(frame, eye, gate, site->parent);
+    return gate->open;
+}

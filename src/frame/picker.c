@@ -1,0 +1,64 @@
+// The public picker: a frame that is never drawn.
+#include "frame/builder.h"
+
+struct lr_picker {
+    lr_object object;
+    lr_frame *frame;
+    uint32_t mask;
+};
+
+static void dispose(lr_object *object) { lr_frame_destroy(((lr_picker *)object)->frame); }
+
+static const lr_class picker_class = {"picker", dispose};
+
+lr_picker *lr_picker_create(lr_node *root)
+{
+    if (!root) return NULL;
+    lr_context *context = lr_context_of(root);
+    lr_picker *picker = lr_object_create(context, &picker_class, sizeof *picker);
+    if (!picker) return NULL;
+    picker->mask = UINT32_MAX;
+    if ((picker->frame = lr_frame_create(root))) return picker;
+    lr_release(picker);
+    lr_refuse_memory(context);
+    return NULL;
+}
+
+bool lr_picker_set_time(lr_picker *picker, double time, lr_error *error)
+{
+    if (!picker) return lr_fail(error, LR_ERROR_ARGUMENT, "the picker is NULL");
+    if (!isfinite(time)) return lr_fail(error, LR_ERROR_ARGUMENT, "the time is not finite");
+    return lr_frame_update(picker->frame, time, error);
+}
+
+bool lr_picker_set_mask(lr_picker *picker, uint32_t mask)
+{
+    if (picker) picker->mask = mask;
+    return picker;
+}
+
+bool lr_pick_segments(lr_picker *picker, const lr_segment *segments, size_t count, lr_hit *hits, lr_error *error)
+{
+    if (!picker) return lr_fail(error, LR_ERROR_ARGUMENT, "the picker is NULL");
+    if (count && (!segments || !hits)) return lr_fail(error, LR_ERROR_ARGUMENT, "the segments or the hits are NULL");
+    for (size_t i = 0; i < count; i++)
+        if (!lr_is_finite(lr_subtract(segments[i].to, segments[i].from)))
+            return lr_fail(error, LR_ERROR_ARGUMENT, "segment %zu is not finite", i);
+    lr_frame *frame = picker->frame;
+    return (frame->compiled || lr_frame_update(frame, frame->time, error)) &&
+           lr_cast_segments(frame, NULL, picker->mask, segments, count, hits, error);
+}
+
+bool lr_pick(lr_picker *picker, lr_vec3 from, lr_vec3 to, lr_hit *hit)
+{
+    if (!picker) return false;
+    lr_error error;
+    if (lr_pick_segments(picker, &(lr_segment){from, to}, 1, hit, &error)) return hit->node;
+    if (hit) *hit = (lr_hit){0};
+    return lr_refuse(picker->object.context, error.code, "%s", error.message);
+}
+
+size_t lr_hit_path(const lr_picker *picker, const lr_hit *hit, lr_node **path, size_t capacity)
+{
+    return picker && hit ? lr_frame_path(picker->frame, hit->id, path, path ? capacity : 0) : 0;
+}
