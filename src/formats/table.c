@@ -3,10 +3,14 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/osg/stream.h"
 
 static const lr_format formats[] = {
-    {.suffix = "osgb", .signatures = {"\xA1\x0E\x91\x6C", "\x6C\x91\x0E\xA1"}},
-    {.suffix = "osgt", .signatures = {"#Ascii"}},
+    {.suffix = "osgb",
+     .read = lr_read_osg_stream,
+     .write = lr_write_osgb,
+     .signatures = {"\xA1\x0E\x91\x6C", "\x6C\x91\x0E\xA1"}},
+    {.suffix = "osgt", .read = lr_read_osg_stream, .write = lr_write_osgt, .signatures = {"#Ascii"}},
 
     {.suffix = "osg"},
     {.suffix = "ive", .signatures = {"\4\3\2\1", "\1\2\3\4"}},

@@ -113,6 +113,7 @@ static void inherit_hooks(lr_osg_class *class, const base *bases, int count)
         class->make_node = bases[i].type->description.make_node;
         class->apply = bases[i].type->description.apply;
         class->loss = bases[i].type->description.loss;
+        class->for_states = bases[i].type->description.for_states;
     }
 }
 

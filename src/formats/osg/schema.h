@@ -41,6 +41,7 @@ typedef struct lr_osg_field {
     const char *spelling; // The name in files, where that differs.
     uint16_t since;       // The first version that stores it.
     uint16_t before;      // The first version that no longer does. 0: none.
+    bool kept;            // Its being there matters, so readers keep it even if it has its initial value.
     bool user;            // Hand-written in OpenSceneGraph: in binary, a bool says whether it is there.
 } lr_osg_field;
 
@@ -77,6 +78,8 @@ typedef struct lr_osg_class {
     // Applies a callback to `target`, the lr_node that holds it, once that has its children; or an attribute to a
     // state.
     bool (*apply)(lr_osg_import *import, lr_osg_object *object, void *target);
+    // Marks a callback of a state set, an attribute or a uniform, whose target is an lr_osg_state_target.
+    bool for_states;
     // What is lost, for a warning "CLASS: LOSS" at its first use. A node without make_node becomes a group.
     const char *loss;
 } lr_osg_class;

@@ -1,7 +1,7 @@
 // Documents to and from the bytes of .osgb and .osgt files.
 #pragma once
 
-#include "base/file.h"
+#include "formats/format.h"
 #include "formats/osg/document.h"
 
 // A binary file's first two numbers, and its flags.
@@ -12,13 +12,13 @@ enum { LR_OSG_HAS_DOMAINS = 1, LR_OSG_HAS_SCHEMA = 2, LR_OSG_HAS_BLOCK_SIZES = 4
 // Where an image's contents are.
 enum { LR_OSG_STORED_PIXELS, LR_OSG_STORED_FILE, LR_OSG_STORED_APART };
 
-// Objects within objects. Each level takes about 400 bytes of stack.
-enum { LR_OSG_MAX_DEPTH = 4096 };
+// The formats' own functions. Both spellings are told apart by content.
+lr_read_fn lr_read_osg_stream;
+lr_write_fn lr_write_osgb, lr_write_osgt;
 
-// Reads either spelling, and gives the root. The document borrows from `contents`, and from `unpacked`, an empty list
-// that a compressed file fills and the caller frees. `file` is for warnings.
-lr_osg_object *lr_osg_read_stream(lr_osg_document *document, lr_bytes contents, const char *file,
-                                  lr_byte_list *unpacked, lr_error *error);
+// Reads either spelling, and gives the root. The document borrows from the reader's bytes, and from `unpacked`, an
+// empty list that a compressed file fills and the caller frees.
+lr_osg_object *lr_osg_read_stream(lr_reader *reader, lr_osg_document *document, lr_byte_list *unpacked);
 
 // How a file is spelled. larch writes LR_OSG_VERSION in this machine's byte order, with block sizes.
 typedef struct lr_osg_dialect {

@@ -1,5 +1,79 @@
 // Cameras, projections and clear nodes.
-#include "formats/osg/classes/names.h"
+#include "formats/osg/amendments.h"
+#include "formats/osg/classes/classes.h"
+
+enum { CLEARED_BUFFERS = LR_CLEAR_COLOR | LR_CLEAR_DEPTH | LR_CLEAR_STENCIL };
+
+static lr_clear_desc clear_of(const lr_osg_object *object)
+{
+    return (lr_clear_desc){lr_osg_get_color(object, "ClearColor"),
+                           (uint32_t)lr_osg_get_integer(object, "ClearMask") & CLEARED_BUFFERS};
+}
+
+// Gives the number of images and textures that the file attaches.
+static size_t attach_images(lr_osg_import *import, const lr_osg_object *object, lr_camera_desc *desc)
+{
+    lr_osg_value attachments = lr_osg_get(object, "BufferAttachmentMap");
+    size_t attached = 0;
+    for (size_t i = 0; i < attachments.count; i++) {
+        lr_osg_value attachment = lr_osg_item(attachments, i), details = lr_osg_item(attachment, 2);
+        lr_osg_object *target = lr_osg_object_of(lr_osg_item(details, 0));
+        int64_t buffer = lr_osg_integer(attachment, 0);
+        if (!target) continue;
+        attached++;
+        bool depth = buffer == LR_OSG_DEPTH_BUFFER || buffer == LR_OSG_PACKED_BUFFER;
+        bool flat = !lr_osg_is(target, "osg::TextureCubeMap") && !lr_osg_is(target, "osg::Texture3D");
+        lr_image *image = flat && (depth || buffer == LR_OSG_COLOR_BUFFER || buffer == LR_OSG_FIRST_COLOR_BUFFER)
+                              ? lr_osg_import_target(import, target, desc->viewport, depth)
+                              : NULL;
+        if (image)
+            *(depth ? &desc->depth_image : &desc->color_image) = image;
+        else
+            lr_reader_warn(import->reader, "a camera can draw only into one flat colour texture and one depth texture");
+    }
+    return attached;
+}
+
+static lr_node *make_camera(lr_osg_import *import, lr_osg_object *object)
+{
+    lr_osg_value order = lr_osg_get(object, "RenderOrder");
+    lr_camera_desc desc = lr_default_camera_desc();
+    desc.view = lr_osg_get_mat4(object, "ViewMatrix");
+    desc.projection = lr_osg_get_mat4(object, "ProjectionMatrix");
+    desc.absolute = lr_osg_get_bool(object, "ReferenceFrame");
+    desc.apply_after = lr_osg_get_bool(object, "TransformOrder");
+    desc.fit_depth = true;
+    desc.order = (lr_camera_order)lr_osg_integer(order, 0);
+    desc.order_number = (int)lr_osg_integer(order, 1);
+    desc.viewport = lr_osg_rect_of(lr_osg_get_object(object, "Viewport"));
+    desc.clear = clear_of(object);
+    desc.clear_depth = lr_osg_get_number(object, "ClearDepth");
+    desc.clear_stencil = lr_osg_get_int(object, "ClearStencil");
+    lr_osg_read_amendment(import, object, &lr_osg_camera_amendment, &desc);
+    size_t attached = attach_images(import, object, &desc);
+    lr_node *node = lr_camera_create(import->context, &desc);
+    // What was meant for a texture must not land on the screen.
+    if (node && attached && !desc.color_image && !desc.depth_image) node->mask = 0;
+    return node;
+}
+
+static lr_node *make_projection(lr_osg_import *import, lr_osg_object *object)
+{
+    lr_camera_desc desc = lr_default_camera_desc();
+    desc.projection = lr_osg_get_mat4(object, "Matrix");
+    desc.keep_view = desc.fit_depth = true;
+    desc.order = LR_CAMERA_NESTED;
+    desc.clear.buffers = 0;
+    lr_osg_read_amendment(import, object, &lr_osg_camera_amendment, &desc);
+    return lr_camera_create(import->context, &desc);
+}
+
+static lr_node *make_clear_node(lr_osg_import *import, lr_osg_object *object)
+{
+    lr_clear_desc desc = clear_of(object);
+    if (!lr_osg_get_bool(object, "RequiresClear")) desc.buffers = 0;
+    return lr_node_create(import->context, LR_NODE_CLEAR, &desc);
+}
 
 #define BUFFER_BITS "COLOR=0x4000 DEPTH=0x100 ACCUM=0x200 STENCIL=0x400"
 #define SAMPLES "MultisampleSamples uint MultisampleColorSamples uint"
@@ -22,7 +96,7 @@
 
 // clang-format off
 const lr_osg_class lr_osg_camera_classes[] = {
-    LR_OSG_CLASS("osg::Camera", "osg::Node osg::Group osg::Transform", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Camera", "osg::Node osg::Group osg::Transform", .make_node = make_camera, LR_OSG_FIELDS(
         LR_OSG_PLAIN("AllowEventFocus", "bool", "1"),
         LR_OSG_USER("ClearMask", "flags", "16640", BUFFER_BITS, .before = 123),
         LR_OSG_PLAIN("ClearMask", "flags", "16640", BUFFER_BITS, .since = 123),
@@ -51,9 +125,9 @@ const lr_osg_class lr_osg_camera_classes[] = {
         LR_OSG_PLAIN("InheritanceMask", "flags", "2147483647", INHERITED_SETTINGS, .since = 123),
         LR_OSG_PLAIN("ImplicitBufferAttachmentRenderMask", "flags", "4294967295", IMPLICIT_BUFFERS, .since = 140),
         LR_OSG_PLAIN("ImplicitBufferAttachmentResolveMask", "flags", "4294967295", IMPLICIT_BUFFERS, .since = 140))),
-    LR_OSG_CLASS("osg::Projection", "osg::Node osg::Group", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Projection", "osg::Node osg::Group", .make_node = make_projection, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Matrix", "matrix", LR_OSG_IDENTITY))),
-    LR_OSG_CLASS("osg::ClearNode", "osg::Node osg::Group", .initials = "CullingActive=0", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::ClearNode", "osg::Node osg::Group", .make_node = make_clear_node, .initials = "CullingActive=0", LR_OSG_FIELDS(
         LR_OSG_PLAIN("RequiresClear", "bool", "1"),
         LR_OSG_PLAIN("ClearColor", "float4", "0 0 0 1"),
         LR_OSG_USER("ClearMask", "flags", "16640", BUFFER_BITS, .before = 123),

@@ -1,5 +1,11 @@
 // Drawables, geometry and primitive sets.
-#include "formats/osg/classes/names.h"
+#include "formats/osg/classes/classes.h"
+#include "formats/osg/import.h"
+
+static lr_node *make_geometry(lr_osg_import *import, lr_osg_object *object)
+{
+    return lr_osg_mesh_node(lr_osg_make_mesh(import, object, NULL));
+}
 
 #define MODES                                                                                           \
     "POINTS LINES LINE_LOOP LINE_STRIP TRIANGLES TRIANGLE_STRIP TRIANGLE_FAN QUADS QUAD_STRIP POLYGON " \
@@ -21,7 +27,7 @@ const lr_osg_class lr_osg_geometry_classes[] = {
         LR_OSG_PLAIN("DrawCallback", "object?", .before = 156),
         LR_OSG_PLAIN("NodeMask", "hex", "4294967295", .since = 142),
         LR_OSG_PLAIN("CullingActive", "bool", "1", .since = 145))),
-    LR_OSG_CLASS("osg::Geometry", "osg::Node@154 osg::Drawable", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Geometry", "osg::Node@154 osg::Drawable", .make_node = make_geometry, LR_OSG_FIELDS(
         LR_OSG_PLAIN("PrimitiveSetList", "[- primitive ]", .before = 112),
         LR_OSG_USER("VertexArray", "{ slot }", .spelling = "VertexData", .before = 112),
         LR_OSG_USER("NormalArray", "{ slot }", .spelling = "NormalData", .before = 112),

@@ -1,5 +1,5 @@
 // Objects, their user data, and callbacks.
-#include "formats/osg/classes/names.h"
+#include "formats/osg/classes/classes.h"
 
 // clang-format off
 const lr_osg_class lr_osg_object_classes[] = {

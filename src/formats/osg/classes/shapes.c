@@ -1,5 +1,5 @@
 // Shapes, and the drawable that shows one.
-#include "formats/osg/classes/names.h"
+#include "formats/osg/classes/classes.h"
 
 // clang-format off
 const lr_osg_class lr_osg_shape_classes[] = {

@@ -1,5 +1,111 @@
 // osgSim's articulated transforms, switches and light points.
-#include "formats/osg/classes/names.h"
+#include "base/text.h"
+#include "formats/osg/classes/classes.h"
+#include "formats/osg/properties.h"
+#include "math/matrix.h"
+
+static lr_node *make_articulation(lr_osg_import *import, lr_osg_object *object)
+{
+    // The axes in the order of multiplying: pitch turns about x, roll about y and heading about z.
+    static const char *const orders[] = {"xyz", "xzy", "zxy", "zyx", "yxz", "yzx"};
+    lr_vec3 angles = lr_osg_get_vec3(object, "CurrentHPR");
+    lr_mat4 put = lr_osg_get_mat4(object, "PutMatrix"), matrix = lr_mat4_identity();
+    lr_mat4_invert(put, &matrix);
+    matrix = lr_mat4_multiply(matrix, lr_mat4_translation(lr_osg_get_vec3(object, "CurrentTranslate")));
+    for (const char *axis = orders[LR_CLAMP(lr_osg_get_int(object, "HPRMultOrder"), 0, 5)]; *axis; axis++) {
+        double radians = *axis == 'x' ? angles.y : *axis == 'y' ? angles.z : angles.x;
+        matrix = lr_mat4_multiply(
+            matrix, lr_mat4_rotation((lr_vec3){*axis == 'x', *axis == 'y', *axis == 'z'}, lr_degrees(radians)));
+    }
+    matrix = lr_mat4_multiply(matrix, lr_mat4_scaling(lr_osg_get_vec3(object, "CurrentScale")));
+    if (lr_osg_get_bool(object, "AnimationOn"))
+        lr_reader_warn(import->reader, "osgSim::DOFTransform: it stays in its current pose");
+    lr_node *node = lr_osg_make_transform(import, object, lr_mat4_multiply(matrix, put));
+    if (node) node->flags |= LR_NODE_DYNAMIC;
+    return node;
+}
+
+// Each set becomes a property of ones and zeros, and the active one sets the switch.
+static lr_node *make_multi_switch(lr_osg_import *import, lr_osg_object *object)
+{
+    lr_osg_value sets = lr_osg_get(object, "Values");
+    lr_node *node = lr_osg_make_switch(import, object,
+                                       lr_osg_item(sets, (size_t)lr_osg_get_integer(object, "ActiveSwitchSet")), false);
+    for (size_t i = 0; node && i < sets.count && !import->failed; i++) {
+        lr_osg_value set = lr_osg_item(sets, i);
+        char name[64], *digits = lr_osg_allocate(import->document, set.count + 1, 1);
+        if (!digits) break;
+        for (size_t k = 0; k < set.count; k++) digits[k] = lr_osg_integer(set, k) ? '1' : '0';
+        digits[set.count] = 0;
+        lr_print(name, sizeof name, LR_OSG_PROPERTY_PREFIX "switch_set:%zu", i);
+        lr_osg_set_property(import, node, name,
+                            (lr_osg_value){.kind = LR_OSG_STRING, .count = set.count, .string = digits}, false);
+    }
+    return node;
+}
+
+enum { POSITION, COLOR, ON, BLENDED, INTENSITY, RADIUS, SECTOR, BLINKS };
+
+// A point's size is its radius over its distance, times this, in a view of 800 by 600 pixels and 30 degrees.
+#define PIXELS_PER_RADIAN 2348.0
+
+static double radius_of(const lr_osg_object *object, lr_osg_value point)
+{
+    const lr_osg_object *system = lr_osg_get_object(object, "LightPointSystem");
+    double intensity = system ? lr_osg_get_number(system, "Intensity") : lr_osg_number(point, INTENSITY);
+    return lr_osg_integer(point, ON) && intensity > 1.0 / 256 ? lr_osg_number(point, RADIUS) * sqrt(intensity) : 0;
+}
+
+static bool set_point_state(lr_state *state, const lr_osg_object *object, double radius, bool blended)
+{
+    float smallest = fmaxf(lr_osg_get_float(object, "MinPixelSize"), 1),
+          largest = fmaxf(lr_osg_get_float(object, "MaxPixelSize"), smallest);
+    double reach = radius * PIXELS_PER_RADIAN;
+    lr_points points = {1, smallest, largest, {0, 0, (float)(1 / (reach * reach))}};
+    return state && lr_state_set(state, LR_SETTING_POINTS, 0, &points) &&
+           lr_state_enable(state, LR_MODE_POINT_SMOOTH, true) && lr_state_enable(state, LR_MODE_LIGHTING, false) &&
+           lr_state_enable(state, LR_MODE_TEXTURE_2D, false) && lr_state_set_depth(state, LR_LESS, false) &&
+           lr_state_set_blend(state, LR_SRC_ALPHA, blended ? LR_ONE_MINUS_SRC_ALPHA : LR_ONE);
+}
+
+// One mesh for `count` points that are drawn alike.
+static bool add_points(lr_osg_import *import, const lr_osg_object *object, lr_node *group, const lr_osg_value *points,
+                       size_t count)
+{
+    float *positions = lr_osg_allocate(import->document, count, 7 * sizeof(float)),
+          *colors = positions ? positions + 3 * count : NULL;
+    if (!positions) return false;
+    for (size_t i = 0; i < count; i++) {
+        lr_osg_floats(lr_osg_item(points[i], POSITION), 0, 3, positions + 3 * i);
+        lr_osg_floats(lr_osg_item(points[i], COLOR), 0, 4, colors + 4 * i);
+        if (lr_osg_item(points[i], SECTOR).kind || lr_osg_item(points[i], BLINKS).kind)
+            lr_reader_warn(import->reader, "osgSim::LightPointNode: its points shine steadily, and in every direction");
+    }
+    lr_node *node = lr_osg_keep(import, lr_osg_mesh_node(lr_mesh_create(import->context)));
+    lr_mesh *mesh = node ? lr_mesh_of(node) : NULL;
+    return mesh && lr_mesh_set_floats(mesh, LR_POSITION, positions, count, 3) &&
+           lr_mesh_set_floats(mesh, LR_COLOR, colors, count, 4) && lr_mesh_add(mesh, LR_POINTS, NULL, count) &&
+           lr_node_set_culling(node, false) &&
+           set_point_state(lr_node_state(node), object, radius_of(object, points[0]),
+                           lr_osg_integer(points[0], BLENDED)) &&
+           lr_add_child(group, node);
+}
+
+static lr_node *make_light_points(lr_osg_import *import, lr_osg_object *object)
+{
+    lr_osg_value list = lr_osg_get(object, "LightPointList");
+    lr_node *group = lr_group_create(import->context);
+    for (size_t first = 0, end; group && list.kind == LR_OSG_LIST && first < list.count; first = end) {
+        double radius = radius_of(object, list.items[first]);
+        for (end = first + 1; end < list.count; end++)
+            if (radius_of(object, list.items[end]) != radius ||
+                lr_osg_integer(list.items[end], BLENDED) != lr_osg_integer(list.items[first], BLENDED))
+                break;
+        if (radius > 0)
+            group = lr_osg_unless_refused(group, add_points(import, object, group, list.items + first, end - first));
+    }
+    return group;
+}
 
 // The attributes are: whether it is on, how it blends, its intensity and its radius.
 #define LIGHT_POINTS                                                                                                   \
@@ -8,7 +114,7 @@
 
 // clang-format off
 const lr_osg_class lr_osg_simulation_classes[] = {
-    LR_OSG_CLASS("osgSim::DOFTransform", "osg::Node osg::Group osg::Transform", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::DOFTransform", "osg::Node osg::Group osg::Transform", .make_node = make_articulation, LR_OSG_FIELDS(
         LR_OSG_PLAIN("MinHPR", "float3"),
         LR_OSG_PLAIN("MaxHPR", "float3"),
         LR_OSG_PLAIN("CurrentHPR", "float3"),
@@ -25,7 +131,7 @@ const lr_osg_class lr_osg_simulation_classes[] = {
         LR_OSG_USER("LimitationFlags", "uint"),
         LR_OSG_PLAIN("AnimationOn", "bool"),
         LR_OSG_PLAIN("HPRMultOrder", "enum", .names = "PRH PHR HPR HRP RPH RHP"))),
-    LR_OSG_CLASS("osgSim::MultiSwitch", "osg::Node osg::Group", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::MultiSwitch", "osg::Node osg::Group", .make_node = make_multi_switch, LR_OSG_FIELDS(
         LR_OSG_PLAIN("NewChildDefaultValue", "bool", "1"),
         LR_OSG_PLAIN("ActiveSwitchSet", "uint"),
         LR_OSG_USER("Values", "[ SwitchSet [ bool ] ]"),
@@ -36,7 +142,7 @@ const lr_osg_class lr_osg_simulation_classes[] = {
         LR_OSG_PLAIN("VisibilityVolume", "object?"),
         LR_OSG_PLAIN("VolumeIntersectionMask", "uint", "4294967295"),
         LR_OSG_PLAIN("SegmentLength", "float"))),
-    LR_OSG_CLASS("osgSim::LightPointNode", "osg::Node", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::LightPointNode", "osg::Node", .make_node = make_light_points, LR_OSG_FIELDS(
         LR_OSG_USER("LightPointList", LIGHT_POINTS),
         LR_OSG_PLAIN("MinPixelSize", "float"),
         LR_OSG_PLAIN("MaxPixelSize", "float", "30"),

@@ -1,5 +1,156 @@
 // Images, textures, and what else belongs to a texture unit.
-#include "formats/osg/classes/names.h"
+#include "formats/osg/amendments.h"
+#include "formats/osg/classes/classes.h"
+#include "image/image.h"
+
+#include <math.h>
+
+const char *const lr_osg_faces[6] = {"PosX", "NegX", "PosY", "NegY", "PosZ", "NegZ"};
+
+static bool put_on_unit(void *target, lr_setting setting, const void *value)
+{
+    return lr_osg_put_setting(target, setting, ((lr_osg_state_target *)target)->unit, value);
+}
+
+// A texture may ask to be stored with fewer channels than its image has, or as intensity.
+static lr_image *in_stored_format(lr_osg_import *import, lr_osg_object *texture, lr_image *image)
+{
+    uint32_t internal = (uint32_t)lr_osg_get_integer(texture, "InternalFormat");
+    if (lr_osg_get_integer(texture, "InternalFormatMode") != LR_OSG_FORMAT_GIVEN || image->source <= LR_IMAGE_TARGET)
+        return image;
+    lr_pixel_format format = lr_pixel_format_of_internal(internal);
+    bool same_look = format == LR_PIXELS_RGBA || lr_pixel_is_float(format) ||
+                     (format == LR_PIXELS_RGB && !lr_pixel_has_alpha(image->format));
+    if (same_look || format == image->format) return image;
+    if (!texture->made) texture->made = lr_osg_keep(import, lr_image_in_format(image, format));
+    lr_osg_check(import, texture, texture->made);
+    return texture->made ? texture->made : image;
+}
+
+static void find_images(lr_osg_import *import, lr_osg_object *object, lr_texture *texture)
+{
+
+    if (texture->kind == LR_TEXTURE_CUBE) {
+        for (size_t i = 0; i < 6; i++)
+            texture->images[i] = lr_osg_import_image(import, lr_osg_get_object(object, lr_osg_faces[i]));
+        return;
+    }
+    lr_image *image = object->made ? object->made : lr_osg_import_image(import, lr_osg_get_object(object, "Image"));
+    if (image)
+        texture->images[0] = in_stored_format(import, object, image);
+    else if (texture->kind == LR_TEXTURE_2D || texture->kind == LR_TEXTURE_RECTANGLE)
+        texture->images[0] = lr_osg_import_target(import, object, (lr_rect){0}, false);
+}
+
+static lr_wrap wrap_of(int64_t gl)
+{
+    return gl == LR_WRAP_CLAMP || gl == LR_WRAP_BORDER || gl == LR_WRAP_EDGE || gl == LR_WRAP_MIRROR ? (lr_wrap)gl
+                                                                                                     : LR_WRAP_REPEAT;
+}
+
+static lr_texture_kind kind_of(const lr_osg_object *object)
+{
+    if (lr_osg_is(object, "osg::Texture2D")) return LR_TEXTURE_2D;
+    if (lr_osg_is(object, "osg::Texture1D")) return LR_TEXTURE_1D;
+    if (lr_osg_is(object, "osg::Texture3D")) return LR_TEXTURE_3D;
+    return lr_osg_is(object, "osg::TextureCubeMap") ? LR_TEXTURE_CUBE : LR_TEXTURE_RECTANGLE;
+}
+
+static bool apply_texture(lr_osg_import *import, lr_osg_object *object, void *target)
+{
+    lr_texture texture = lr_default_texture(NULL);
+    texture.kind = kind_of(object);
+    texture.wrap_s = wrap_of(lr_osg_get_integer(object, "WRAP_S"));
+    texture.wrap_t = wrap_of(lr_osg_get_integer(object, "WRAP_T"));
+    texture.wrap_r = wrap_of(lr_osg_get_integer(object, "WRAP_R"));
+    texture.min_filter = (lr_filter)lr_osg_get_int(object, "MIN_FILTER");
+    texture.mag_filter = lr_osg_get_integer(object, "MAG_FILTER") == LR_NEAREST ? LR_NEAREST : LR_LINEAR;
+    texture.border = lr_osg_get_color(object, "BorderColor");
+    texture.anisotropy = fminf(fmaxf(lr_osg_get_float(object, "MaxAnisotropy"), 1), 16);
+    texture.lod_bias = lr_osg_get_float(object, "LODBias");
+    texture.compares = lr_osg_get_bool(object, "ShadowComparison");
+    texture.depth_compare = (lr_compare)lr_osg_get_int(object, "ShadowCompareFunc");
+    texture.compressed = lr_osg_get_integer(object, "InternalFormatMode") >= LR_OSG_FORMAT_COMPRESSED;
+    lr_osg_read_amendment(import, object, &lr_osg_texture_amendment, &texture);
+    find_images(import, object, &texture);
+    return !import->failed && put_on_unit(target, LR_SETTING_TEXTURE, &texture);
+}
+
+// larch keeps the bias with the texture, which a state set lists first.
+static bool apply_bias(lr_osg_import *import, lr_osg_object *object, void *target)
+{
+    lr_osg_state_target unit = *(lr_osg_state_target *)target;
+    const lr_entry *entry = lr_settings_entry(&unit.state->settings, LR_SETTING_TEXTURE, unit.unit);
+    if (!entry) return lr_refuse(import->context, LR_ERROR_UNSUPPORTED, "its state set has no texture");
+    lr_texture texture = *(const lr_texture *)lr_state_get(unit.state, LR_SETTING_TEXTURE, unit.unit);
+    texture.lod_bias += lr_osg_get_float(object, "LodBias");
+    unit.priority = entry->priority;
+    return put_on_unit(&unit, LR_SETTING_TEXTURE, &texture);
+}
+
+static bool apply_environment(lr_osg_import *import, lr_osg_object *object, void *target)
+{
+    (void)import;
+    lr_texture_env env = lr_default_texture_env();
+    env.mode = (lr_env_mode)lr_osg_get_int(object, "Mode");
+    env.color = lr_osg_get_color(object, "Color");
+    return put_on_unit(target, LR_SETTING_TEXTURE_ENV, &env);
+}
+
+#define COMBINER(part)                                                                           \
+    {                                                                                            \
+        lr_osg_get_int(object, "Combine_" part),                                                 \
+            {lr_osg_get_int(object, "Source0_" part), lr_osg_get_int(object, "Source1_" part),   \
+             lr_osg_get_int(object, "Source2_" part)},                                           \
+            {lr_osg_get_int(object, "Operand0_" part), lr_osg_get_int(object, "Operand1_" part), \
+             lr_osg_get_int(object, "Operand2_" part)},                                          \
+            lr_osg_get_float(object, "Scale_" part)                                              \
+    }
+
+static bool apply_combiner(lr_osg_import *import, lr_osg_object *object, void *target)
+{
+    (void)import;
+    lr_texture_env env = {LR_ENV_COMBINE, lr_osg_get_color(object, "ConstantColor"), COMBINER("RGB"),
+                          COMBINER("Alpha")};
+    // OpenGL ignores these for alpha, and keeps its defaults.
+    if (env.alpha.function >= LR_COMBINE_DOT3_RGB) env.alpha.function = LR_COMBINE_MODULATE;
+    for (size_t i = 0; i < 3; i++)
+        if (env.alpha.operands[i] != LR_ONE_MINUS_SRC_ALPHA) env.alpha.operands[i] = LR_SRC_ALPHA;
+    return put_on_unit(target, LR_SETTING_TEXTURE_ENV, &env);
+}
+
+static bool apply_matrix(lr_osg_import *import, lr_osg_object *object, void *target)
+{
+    (void)import;
+    lr_texture_matrix matrix = {lr_osg_get_mat4(object, "Matrix"),
+                                lr_osg_get_bool(object, "ScaleByTextureRectangleSize")};
+    return put_on_unit(target, LR_SETTING_TEXTURE_MATRIX, &matrix);
+}
+
+static lr_texgen texgen_of(lr_osg_import *import, const lr_osg_object *object)
+{
+    lr_texgen texgen = {.planes = {lr_osg_get_vec4(object, "PlaneS"), lr_osg_get_vec4(object, "PlaneT"),
+                                   lr_osg_get_vec4(object, "PlaneR"), lr_osg_get_vec4(object, "PlaneQ")},
+                        .mode = (lr_texgen_mode)lr_osg_get_int(object, "Mode")};
+    lr_osg_read_amendment(import, object, &lr_osg_texgen_amendment, &texgen);
+    return texgen;
+}
+
+static bool apply_texgen(lr_osg_import *import, lr_osg_object *object, void *target)
+{
+    lr_texgen texgen = texgen_of(import, object);
+    return put_on_unit(target, LR_SETTING_TEXGEN, &texgen);
+}
+
+static lr_node *make_projector(lr_osg_import *import, lr_osg_object *object)
+{
+    const lr_osg_object *texgen = lr_osg_get_object(object, "TexGen");
+    if (!lr_osg_is(texgen, "osg::TexGen")) texgen = lr_osg_create(import->document, "osg::TexGen");
+    lr_projector_desc desc = {texgen_of(import, texgen), lr_osg_get_int(object, "TextureUnit"), LR_SCOPE_ENABLED,
+                              lr_osg_get_bool(object, "ReferenceFrame")};
+    lr_osg_read_amendment(import, object, &lr_osg_scope_amendment, &desc.scope);
+    return lr_projector_create(import->context, &desc);
+}
 
 #define FORMAT_MODES                                                                                                   \
     "USE_IMAGE_DATA_FORMAT USE_USER_DEFINED_FORMAT USE_ARB_COMPRESSION USE_S3TC_DXT1_COMPRESSION "                     \
@@ -45,23 +196,24 @@ const lr_osg_class lr_osg_texture_classes[] = {
         LR_OSG_PLAIN("MinLOD", "float", .since = 155),
         LR_OSG_PLAIN("MaxLOD", "float", "-1", .since = 155),
         LR_OSG_PLAIN("LODBias", "float", .since = 155))),
-    LR_OSG_CLASS("osg::Texture1D", "osg::StateAttribute osg::Texture", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Texture1D", "osg::StateAttribute osg::Texture", .apply = apply_texture, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Image", "image?"),
         LR_OSG_PLAIN("TextureWidth", "int"))),
-    LR_OSG_CLASS("osg::Texture2D", "osg::StateAttribute osg::Texture", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Texture2D", "osg::StateAttribute osg::Texture", .apply = apply_texture, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Image", "image?"),
         LR_OSG_PLAIN("TextureWidth", "int"),
         LR_OSG_PLAIN("TextureHeight", "int"))),
-    LR_OSG_CLASS("osg::TextureRectangle", "osg::StateAttribute osg::Texture", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::TextureRectangle", "osg::StateAttribute osg::Texture", .apply = apply_texture,
+                 .initials = "MIN_FILTER=0x2601", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Image", "image?"),
         LR_OSG_PLAIN("TextureWidth", "int"),
         LR_OSG_PLAIN("TextureHeight", "int"))),
-    LR_OSG_CLASS("osg::Texture3D", "osg::StateAttribute osg::Texture", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Texture3D", "osg::StateAttribute osg::Texture", .apply = apply_texture, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Image", "image?"),
         LR_OSG_PLAIN("TextureWidth", "int"),
         LR_OSG_PLAIN("TextureHeight", "int"),
         LR_OSG_PLAIN("TextureDepth", "int"))),
-    LR_OSG_CLASS("osg::TextureCubeMap", "osg::StateAttribute osg::Texture", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::TextureCubeMap", "osg::StateAttribute osg::Texture", .apply = apply_texture, LR_OSG_FIELDS(
         LR_OSG_USER("PosX", "( { image } )"),
         LR_OSG_USER("NegX", "( { image } )"),
         LR_OSG_USER("PosY", "( { image } )"),
@@ -70,10 +222,10 @@ const lr_osg_class lr_osg_texture_classes[] = {
         LR_OSG_USER("NegZ", "( { image } )"),
         LR_OSG_PLAIN("TextureWidth", "int"),
         LR_OSG_PLAIN("TextureHeight", "int"))),
-    LR_OSG_CLASS("osg::TexEnv", "osg::StateAttribute", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::TexEnv", "osg::StateAttribute", .apply = apply_environment, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Mode", "enum", "MODULATE", "MODULATE=0x2100 DECAL BLEND=0xBE2 REPLACE=0x1E01 ADD=0x104"),
         LR_OSG_PLAIN("Color", "float4"))),
-    LR_OSG_CLASS("osg::TexEnvCombine", "osg::StateAttribute", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::TexEnvCombine", "osg::StateAttribute", .apply = apply_combiner, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Combine_RGB", "gl", "MODULATE"),
         LR_OSG_PLAIN("Combine_Alpha", "gl", "MODULATE"),
         LR_OSG_PLAIN("Source0_RGB", "gl", "TEXTURE"),
@@ -91,18 +243,18 @@ const lr_osg_class lr_osg_texture_classes[] = {
         LR_OSG_PLAIN("Scale_RGB", "float", "1"),
         LR_OSG_PLAIN("Scale_Alpha", "float", "1"),
         LR_OSG_PLAIN("ConstantColor", "float4"))),
-    LR_OSG_CLASS("osg::TexEnvFilter", "osg::StateAttribute", LR_OSG_FIELDS(LR_OSG_PLAIN("LodBias", "float"))),
-    LR_OSG_CLASS("osg::TexMat", "osg::StateAttribute", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::TexEnvFilter", "osg::StateAttribute", .apply = apply_bias, LR_OSG_FIELDS(LR_OSG_PLAIN("LodBias", "float"))),
+    LR_OSG_CLASS("osg::TexMat", "osg::StateAttribute", .apply = apply_matrix, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Matrix", "matrix", LR_OSG_IDENTITY),
         LR_OSG_PLAIN("ScaleByTextureRectangleSize", "bool"))),
-    LR_OSG_CLASS("osg::TexGen", "osg::StateAttribute", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::TexGen", "osg::StateAttribute", .apply = apply_texgen, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Mode", "enum", "OBJECT_LINEAR",
                      "EYE_LINEAR=0x2400 OBJECT_LINEAR SPHERE_MAP NORMAL_MAP=0x8511 REFLECTION_MAP"),
         LR_OSG_USER("PlaneS", "double4", "1 0 0 0"),
         LR_OSG_USER("PlaneT", "double4", "0 1 0 0"),
         LR_OSG_USER("PlaneR", "double4", "0 0 1 0"),
         LR_OSG_USER("PlaneQ", "double4", "0 0 0 1"))),
-    LR_OSG_CLASS("osg::TexGenNode", "osg::Node osg::Group", .initials = "CullingActive=0", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::TexGenNode", "osg::Node osg::Group", .make_node = make_projector, .initials = "CullingActive=0", LR_OSG_FIELDS(
         LR_OSG_PLAIN("TextureUnit", "uint"),
         LR_OSG_PLAIN("TexGen", "object?"),
         LR_OSG_PLAIN("ReferenceFrame", "enum", .names = LR_OSG_FRAMES))),

@@ -1,5 +1,5 @@
 // Classes that larch reads past. Those that would change the picture say what is lost.
-#include "formats/osg/classes/names.h"
+#include "formats/osg/classes/classes.h"
 
 #define NOT_DRAWN "it is not drawn"
 #define IGNORED "it is not supported, and has no effect"

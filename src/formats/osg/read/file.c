@@ -1,16 +1,14 @@
 // Reads a file's header, unpacks it, and says where a failure lies.
-#include "base/inflate.h"
 #include "formats/osg/read/input.h"
 
 enum { OLDEST_VERSION = 70, NEWEST_VERSION = 202, LAST_LIKELY_VERSION = 299 };
-#define MOST_UNPACKED_BYTES ((size_t)UINT32_MAX)
 
 static void set_version(lr_osg_input *in, uint32_t version)
 {
     if (version < OLDEST_VERSION || version > LAST_LIKELY_VERSION)
         lr_osg_reject(in, LR_ERROR_UNSUPPORTED, "format version %u is not supported", version);
     else if (version > NEWEST_VERSION)
-        lr_warn(in->context, in->file, "format version %u is read as version %d", version, NEWEST_VERSION);
+        lr_reader_warn(in->reader, "format version %u is read as version %d", version, NEWEST_VERSION);
     in->version = (int)LR_MIN(version, NEWEST_VERSION);
 }
 
@@ -68,13 +66,14 @@ static void unpack(lr_osg_input *in, lr_osg_word compressor, lr_byte_list *unpac
         lr_osg_reject(in, LR_ERROR_UNSUPPORTED, "unknown compressor \"%.*s\"", LR_OSG_QUOTED(compressor));
     if (in->cursor.overrun) return;
     lr_bytes packed = {in->cursor.next, lr_cursor_left(&in->cursor)};
-    if (!lr_inflate(in->context, packed, MOST_UNPACKED_BYTES, unpacked, &in->error) || !unpacked->count) {
-        lr_cursor_take(&in->cursor, SIZE_MAX, 1);
+    if (!lr_reader_inflate(in->reader, packed, unpacked) || !unpacked->count) {
+        lr_osg_stop(in);
         return;
     }
     bool swapped = in->cursor.swapped;
     in->cursor = lr_cursor_over((lr_bytes){unpacked->items, unpacked->count});
     in->cursor.swapped = swapped;
+    in->size = unpacked->count;
 }
 
 static void read_binary_header(lr_osg_input *in, lr_byte_list *unpacked)
@@ -101,16 +100,16 @@ static void read_binary_header(lr_osg_input *in, lr_byte_list *unpacked)
     if (flags & LR_OSG_HAS_SCHEMA) read_schema(in);
 }
 
-static void report(const lr_osg_input *in, bool unpacked, lr_error *error)
+static void report(const lr_osg_input *in, bool unpacked)
 {
+    lr_error *error = in->reader->error;
     if (in->document->failed) {
         lr_fail_memory(error);
         return;
     }
-    if (!in->error.code)
+    if (!in->reader->error->code)
         lr_fail(error, LR_ERROR_DAMAGED, "the file is cut short, or a count in it is too large");
-    else if (error)
-        *error = in->error;
+
     size_t line = 1;
     for (const uint8_t *byte = in->cursor.start; in->text && byte < in->cursor.next; byte++) line += *byte == '\n';
     if (in->text)
@@ -125,22 +124,24 @@ static void free_registry(lr_context *context, lr_osg_registry *registry)
     lr_map_free(context, &registry->sparse);
 }
 
-lr_osg_object *lr_osg_read_stream(lr_osg_document *document, lr_bytes contents, const char *file,
-                                  lr_byte_list *unpacked, lr_error *error)
+lr_osg_object *lr_osg_read_stream(lr_reader *reader, lr_osg_document *document, lr_byte_list *unpacked)
 {
-    if (!contents.size) return lr_fail(error, LR_ERROR_DAMAGED, "the file is empty"), NULL;
-    lr_osg_input in = {.cursor = lr_cursor_over(contents), .document = document, .file = file};
-    in.context = document->arena.context;
-    if (contents.size >= 3 && !memcmp(contents.data, "\xEF\xBB\xBF", 3)) in.cursor.next += 3;
+    if (!reader->bytes.size) return lr_fail(reader->error, LR_ERROR_DAMAGED, "the file is empty"), NULL;
+    lr_osg_input in = {.cursor = lr_cursor_over(reader->bytes),
+                       .document = document,
+                       .context = reader->context,
+                       .reader = reader,
+                       .size = reader->bytes.size};
+    reader->error->code = LR_OK;
     in.text = lr_osg_accept(&in, "#Ascii");
     if (in.text)
         read_text_header(&in);
     else
-        in.cursor.next = contents.data, read_binary_header(&in, unpacked);
+        read_binary_header(&in, unpacked);
 
     lr_osg_object *root = lr_osg_read_object(&in);
     if (!root && !document->failed) lr_osg_reject(&in, LR_ERROR_DAMAGED, "the file holds no object");
-    if (lr_osg_stopped(&in)) report(&in, unpacked->count, error);
+    if (lr_osg_stopped(&in)) report(&in, unpacked->count);
     free_registry(in.context, &in.objects);
     free_registry(in.context, &in.arrays);
     lr_map_free(in.context, &in.schema);

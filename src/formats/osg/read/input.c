@@ -8,10 +8,9 @@ void lr_osg_reject(lr_osg_input *in, lr_error_code code, const char *format, ...
     if (in->cursor.overrun) return;
     va_list arguments;
     va_start(arguments, format);
-    lr_fail_with_list(&in->error, code, format, arguments);
+    lr_fail_with_list(in->reader->error, code, format, arguments);
     va_end(arguments);
-    in->cursor.end = in->cursor.next;
-    in->cursor.overrun = true;
+    lr_osg_stop(in);
 }
 
 static inline const char *skip_space(const char *next, const char *end)
@@ -45,7 +44,7 @@ static void reject_word(lr_osg_input *in, const char *wanted)
 {
     lr_osg_word found = lr_osg_peek(in);
     if (found.length == lr_cursor_left(&in->cursor))
-        lr_cursor_take(&in->cursor, found.length + 1, 1);
+        lr_osg_stop(in);
     else
         lr_osg_reject(in, LR_ERROR_DAMAGED, "expected %s, found \"%.*s\"", wanted, LR_OSG_QUOTED(found));
 }
@@ -106,7 +105,7 @@ static int64_t value_of_name(lr_osg_input *in, const char *names, lr_osg_word wo
 {
     int64_t value = 0;
     if (!lr_osg_name_value(in->document, names, word.text, word.length, &value) && lr_cursor_left(&in->cursor))
-        lr_warn(in->context, in->file, "the unknown name \"%.*s\" is taken as 0", LR_OSG_QUOTED(word));
+        lr_reader_warn(in->reader, "the unknown name \"%.*s\" is taken as 0", LR_OSG_QUOTED(word));
     return value;
 }
 
@@ -187,7 +186,7 @@ lr_osg_value lr_osg_read_packed(lr_osg_input *in, lr_osg_kind kind, size_t count
 {
     size_t size = lr_osg_size_of(kind);
     if (count > UINT32_MAX || count > lr_cursor_left(&in->cursor) / (in->text ? 2 : size)) {
-        lr_cursor_take(&in->cursor, SIZE_MAX, 1);
+        lr_osg_stop(in);
         return (lr_osg_value){0};
     }
     if (!in->text && (!in->cursor.swapped || size == 1))

@@ -18,12 +18,12 @@ typedef struct lr_osg_input {
     lr_cursor cursor;
     lr_osg_document *document;
     lr_context *context;
-    const char *file;
-    lr_error error; // LR_OK after an overrun means that the input ended.
+    lr_reader *reader; // An error of LR_OK after an overrun means that the input ended.
+    size_t size;       // Of the whole input.
     bool text;
     int version;
     size_t size_bytes; // Of a block's size: 0, 4 or 8.
-    int depth;
+
     lr_map schema;
     lr_osg_registry objects, arrays;
     LR_LIST(lr_osg_value) stack; // Fields and items whose owners are still being read.
@@ -45,6 +45,9 @@ static inline bool lr_osg_word_is(lr_osg_word word, const char *text)
 #define LR_OSG_QUOTED(word) (int)LR_MIN((word).length, 80), (word).text
 
 static inline bool lr_osg_stopped(const lr_osg_input *in) { return in->cursor.overrun || in->document->failed; }
+
+// For a failure whose error is filled already, or for the end of the input. Returns false.
+static inline bool lr_osg_stop(lr_osg_input *in) { return lr_cursor_take(&in->cursor, SIZE_MAX, 1); }
 
 // Only the first failure counts.
 LR_PRINTF(3, 4) void lr_osg_reject(lr_osg_input *in, lr_error_code code, const char *format, ...);

@@ -17,9 +17,10 @@ static lr_osg_type *find_type(lr_osg_input *in, lr_osg_word name)
 // Keeps a value, unless the constructor gives the same.
 static inline void keep(lr_osg_input *in, const lr_osg_member *member, lr_osg_value value)
 {
-    if (value.kind == LR_OSG_NUMBER && member->initial.kind <= LR_OSG_NUMBER && value.number == member->initial.number)
-        return;
-    if (!value.kind || (!value.count && value.kind == LR_OSG_STRING && !member->initial.kind)) return;
+    bool initial = value.kind == LR_OSG_NUMBER
+                       ? member->initial.kind <= LR_OSG_NUMBER && value.number == member->initial.number
+                       : value.kind == LR_OSG_STRING && !value.count && !member->initial.kind;
+    if (!value.kind || (initial && !member->field->kept)) return;
     value.key = member->initial.key;
     lr_osg_stack_push(in, value);
 }
@@ -35,8 +36,8 @@ static void warn_of_unknown_fields(lr_osg_input *in, lr_osg_type *type, lr_osg_w
 {
     if (type->unknown || type->has_unknown_fields) return;
     type->has_unknown_fields = true;
-    lr_warn(in->context, in->file, "%s: unknown fields are skipped%s%.*s", type->description.name,
-            name.length ? ", such as " : "", LR_OSG_QUOTED(name));
+    lr_reader_warn(in->reader, "%s: unknown fields are skipped%s%.*s", type->description.name,
+                   name.length ? ", such as " : "", LR_OSG_QUOTED(name));
 }
 
 // NOLINTBEGIN(misc-no-recursion): lr_osg_read_object limits the depth.
@@ -72,10 +73,10 @@ static void read_binary_fields(lr_osg_input *in, const lr_osg_type *type)
 static bool forgive(lr_osg_input *in, const uint8_t *end)
 {
     bool wrong = in->cursor.overrun;
-    if (in->error.code == LR_ERROR_LIMIT) return true;
+    if (in->reader->error->code == LR_ERROR_LIMIT || in->reader->error->code == LR_ERROR_CANCELLED) return true;
     in->cursor.overrun = false;
     in->cursor.end = end;
-    in->error.code = LR_OK;
+    in->reader->error->code = LR_OK;
     return wrong;
 }
 
@@ -108,8 +109,8 @@ static void read_binary_block(lr_osg_input *in, lr_osg_object *object, const uin
     if (object->type->unknown && forgive(in, block_end)) in->stack.count = base;
     take_fields(in, object, base);
     if (in->cursor.overrun) {
-        if (!in->error.code)
-            lr_fail(&in->error, LR_ERROR_DAMAGED, "an %s runs past its block", object->type->description.name);
+        if (!in->reader->error->code)
+            lr_fail(in->reader->error, LR_ERROR_DAMAGED, "an %s runs past its block", object->type->description.name);
         return;
     }
     if (in->cursor.next < block_end) warn_of_unknown_fields(in, object->type, (lr_osg_word){"", 0});
@@ -125,7 +126,7 @@ static const uint8_t *read_block_end(lr_osg_input *in)
     if (size < in->size_bytes + sizeof(uint32_t))
         lr_osg_reject(in, LR_ERROR_DAMAGED, "a block is too small for an object");
     else if (size - in->size_bytes > lr_cursor_left(&in->cursor))
-        lr_cursor_take(&in->cursor, SIZE_MAX, 1);
+        lr_osg_stop(in);
     return in->cursor.overrun ? NULL : in->cursor.next + (size - in->size_bytes);
 }
 
@@ -167,7 +168,7 @@ static bool starts_text_object(lr_osg_input *in)
     return starts;
 }
 
-// Passes over one word, string or block. Objects inside are still read, since the rest of the file may refer to them.
+// Passes over one word, string or block. What has a number is still read, since the rest of the file may refer to it.
 static void salvage_text(lr_osg_input *in)
 {
     size_t open = 0;
@@ -178,6 +179,10 @@ static void salvage_text(lr_osg_input *in)
             open--;
         else if (starts_text_object(in))
             lr_osg_read_object(in);
+        else if (lr_osg_word_is(lr_osg_peek(in), "ArrayID"))
+            lr_osg_read_array(in);
+        else if (lr_osg_word_is(lr_osg_peek(in), "ClassName"))
+            lr_osg_read_image(in);
         else
             lr_osg_read_quoted(in);
     } while (open && !lr_osg_stopped(in));
@@ -226,11 +231,8 @@ static void read_fields(lr_osg_input *in, lr_osg_object *object, lr_osg_type *ty
 
 static bool descend(lr_osg_input *in)
 {
-    if (in->depth == LR_OSG_MAX_DEPTH)
-        lr_osg_reject(in, LR_ERROR_LIMIT, "objects are nested more than %d deep", LR_OSG_MAX_DEPTH);
     if (lr_osg_stopped(in)) return false;
-    in->depth++;
-    return true;
+    return lr_reader_descend(in->reader) || lr_osg_stop(in);
 }
 
 void lr_osg_read_base_fields(lr_osg_input *in, lr_osg_object *object)
@@ -238,14 +240,14 @@ void lr_osg_read_base_fields(lr_osg_input *in, lr_osg_object *object)
     lr_osg_type *type = find_type(in, (lr_osg_word){"osg::Object", 11});
     if (!type || !descend(in)) return;
     read_fields(in, object, type, false);
-    in->depth--;
+    lr_reader_ascend(in->reader);
 }
 
 static lr_osg_object *read_new_object(lr_osg_input *in, lr_osg_word name, uint32_t id, const uint8_t *block_end)
 {
     if (in->cursor.next == block_end) {
-        lr_warn(in->context, in->file, "an %.*s is lost, since it lies within a class that cannot be read",
-                LR_OSG_QUOTED(name));
+        lr_reader_warn(in->reader, "an %.*s is lost, since it lies within a class that cannot be read",
+                       LR_OSG_QUOTED(name));
         return NULL;
     }
     lr_osg_object *object = lr_osg_instance(in->document, find_type(in, name));
@@ -255,11 +257,12 @@ static lr_osg_object *read_new_object(lr_osg_input *in, lr_osg_word name, uint32
                       LR_OSG_QUOTED(name));
     if (!object || !descend(in)) return NULL;
     lr_osg_register(in, &in->objects, id, object);
+    if (id % 4096 == 0 && !lr_reader_progress(in->reader, lr_cursor_offset(&in->cursor), 2 * in->size)) lr_osg_stop(in);
     if (block_end)
         read_binary_block(in, object, block_end);
     else
         read_fields(in, object, object->type, true);
-    in->depth--;
+    lr_reader_ascend(in->reader);
     return object;
 }
 

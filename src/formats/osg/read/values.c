@@ -28,7 +28,7 @@ static lr_osg_value read_rows(lr_osg_input *in, const lr_osg_sequence *row, size
     size_t count = rows * row->numbers, size = lr_osg_size_of(row->kind);
     bool plain = in->text ? !row->first->next && row->first->spelling == LR_OSG_SPELL_DECIMAL : row->contiguous;
     if (plain) return lr_osg_read_packed(in, row->kind, count);
-    if (count > LR_MIN(lr_cursor_left(&in->cursor), UINT32_MAX)) lr_cursor_take(&in->cursor, SIZE_MAX, 1);
+    if (count > LR_MIN(lr_cursor_left(&in->cursor), UINT32_MAX)) lr_osg_stop(in);
     uint8_t *numbers = in->cursor.overrun ? NULL : lr_osg_allocate(in->document, count, size);
     for (size_t i = 0; numbers && i < rows && !in->cursor.overrun; i++)
         read_row(in, row, numbers + i * row->numbers * size);

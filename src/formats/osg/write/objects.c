@@ -143,8 +143,10 @@ static void write_array(lr_osg_output *out, const lr_osg_object *array)
 
 static void write_optional(lr_osg_output *out, const lr_osg_step *step, lr_osg_value value)
 {
-    lr_osg_put_bool(out, value.kind);
-    if (!value.kind) return;
+    // An empty list lets a field be there with nothing in it.
+    bool present = value.kind && (value.count || value.kind != LR_OSG_LIST);
+    lr_osg_put_bool(out, present);
+    if (!present) return;
     bool block = out->dialect.text && step->blocking == LR_OSG_BLOCK_IN_TEXT;
     if (block) lr_osg_put_open(out);
     write_layout(out, &step->body, value);
@@ -210,7 +212,7 @@ static void write_field(lr_osg_output *out, const lr_osg_object *object, const l
 
 static void write_fields(lr_osg_output *out, const lr_osg_object *object, lr_osg_type *type)
 {
-    out->too_deep |= out->depth == LR_OSG_MAX_DEPTH;
+    out->too_deep |= out->depth == LR_MAX_NESTING;
     if (!type || out->too_deep || out->document->failed) return;
     if (!type->stored && !lr_osg_type_choose_members(out->document, type, out->dialect.version, NULL)) return;
     out->depth++;
@@ -254,6 +256,7 @@ bool lr_osg_write_stream(lr_osg_document *document, lr_osg_object *root, lr_osg_
     write_object(&out, root);
     lr_osg_end_line(&out);
     LR_LIST_FREE(document->arena.context, &out.blocks);
-    if (out.too_deep) return lr_fail(error, LR_ERROR_LIMIT, "objects are nested more than %d deep", LR_OSG_MAX_DEPTH);
+    if (out.too_deep)
+        return lr_fail(error, LR_ERROR_LIMIT, "objects are nested past the nesting limit of %d", LR_MAX_NESTING);
     return !document->failed || lr_fail_memory(error);
 }

@@ -1,0 +1,108 @@
+// Textures and their images.
+#include "base/path.h"
+#include "base/text.h"
+#include "formats/osg/export/fields.h"
+#include "image/encode.h"
+
+static bool set_pixels(lr_osg_export *export, lr_image *image, lr_osg_object *object)
+{
+    lr_raw_layout layout;
+    lr_bytes data;
+    // The file is written in this machine's byte order.
+    if (!lr_image_to_raw(image, &layout, &data) || layout.swap_bytes || data.size > UINT32_MAX) return false;
+    SET_NUMBERS("Size", layout.width, layout.height, layout.depth);
+    SET("InternalTextureFormat", layout.internal_format ? layout.internal_format : layout.pixel_format);
+    SET("PixelFormat", layout.pixel_format);
+    SET("DataType", layout.data_type);
+    SET("Packing", layout.packing);
+    SET_VALUE("Data", lr_osg_of_packed(LR_OSG_UINT8, data.data, (uint32_t)data.size));
+    for (int i = 1; i < layout.level_count; i++) APPEND("Mipmaps", lr_osg_of_number(layout.level_offsets[i]));
+    return true;
+}
+
+// OpenSceneGraph chooses the decoder by the name's suffix.
+static void embed_file(lr_osg_export *export, const lr_image *image, const char *suffix, lr_osg_object *object)
+{
+    const char *name = *lr_image_name(image) ? lr_image_name(image) : "image";
+    bool suits =
+        lr_path_has_suffix(name, suffix) || (image->source == LR_IMAGE_JPEG && lr_path_has_suffix(name, "jpeg"));
+    size_t size = strlen(name) + strlen(suffix) + 2;
+    char *full = lr_osg_allocate(export->document, size, 1);
+    if (!full) return;
+    lr_print(full, size, "%s%s%s", name, suits ? "" : ".", suits ? "" : suffix);
+    SET_STRING("FileName", full);
+    SET_VALUE("File", lr_osg_of_packed(LR_OSG_UINT8, image->stored->bytes, (uint32_t)image->stored->size));
+}
+
+// An image file keeps its bytes: within a binary file, or beside a text one, which can hold only pixels.
+lr_osg_object *lr_osg_export_image(lr_osg_export *export, lr_image *image)
+{
+    lr_osg_object *object = image ? lr_osg_exported(export, lr_pointer_key(image)) : NULL;
+    if (object || !image) return object;
+    object = CREATE("osg::Image");
+    const char *suffix = image->source == LR_IMAGE_PFM ? NULL : lr_image_file_suffix(image);
+    bool apart = suffix && (export->text || (export->writer->desc.link_textures && image->path));
+    SET_STRING("FileName", lr_image_name(image));
+    if (suffix && !apart) {
+        embed_file(export, image, suffix, object);
+    } else if (apart || (image->source != LR_IMAGE_MISSING && !set_pixels(export, image, object))) {
+        const char *name = lr_writer_image(export->writer, image, false);
+        export->failed |= !name;
+        SET_STRING("FileName", name ? name : "");
+    }
+    return lr_osg_remember(export, lr_pointer_key(image), object);
+}
+
+lr_osg_object *lr_osg_export_target(lr_osg_export *export, const lr_image *image)
+{
+    lr_osg_object *object = lr_osg_exported(export, lr_pointer_key(image));
+    if (object) return object;
+    lr_raw_layout layout = {0};
+    lr_image_to_raw((lr_image *)image, &layout, &(lr_bytes){0});
+    object = CREATE("osg::Texture2D");
+    SET("TextureWidth", image->width);
+    SET("TextureHeight", image->height);
+    SET("MIN_FILTER", LR_LINEAR);
+    SET("ResizeNonPowerOfTwoHint", 0);
+    SET("InternalFormatMode", LR_OSG_FORMAT_GIVEN);
+    SET("InternalFormat", layout.internal_format ? layout.internal_format : layout.pixel_format);
+    SET("SourceFormat", layout.pixel_format);
+    SET("SourceType", layout.data_type);
+    return lr_osg_remember(export, lr_pointer_key(image), object);
+}
+
+static lr_osg_object *with_images(lr_osg_export *export, const lr_texture *texture)
+{
+    static const char *const classes[] = {"osg::Texture1D", "osg::Texture2D", "osg::Texture3D", "osg::TextureCubeMap",
+                                          "osg::TextureRectangle"};
+    lr_osg_object *object = CREATE(classes[texture->kind]);
+    if (texture->images[0] && texture->images[0]->source == LR_IMAGE_TARGET) {
+        // A camera and its samplers must name one texture object.
+        lr_osg_object *target = lr_osg_export_target(export, texture->images[0]);
+        if (target && object) target->type = object->type;
+        return target;
+    }
+    if (texture->compressed) SET("InternalFormatMode", LR_OSG_FORMAT_COMPRESSED);
+    if (texture->kind != LR_TEXTURE_CUBE) SET_OBJECT("Image", lr_osg_export_image(export, texture->images[0]));
+    for (size_t i = 0; texture->kind == LR_TEXTURE_CUBE && i < 6; i++)
+        SET_OBJECT(lr_osg_faces[i], lr_osg_export_image(export, texture->images[i]));
+    return object;
+}
+
+lr_osg_object *lr_osg_export_texture(lr_osg_export *export, const lr_texture *texture)
+{
+    lr_osg_object *object = with_images(export, texture);
+    SET("WRAP_S", texture->wrap_s);
+    SET("WRAP_T", texture->wrap_t);
+    SET("WRAP_R", texture->wrap_r);
+    SET("MIN_FILTER", texture->min_filter);
+    SET("MAG_FILTER", texture->mag_filter);
+    SET("MaxAnisotropy", texture->anisotropy);
+    SET("ResizeNonPowerOfTwoHint", 0);
+    SET_COLOR("BorderColor", texture->border);
+    SET("ShadowComparison", texture->compares);
+    SET("ShadowCompareFunc", texture->depth_compare);
+    SET("LODBias", texture->lod_bias);
+    if (texture->role != LR_ROLE_COLOR || texture->texcoords >= 0 || texture->strength != 1) AMEND(texture, texture);
+    return object;
+}

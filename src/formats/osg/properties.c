@@ -1,0 +1,138 @@
+// User data as a node's properties, and back.
+//
+// A property is text. Where a user value has another class, a second property, "osg:class:NAME", names it.
+#include "formats/osg/properties.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "formats/osg/amendments.h"
+#include "formats/osg/type.h"
+
+#define CLASS_PREFIX LR_OSG_PROPERTY_PREFIX "class:"
+#define DESCRIPTION LR_OSG_PROPERTY_PREFIX "description:"
+
+enum { MOST_PROPERTIES = 1024, MOST_NUMBERS = 16, LONGEST_NAME = 256 };
+
+static bool starts_with(const char *text, const char *prefix) { return !strncmp(text, prefix, strlen(prefix)); }
+
+bool lr_osg_set_property(lr_osg_import *import, lr_node *node, const char *name, lr_osg_value value, bool single)
+{
+    if (node->extras && node->extras->properties.count >= MOST_PROPERTIES) {
+        lr_reader_warn(import->reader, "user values past a node's first %d are dropped", MOST_PROPERTIES);
+        return true;
+    }
+    char text[MOST_NUMBERS * LR_NUMBER_TEXT_SIZE] = "";
+    for (size_t i = 0, length = 0; value.kind != LR_OSG_STRING && i < LR_MIN(value.count, MOST_NUMBERS); i++) {
+        double number = lr_osg_number(value, i);
+        if (i) text[length++] = ' ';
+        length += single ? lr_format_float(text + length, (float)number) : lr_format_double(text + length, number);
+    }
+    return lr_osg_check(import, NULL,
+                        lr_node_set_property(node, name, value.kind == LR_OSG_STRING ? value.string : text));
+}
+
+static bool import_descriptions(lr_osg_import *import, lr_osg_value descriptions, lr_node *node)
+{
+    for (size_t i = 0; i < descriptions.count; i++) {
+        char name[LONGEST_NAME];
+        lr_print(name, sizeof name, DESCRIPTION "%zu", i);
+        if (!lr_osg_set_property(import, node, name, lr_osg_item(descriptions, i), false)) return false;
+    }
+    return true;
+}
+
+static const lr_osg_sequence *value_layout(const lr_osg_object *object)
+{
+    const lr_osg_type *type = object ? object->type : NULL;
+    bool is_value = type && !type->unknown && strstr(type->description.name, "ValueObject");
+    return is_value ? &type->members[type->member_count - 1].layout : NULL;
+}
+
+static bool import_value_object(lr_osg_import *import, const lr_osg_object *object, const lr_osg_sequence *layout,
+                                lr_node *node)
+{
+    const char *name = lr_osg_get_string(object, "Name"), *class_name = lr_osg_class_name(object);
+    if (starts_with(name, LR_OSG_AMENDMENT_PREFIX)) return true;
+    lr_osg_value value = lr_osg_get(object, "Value");
+    if (!layout->numbers)
+        return lr_osg_set_property(import, node, name, value.kind ? value : lr_osg_of_string(import->document, "", 0),
+                                   false);
+    char companion[LONGEST_NAME];
+    lr_print(companion, sizeof companion, CLASS_PREFIX "%s", name);
+    return lr_osg_set_property(import, node, name, value.kind ? value : lr_osg_of_number(0),
+                               layout->kind == LR_OSG_FLOAT) &&
+           lr_osg_set_property(import, node, companion,
+                               lr_osg_of_string(import->document, class_name, strlen(class_name)), false);
+}
+
+static bool import_user_object(lr_osg_import *import, const lr_osg_object *object, lr_node *node)
+{
+    const lr_osg_sequence *layout = value_layout(object);
+    if (!object || layout) return !object || import_value_object(import, object, layout, node);
+    if (object->type->unknown)
+        lr_osg_note_loss(import, object);
+    else if (!lr_osg_is(object, "osgSim::ShapeAttributeList"))
+        lr_reader_warn(import->reader, "user data of the class %s is not kept", lr_osg_class_name(object));
+    lr_osg_value attributes = lr_osg_get(object, "Attributes");
+    for (size_t i = 0; i < attributes.count && !import->failed; i++) {
+        lr_osg_value attribute = lr_osg_item(attributes, i);
+        lr_osg_set_property(import, node, lr_osg_string(lr_osg_item(attribute, 0)), lr_osg_item(attribute, 2), false);
+    }
+    return !import->failed;
+}
+
+static bool import_holder(lr_osg_import *import, const lr_osg_object *holder, lr_node *node)
+{
+    return import_descriptions(import, lr_osg_get(holder, "Descriptions"), node) &&
+           import_user_object(import, lr_osg_get_object(holder, "UserData"), node);
+}
+
+bool lr_osg_import_properties(lr_osg_import *import, lr_osg_object *object, lr_node *node)
+{
+    const lr_osg_object *container = lr_osg_get_object(object, "UserDataContainer");
+    if (!import_holder(import, object, node) || !container) return !import->failed;
+    lr_osg_note_loss(import, container);
+    lr_osg_value values = lr_osg_user_values(object);
+    for (size_t i = 0; i < values.count && !import->failed; i++)
+        import_user_object(import, lr_osg_object_of(lr_osg_item(values, i)), node);
+    return import_holder(import, container, node) && !import->failed;
+}
+
+lr_osg_value lr_osg_parse_numbers(lr_osg_document *document, const char *text)
+{
+    double numbers[MOST_NUMBERS];
+    size_t count = 0;
+    for (const char *end = text + strlen(text); text < end; text += *text == ' ')
+        if (count == MOST_NUMBERS || !(text = lr_parse_real(text, end, &numbers[count++]))) return (lr_osg_value){0};
+    return lr_osg_of_numbers(document, LR_OSG_DOUBLE, numbers, count);
+}
+
+// The class that the value came as, if it still suits that.
+static lr_osg_object *export_value(lr_osg_document *document, const lr_node *node, const lr_property *property)
+{
+    char companion[LONGEST_NAME];
+    lr_print(companion, sizeof companion, CLASS_PREFIX "%s", property->name);
+    const char *class_name = lr_node_property(node, companion);
+    lr_osg_object *object = class_name ? lr_osg_create(document, class_name) : NULL;
+    const lr_osg_sequence *layout = value_layout(object);
+    lr_osg_value value = layout ? lr_osg_parse_numbers(document, property->value) : (lr_osg_value){0};
+    if (!value.count || value.count != layout->numbers) {
+        object = lr_osg_create(document, "osg::StringValueObject");
+        value = lr_osg_of_string(document, property->value, strlen(property->value));
+    }
+    lr_osg_set_string(document, object, "Name", property->name);
+    lr_osg_set(document, object, "Value", value);
+    return object;
+}
+
+void lr_osg_export_properties(lr_osg_document *document, const lr_node *node, lr_osg_object *object)
+{
+    for (size_t i = 0; node->extras && i < node->extras->properties.count; i++) {
+        const lr_property *property = &node->extras->properties.items[i];
+        if (starts_with(property->name, DESCRIPTION))
+            lr_osg_append(document, lr_osg_user_container(document, object), "Descriptions",
+                          lr_osg_of_string(document, property->value, strlen(property->value)));
+        else if (!starts_with(property->name, CLASS_PREFIX) && !starts_with(property->name, LR_OSG_SYSTEM_PREFIX))
+            lr_osg_append(document, lr_osg_user_container(document, object), "UserObjects",
+                          lr_osg_of_object(export_value(document, node, property)));
+    }
+}
