@@ -1,0 +1,44 @@
+// A shading program made ready for the kernels: steps over registers, each of which holds one value for many lanes.
+#pragma once
+
+#include "shading/program.h"
+
+// A register's number, or with LR_UNIFORM the number of one of the code's uniforms.
+typedef uint16_t lr_register;
+
+enum {
+    LR_UNIFORM = 0x8000,
+    LR_NO_REGISTER = UINT16_MAX,
+
+    // These are filled before the steps run.
+    LR_REGISTER_MATRIX = 0, // Twelve, row by row.
+    LR_REGISTER_POSITION = 12,
+    LR_REGISTER_UNWANTED = 15, // Takes the results that nothing reads.
+    LR_FIXED_REGISTERS,
+
+    // Besides an lr_op, a step can copy an instance's value to each corner of its primitive, or to each pixel.
+    LR_STEP_TO_CORNERS = LR_OP_COUNT,
+    LR_STEP_TO_PIXELS,
+};
+
+// LR_OP_ATTRIBUTE and LR_OP_LOOKUP give four results. LR_OP_INTERPOLATE gives the value and its two gradients.
+typedef struct lr_step {
+    uint8_t op;
+    uint8_t index; // Of the attribute, the lookup or the point's coordinate.
+    lr_register operands[3];
+    lr_register results[4];
+} lr_step;
+
+typedef struct lr_code {
+    lr_step *steps;
+    lr_lookup *lookups; // With registers in place of values.
+    lr_value *uniforms; // The values of the batch part that the steps read.
+    uint32_t starts[LR_RATE_COUNT + 1];
+    uint16_t uniform_count, register_count;
+    lr_register color[4], keep, point_size;
+    bool interpolates, differentiates;
+    bool sprites; // It reads the point's coordinates.
+} lr_code;
+
+// One block, for lr_free. NULL when memory runs out.
+lr_code *lr_code_create(lr_context *context, const lr_program *program);

@@ -1,0 +1,154 @@
+// What the kernels are given to draw. A job is a range of clusters that go to one target. It runs in two parallel
+// loops: the first deals the clusters out to the tiles, and the second draws each tile from start to finish.
+#pragma once
+
+#include "base/list.h"
+#include "cpu/code.h"
+#include "cpu/cpu.h"
+#include "cpu/texture.h"
+#include "spatial/clusters.h"
+
+enum {
+    LR_TILE_WIDTH = 128,
+    LR_TILE_HEIGHT = 64,
+    LR_TILE_PIXELS = LR_TILE_WIDTH * LR_TILE_HEIGHT,
+    LR_CPU_SAMPLES = 4,
+    LR_SUBPIXEL_BITS = 8,
+    LR_SUBPIXELS = 1 << LR_SUBPIXEL_BITS,
+    LR_SAMPLE_REACH = 96, // The farthest that a sample lies from its pixel's centre, in subpixels along an axis.
+    LR_GUARD_BAND = 8192, // Pixels from a target's middle, within which edge functions fit 32 bits.
+    LR_MAX_WIDTH = 255,   // Of points and lines, in pixels.
+    LR_MAX_JOB_CLUSTERS = 1 << 19,
+};
+
+// Pixels, with both ends included.
+typedef struct lr_area {
+    int x0, y0, x1, y1;
+} lr_area;
+
+static inline lr_area lr_area_of(lr_rect rect)
+{
+    int64_t x1 = (int64_t)rect.x + rect.width - 1, y1 = (int64_t)rect.y + rect.height - 1;
+    return (lr_area){rect.x, rect.y, (int)LR_CLAMP(x1, -1, INT32_MAX), (int)LR_CLAMP(y1, -1, INT32_MAX)};
+}
+
+static inline lr_area lr_area_overlap(lr_area a, lr_area b)
+{
+    return (lr_area){LR_MAX(a.x0, b.x0), LR_MAX(a.y0, b.y0), LR_MIN(a.x1, b.x1), LR_MIN(a.y1, b.y1)};
+}
+
+static inline bool lr_area_is_empty(lr_area area) { return area.x0 > area.x1 || area.y0 > area.y1; }
+
+// Each has 32 bits for a sample.
+typedef enum lr_plane { LR_PLANE_COLOR, LR_PLANE_DEPTH, LR_PLANE_STENCIL, LR_PLANE_OBJECT, LR_PLANE_COUNT } lr_plane;
+
+// A pass.
+typedef struct lr_cpu_view {
+    // Rows. Once divided by w, x and y are subpixels from the centre of the job's `middle` pixel.
+    float projection[4][4];
+    lr_area area;    // The viewport, within the target.
+    uint32_t clears; // A bit for each lr_plane.
+    uint32_t clear_values[LR_PLANE_COUNT];
+    uint32_t end_draw;
+    uint64_t first_cluster, end_cluster;
+    bool writes_objects;
+    uint32_t *depth_picture; // Takes the depths as they stand after the pass. May be NULL.
+} lr_cpu_view;
+
+// A pipeline in an environment and a pass.
+typedef struct lr_cpu_style {
+    const lr_cpu_view *view;
+    const lr_pipeline *pipeline;
+    const lr_code *code;
+    const float *values; // Of the program's batch part.
+    lr_cpu_texture *textures;
+    lr_area area;                     // The view's, within the scissor.
+    uint32_t color_mask, blend_color; // As packed pixels.
+    float depth_scale, depth_offset;
+    float line_width, point_size; // In pixels. The second is 0 where points differ in size.
+    int reach;                    // How many subpixels a primitive may extend past its vertices.
+    bool filled;                  // It draws only filled triangles.
+    bool deferred;
+    bool hidable;    // Samples that fail the depth test have no effect, and those that are farther do fail it.
+    bool shaded;     // Otherwise it affects only depth and stencil, and the program need not run.
+    bool tests_late; // Depth and stencil are written only once the program has kept the pixel.
+} lr_cpu_style;
+
+// A part of a mesh.
+typedef struct lr_cpu_part {
+    lr_clusters clusters;
+    const lr_stream *streams; // Positions come first.
+    const uint8_t *edges;
+    uint64_t layout; // Equal where the streams have the same numbers of components.
+    uint32_t present;
+} lr_cpu_part;
+
+// A batch. A stage numbers its clusters in the order of drawing: by draw, by instance, and then within the part.
+typedef struct lr_cpu_draw {
+    const lr_cpu_style *style;
+    const lr_cpu_part *part;
+    uint64_t first_cluster;
+    uint32_t first_instance, instance_count;
+} lr_cpu_draw;
+
+// A cluster of an instance, in one tile.
+typedef struct lr_tile_entry {
+    uint64_t primitives; // A bit for each that may touch the tile.
+    uint32_t draw, instance, cluster;
+    float nearest;          // No sample has a smaller depth.
+    uint8_t x0, y0, x1, y1; // Within the tile.
+    uint32_t tile;
+} lr_tile_entry;
+
+// What one task of the first loop makes.
+typedef struct lr_bin_set {
+    _Alignas(64) LR_LIST(lr_tile_entry) found;
+    LR_LIST(lr_tile_entry) entries; // The same, by tile.
+    LR_LIST(uint32_t) starts;       // For each tile, and one more.
+    bool failed;
+} lr_bin_set;
+
+// One thread's memory.
+typedef struct lr_cpu_worker {
+    struct lr_tile *tile;
+    bool unused; // The tile's memory is still undefined.
+    float *registers;
+    size_t register_bytes;
+    LR_LIST(uint64_t) masks;        // One for each tile, and zero between uses.
+    LR_LIST(lr_tile_entry) entries; // This and the next have room for the fullest tile.
+    LR_LIST(uint32_t) order;
+} lr_cpu_worker;
+
+typedef struct lr_job {
+    lr_context *context;
+    uint32_t shortcuts;
+    int width, height, samples;
+    int middle[2];
+    int columns, rows; // Of tiles.
+    // Whole pictures, one after another for each sample. Planes that are used and not loaded start from defaults.
+    uint32_t *planes[LR_PLANE_COUNT];
+    uint32_t used, loaded, stored; // Bits for the planes.
+    uint32_t shown;                // Those that go to `mean_color` or to a view's depth picture.
+    uint32_t *mean_color;          // Takes the mean of the samples. May be NULL.
+
+    const lr_cpu_view *views;
+    const lr_cpu_draw *draws; // One more than draw_count, which marks the end.
+    const lr_instance *instances;
+    const uint32_t *objects;
+    uint32_t view_count, draw_count;
+    uint64_t first_cluster, end_cluster;
+    bool last; // Of its stage.
+
+    lr_bin_set *bin_sets;
+    uint32_t bin_set_count;
+    const uint32_t *tile_order;
+    lr_cpu_worker *workers;
+} lr_job;
+
+typedef struct lr_kernels {
+    size_t tile_size, register_size, uniform_size; // In bytes.
+    lr_task_fn bin;                                // For each of a job's bin sets.
+    lr_task_fn draw;                               // For each of its tiles.
+} lr_kernels;
+
+const lr_kernels *lr_kernels_at(lr_cpu_level level);

@@ -1,0 +1,96 @@
+// Cuts primitives at the near and far planes and at the guard band. Few need it, so it goes one at a time.
+// Sutherland and Hodgman, "Reentrant polygon clipping", 1974.
+#include "cpu/kernels/primitives.h"
+
+#include <math.h>
+
+enum { MOST_CORNERS = 3 + 6 };
+
+typedef struct point {
+    double clip[4];
+} point;
+
+static int plane_count(const lr_tile *tile) { return tile->style->pipeline->raster.depth_clamp ? 4 : 6; }
+
+// Not negative on the inside.
+static double distance_to(int plane, point at)
+{
+    double limit = plane < 4 ? at.clip[3] * (LR_GUARD_BAND * LR_SUBPIXELS) : at.clip[3];
+    return plane & 1 ? limit - at.clip[plane / 2] : limit + at.clip[plane / 2];
+}
+
+// Always from the inside outwards, so that triangles which share an edge cut it at the same place.
+static point crossing(int plane, point inside, point outside)
+{
+    double near = distance_to(plane, inside), share = near / (near - distance_to(plane, outside));
+    for (int k = 0; k < 4; k++) inside.clip[k] += share * (outside.clip[k] - inside.clip[k]);
+    return inside;
+}
+
+static bool read_points(const lr_vertices *vertices, const int *corners, int count, point *points)
+{
+    bool finite = true;
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 4; k++) finite &= isfinite(points[i].clip[k] = vertices->clip[k][corners[i]]);
+    return finite;
+}
+
+// Makes the point one corner in one lane. False if rounding has left it far from the frustum.
+static bool place(const lr_tile *tile, point at, lr_triangles *triangles, int corner, int lane)
+{
+    const double limit = at.clip[3] * (LR_GUARD_BAND + 1) * LR_SUBPIXELS;
+    floats clip[4];
+    for (int k = 0; k < 4; k++) clip[k] = splat((float)at.clip[k]);
+    snapped vertex = snap(clip, tile->origin);
+    triangles->x[corner][lane] = vertex.x[0];
+    triangles->y[corner][lane] = vertex.y[0];
+    triangles->z[corner][lane] = depth_of(tile->style, clip, vertex.inverse_w)[0];
+    return at.clip[3] > 1e-30 && fabs(at.clip[0]) <= limit && fabs(at.clip[1]) <= limit;
+}
+
+static int cut_polygon(int plane, point *points, int count)
+{
+    point kept[2 * MOST_CORNERS];
+    int kept_count = 0;
+    for (int i = 0; i < count; i++) {
+        point from = points[i], to = points[i + 1 < count ? i + 1 : 0];
+        bool from_inside = distance_to(plane, from) >= 0, to_inside = distance_to(plane, to) >= 0;
+        if (from_inside) kept[kept_count++] = from;
+        if (from_inside != to_inside)
+            kept[kept_count++] = from_inside ? crossing(plane, from, to) : crossing(plane, to, from);
+    }
+    kept_count = LR_MIN(kept_count, MOST_CORNERS); // Only rounding could make more.
+    memcpy(points, kept, kept_count * sizeof *kept);
+    return kept_count;
+}
+
+void lr_clip_triangle(lr_tile *tile, const lr_vertices *vertices, const int corners[3], int key)
+{
+    point points[MOST_CORNERS];
+    int count = 3;
+    if (!read_points(vertices, corners, count, points)) return;
+    for (int plane = plane_count(tile); plane--;) count = cut_polygon(plane, points, count);
+
+    lr_triangles fan = {.key = splat_int(key)};
+    for (int first = 0; first < count - 2; first += LANES) {
+        unsigned lanes = 0;
+        for (int lane = 0, i = first + 2; lane < LANES && i < count; lane++, i++)
+            if (place(tile, points[0], &fan, 0, lane) && place(tile, points[i - 1], &fan, 1, lane) &&
+                place(tile, points[i], &fan, 2, lane))
+                lanes |= 1u << lane;
+        lr_rasterize(tile, &fan, lanes, true);
+    }
+}
+
+bool lr_clip_line(const lr_tile *tile, const lr_vertices *vertices, const int ends[2], lr_triangles *lines, int lane)
+{
+    point points[2];
+    if (!read_points(vertices, ends, 2, points)) return false;
+    for (int plane = plane_count(tile); plane--;) {
+        bool first_outside = distance_to(plane, points[0]) < 0, second_outside = distance_to(plane, points[1]) < 0;
+        if (first_outside && second_outside) return false;
+        if (first_outside) points[0] = crossing(plane, points[1], points[0]);
+        if (second_outside) points[1] = crossing(plane, points[0], points[1]);
+    }
+    return place(tile, points[0], lines, 0, lane) && place(tile, points[1], lines, 1, lane);
+}

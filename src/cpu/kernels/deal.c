@@ -1,0 +1,74 @@
+// Gives the primitives of a large or scattered cluster, one by one, to only the tiles that their boxes touch.
+#include "cpu/kernels/primitives.h"
+
+typedef struct dealer {
+    const lr_job *job;
+    uint64_t *masks;
+    lr_area tiles[LR_CLUSTER_SIZE]; // For each primitive that was dealt.
+    size_t count;
+} dealer;
+
+static void deal(dealer *self, lr_area area, int primitive)
+{
+    const lr_area tiles = self->tiles[self->count++] = tiles_of(area);
+    for (int row = tiles.y0; row <= tiles.y1; row++)
+        for (int column = tiles.x0; column <= tiles.x1; column++)
+            self->masks[row * self->job->columns + column] |= (uint64_t)1 << primitive;
+}
+
+// Makes an entry of each mask, and leaves them all zero.
+static bool collect(dealer *self, lr_bin_set *set, lr_tile_entry entry, lr_area area)
+{
+    const lr_job *job = self->job;
+    bool fits = true;
+    for (const lr_area *tiles = self->tiles; tiles < self->tiles + self->count; tiles++)
+        for (int row = tiles->y0; row <= tiles->y1; row++)
+            for (int column = tiles->x0; column <= tiles->x1; column++) {
+                uint64_t *mask = &self->masks[row * job->columns + column];
+                if (!(entry.primitives = *mask)) continue;
+                *mask = 0;
+                fits &= LR_PUSH(job->context, &set->found, entry_in_tile(job, entry, area, column, row));
+            }
+    return fits;
+}
+
+// For points that differ in size.
+static int largest_reach(lr_cpu_worker *worker, const lr_tile_entry *entry)
+{
+    _Alignas(64) float sizes[LR_CLUSTER_SIZE];
+    float largest = 0;
+    lr_find_point_sizes(worker->tile, entry, sizes);
+    for (size_t i = 0; i < cluster_of(worker->tile->job, entry)->vertex_count; i++) largest = LR_MAX(largest, sizes[i]);
+    return (int)((LR_MAX(largest, draw_of(worker->tile->job, entry)->style->line_width) + 2) * LR_SUBPIXELS / 2);
+}
+
+bool lr_deal_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, lr_tile_entry entry, lr_area area)
+{
+    const lr_cpu_draw *draw = draw_of(job, &entry);
+    const lr_cluster *cluster = cluster_of(job, &entry);
+    const int reach = draw->style->point_size ? draw->style->reach : largest_reach(worker, &entry);
+    lr_vertices vertices;
+    lr_transform_cluster(job, &entry, (int[]){job->middle[0] * LR_SUBPIXELS, job->middle[1] * LR_SUBPIXELS}, area,
+                         &vertices);
+    dealer self;
+    self.job = job;
+    self.masks = worker->masks.items;
+    self.count = 0;
+    for (int first = 0; first < cluster->primitive_count; first += LANES) {
+        unsigned lanes = entry.primitives >> first & ALL_LANES;
+        ints corners[3], x[3], y[3];
+        load_corners(draw->part, cluster->first_primitive + first, corners);
+        pick_corners(vertices.x, corners, x);
+        pick_corners(vertices.y, corners, y);
+        pixel_bounds bounds = bounds_of(x, y, reach, area);
+        unsigned wild = find_wild(&vertices, corners, &lanes);
+        lanes &= nonempty(bounds);
+        if (draw->style->filled) lanes &= unculled_faces(&draw->style->pipeline->raster, doubled_area(x, y));
+        for (lanes |= wild; lanes; lanes &= lanes - 1) {
+            int i = first_bit(lanes);
+            deal(&self, wild >> i & 1 ? area : (lr_area){bounds.x0[i], bounds.y0[i], bounds.x1[i], bounds.y1[i]},
+                 first + i);
+        }
+    }
+    return collect(&self, set, entry, area);
+}

@@ -1,0 +1,63 @@
+// Shading: a group of primitives goes through the program's vertex part, and then their pixels, a chunk at a time,
+// through its pixel part. Pixels are packed together, so that every lane has work however small the primitives are.
+#pragma once
+
+#include "cpu/kernels/tile.h"
+
+// Steps through a register, or stays at a uniform.
+typedef struct operand {
+    const floats *at;
+    size_t step;
+} operand;
+
+INLINE floats *register_at(const lr_group *group, size_t number)
+{
+    return (floats *)(group->registers + number * REGISTER_FLOATS);
+}
+
+// The uniforms follow the registers.
+INLINE floats *uniforms_of(const lr_group *group) { return register_at(group, group->style->code->register_count); }
+
+INLINE operand operand_of(const lr_group *group, lr_register number)
+{
+    bool uniform = number & LR_UNIFORM;
+    return (operand){uniform ? uniforms_of(group) + (number - LR_UNIFORM) : register_at(group, number), !uniform};
+}
+
+INLINE floats value_at(operand from, size_t i) { return from.at[i * from.step]; }
+
+// Which primitive each of a vector of pixels has. They come in order, so all lie within a vector of the first.
+typedef struct pixel_owners {
+    size_t first;
+    ints lanes;
+} pixel_owners;
+
+INLINE pixel_owners owners_of(const lr_group *group, size_t vector)
+{
+    int first = group->pixels[vector * LANES] >> 16;
+    return (pixel_owners){first, (load_ints(group->pixels + vector * LANES) >> 16) - first};
+}
+
+// Takes each pixel's value from an array with one for each primitive.
+INLINE floats spread(const void *values, pixel_owners owners)
+{
+    return (floats)permute(load_ints((const float *)values + owners.first), owners.lanes);
+}
+
+// vertex_stage.c: the first runs the program's instance and vertex parts for so many corners of each primitive.
+void lr_shade_vertices(lr_tile *tile, const lr_cpu_style *style, size_t corners);
+void lr_fetch_attribute(lr_group *group, lr_attribute attribute, const lr_register results[4], size_t vectors);
+
+// interpolate.c: for each primitive, then for each chunk of pixels, then for each value.
+void lr_find_planes(lr_tile *tile);
+void lr_find_weights(lr_group *group, size_t vectors);
+void lr_interpolate(lr_group *group, const lr_step *step, size_t vectors);
+
+// interpret.c
+void lr_run_steps(lr_group *group, lr_rate rate, size_t vectors);
+
+// sample.c
+void lr_sample(lr_group *group, const lr_step *step, size_t vectors);
+
+// merge.c: writes the chunk's colours to the stamps from `first` up to `end`.
+void lr_merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t first, size_t end);

@@ -1,0 +1,108 @@
+// Vectors as wide as the instruction set's, in the compiler's own extensions. Each instruction set adds the few
+// operations that those cannot express.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512BW__)
+#define LANES 16
+#elif defined(__AVX2__)
+#define LANES 8
+#else
+#define LANES 4
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+enum { ALL_LANES = (1 << LANES) - 1 };
+
+typedef float floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t words __attribute__((vector_size(4 * LANES)));
+typedef uint16_t halves __attribute__((vector_size(4 * LANES)));
+typedef uint64_t longs __attribute__((vector_size(4 * LANES)));
+typedef float quad __attribute__((vector_size(16)));
+
+INLINE ints splat_int(int32_t value) { return (ints){0} + value; }
+INLINE floats splat(float value) { return value - (floats){0}; }
+INLINE floats to_floats(ints values) { return __builtin_convertvector(values, floats); }
+INLINE ints truncated(floats values) { return __builtin_convertvector(values, ints); }
+
+// These need no alignment.
+INLINE ints load_ints(const void *from)
+{
+    ints values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+INLINE floats load_floats(const void *from) { return (floats)load_ints(from); }
+INLINE void store_ints(void *to, ints values) { memcpy(to, &values, sizeof values); }
+
+INLINE quad load_quad(const void *from)
+{
+    quad values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+INLINE ints lane_numbers(void)
+{
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load_ints(numbers);
+}
+
+// Each of the three defines the following. `flags` is a truth for each lane, which & | and ~ combine.
+//
+//   less, at_most, differs; less_int, equal_int   compare floats and ints. A NaN gives false, but for differs.
+//   bits_of, flags_of, choose_int                 go between flags and a bit for each lane, and select by flags.
+//   least, most; least_int, most_int              give the second operand where either is a NaN.
+//   fused, square_root, rounded, floored          a * b + c, and so on. `rounded` gives ints, with ties to even.
+//   compress, expand                              move the lanes whose bits are set to the front, and back again.
+//   permute                                       picks lanes by number.
+//   pick_16, pick_64                              index tables of so many 32-bit values, modulo that number.
+//   load_bytes, load_longs                        widen bytes, and read eight bytes at each of some addresses.
+//   join_quads, interleave_low, interleave_high   are the parts of `transpose`.
+#if LANES == 16
+#include "cpu/kernels/lanes_avx512.h"
+#elif LANES == 8
+#include "cpu/kernels/lanes_avx2.h"
+#else
+#include "cpu/kernels/lanes_baseline.h"
+#endif
+
+INLINE floats choose(flags which, floats yes, floats no) { return (floats)choose_int(which, (ints)yes, (ints)no); }
+INLINE floats absolute(floats values) { return (floats)((ints)values & INT32_MAX); }
+INLINE ints absolute_int(ints values) { return most_int(values, -values); }
+INLINE ints shift_right(ints values, int count) { return (ints)((words)values >> count); }
+INLINE ints clamp_int(ints values, ints low, ints high) { return least_int(most_int(values, low), high); }
+
+// A NaN becomes `low`.
+INLINE floats clamp(floats values, float low, float high) { return least(most(values, splat(low)), splat(high)); }
+
+INLINE int count_bits(uint64_t bits) { return __builtin_popcountll(bits); }
+INLINE int first_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+INLINE uint64_t low_bits(size_t count) { return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1; }
+
+// From four floats for each lane to a vector for each of the four.
+INLINE void transpose(const quad rows[LANES], floats columns[4])
+{
+    floats a = join_quads(rows), b = join_quads(rows + 1), c = join_quads(rows + 2), d = join_quads(rows + 3);
+    floats low_ac = interleave_low(a, c), high_ac = interleave_high(a, c);
+    floats low_bd = interleave_low(b, d), high_bd = interleave_high(b, d);
+    columns[0] = interleave_low(low_ac, low_bd);
+    columns[1] = interleave_high(low_ac, low_bd);
+    columns[2] = interleave_low(high_ac, high_bd);
+    columns[3] = interleave_high(high_ac, high_bd);
+}
+
+// Reads four floats, `offset` bytes past each lane's address.
+INLINE void load_columns(const void *const addresses[LANES], size_t offset, floats columns[4])
+{
+    quad rows[LANES];
+    UNROLLED for (int i = 0; i < LANES; i++) rows[i] = load_quad((const char *)addresses[i] + offset);
+    transpose(rows, columns);
+}

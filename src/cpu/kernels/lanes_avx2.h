@@ -1,0 +1,70 @@
+// Eight lanes, with AVX2. See lanes.h.
+#pragma once
+
+#include <immintrin.h>
+
+typedef ints flags;
+
+INLINE flags less(floats a, floats b) { return a < b; }
+INLINE flags at_most(floats a, floats b) { return a <= b; }
+INLINE flags differs(floats a, floats b) { return a != b; }
+INLINE flags less_int(ints a, ints b) { return a < b; }
+INLINE flags equal_int(ints a, ints b) { return a == b; }
+INLINE unsigned bits_of(flags which) { return _mm256_movemask_ps((floats)which); }
+INLINE flags flags_of(unsigned bits) { return splat_int(bits) << (31 - lane_numbers()) >> 31; }
+
+INLINE ints choose_int(flags which, ints yes, ints no)
+{
+    return (ints)_mm256_blendv_ps((floats)no, (floats)yes, (floats)which);
+}
+
+INLINE floats least(floats a, floats b) { return _mm256_min_ps(a, b); }
+INLINE floats most(floats a, floats b) { return _mm256_max_ps(a, b); }
+INLINE ints least_int(ints a, ints b) { return (ints)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+INLINE ints most_int(ints a, ints b) { return (ints)_mm256_max_epi32((__m256i)a, (__m256i)b); }
+INLINE floats fused(floats a, floats b, floats c) { return _mm256_fmadd_ps(a, b, c); }
+INLINE floats square_root(floats a) { return _mm256_sqrt_ps(a); }
+INLINE ints rounded(floats a) { return (ints)_mm256_cvtps_epi32(a); }
+INLINE floats floored(floats a) { return _mm256_floor_ps(a); }
+INLINE ints permute(ints a, ints lanes) { return (ints)_mm256_permutevar8x32_epi32((__m256i)a, (__m256i)lanes); }
+
+// Permutations, with a nibble for each lane. Entry n of a table is for the lanes whose bits are set in n.
+#define COMPRESSED(bits, lane) ((((bits) >> (lane)) & 1u) * (lane) << 4 * __builtin_popcount((bits) % (1 << (lane))))
+#define EXPANDED(bits, lane) ((unsigned)__builtin_popcount((bits) % (1 << (lane))) << 4 * (lane))
+#define ENTRY(f, n) (f(n, 1) | f(n, 2) | f(n, 3) | f(n, 4) | f(n, 5) | f(n, 6) | f(n, 7))
+#define ENTRIES_4(f, n) ENTRY(f, n), ENTRY(f, n + 1), ENTRY(f, n + 2), ENTRY(f, n + 3)
+#define ENTRIES_16(f, n) ENTRIES_4(f, n), ENTRIES_4(f, n + 4), ENTRIES_4(f, n + 8), ENTRIES_4(f, n + 12)
+#define ENTRIES_64(f, n) ENTRIES_16(f, n), ENTRIES_16(f, n + 16), ENTRIES_16(f, n + 32), ENTRIES_16(f, n + 48)
+#define ENTRIES(f) ENTRIES_64(f, 0), ENTRIES_64(f, 64), ENTRIES_64(f, 128), ENTRIES_64(f, 192)
+
+INLINE ints compress(ints a, unsigned bits)
+{
+    static const uint32_t table[] = {ENTRIES(COMPRESSED)};
+    return permute(a, splat_int(table[bits]) >> 4 * lane_numbers());
+}
+
+INLINE ints expand(ints a, unsigned bits)
+{
+    static const uint32_t table[] = {ENTRIES(EXPANDED)};
+    return permute(a, splat_int(table[bits]) >> 4 * lane_numbers());
+}
+
+INLINE ints pick_16(const void *table, ints index)
+{
+    const int32_t *values = table;
+    return choose_int(index << 28, permute(load_ints(values + 8), index), permute(load_ints(values), index));
+}
+
+INLINE ints pick_64(const void *table, ints index)
+{
+    const int32_t *values = table;
+    ints low = choose_int(index << 27, pick_16(values + 16, index), pick_16(values, index));
+    ints high = choose_int(index << 27, pick_16(values + 48, index), pick_16(values + 32, index));
+    return choose_int(index << 26, high, low);
+}
+
+INLINE ints load_bytes(const uint8_t *from) { return (ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from)); }
+INLINE longs load_longs(longs addresses) { return (longs)_mm256_i64gather_epi64(NULL, (__m256i)addresses, 1); }
+INLINE floats join_quads(const quad *rows) { return _mm256_set_m128(rows[4], rows[0]); }
+INLINE floats interleave_low(floats a, floats b) { return _mm256_unpacklo_ps(a, b); }
+INLINE floats interleave_high(floats a, floats b) { return _mm256_unpackhi_ps(a, b); }

@@ -1,0 +1,59 @@
+// Sixteen lanes, with AVX-512. See lanes.h.
+#pragma once
+
+#include <immintrin.h>
+
+typedef __mmask16 flags;
+
+INLINE flags less(floats a, floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
+INLINE flags at_most(floats a, floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
+INLINE flags differs(floats a, floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_NEQ_UQ); }
+INLINE flags less_int(ints a, ints b) { return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b); }
+INLINE flags equal_int(ints a, ints b) { return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b); }
+INLINE unsigned bits_of(flags which) { return which; }
+INLINE flags flags_of(unsigned bits) { return (flags)bits; }
+
+INLINE ints choose_int(flags which, ints yes, ints no)
+{
+    return (ints)_mm512_mask_blend_epi32(which, (__m512i)no, (__m512i)yes);
+}
+
+INLINE floats least(floats a, floats b) { return _mm512_min_ps(a, b); }
+INLINE floats most(floats a, floats b) { return _mm512_max_ps(a, b); }
+INLINE ints least_int(ints a, ints b) { return (ints)_mm512_min_epi32((__m512i)a, (__m512i)b); }
+INLINE ints most_int(ints a, ints b) { return (ints)_mm512_max_epi32((__m512i)a, (__m512i)b); }
+INLINE floats fused(floats a, floats b, floats c) { return _mm512_fmadd_ps(a, b, c); }
+INLINE floats square_root(floats a) { return _mm512_sqrt_ps(a); }
+INLINE ints rounded(floats a) { return (ints)_mm512_cvtps_epi32(a); }
+INLINE floats floored(floats a) { return _mm512_floor_ps(a); }
+
+// The forms that merge are used because, on AMD's processors, those that zero wait for their destination.
+INLINE ints compress(ints a, unsigned bits) { return (ints)_mm512_mask_compress_epi32((__m512i)a, bits, (__m512i)a); }
+INLINE ints expand(ints a, unsigned bits) { return (ints)_mm512_mask_expand_epi32((__m512i)a, bits, (__m512i)a); }
+INLINE ints permute(ints a, ints lanes) { return (ints)_mm512_permutexvar_epi32((__m512i)lanes, (__m512i)a); }
+INLINE ints pick_16(const void *table, ints index) { return permute(load_ints(table), index); }
+
+INLINE ints pick_64(const void *table, ints index)
+{
+    const __m512i *rows = table;
+    __m512i low = _mm512_permutex2var_epi32(rows[0], (__m512i)index, rows[1]);
+    __m512i high = _mm512_permutex2var_epi32(rows[2], (__m512i)index, rows[3]);
+    return choose_int(_mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(32)), (ints)high, (ints)low);
+}
+
+INLINE ints load_bytes(const uint8_t *from) { return (ints)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from)); }
+
+INLINE longs load_longs(longs addresses)
+{
+    __m512i zero = _mm512_setzero_si512();
+    return (longs)_mm512_mask_i64gather_epi64(zero, 0xFF, (__m512i)addresses, NULL, 1);
+}
+
+INLINE floats join_quads(const quad *rows)
+{
+    __m512 joined = _mm512_mask_broadcast_f32x4(_mm512_broadcast_f32x4(rows[0]), 0x00F0, rows[4]);
+    return _mm512_mask_broadcast_f32x4(_mm512_mask_broadcast_f32x4(joined, 0x0F00, rows[8]), 0xF000, rows[12]);
+}
+
+INLINE floats interleave_low(floats a, floats b) { return _mm512_unpacklo_ps(a, b); }
+INLINE floats interleave_high(floats a, floats b) { return _mm512_unpackhi_ps(a, b); }

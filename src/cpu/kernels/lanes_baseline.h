@@ -1,0 +1,84 @@
+// Four lanes, on any processor: SSE2 or NEON, as the compiler finds. See lanes.h.
+#pragma once
+
+typedef ints flags;
+
+INLINE flags less(floats a, floats b) { return a < b; }
+INLINE flags at_most(floats a, floats b) { return a <= b; }
+INLINE flags differs(floats a, floats b) { return a != b; }
+INLINE flags less_int(ints a, ints b) { return a < b; }
+INLINE flags equal_int(ints a, ints b) { return a == b; }
+INLINE flags flags_of(unsigned bits) { return (splat_int(bits) & (ints){1, 2, 4, 8}) != 0; }
+
+INLINE unsigned bits_of(flags which)
+{
+    longs pairs = (longs)(which & (ints){1, 2, 4, 8});
+    uint64_t both = pairs[0] | pairs[1];
+    return (unsigned)(both | both >> 32);
+}
+
+INLINE ints choose_int(flags which, ints yes, ints no) { return (which & yes) | (~which & no); }
+INLINE floats least(floats a, floats b) { return (floats)choose_int(a < b, (ints)a, (ints)b); }
+INLINE floats most(floats a, floats b) { return (floats)choose_int(a > b, (ints)a, (ints)b); }
+INLINE ints least_int(ints a, ints b) { return choose_int(a < b, a, b); }
+INLINE ints most_int(ints a, ints b) { return choose_int(a > b, a, b); }
+INLINE floats fused(floats a, floats b, floats c) { return a * b + c; }
+
+INLINE floats square_root(floats a)
+{
+    return (floats){__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]), __builtin_sqrtf(a[2]), __builtin_sqrtf(a[3])};
+}
+
+// Past 2^23 a float has no fraction, so adding that rounds.
+INLINE floats nearest_whole(floats a)
+{
+    floats large = (floats)(((ints)a & INT32_MIN) | (ints)splat(0x1p23f));
+    return (a + large) - large;
+}
+
+INLINE ints rounded(floats a) { return truncated(nearest_whole(a)); }
+
+INLINE floats floored(floats a)
+{
+    floats whole = nearest_whole(a);
+    return whole + to_floats(whole > a);
+}
+
+INLINE ints pick_modulo(const void *table, ints index, int size)
+{
+    int32_t picked[4];
+    UNROLLED for (int i = 0; i < 4; i++) memcpy(&picked[i], (const int32_t *)table + (index[i] & (size - 1)), 4);
+    return (ints){picked[0], picked[1], picked[2], picked[3]};
+}
+
+INLINE ints permute(ints a, ints lanes) { return pick_modulo(&a, lanes, 4); }
+INLINE ints pick_16(const void *table, ints index) { return pick_modulo(table, index, 16); }
+INLINE ints pick_64(const void *table, ints index) { return pick_modulo(table, index, 64); }
+
+// The table has a nibble for each lane.
+INLINE ints compress(ints a, unsigned bits)
+{
+    static const uint16_t table[] = {0,   0,    0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
+                                     0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
+    int lanes = table[bits];
+    return permute(a, (ints){lanes, lanes >> 4, lanes >> 8, lanes >> 12});
+}
+
+INLINE ints expand(ints a, unsigned bits)
+{
+    int second = bits & 1, third = second + (bits >> 1 & 1);
+    return permute(a, (ints){0, second, third, third + (bits >> 2 & 1)});
+}
+
+INLINE ints load_bytes(const uint8_t *from) { return (ints){from[0], from[1], from[2], from[3]}; }
+
+INLINE longs load_longs(longs addresses)
+{
+    uint64_t values[2];
+    UNROLLED for (int i = 0; i < 2; i++) memcpy(&values[i], (const void *)(uintptr_t)addresses[i], 8);
+    return (longs){values[0], values[1]};
+}
+
+INLINE floats join_quads(const quad *rows) { return rows[0]; }
+INLINE floats interleave_low(floats a, floats b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); }
+INLINE floats interleave_high(floats a, floats b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); }

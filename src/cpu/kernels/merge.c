@@ -1,0 +1,139 @@
+// Puts shaded pixels into the tile: discards, late tests, blending and masks. Colours stay packed as bytes, and
+// arithmetic takes two channels at a time.
+#include "cpu/kernels/group.h"
+
+enum { COLOR_BYTES = 0x00FFFFFF };
+
+typedef struct blend_inputs {
+    ints source, destination, constant;
+} blend_inputs;
+
+INLINE ints alpha_everywhere(ints colors)
+{
+    ints top_two = (colors & ~COLOR_BYTES) | (shift_right(colors, 8) & 0xFF0000);
+    return top_two | shift_right(top_two, 16);
+}
+
+INLINE ints factor_of(lr_blend_factor factor, blend_inputs in)
+{
+    switch (factor) {
+    case LR_ONE: return splat_int(-1);
+    case LR_SRC_COLOR: return in.source;
+    case LR_ONE_MINUS_SRC_COLOR: return ~in.source;
+    case LR_SRC_ALPHA: return alpha_everywhere(in.source);
+    case LR_ONE_MINUS_SRC_ALPHA: return ~alpha_everywhere(in.source);
+    case LR_DST_ALPHA: return alpha_everywhere(in.destination);
+    case LR_ONE_MINUS_DST_ALPHA: return ~alpha_everywhere(in.destination);
+    case LR_DST_COLOR: return in.destination;
+    case LR_ONE_MINUS_DST_COLOR: return ~in.destination;
+    case LR_SRC_ALPHA_SATURATE:
+        return least_int(shift_right(in.source, 24), shift_right(~in.destination, 24)) * 0x010101 | ~COLOR_BYTES;
+    case LR_CONSTANT_COLOR: return in.constant;
+    case LR_ONE_MINUS_CONSTANT_COLOR: return ~in.constant;
+    case LR_CONSTANT_ALPHA: return alpha_everywhere(in.constant);
+    case LR_ONE_MINUS_CONSTANT_ALPHA: return ~alpha_everywhere(in.constant);
+    default: return splat_int(0);
+    }
+}
+
+INLINE ints with_alpha(ints colors, ints alphas) { return (colors & COLOR_BYTES) | (alphas & ~COLOR_BYTES); }
+
+INLINE ints factors_of(lr_blend_factor color, lr_blend_factor alpha, blend_inputs in)
+{
+    ints factors = factor_of(color, in);
+    return color == alpha ? factors : with_alpha(factors, factor_of(alpha, in));
+}
+
+// a * b / 255, rounded.
+INLINE halves scaled(halves a, halves b)
+{
+    halves product = a * b + 128;
+    return (product + (product >> 8)) >> 8;
+}
+
+// a - b, or 0.
+INLINE halves excess(halves a, halves b)
+{
+    halves difference = a - b;
+    return difference & ((difference >> 15) - 1);
+}
+
+INLINE halves combine_channels(lr_blend_equation equation, halves source, halves source_factor, halves destination,
+                               halves destination_factor)
+{
+    if (equation == LR_BLEND_MIN) return source - excess(source, destination);
+    if (equation == LR_BLEND_MAX) return destination + excess(source, destination);
+    source = scaled(source, source_factor);
+    destination = scaled(destination, destination_factor);
+    if (equation == LR_BLEND_SUBTRACT) return excess(source, destination);
+    if (equation == LR_BLEND_REVERSE_SUBTRACT) return excess(destination, source);
+    halves sum = source + destination;
+    return (sum | -(sum >> 8)) & 255;
+}
+
+INLINE ints combine(lr_blend_equation equation, blend_inputs in, ints source_factors, ints destination_factors)
+{
+    halves a = (halves)in.source, b = (halves)source_factors;
+    halves c = (halves)in.destination, d = (halves)destination_factors;
+    return (ints)(combine_channels(equation, a & 255, b & 255, c & 255, d & 255) |
+                  combine_channels(equation, a >> 8, b >> 8, c >> 8, d >> 8) << 8);
+}
+
+INLINE ints blend(const lr_raster *raster, blend_inputs in)
+{
+    ints source = factors_of(raster->factors.source, raster->factors.source_alpha, in);
+    ints destination = factors_of(raster->factors.destination, raster->factors.destination_alpha, in);
+    ints colors = combine(raster->equations.color, in, source, destination);
+    if (raster->equations.color == raster->equations.alpha) return colors;
+    return with_alpha(colors, combine(raster->equations.alpha, in, source, destination));
+}
+
+static void merge_plainly(lr_tile *tile, const lr_stamp *stamps, size_t first, size_t end)
+{
+    const uint32_t *colors = tile->group.colors;
+    for (size_t i = first; i < end; i++) {
+        lr_stamp stamp = stamps[i];
+        ints *stored = stamp_of(tile, LR_PLANE_COLOR, 0, stamp.offset);
+        *stored = choose_int(flags_of(stamp.mask), expand(load_ints(colors), stamp.mask), *stored);
+        colors += count_bits(stamp.mask);
+    }
+}
+
+static void write_object(lr_tile *tile, lr_stamp stamp, unsigned lanes)
+{
+    ints *stored = stamp_of(tile, LR_PLANE_OBJECT, 0, stamp.offset);
+    uint32_t object = tile->job->objects[tile->entries[stamp.key >> KEY_ENTRY_SHIFT].instance];
+    *stored = choose_int(flags_of(lanes), splat_int((int32_t)object), *stored);
+}
+
+void lr_merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t first, size_t end)
+{
+    const lr_group *group = &tile->group;
+    const lr_cpu_style style = *group->style;
+    const lr_raster *raster = &style.pipeline->raster;
+    const bool discards = style.code->keep != LR_NO_REGISTER, blends = raster->blend;
+    const bool objects = style.view->writes_objects && raster->depth_test && raster->depth.write;
+    const int samples = tile->samples;
+    if (samples == 1 && !discards && !blends && !objects && !style.tests_late && style.color_mask == UINT32_MAX) {
+        merge_plainly(tile, stamps, first, end);
+        return;
+    }
+    for (size_t i = first, next = 0; i < end; next += count_bits(stamps[i++].mask)) {
+        lr_stamp stamp = stamps[i];
+        uint64_t cover = samples == 1 ? stamp.mask : covers[i];
+        if (discards)
+            cover &= bits_of(differs((floats)expand(load_ints(group->kept + next), stamp.mask), splat(0))) *
+                     UINT64_C(0x0001000100010001);
+        if (style.tests_late)
+            cover = lr_test_samples(tile, group->style, stamp, cover, tile->late_depths + i * samples);
+        if (objects) write_object(tile, stamp, cover & ALL_LANES);
+
+        ints source = expand(load_ints(group->colors + next), stamp.mask);
+        for (int s = 0; s < samples && style.color_mask; s++) {
+            ints *stored = stamp_of(tile, LR_PLANE_COLOR, s, stamp.offset), old = *stored;
+            ints color = blends ? blend(raster, (blend_inputs){source, old, splat_int(style.blend_color)}) : source;
+            *stored =
+                choose_int(flags_of(cover >> 16 * s & ALL_LANES), old ^ ((old ^ color) & (int)style.color_mask), old);
+        }
+    }
+}

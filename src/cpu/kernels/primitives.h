@@ -1,0 +1,157 @@
+// Vertices and triangles on their way to the rasterizer. Every kernel finds positions with these same formulas, so
+// all agree to the bit.
+#pragma once
+
+#include "cpu/kernels/tile.h"
+
+// A vertex's code has a bit for each side of an area that it is beyond, and this one if it needs clipping.
+enum { OUTSIDE = 63, WILD = 64 };
+
+// Those of one cluster.
+typedef struct lr_vertices {
+    _Alignas(64) int32_t x[LR_CLUSTER_SIZE], y[LR_CLUSTER_SIZE]; // In subpixels.
+    float z[LR_CLUSTER_SIZE];
+    float clip[4][LR_CLUSTER_SIZE];
+    int32_t codes[LR_CLUSTER_SIZE]; // Only if any is wild.
+    bool wild;
+} lr_vertices;
+
+typedef struct lr_triangles {
+    ints x[3], y[3];
+    floats z[3];
+    ints key;
+} lr_triangles;
+
+typedef struct snapped {
+    ints x, y;
+    floats inverse_w;
+    flags tame; // In front of the eye, and within the guard band.
+} snapped;
+
+typedef struct pixel_bounds {
+    ints x0, y0, x1, y1;
+} pixel_bounds;
+
+INLINE floats dot_3(const floats row[3], const floats v[3], floats sum)
+{
+    return fused(row[0], v[0], fused(row[1], v[1], fused(row[2], v[2], sum)));
+}
+
+// Row k of the projection, for a direction (w = 0) or a point (w = 1).
+INLINE floats project_row(const lr_cpu_view *view, int k, const floats eye[3], bool point)
+{
+    const float *row = view->projection[k];
+    return dot_3((floats[]){splat(row[0]), splat(row[1]), splat(row[2])}, eye, splat(point ? row[3] : 0));
+}
+
+INLINE void project(const lr_cpu_view *view, const floats matrix[12], const floats position[3], floats clip[4])
+{
+    floats eye[3];
+    UNROLLED for (int k = 0; k < 3; k++) eye[k] = dot_3(matrix + 4 * k, position, matrix[4 * k + 3]);
+    UNROLLED for (int k = 0; k < 4; k++) clip[k] = project_row(view, k, eye, true);
+}
+
+INLINE snapped snap(const floats clip[4], const int origin[2])
+{
+    floats inverse_w = 1.0f / clip[3], x = clip[0] * inverse_w, y = clip[1] * inverse_w;
+    floats limit = splat((LR_GUARD_BAND - 1) * LR_SUBPIXELS);
+    flags tame = less(absolute(x), limit) & less(absolute(y), limit) & less(splat(0), inverse_w);
+    return (snapped){rounded(x) + origin[0], rounded(y) + origin[1], inverse_w, tame};
+}
+
+INLINE floats depth_of(const lr_cpu_style *style, const floats clip[4], floats inverse_w)
+{
+    return fused(clip[2] * inverse_w, splat(style->depth_scale), splat(style->depth_offset));
+}
+
+// Twice the area, positive if anticlockwise. Its sign is exact: 32-bit products are, unless the result overflows.
+INLINE floats doubled_area(const ints x[3], const ints y[3])
+{
+    ints x1 = x[1] - x[0], y1 = y[1] - y[0], x2 = x[2] - x[0], y2 = y[2] - y[0];
+    floats rough = fused(to_floats(x1), to_floats(y2), -(to_floats(x2) * to_floats(y1)));
+    return choose(less(absolute(rough), splat(0x1p30f)), to_floats(x1 * y2 - x2 * y1), rough);
+}
+
+INLINE unsigned back_faces(const lr_raster *raster, floats area)
+{
+    return bits_of(less(area, splat(0))) ^ (raster->clockwise ? ALL_LANES : 0);
+}
+
+INLINE unsigned unculled_faces(const lr_raster *raster, floats area)
+{
+    unsigned back = back_faces(raster, area);
+    return ((raster->cull_back ? 0 : back) | (raster->cull_front ? 0 : ~back)) & bits_of(differs(area, splat(0)));
+}
+
+// The pixels of an area whose centres lie within `reach` subpixels of each triangle's box.
+INLINE pixel_bounds bounds_of(const ints x[3], const ints y[3], int reach, lr_area area)
+{
+    ints x0 = least_int(least_int(x[0], x[1]), x[2]), x1 = most_int(most_int(x[0], x[1]), x[2]);
+    ints y0 = least_int(least_int(y[0], y[1]), y[2]), y1 = most_int(most_int(y[0], y[1]), y[2]);
+    int up = LR_SUBPIXELS - 1 - reach;
+    return (pixel_bounds){most_int((x0 + up) >> LR_SUBPIXEL_BITS, splat_int(area.x0)),
+                          most_int((y0 + up) >> LR_SUBPIXEL_BITS, splat_int(area.y0)),
+                          least_int((x1 + reach) >> LR_SUBPIXEL_BITS, splat_int(area.x1)),
+                          least_int((y1 + reach) >> LR_SUBPIXEL_BITS, splat_int(area.y1))};
+}
+
+INLINE unsigned nonempty(pixel_bounds bounds)
+{
+    return bits_of(less_int(splat_int(-1), (bounds.x1 - bounds.x0) | (bounds.y1 - bounds.y0)));
+}
+
+// Of the part's primitives from `first` on.
+INLINE void load_corners(const lr_cpu_part *part, size_t first, ints corners[3])
+{
+    UNROLLED for (int k = 0; k < 3; k++) corners[k] = load_bytes(part->clusters.corners[k] + first);
+}
+
+INLINE void pick_corners(const void *table, const ints corners[3], ints values[3])
+{
+    UNROLLED for (int k = 0; k < 3; k++) values[k] = pick_64(table, corners[k]);
+}
+
+// Takes from `lanes` the primitives that lie wholly beyond one side, and returns those left that need clipping.
+INLINE unsigned find_wild(const lr_vertices *vertices, const ints corners[3], unsigned *lanes)
+{
+    if (!vertices->wild) return 0;
+    ints codes[3];
+    pick_corners(vertices->codes, corners, codes);
+    *lanes &= bits_of(equal_int(codes[0] & codes[1] & codes[2] & OUTSIDE, splat_int(0)));
+    return *lanes & bits_of(less_int(splat_int(WILD - 1), codes[0] | codes[1] | codes[2]));
+}
+
+// What polygon offset adds to depths with these gradients. Its unit is two steps of a 24-bit buffer, as in Mesa.
+INLINE floats polygon_offset(const lr_raster *raster, const floats slopes[2])
+{
+    return most(absolute(slopes[0]), absolute(slopes[1])) * raster->offset.factor + raster->offset.units * 0x1p-23f;
+}
+
+// For each pixel rightwards and upwards.
+INLINE void depth_slopes(const lr_triangles *triangles, floats area, floats slopes[2])
+{
+    const ints *x = triangles->x, *y = triangles->y;
+    floats scale = (float)LR_SUBPIXELS / area;
+    floats z1 = triangles->z[1] - triangles->z[0], z2 = triangles->z[2] - triangles->z[0];
+    slopes[0] = (z1 * to_floats(y[2] - y[0]) - z2 * to_floats(y[1] - y[0])) * scale;
+    slopes[1] = (z2 * to_floats(x[1] - x[0]) - z1 * to_floats(x[2] - x[0])) * scale;
+}
+
+// transform.c: `area` is in the same pixels as the result, to which `origin` is added.
+void lr_transform_cluster(const lr_job *job, const lr_tile_entry *entry, const int origin[2], lr_area area,
+                          lr_vertices *vertices);
+
+// triangles.c and outlines.c: draw an entry's chosen primitives in order. The key is that of its first.
+void lr_draw_triangles(lr_tile *tile, const lr_tile_entry *entry, const lr_vertices *vertices, uint64_t chosen,
+                       int key);
+void lr_draw_outlines(lr_tile *tile, const lr_tile_entry *entry, const lr_vertices *vertices, int key);
+
+// clip.c: the first draws what is left. The second puts it in one lane, as the first two corners, if there is any.
+void lr_clip_triangle(lr_tile *tile, const lr_vertices *vertices, const int corners[3], int key);
+bool lr_clip_line(const lr_tile *tile, const lr_vertices *vertices, const int ends[2], lr_triangles *lines, int lane);
+
+// raster.c: draws the lanes in order. `faces` are culled and offset, unlike the halves of lines and points.
+void lr_rasterize(lr_tile *tile, const lr_triangles *triangles, unsigned lanes, bool faces);
+
+// vertex_stage.c: the size in pixels of a point at each of the cluster's vertices.
+void lr_find_point_sizes(lr_tile *tile, const lr_tile_entry *entry, float sizes[LR_CLUSTER_SIZE]);

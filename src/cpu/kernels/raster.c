@@ -1,0 +1,139 @@
+// Sets up a vector of triangles at once, lists the stamps that they may touch, and for deferred surfaces keeps the
+// nearest at each sample. The list lets the inner loop run without a branch that depends on a triangle.
+#include "cpu/kernels/raster.h"
+
+#include "cpu/kernels/primitives.h"
+
+enum { VISITS = 256 }; // How many are listed before they are made.
+
+// In subpixels from a pixel's centre: the usual rotated grid.
+static const int sample_places[LR_CPU_SAMPLES][2] = {{-32, -96}, {96, -32}, {-96, 32}, {32, 96}};
+
+INLINE int sample_place(int samples, int sample, int axis) { return samples == 1 ? 0 : sample_places[sample][axis]; }
+
+// The edge function at the tile's first pixel, in whole pixels. It is exact where the edge comes near the tile, and
+// elsewhere so large that its sign holds throughout.
+INLINE ints edge_constant(ints a, ints b, ints to_x, ints to_y)
+{
+    // Samples right on an edge belong to it if it is a left or a bottom one.
+    ints bias = choose_int(less_int(splat_int(0), a + a - (-b >> 31)), splat_int(0), splat_int(-1));
+    ints whole_x = (to_x + LR_SUBPIXELS / 2) >> LR_SUBPIXEL_BITS,
+         whole_y = (to_y + LR_SUBPIXELS / 2) >> LR_SUBPIXEL_BITS;
+    ints fraction = a * (to_x - whole_x * LR_SUBPIXELS) + b * (to_y - whole_y * LR_SUBPIXELS) + bias;
+    ints exact = a * whole_x + b * whole_y + (fraction >> LR_SUBPIXEL_BITS);
+    floats rough = fused(to_floats(a), to_floats(whole_x), to_floats(b) * to_floats(whole_y));
+    return choose_int(less(absolute(rough), splat(0x1p30f)), exact, ((ints)rough & INT32_MIN) | 1 << 30);
+}
+
+INLINE void set_up_edges(const lr_triangles *triangles, floats area, int samples, lr_setup *setup)
+{
+    const ints *x = triangles->x, *y = triangles->y, flip = (ints)area >> 31;
+    UNROLLED for (int k = 0; k < 3; k++)
+    {
+        ints a = setup->a[k] = ((y[k] - y[(k + 1) % 3]) ^ flip) - flip;
+        ints b = setup->b[k] = ((x[(k + 1) % 3] - x[k]) ^ flip) - flip;
+        for (int s = 0; s < samples; s++)
+            setup->c[s][k] =
+                edge_constant(a, b, sample_place(samples, s, 0) - x[k], sample_place(samples, s, 1) - y[k]);
+    }
+}
+
+INLINE void set_up_depth(const lr_triangles *triangles, floats area, const lr_raster *offsetting, int samples,
+                         lr_setup *setup)
+{
+    depth_slopes(triangles, area, setup->slopes);
+    floats first = triangles->z[0];
+    setup->nearest = least(least(first, triangles->z[1]), triangles->z[2]);
+    if (offsetting) {
+        floats offset = polygon_offset(offsetting, setup->slopes);
+        first += offset;
+        setup->nearest += offset;
+    }
+    for (int s = 0; s < samples; s++) {
+        floats to_x = to_floats(sample_place(samples, s, 0) - triangles->x[0]) * (1.0f / LR_SUBPIXELS);
+        floats to_y = to_floats(sample_place(samples, s, 1) - triangles->y[0]) * (1.0f / LR_SUBPIXELS);
+        setup->depth[s] = first + fused(setup->slopes[0], to_x, setup->slopes[1] * to_y);
+    }
+}
+
+INLINE void cover_deferred(lr_tile *tile, const lr_setup *setup, const lr_visit *visits, size_t count, int samples)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t lane = visits[i] >> 16, offset = visits[i] & 0xFFFF;
+        stamp_pixels at = pixels_of(visits[i]);
+        ints key = lane_of(&setup->key, lane);
+        for (int s = 0; s < samples; s++) {
+            floats *depths = (floats *)stamp_of(tile, LR_PLANE_DEPTH, s, offset), depth = depth_at(setup, lane, s, at);
+            ints *winners = (ints *)&tile->winners[s][offset];
+            flags nearer = less(depth, *depths) | (at_most(depth, *depths) & less_int(*winners, key));
+            flags wins = nearer & covered(tile, setup, lane, s, at);
+            *depths = choose(wins, depth, *depths);
+            *winners = choose_int(wins, key, *winners);
+        }
+    }
+}
+
+INLINE void cover(lr_tile *tile, const lr_setup *setup, const lr_visit *visits, size_t count, int samples)
+{
+    if (tile->style->deferred)
+        cover_deferred(tile, setup, visits, count, samples);
+    else
+        lr_cover_forward(tile, setup, visits, count);
+}
+
+// Tries a vector of stamps at a time, each at the corner that lies deepest inside each edge.
+INLINE void visit_stamps(lr_tile *tile, const lr_setup *setup, pixel_bounds bounds, unsigned lanes, int samples)
+{
+    ints deepest[3];
+    UNROLLED for (int k = 0; k < 3; k++)
+    {
+        deepest[k] = setup->c[0][k];
+        for (int s = 1; s < samples; s++) deepest[k] = most_int(deepest[k], setup->c[s][k]);
+        deepest[k] += most_int(setup->a[k], splat_int(0)) * (STAMP_WIDTH - 1) +
+                      most_int(setup->b[k], splat_int(0)) * (STAMP_HEIGHT - 1);
+    }
+    const ints steps_x = (lane_numbers() & 3) * STAMP_WIDTH, steps_y = (lane_numbers() >> 2) * STAMP_HEIGHT;
+    lr_visit visits[VISITS + LR_TILE_WIDTH / STAMP_WIDTH * STAMP_HEIGHT + LANES];
+    size_t count = 0;
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = first_bit(lanes), x1 = bounds.x1[lane], y1 = bounds.y1[lane];
+        for (int y0 = bounds.y0[lane] & -STAMP_HEIGHT; y0 <= y1; y0 += STAMP_HEIGHT * STAMP_HEIGHT) {
+            for (int x0 = bounds.x0[lane] & -STAMP_WIDTH; x0 <= x1; x0 += 4 * STAMP_WIDTH) {
+                ints x = steps_x + x0, y = steps_y + y0, signs = (x1 - x) | (y1 - y);
+                UNROLLED for (int k = 0; k < 3; k++) signs |=
+                    lane_of(&setup->a[k], lane) * x + lane_of(&setup->b[k], lane) * y + lane_of(&deepest[k], lane);
+                unsigned touched = bits_of(less_int(splat_int(-1), signs));
+                store_ints(visits + count, compress(y * LR_TILE_WIDTH + x * STAMP_HEIGHT + (lane << 16), touched));
+                count += count_bits(touched);
+            }
+            if (count < VISITS) continue;
+            cover(tile, setup, visits, count, samples);
+            count = 0;
+        }
+    }
+    cover(tile, setup, visits, count, samples);
+}
+
+INLINE void rasterize(lr_tile *tile, const lr_triangles *triangles, unsigned lanes, bool faces, int samples)
+{
+    const lr_raster *raster = &tile->style->pipeline->raster;
+    floats area = doubled_area(triangles->x, triangles->y);
+    pixel_bounds bounds = bounds_of(triangles->x, triangles->y, samples == 1 ? 0 : LR_SAMPLE_REACH, tile->area);
+    lanes &= nonempty(bounds) & (faces ? unculled_faces(raster, area) : bits_of(differs(area, splat(0))));
+    if (!lanes) return;
+
+    lr_setup setup;
+    setup.key = choose_int(flags_of(faces ? back_faces(raster, area) : 0), triangles->key | KEY_BACK, triangles->key);
+    if (tile->style->deferred) setup.key = raster->depth.compare == LR_LESS ? ~setup.key : setup.key + 1;
+    set_up_edges(triangles, area, samples, &setup);
+    set_up_depth(triangles, area, faces && raster->offset_fill ? raster : NULL, samples, &setup);
+    visit_stamps(tile, &setup, bounds, lanes, samples);
+}
+
+void lr_rasterize(lr_tile *tile, const lr_triangles *triangles, unsigned lanes, bool faces)
+{
+    if (tile->samples == 1)
+        rasterize(tile, triangles, lanes, faces, 1);
+    else
+        rasterize(tile, triangles, lanes, faces, LR_CPU_SAMPLES);
+}

@@ -1,0 +1,114 @@
+// Cuts a list of stamps into groups of primitives and chunks of pixels, and has them shaded.
+#include "cpu/kernels/group.h"
+
+// Lists the stamps' primitives, each with the end of its stamps, and returns how many there are.
+static size_t list_primitives(lr_tile *tile, const lr_stamp *stamps, size_t count)
+{
+    uint32_t key = stamps[0].key;
+    size_t last = 0;
+    for (size_t i = 0; i < count; i++) {
+        last += stamps[i].key != key;
+        tile->primitive_keys[last] = key = stamps[i].key;
+        tile->primitive_ends[last] = i + 1;
+    }
+    return last + 1;
+}
+
+static lr_topology shape_of(const lr_pipeline *pipeline, uint32_t key)
+{
+    if (!(key & KEY_EDGE)) return pipeline->topology;
+    const lr_polygon_modes *modes = &pipeline->raster.polygon_modes;
+    return (key & KEY_BACK ? modes->back : modes->front) == LR_POLYGON_LINES ? LR_TOPOLOGY_LINES : LR_TOPOLOGY_POINTS;
+}
+
+// Makes a triangle into one of its edges or corners. An edge keeps the last vertex, for flat shading.
+static void take_outline(lr_group *group, size_t i, uint32_t edge)
+{
+    uint32_t from = group->vertices[edge - 1][i], to = group->vertices[edge % 3][i];
+    group->vertices[0][i] = from;
+    group->vertices[1][i] = group->shape == LR_TOPOLOGY_LINES ? to : from;
+    if (group->shape == LR_TOPOLOGY_POINTS) group->vertices[2][i] = from;
+}
+
+// Takes primitives for as long as they can be shaded together, and returns their style.
+static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_t available)
+{
+    const lr_job *job = tile->job;
+    const lr_cpu_draw *leader = draw_of(job, &tile->entries[keys[0] >> KEY_ENTRY_SHIFT]);
+    const lr_cpu_style *style = leader->style;
+    const uint64_t layout = leader->part->layout;
+    const bool filled = style->filled;
+    lr_group *group = &tile->group;
+    group->present = leader->part->present;
+    group->shape = shape_of(style->pipeline, keys[0]);
+
+    size_t i = 0;
+    for (; i < LR_MIN(available, GROUP_PRIMITIVES); i++) {
+        const uint32_t key = keys[i];
+        const lr_tile_entry *entry = &tile->entries[key >> KEY_ENTRY_SHIFT];
+        const lr_cpu_part *part = draw_of(job, entry)->part;
+        if (draw_of(job, entry)->style != style || part->layout != layout) break;
+        if (!filled && shape_of(style->pipeline, key) != group->shape) break;
+        const lr_cluster *cluster = cluster_of(job, entry);
+        const uint32_t *vertices = part->clusters.vertices + cluster->first_vertex;
+        size_t primitive = cluster->first_primitive + (key >> KEY_PRIMITIVE_SHIFT) % LR_CLUSTER_SIZE;
+        UNROLLED for (int k = 0; k < 3; k++) group->vertices[k][i] = vertices[part->clusters.corners[k][primitive]];
+        group->matrices[i] = &job->instances[entry->instance];
+        group->streams[i] = part->streams;
+        group->facing[i] = (float)(~key / KEY_BACK & 1);
+        if (key & KEY_EDGE) take_outline(group, i, key & KEY_EDGE);
+    }
+    group->count = i;
+    return style;
+}
+
+static void pack_colors(lr_group *group, size_t vectors)
+{
+    const lr_code *code = group->style->code;
+    operand channels[4];
+    UNROLLED for (int k = 0; k < 4; k++) channels[k] = operand_of(group, code->color[k]);
+    for (size_t i = 0; i < vectors; i++) {
+        ints packed = splat_int(0);
+        UNROLLED for (int k = 0; k < 4; k++) packed |= rounded(clamp(value_at(channels[k], i), 0, 1) * 255.0f) << 8 * k;
+        store_ints(group->colors + i * LANES, packed);
+    }
+    if (code->keep == LR_NO_REGISTER) return;
+    operand keep = operand_of(group, code->keep);
+    for (size_t i = 0; i < vectors; i++) store_ints(group->kept + i * LANES, (ints)value_at(keep, i));
+}
+
+static void shade_pixels(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t next, size_t end)
+{
+    lr_group *group = &tile->group;
+    uint32_t key = stamps[next].key;
+    int owner = 0;
+    while (next < end) {
+        size_t first = next, count = 0;
+        for (; next < end && count <= CHUNK_PIXELS - LANES; next++) {
+            lr_stamp stamp = stamps[next];
+            owner += stamp.key != key;
+            key = stamp.key;
+            store_ints(group->pixels + count, compress(lane_numbers() + (owner << 16 | stamp.offset), stamp.mask));
+            count += count_bits(stamp.mask);
+        }
+        store_ints(group->pixels + count, splat_int(group->pixels[count - 1]));
+
+        size_t vectors = (count + LANES - 1) / LANES;
+        if (group->style->code->interpolates) lr_find_weights(group, vectors);
+        lr_run_steps(group, LR_RATE_PIXEL, vectors);
+        pack_colors(group, vectors);
+        lr_merge(tile, stamps, covers, first, next);
+    }
+}
+
+void lr_shade_stamps(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t count)
+{
+    const size_t primitives = list_primitives(tile, stamps, count);
+    for (size_t i = 0; i < primitives; i += tile->group.count) {
+        const lr_cpu_style *style = fill_group(tile, tile->primitive_keys + i, primitives - i);
+        lr_shade_vertices(tile, style, 3);
+        if (style->code->interpolates) lr_find_planes(tile);
+        shade_pixels(tile, stamps, covers, i ? tile->primitive_ends[i - 1] : 0,
+                     tile->primitive_ends[i + tile->group.count - 1]);
+    }
+}

@@ -1,0 +1,230 @@
+// A tile while it is drawn, and the kernels that draw it. The tile stays in one processor's cache throughout.
+#pragma once
+
+#include "cpu/job.h"
+#include "cpu/kernels/lanes.h"
+
+// Each build of the kernels has names of its own.
+#define JOINED(name, level) name##_##level
+#define AT_GIVEN_LEVEL(name, level) JOINED(name, level)
+#define AT_LEVEL(name) AT_GIVEN_LEVEL(name, LR_LEVEL)
+#define lr_bin_clusters AT_LEVEL(lr_bin_clusters)
+#define lr_deal_primitives AT_LEVEL(lr_deal_primitives)
+#define lr_load_tile AT_LEVEL(lr_load_tile)
+#define lr_clear_tile AT_LEVEL(lr_clear_tile)
+#define lr_store_tile AT_LEVEL(lr_store_tile)
+#define lr_copy_out AT_LEVEL(lr_copy_out)
+#define lr_is_hidden AT_LEVEL(lr_is_hidden)
+#define lr_transform_cluster AT_LEVEL(lr_transform_cluster)
+#define lr_draw_triangles AT_LEVEL(lr_draw_triangles)
+#define lr_draw_outlines AT_LEVEL(lr_draw_outlines)
+#define lr_clip_triangle AT_LEVEL(lr_clip_triangle)
+#define lr_clip_line AT_LEVEL(lr_clip_line)
+#define lr_rasterize AT_LEVEL(lr_rasterize)
+#define lr_cover_forward AT_LEVEL(lr_cover_forward)
+#define lr_test_samples AT_LEVEL(lr_test_samples)
+#define lr_flush_stamps AT_LEVEL(lr_flush_stamps)
+#define lr_resolve AT_LEVEL(lr_resolve)
+#define lr_shade_stamps AT_LEVEL(lr_shade_stamps)
+#define lr_shade_vertices AT_LEVEL(lr_shade_vertices)
+#define lr_find_point_sizes AT_LEVEL(lr_find_point_sizes)
+#define lr_fetch_attribute AT_LEVEL(lr_fetch_attribute)
+#define lr_find_planes AT_LEVEL(lr_find_planes)
+#define lr_find_weights AT_LEVEL(lr_find_weights)
+#define lr_interpolate AT_LEVEL(lr_interpolate)
+#define lr_run_steps AT_LEVEL(lr_run_steps)
+#define lr_sample AT_LEVEL(lr_sample)
+#define lr_merge AT_LEVEL(lr_merge)
+
+enum {
+    // A stamp is a vector's worth of pixels. A tile's planes hold stamp after stamp, and row after row of them.
+    STAMP_WIDTH = 4,
+    STAMP_HEIGHT = LANES / STAMP_WIDTH,
+    STAMP_ROW = LR_TILE_WIDTH * STAMP_HEIGHT, // In pixels.
+    TILE_STAMPS = LR_TILE_PIXELS / LANES,
+    TILE_SAMPLES = LR_TILE_PIXELS * LR_CPU_SAMPLES,
+    FORWARD_STAMPS = 512, // How many wait to be shaded.
+
+    // A key names a primitive in a tile. From the top: its entry, its place in the cluster, its side, and for the
+    // outline of a triangle which edge or corner it is. So keys grow in the order of drawing.
+    KEY_EDGE = 3,
+    KEY_BACK = 4,
+    KEY_PRIMITIVE_SHIFT = 3,
+    KEY_ENTRY_SHIFT = 9,
+
+    GROUP_PRIMITIVES = 80, // Three times this, and a vector, fit a register.
+    CHUNK_PIXELS = 256,
+    REGISTER_FLOATS = CHUNK_PIXELS + 16, // The excess keeps registers from sharing the cache's sets.
+
+};
+
+// Some pixels of one stamp that one primitive covers.
+typedef union lr_stamp {
+    struct {
+        uint16_t mask, offset;
+        uint32_t key;
+    };
+    uint64_t bits;
+} lr_stamp;
+
+// Primitives that are shaded together, and the pixels of theirs that are now being shaded.
+typedef struct lr_group {
+    // For each primitive: the planes, over the tile, of two corners' weights and of what divides them.
+    _Alignas(64) float planes[3][3][GROUP_PRIMITIVES + 16];
+    float facing[GROUP_PRIMITIVES + 16];
+    // For each pixel: its primitive in the top half, and its offset in the tile below.
+    int32_t pixels[CHUNK_PIXELS + 16];
+    float weights[3][2][REGISTER_FLOATS]; // Of the second and third corners, and their gradients.
+    uint32_t colors[CHUNK_PIXELS + 16];
+    int32_t kept[CHUNK_PIXELS + 16];
+
+    const void *matrices[GROUP_PRIMITIVES];
+    const lr_stream *streams[GROUP_PRIMITIVES];
+    uint32_t vertices[3][GROUP_PRIMITIVES];
+    const lr_cpu_style *style; // Whose uniforms are in place.
+    float *registers;
+    uint32_t present;
+    lr_topology shape; // After the polygon mode.
+    size_t count;
+    size_t stride; // The count in whole vectors. A register holds each corner's values in turn, so far apart.
+} lr_group;
+
+typedef struct lr_tile {
+    _Alignas(64) uint32_t planes[LR_PLANE_COUNT][LR_CPU_SAMPLES][LR_TILE_PIXELS];
+    // Where deferred surfaces are nearest: one more than the key, negated if earlier draws win ties. Otherwise 0.
+    int32_t winners[LR_CPU_SAMPLES][LR_TILE_PIXELS];
+
+    // What waits to be shaded. With antialiasing, each stamp's mask joins those of its samples, 16 bits each.
+    floats late_depths[FORWARD_STAMPS * LR_CPU_SAMPLES];
+    lr_stamp stamps[2][TILE_SAMPLES + 16];
+    uint64_t covers[2][TILE_SAMPLES];
+    uint32_t primitive_keys[TILE_SAMPLES + 1], primitive_ends[TILE_SAMPLES + 1];
+    size_t stamp_count;
+    lr_group group;
+
+    const lr_job *job;
+    const lr_tile_entry *entries;
+    int x, y;      // Of its lower left pixel.
+    int origin[2]; // Turns the view's subpixels into ones from the centre of that pixel.
+    int samples;
+
+    const lr_cpu_style *style; // Of what is being rasterized.
+    lr_area area;              // The style's, within the tile.
+    bool cropped;              // The area cuts through stamps.
+} lr_tile;
+
+INLINE ints pixel_x(ints offsets) { return (offsets & (STAMP_ROW - LANES)) >> first_bit(STAMP_HEIGHT) | (offsets & 3); }
+
+INLINE ints pixel_y(ints offsets)
+{
+    return (offsets & (LR_TILE_PIXELS - STAMP_ROW)) >> first_bit(LR_TILE_WIDTH) | (offsets & (LANES - 1)) >> 2;
+}
+
+// Of the stamp that holds a pixel.
+INLINE size_t stamp_offset(int x, int y)
+{
+    return (y & -STAMP_HEIGHT) * LR_TILE_WIDTH + (x & -STAMP_WIDTH) * STAMP_HEIGHT;
+}
+
+INLINE flags within(ints x, ints y, lr_area area)
+{
+    return less_int(splat_int(-1), (x - area.x0) | (area.x1 - x) | (y - area.y0) | (area.y1 - y));
+}
+
+// From the target's pixels to the tile's.
+INLINE lr_area area_in_tile(const lr_tile *tile, lr_area area)
+{
+    area = (lr_area){area.x0 - tile->x, area.y0 - tile->y, area.x1 - tile->x, area.y1 - tile->y};
+    return lr_area_overlap(area, (lr_area){0, 0, LR_TILE_WIDTH - 1, LR_TILE_HEIGHT - 1});
+}
+
+// As far as the tile lies within the target.
+INLINE bool fills_tile(const lr_tile *tile, lr_area area)
+{
+    return area.x0 <= tile->x && area.x1 + 1 >= LR_MIN(tile->x + LR_TILE_WIDTH, tile->job->width) &&
+           area.y0 <= tile->y && area.y1 + 1 >= LR_MIN(tile->y + LR_TILE_HEIGHT, tile->job->height);
+}
+
+INLINE ints *stamp_of(lr_tile *tile, lr_plane plane, int sample, size_t offset)
+{
+    return (ints *)&tile->planes[plane][sample][offset];
+}
+
+INLINE const lr_cpu_draw *draw_of(const lr_job *job, const lr_tile_entry *entry) { return &job->draws[entry->draw]; }
+
+INLINE const lr_cluster *cluster_of(const lr_job *job, const lr_tile_entry *entry)
+{
+    return &draw_of(job, entry)->part->clusters.items[entry->cluster];
+}
+
+// Turns counts into the places where each lot starts.
+INLINE void sum_before(uint32_t *counts, size_t size)
+{
+    for (size_t i = 0, sum = 0; i < size; i++) {
+        uint32_t count = counts[i];
+        counts[i] = sum;
+        sum += count;
+    }
+}
+
+// bin.c: the first loop's task.
+void lr_bin_clusters(void *job, size_t index, int worker);
+
+// deal.c: adds an entry for each tile that the cluster's primitives touch within the area.
+bool lr_deal_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, lr_tile_entry entry, lr_area area);
+
+// Gives an entry its tile, and the part of an area that lies there.
+INLINE lr_tile_entry entry_in_tile(const lr_job *job, lr_tile_entry entry, lr_area area, int column, int row)
+{
+    const int x = column * LR_TILE_WIDTH, y = row * LR_TILE_HEIGHT;
+    entry.x0 = LR_MAX(area.x0 - x, 0);
+    entry.y0 = LR_MAX(area.y0 - y, 0);
+    entry.x1 = LR_MIN(area.x1 - x, LR_TILE_WIDTH - 1);
+    entry.y1 = LR_MIN(area.y1 - y, LR_TILE_HEIGHT - 1);
+    entry.tile = row * job->columns + column;
+    return entry;
+}
+
+// The columns and rows of the tiles that an area within the target touches.
+INLINE lr_area tiles_of(lr_area area)
+{
+    const int across = first_bit(LR_TILE_WIDTH), up = first_bit(LR_TILE_HEIGHT);
+    return (lr_area){area.x0 >> across, area.y0 >> up, area.x1 >> across, area.y1 >> up};
+}
+
+// planes.c: between the tile and whole pictures.
+void lr_load_tile(lr_tile *tile, uint32_t planes);
+void lr_clear_tile(lr_tile *tile, const lr_cpu_view *view, uint32_t planes);
+void lr_store_tile(lr_tile *tile);
+void lr_copy_out(const lr_tile *tile, const uint32_t *plane, uint32_t *picture);
+
+// occlusion.c: whether every sample under the entry is nearer than it.
+bool lr_is_hidden(lr_tile *tile, const lr_tile_entry *entry);
+
+// forward.c: applies the depth and stencil tests to a stamp, with their writes, and returns the samples that pass.
+uint64_t lr_test_samples(lr_tile *tile, const lr_cpu_style *style, lr_stamp stamp, uint64_t cover,
+                         const floats *depths);
+void lr_flush_stamps(lr_tile *tile);
+
+// resolve.c: shades the deferred surfaces that are seen. They lie in the area, with keys between the two.
+void lr_resolve(lr_tile *tile, lr_area area, uint32_t first_key, uint32_t end_key);
+
+// shade.c: shades stamps and writes them in order. Each primitive's must stand together.
+void lr_shade_stamps(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t count);
+
+// Prepares a tile's memory for a task.
+INLINE lr_tile *begin_task(const lr_job *job, lr_cpu_worker *worker)
+{
+    lr_tile *tile = worker->tile;
+    if (worker->unused) { // Only what is needed, so that the rest takes no pages until it is.
+        memset(tile->winners, 0, sizeof tile->winners);
+        memset(&tile->group, 0, sizeof tile->group);
+        tile->stamp_count = 0;
+        worker->unused = false;
+    }
+    tile->job = job;
+    tile->samples = job->samples;
+    tile->style = tile->group.style = NULL;
+    tile->group.registers = worker->registers;
+    return tile;
+}

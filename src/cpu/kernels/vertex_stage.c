@@ -1,0 +1,81 @@
+// Fetches and shades the vertices of a group. Each lane may be of another instance, and of another mesh.
+#include "cpu/kernels/group.h"
+#include "cpu/kernels/primitives.h"
+
+void lr_fetch_attribute(lr_group *group, lr_attribute attribute, const lr_register results[4], size_t vectors)
+{
+    const size_t stream = count_bits(group->present & low_bits(attribute));
+    const uint32_t components = group->streams[0][stream].components;
+    floats *to[4];
+    UNROLLED for (int k = 0; k < 4; k++) to[k] = register_at(group, results[k]);
+    for (size_t i = 0, corner = 0; i < vectors; corner++)
+        for (size_t first = 0; first < group->stride; first += LANES, i++) {
+            const lr_stream *const *streams = group->streams + first;
+            const uint32_t *vertices = group->vertices[corner] + first;
+            quad rows[LANES];
+            floats columns[4];
+            UNROLLED for (int lane = 0; lane < LANES; lane++) rows[lane] =
+                load_quad(lr_stream_at(streams[lane] + stream, vertices[lane]));
+            transpose(rows, columns);
+            UNROLLED for (uint32_t k = 0; k < 4; k++) to[k][i] = k < components ? columns[k] : splat(k == 3);
+        }
+}
+
+static void fetch_matrices(lr_group *group)
+{
+    for (size_t first = 0; first < group->stride; first += LANES)
+        for (size_t row = 0; row < 3; row++) {
+            floats columns[4];
+            load_columns(group->matrices + first, row * sizeof(quad), columns);
+            UNROLLED for (int k = 0; k < 4; k++) register_at(group, LR_REGISTER_MATRIX + 4 * row + k)[first / LANES] =
+                columns[k];
+        }
+}
+
+// The spare lanes repeat the first primitive.
+static void pad(lr_group *group)
+{
+    group->stride = (group->count + LANES - 1) / LANES * LANES;
+    for (size_t i = group->count; i < group->stride; i++) {
+        group->matrices[i] = group->matrices[0];
+        group->streams[i] = group->streams[0];
+        for (int k = 0; k < 3; k++) group->vertices[k][i] = group->vertices[k][0];
+    }
+}
+
+void lr_shade_vertices(lr_tile *tile, const lr_cpu_style *style, size_t corners)
+{
+    lr_group *group = &tile->group;
+    if (group->style != style) {
+        group->style = style;
+        floats *uniforms = uniforms_of(group);
+        for (size_t i = 0; i < style->code->uniform_count; i++)
+            uniforms[i] = splat(style->values[style->code->uniforms[i]]);
+    }
+    pad(group);
+    const size_t vectors = group->stride / LANES;
+    const lr_register position[] = {LR_REGISTER_POSITION, LR_REGISTER_POSITION + 1, LR_REGISTER_POSITION + 2,
+                                    LR_REGISTER_UNWANTED};
+    fetch_matrices(group);
+    lr_fetch_attribute(group, LR_POSITION, position, corners * vectors);
+    lr_run_steps(group, LR_RATE_INSTANCE, vectors);
+    lr_run_steps(group, LR_RATE_VERTEX, corners * vectors);
+}
+
+void lr_find_point_sizes(lr_tile *tile, const lr_tile_entry *entry, float sizes[LR_CLUSTER_SIZE])
+{
+    lr_group *group = &tile->group;
+    const lr_cpu_draw *draw = draw_of(tile->job, entry);
+    const lr_cluster *cluster = cluster_of(tile->job, entry);
+    group->count = cluster->vertex_count;
+    group->present = draw->part->present;
+    for (size_t i = 0; i < group->count; i++) {
+        group->matrices[i] = &tile->job->instances[entry->instance];
+        group->streams[i] = draw->part->streams;
+        group->vertices[0][i] = draw->part->clusters.vertices[cluster->first_vertex + i];
+    }
+    lr_shade_vertices(tile, draw->style, 1);
+    operand size = operand_of(group, draw->style->code->point_size);
+    for (size_t i = 0; i < group->stride; i += LANES)
+        store_ints(sizes + i, (ints)clamp(value_at(size, i / LANES), 1, LR_MAX_WIDTH));
+}

@@ -1,0 +1,91 @@
+// The CPU back end's own state, and the steps that turn a draw list into jobs for the kernels.
+#pragma once
+
+#include "base/arena.h"
+#include "cpu/job.h"
+
+// Whole pictures of the planes that must outlast a job.
+typedef struct lr_canvas {
+    LR_LIST(uint32_t) planes[LR_PLANE_COUNT];
+    uint32_t valid; // A bit for each that a job of this frame has stored.
+} lr_canvas;
+
+// A part of a mesh, and how fresh its clusters are.
+typedef struct lr_kept_part {
+    lr_cpu_part part;
+    uint32_t version, layout_version;
+} lr_kept_part;
+
+typedef struct lr_stale_part {
+    lr_kept_part *kept;
+    const lr_geometry *geometry;
+    const lr_part *source;
+    bool rebuilds; // Otherwise only the vertices have moved.
+    bool failed;
+} lr_stale_part;
+
+typedef struct lr_cpu {
+    lr_backend backend;
+    lr_context *context;
+    lr_cpu_desc desc;
+    const lr_kernels *kernels;
+    size_t memory; // What records hold.
+    bool warned_of_shaders;
+
+    int width, height, samples; // Of the screen.
+    lr_canvas screen, off_screen;
+    LR_LIST(uint32_t) mean_color, depth_picture;
+    bool has_picture, has_depth, has_objects;
+
+    // A stage is a run of passes to one target. These describe the current one.
+    uint64_t stage_number;
+    lr_arena arena;
+    LR_LIST(lr_cpu_view) views;
+    LR_LIST(lr_cpu_draw) draws;
+    LR_LIST(struct lr_made_style) styles;
+    LR_LIST(lr_stale_part) stale_parts;
+    LR_LIST(lr_image *) undecoded[2];        // Without and with mipmaps.
+    LR_LIST(lr_kept_part *) transient_parts; // Kept for their memory alone.
+    size_t transient_count;
+    size_t register_bytes; // The most that any style needs.
+
+    LR_LIST(lr_code *) codes; // By their programs' numbers.
+    lr_bin_set *bin_sets;
+    lr_cpu_worker *workers;
+    size_t bin_set_count, worker_count;
+    LR_LIST(uint32_t) tile_order;
+} lr_cpu;
+
+// A style, and what its textures are found from.
+typedef struct lr_made_style {
+    lr_cpu_style *style;
+    const lr_pipeline_record *record;
+    uint32_t environment;
+} lr_made_style;
+
+// Each of the following fails only when memory runs out.
+
+// meshes.c: the part's clusters are right once lr_cpu_refresh_parts has run.
+const lr_cpu_part *lr_cpu_part_of(lr_cpu *cpu, const lr_batch *batch);
+bool lr_cpu_refresh_parts(lr_cpu *cpu);
+void lr_cpu_forget_mesh(lr_backend *backend, lr_mesh_record *record);
+void lr_cpu_free_transient_parts(lr_cpu *cpu);
+
+// styles.c
+const lr_cpu_style *lr_cpu_style_of(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job, const lr_cpu_view *view,
+                                    const lr_batch *batch);
+void lr_cpu_forget_pipeline(lr_backend *backend, lr_pipeline_record *record);
+uint32_t lr_cpu_pack_color(lr_color color);
+
+// images.c: the first gives the stage's styles their textures. The second gives what a target holds.
+bool lr_cpu_bind_textures(lr_cpu *cpu, const lr_draw_list *list, const lr_pass *pass);
+lr_image *lr_cpu_target_image(lr_cpu *cpu, lr_texture_record *record);
+void lr_cpu_forget_texture(lr_backend *backend, lr_texture_record *record);
+
+// stage.c: draws passes that have one target. `resumed` says that a later stage has it too.
+bool lr_cpu_draw_stage(lr_cpu *cpu, const lr_draw_list *list, const lr_pass *passes, size_t count, bool resumed);
+
+// job.c
+bool lr_cpu_create_workers(lr_cpu *cpu);
+bool lr_cpu_run_job(lr_cpu *cpu, lr_job *job);
+void lr_cpu_free_workers(lr_cpu *cpu);

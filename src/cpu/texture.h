@@ -1,0 +1,27 @@
+// A texture as the kernels sample it: in place, from its images' own levels.
+#pragma once
+
+#include "image/image.h"
+#include "shading/pipeline.h"
+
+enum { LR_TEXTURE_LEVELS = 16, LR_CHANNEL_ZERO = -1, LR_CHANNEL_ONE = -2 };
+
+typedef struct lr_cpu_texture {
+    // Tables that lanes index by level, and the last two by face too.
+    int32_t sides[3][LR_TEXTURE_LEVELS];
+    int32_t address_low[6 * LR_TEXTURE_LEVELS], address_high[6 * LR_TEXTURE_LEVELS];
+    const lr_texture *sampling;
+    int level_count; // 0: it is white.
+    int texel_size;  // In bytes.
+    bool floats;
+    int8_t channels[4];    // Which byte or float of a texel is red, green, blue and alpha, or a constant.
+    float border[4];       // In the order of a texel's floats.
+    uint32_t border_texel; // The same in bytes.
+} lr_cpu_texture;
+
+bool lr_wants_mipmaps(const lr_texture *sampling);
+
+// `images` has six for a cube, and otherwise one. They are decoded if need be. With a NULL among them it is white.
+// `format` may be a narrower one than theirs, whose channels they hold as red, green, blue and alpha.
+void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_texture *sampling, lr_image *const *images,
+                         lr_pixel_format format);

@@ -1,0 +1,103 @@
+// Nothing but the scene decides the picture: not the shortcuts, the threads or the size of a job.
+#include "studio.h"
+
+#include <stdlib.h>
+
+enum { WIDTH = 403, HEIGHT = 261, PIXELS = WIDTH * HEIGHT };
+
+static lr_frame_view view_for(uint64_t seed)
+{
+    lr_frame_view view = deep_view(WIDTH, HEIGHT);
+    view.samples = seed % 3 == 2 ? 4 : 1;
+    view.keep_depth = view.ids = seed % 2;
+    return view;
+}
+
+static void assert_same(const studio *a, const studio *b, const char *what)
+{
+    for (int i = 0; i < PIXELS; i++)
+        if (a->colors[i] != b->colors[i] || (a->ids && (a->ids[i] != b->ids[i] || a->depths[i] != b->depths[i])))
+            fail_msg("%s: (%d, %d) is %08x, not %08x", what, i % WIDTH, i / WIDTH, b->colors[i], a->colors[i]);
+}
+
+static void each_shortcut_leaves_every_pixel_alone(void **state)
+{
+    const int levels = (int)lr_default_cpu_desc().level + 1;
+    size_t drawn = 0;
+    for (int seed = 0; seed < 18; seed++) {
+        lr_node *scene = random_scene(*state, seed);
+        lr_cpu_desc desc = lr_default_cpu_desc();
+        desc.level = seed / 6 % levels;
+        studio quick = open_studio(scene, view_for(seed), &desc);
+        drawn += PIXELS - count_color(&quick, 0);
+        for (uint32_t off = 1; off <= LR_CPU_ALL_SHORTCUTS + 1; off *= 2) {
+            desc.shortcuts = off > LR_CPU_ALL_SHORTCUTS ? 0 : LR_CPU_ALL_SHORTCUTS & ~off;
+            studio slow = open_studio(scene, view_for(seed), &desc);
+            assert_same(&quick, &slow, formatted("seed %d, shortcuts %u", seed, desc.shortcuts));
+            close_studio(&slow);
+        }
+        close_studio(&quick);
+    }
+    assert_true(drawn > 18 * PIXELS / 5);
+}
+
+static void small_jobs_give_the_same_picture(void **state)
+{
+    for (int seed = 20; seed < 26; seed++) {
+        lr_node *scene = random_scene(*state, seed);
+        lr_cpu_desc desc = lr_default_cpu_desc();
+        desc.job_clusters = 37;
+        studio whole = open_studio(scene, view_for(seed), NULL), pieces = open_studio(scene, view_for(seed), &desc);
+        assert_same(&whole, &pieces, formatted("seed %d", seed));
+        close_studio(&whole);
+        close_studio(&pieces);
+    }
+}
+
+static void threads_give_the_same_picture(void **state)
+{
+    (void)state;
+    lr_context *contexts[3];
+    for (int i = 0; i < 3; i++) {
+        lr_context_desc desc = lr_default_context_desc();
+        desc.threads = (int[]){1, 2, 7}[i];
+        contexts[i] = lr_context_create(&desc);
+    }
+    for (int seed = 30; seed < 36; seed++) {
+        studio pictures[3];
+        for (int i = 0; i < 3; i++) pictures[i] = open_studio(random_scene(contexts[i], seed), view_for(seed), NULL);
+        for (int i = 1; i < 3; i++) assert_same(&pictures[0], &pictures[i], formatted("seed %d", seed));
+        for (int i = 0; i < 3; i++) close_studio(&pictures[i]);
+    }
+    for (int i = 0; i < 3; i++) lr_context_destroy(contexts[i]);
+}
+
+// Only their rounding differs.
+static void is_nearly(const studio *picture, void *other)
+{
+    const uint8_t *a = (uint8_t *)picture->colors, *b = (uint8_t *)((studio *)other)->colors;
+    int different = 0;
+    for (int i = 0; i < 4 * PIXELS; i++) different += abs(a[i] - b[i]) > 3;
+    assert_in_range(different, 0, PIXELS / 100);
+}
+
+static void instruction_sets_agree(void **state)
+{
+    for (int seed = 40; seed < 46; seed++) {
+        lr_node *scene = random_scene(*state, seed);
+        studio best = open_studio(scene, view_for(seed), NULL);
+        at_every_level(scene, view_for(seed), is_nearly, &best);
+        close_studio(&best);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONTEXT_TEST(each_shortcut_leaves_every_pixel_alone),
+        CONTEXT_TEST(small_jobs_give_the_same_picture),
+        cmocka_unit_test(threads_give_the_same_picture),
+        CONTEXT_TEST(instruction_sets_agree),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

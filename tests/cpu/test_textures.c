@@ -1,0 +1,195 @@
+// Texture lookups, held against the specification's formulas.
+#include "studio.h"
+
+#include <larch/image.h>
+#include <math.h>
+
+enum { SIZE = 48, WIDTH = 5, HEIGHT = 3 };
+
+static lr_color noise(void *seed, double s, double t)
+{
+    (void)s, (void)t;
+    double r = random_between(seed, 0, 1), g = random_between(seed, 0, 1);
+    return (lr_color){r, g, random_between(seed, 0, 1), 1};
+}
+
+// Fills the view. The coordinates run from `low` to `high`, and the third is `r` throughout.
+static lr_node *textured_square(lr_context *context, const lr_texture *texture, lr_vec2 low, lr_vec2 high, float r)
+{
+    lr_node *root = unlit_group(context),
+            *square = add_rectangle(root, (lr_rect){0, 0, SIZE, SIZE}, 0, (lr_color){1, 1, 1, 1});
+    const float coordinates[] = {low.x, low.y, r, high.x, low.y, r, high.x, high.y, r, low.x, high.y, r};
+    lr_mesh_set_floats(lr_node_mesh(square), LR_TEXCOORD0, coordinates, 4, 3);
+    assert_true(lr_state_set_texture(lr_node_state(square), 0, texture));
+    return root;
+}
+
+static int wrapped(lr_wrap wrap, int place, int side)
+{
+    int twice = (place % (2 * side) + 2 * side) % (2 * side);
+    if (wrap == LR_WRAP_REPEAT) return twice % side;
+    if (wrap == LR_WRAP_MIRROR) return twice < side ? twice : 2 * side - 1 - twice;
+    if (place >= 0 && place < side) return place;
+    return wrap == LR_WRAP_BORDER ? -1 : place < 0 ? 0 : side - 1;
+}
+
+static double texel_channel(const lr_texture *texture, double u, double v, int channel)
+{
+    int x = wrapped(texture->wrap_s, (int)floor(u), WIDTH), y = wrapped(texture->wrap_t, (int)floor(v), HEIGHT);
+    lr_color color = x < 0 || y < 0 ? texture->border : lr_image_color_at(texture->images[0], x, y);
+    return (double[]){color.r, color.g, color.b}[channel];
+}
+
+static double expected_channel(const lr_texture *texture, double u, double v, int channel)
+{
+    if (texture->mag_filter == LR_NEAREST) return texel_channel(texture, u, v, channel);
+    double sum = 0, across = u - 0.5 - floor(u - 0.5), up = v - 0.5 - floor(v - 0.5);
+    for (int y = 0; y < 2; y++)
+        for (int x = 0; x < 2; x++)
+            sum += texel_channel(texture, u - 0.5 + x, v - 0.5 + y, channel) * (x ? across : 1 - across) *
+                   (y ? up : 1 - up);
+    return sum;
+}
+
+static void follows_the_formulas(const studio *picture, void *texture)
+{
+    for (int y = 0; y < SIZE; y++)
+        for (int x = 0; x < SIZE; x++)
+            for (int k = 0; k < 3; k++)
+                assert_near(color_at(picture, x, y) >> 8 * k & 255,
+                            255 * expected_channel(texture, (3 * (x + 0.5) / SIZE - 1) * WIDTH,
+                                                   (3 * (y + 0.5) / SIZE - 1) * HEIGHT, k),
+                            2.5);
+}
+
+static void every_format_wraps_and_filters(void **state)
+{
+    const lr_pixel_format formats[] = {
+        LR_PIXELS_RGBA,      LR_PIXELS_RGB,        LR_PIXELS_LUMINANCE, LR_PIXELS_LUMINANCE_ALPHA,
+        LR_PIXELS_INTENSITY, LR_PIXELS_RGBA_FLOAT, LR_PIXELS_RGB_FLOAT, LR_PIXELS_FLOAT};
+    const lr_wrap wraps[] = {LR_WRAP_REPEAT, LR_WRAP_MIRROR, LR_WRAP_EDGE, LR_WRAP_BORDER};
+    uint64_t seed = 1;
+    for (int i = 0; i < 64; i++) {
+        lr_texture texture = lr_default_texture(lr_image_create(*state, WIDTH, HEIGHT, formats[i / 8], NULL));
+        lr_image_fill(texture.images[0], noise, &seed);
+        texture.wrap_s = wraps[i % 4];
+        texture.wrap_t = wraps[(i + i / 8) % 4];
+        texture.mag_filter = i & 4 ? LR_LINEAR : LR_NEAREST;
+        texture.border = (lr_color){0.4, 0.4, 0.4, 1};
+        at_every_level(textured_square(*state, &texture, (lr_vec2){-1, -1}, (lr_vec2){2, 2}, 0), flat_view(SIZE, SIZE),
+                       follows_the_formulas, &texture);
+    }
+}
+
+typedef struct reds {
+    int least, most;
+} reds;
+
+static void has_reds(const studio *picture, void *user)
+{
+    reds found = {255, 0}, *expected = user;
+    for (int i = 0; i < SIZE * SIZE; i++) {
+        int red = (int)(picture->colors[i] & 255);
+        found = (reds){red < found.least ? red : found.least, red > found.most ? red : found.most};
+    }
+    assert_near(found.least, expected->least, 3);
+    assert_near(found.most, expected->most, 3);
+}
+
+static void expect_reds(lr_node *scene, int least, int most)
+{
+    at_every_level(scene, flat_view(SIZE, SIZE), has_reds, &(reds){least, most});
+}
+
+// Upright stripes, two texels wide: level 1 still has them, and level 2 is grey.
+static lr_color stripes(void *user, double s, double t)
+{
+    (void)user, (void)t;
+    return (lr_color){(int)(s * 32) % 2, 0, 0, 1};
+}
+
+static void levels_follow_the_gradients(void **state)
+{
+    lr_texture texture = lr_default_texture(lr_image_create(*state, 64, 64, LR_PIXELS_RGB, NULL));
+    lr_image_fill(texture.images[0], stripes, NULL);
+    const lr_vec2 zero = {0, 0};
+    const double one = SIZE / 64.0; // One texel to a pixel.
+    expect_reds(textured_square(*state, &texture, zero, (lr_vec2){2 * one, one}, 0), 0, 255);
+    expect_reds(textured_square(*state, &texture, zero, (lr_vec2){2 * one, 4 * one}, 0), 128, 128);
+    expect_reds(textured_square(*state, &texture, zero, (lr_vec2){2 * one, sqrt(8) * one}, 0), 64, 191);
+    texture.anisotropy = 4;
+    expect_reds(textured_square(*state, &texture, zero, (lr_vec2){2 * one, 8 * one}, 0), 0, 255);
+    texture.anisotropy = 1;
+    texture.min_filter = LR_NEAREST_MIPMAP_NEAREST;
+    expect_reds(textured_square(*state, &texture, zero, (lr_vec2){2 * one, 2.5 * one}, 0), 0, 255);
+    texture.lod_bias = 1;
+    expect_reds(textured_square(*state, &texture, zero, (lr_vec2){2 * one, one}, 0), 128, 128);
+}
+
+static void a_volume_blends_its_slices(void **state)
+{
+    lr_texture texture =
+        lr_default_texture(lr_image_create_3d(*state, 1, 1, 2, LR_PIXELS_LUMINANCE, (uint8_t[]){40, 200}));
+    texture.kind = LR_TEXTURE_3D;
+    expect_reds(textured_square(*state, &texture, (lr_vec2){0, 0}, (lr_vec2){1, 1}, 0.375f), 80, 80);
+}
+
+static void a_direction_picks_a_face_and_a_place_on_it(void **state)
+{
+    lr_texture texture = lr_default_texture(NULL);
+    texture.kind = LR_TEXTURE_CUBE;
+    texture.mag_filter = LR_NEAREST;
+    for (int face = 0; face < 6; face++)
+        texture.images[face] = lr_image_create(*state, 2, 2, LR_PIXELS_LUMINANCE,
+                                               (uint8_t[]){40 * face, 40 * face + 10, 40 * face + 20, 40 * face + 30});
+    const int expected[] = {0, 40 + 10, 80 + 30, 120 + 10, 160 + 10, 200}; // From the specification's table 3.19.
+    for (int face = 0; face < 6; face++) {
+        double v[] = {0.5, 0.5, 0.5};
+        v[face / 2] = face % 2 ? -1 : 1;
+        lr_vec2 at = {v[0], v[1]};
+        expect_reds(textured_square(*state, &texture, at, at, (float)v[2]), expected[face], expected[face]);
+    }
+}
+
+static void depths_are_compared_and_then_filtered(void **state)
+{
+    lr_texture texture = lr_default_texture(lr_image_create(*state, 2, 1, LR_PIXELS_DEPTH, (float[]){0.2f, 0.8f}));
+    texture.compares = true;
+    texture.depth_compare = LR_LESS_OR_EQUAL;
+    const lr_vec2 at = {0.375, 0.5};
+    expect_reds(textured_square(*state, &texture, at, at, 0.5f), 64, 64);
+    expect_reds(textured_square(*state, &texture, at, at, 0.1f), 255, 255);
+}
+
+static void shows_the_sprite(const studio *picture, void *user)
+{
+    (void)user;
+    for (int i = 0; i < 4; i++) assert_int_equal(color_at(picture, 19 + i % 2, 19 + i / 2) & 255, 10 * (i + 1));
+}
+
+static void a_sprite_spans_its_point(void **state)
+{
+    lr_node *root = unlit_group(*state);
+    lr_state *look = lr_node_state(add_shape(root, LR_POINTS, (float[]){20, 20, 0}, 1, (lr_color){1, 1, 1, 1}));
+    lr_texture texture =
+        lr_default_texture(lr_image_create(*state, 2, 2, LR_PIXELS_LUMINANCE, (uint8_t[]){10, 20, 30, 40}));
+    texture.mag_filter = LR_NEAREST;
+    lr_state_set_texture(look, 0, &texture);
+    lr_state_set_point_size(look, 10);
+    lr_state_set_point_sprite(look, 0);
+    lr_state_set(look, LR_SETTING_SPRITE, 0, &(lr_sprite_origin){LR_SPRITE_LOWER_LEFT});
+    at_every_level(root, flat_view(SIZE, SIZE), shows_the_sprite, NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONTEXT_TEST(every_format_wraps_and_filters),
+        CONTEXT_TEST(levels_follow_the_gradients),
+        CONTEXT_TEST(a_volume_blends_its_slices),
+        CONTEXT_TEST(a_direction_picks_a_face_and_a_place_on_it),
+        CONTEXT_TEST(depths_are_compared_and_then_filtered),
+        CONTEXT_TEST(a_sprite_spans_its_point),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
