@@ -93,13 +93,14 @@ void lr_osg_document_free(lr_osg_document *document);
 // `part` is the lesser of the length and 8.
 __attribute__((always_inline)) static inline uint32_t lr_osg_hash_name(const char *name, size_t length, size_t part)
 {
-    uint64_t head = 0, middle = 0, tail = 0;
-    memcpy(&head, name, part);
-    memcpy(&middle, name + (length - part) / 2, part);
-    memcpy(&tail, name + length - part, part);
-    uint64_t hash = (head + length) * 0x9E3779B97F4A7C15u;
-    hash = (hash ^ hash >> 32 ^ middle) * 0xD6E8FEB86659FD93u;
-    hash = (hash ^ hash >> 32 ^ tail) * 0x9E3779B97F4A7C15u;
+    uint64_t hash = length;
+    // Five pieces cover 40 bytes.
+#pragma GCC unroll 5
+    for (size_t i = 0; i < 5; i++) {
+        uint64_t piece = 0;
+        memcpy(&piece, name + (length - part) * i / 4, part);
+        hash = (hash ^ hash >> 32 ^ piece) * 0x9E3779B97F4A7C15u;
+    }
     return (uint32_t)(hash >> 40);
 }
 
