@@ -1,7 +1,7 @@
 // Loading and saving scenes. docs/formats.md lists the formats, the search for named files, and the limits.
 #pragma once
 
-#include "core.h"
+#include "path.h"
 
 typedef struct lr_load_desc {
     // Where the files that a scene names are looked for, after the scene's own folder: folders with ':' or ';'
@@ -43,3 +43,14 @@ LR_API bool lr_save(lr_node *scene, const char *path, const lr_save_desc *desc, 
 // Whether a file's suffix, in any letter case, names a format that is read, or written.
 LR_API bool lr_can_load(const char *path);
 LR_API bool lr_can_save(const char *path);
+
+// Reads a camera path in OpenSceneGraph's .path format: a key on each line, "time x y z qx qy qz qw". It loops.
+LR_API lr_path *lr_load_path(lr_context *context, const char *path, lr_error *error);
+
+// Receives the numbers of one row. Returning false cancels the reading.
+typedef bool (*lr_row_fn)(void *user, const double *numbers);
+
+// Reads a text file that has one or more rows of `columns` finite numbers, 16 at most. Spaces, tabs, semicolons or
+// commas separate them. It accepts decimal commas, empty lines, comments after '#', and headings before the first row.
+LR_API bool lr_load_rows(lr_context *context, const char *path, size_t columns, lr_row_fn on_row, void *user,
+                         lr_error *error);

@@ -49,23 +49,34 @@ size_t lr_utf8_decode(const char *text, const char *end, uint32_t *character)
     return length;
 }
 
-bool lr_is_utf8(const char *text)
+// Returns the end of the output, or NULL.
+static char *convert(const char *encoding, lr_bytes text, char *output, size_t size)
 {
-    uint32_t character;
-    const char *end = text + strlen(text);
-    for (size_t length; (length = lr_utf8_decode(text, end, &character));) text += length;
-    return text == end;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) return NULL;
+    char *input = (char *)text.data;
+    bool done = iconv(converter, &input, &text.size, &output, &size) == 0;
+    iconv_close(converter);
+    return done ? output : NULL;
 }
 
 bool lr_recode(const char *encoding, const char *text, char *recoded, size_t size)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) return false;
-    char *input = (char *)text;
-    size_t left = strlen(text) + 1;
-    bool done = iconv(converter, &input, &left, &recoded, &size) == 0;
-    iconv_close(converter);
-    return done;
+    return convert(encoding, (lr_bytes){(const uint8_t *)text, strlen(text) + 1}, recoded, size) != NULL;
+}
+
+bool lr_decode_text(lr_context *context, lr_bytes *text, lr_byte_list *recoded, lr_error *error)
+{
+    if (!lr_bytes_start_with(*text, "\xFF\xFE") && !lr_bytes_start_with(*text, "\xFE\xFF")) {
+        *text = lr_without_byte_order_mark(*text);
+        return true;
+    }
+    if (!LR_RESERVE(context, recoded, text->size / 2 * 3)) return lr_fail_memory(error);
+    const char *end = convert("UTF-16", *text, (char *)recoded->items, recoded->capacity);
+    if (!end) return lr_fail(error, LR_ERROR_DAMAGED, "the text starts as UTF-16, but is not valid UTF-16");
+    recoded->count = (size_t)(end - (char *)recoded->items);
+    *text = (lr_bytes){recoded->items, recoded->count};
+    return true;
 }
 
 // Beyond the control characters: Unicode's line breaks, and the marks that reorder what follows them.

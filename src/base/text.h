@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/file.h"
 
 // As snprintf, with a decimal point. Each returns the length that the whole text needs.
 LR_PRINTF(3, 4) size_t lr_print(char *text, size_t size, const char *format, ...);
@@ -13,10 +14,13 @@ bool lr_equal_ignoring_case(const char *a, const char *b);
 
 // Reads one character of UTF-8 from before `end`, and returns its length, or 0 if the bytes are not valid.
 size_t lr_utf8_decode(const char *text, const char *end, uint32_t *character);
-bool lr_is_utf8(const char *text);
 
 // Converts from an encoding such as "CP1252" to UTF-8. Fails if the text is not valid there, or does not fit.
 bool lr_recode(const char *encoding, const char *text, char *recoded, size_t size);
+
+// Drops a byte-order mark from a file's contents. If that says UTF-16, they become UTF-8, in an empty list that the
+// caller frees.
+bool lr_decode_text(lr_context *context, lr_bytes *text, lr_byte_list *recoded, lr_error *error);
 
 // Copies as much as fits, as valid UTF-8 on one line: control characters and stray bytes become '?'.
 void lr_copy_printable(char *destination, size_t size, const char *text);

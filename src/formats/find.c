@@ -2,7 +2,6 @@
 #include "formats/job.h"
 
 #include "base/path.h"
-#include "base/text.h"
 
 #include <string.h>
 
@@ -111,13 +110,19 @@ static const char *search(lr_finder *finder, const lr_origin *origin, const char
     return found;
 }
 
+static bool is_ascii(const char *text)
+{
+    while (*text && (uint8_t)*text < 0x80) text++;
+    return !*text;
+}
+
 const char *lr_finder_find(lr_finder *finder, const lr_origin *origin, const char *name)
 {
     // Windows programs wrote names in the machine's code page, and unpacking an archive makes the files' UTF-8.
     static const char *const code_pages[] = {"GB18030", "CP1252", "CP932", "CP1251"};
     if (!name[0]) return NULL;
     const char *found = search(finder, origin, name);
-    for (size_t i = 0; !found && i < LR_COUNT_OF(code_pages) && !lr_is_utf8(name); i++) {
+    for (size_t i = 0; !found && i < LR_COUNT_OF(code_pages) && !is_ascii(name); i++) {
         char recoded[LR_MAX_FILE_NAME];
         if (lr_recode(code_pages[i], name, recoded, sizeof recoded)) found = search(finder, origin, recoded);
     }

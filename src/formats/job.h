@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/object.h"
+#include "base/text.h"
 #include "formats/format.h"
 
 struct lr_origin {
@@ -60,3 +61,16 @@ const char *lr_unpacked_suffix(const char *path, char buffer[LR_SUFFIX_SIZE]);
 
 // ".osgb, .osgt" and so on, for a message.
 void lr_list_suffixes(bool written, char *text, size_t size);
+
+// A file's name, split from the ending that moves, turns or scales its scene.
+typedef struct lr_placement {
+    char file[LR_MAX_FILE_NAME];
+    const char *ending; // Within the whole name. "" if there is none.
+    lr_mat4 matrix;
+    bool scaled;
+} lr_placement;
+
+void lr_split_placement(const char *name, lr_placement *placement);
+
+// Takes over the reference to `scene`, which may be NULL, and gives one.
+lr_node *lr_apply_placement(const lr_placement *placement, lr_node *scene, lr_error *error);

@@ -5,10 +5,9 @@
 
 lr_load_desc lr_default_load_desc(void) { return (lr_load_desc){0}; }
 
-static lr_node *read_unpacked(lr_reader *reader)
+static lr_node *read_as_format(lr_reader *reader)
 {
     char buffer[LR_SUFFIX_SIZE], known[256];
-    reader->bytes = lr_without_byte_order_mark(reader->bytes);
     const lr_format *format = lr_format_of_contents(reader->bytes);
     if (!format) format = lr_format_of_suffix(lr_unpacked_suffix(reader->path, buffer));
     if (!format || !format->read) {
@@ -21,14 +20,22 @@ static lr_node *read_unpacked(lr_reader *reader)
     return NULL;
 }
 
+static bool unpack_if_gzip(lr_reader *reader, lr_byte_list *unpacked)
+{
+    if (!lr_bytes_start_with(reader->bytes, "\x1F\x8B\x08")) return true;
+    if (!lr_reader_inflate(reader, reader->bytes, unpacked)) return false;
+    reader->bytes = (lr_bytes){unpacked->items, unpacked->count};
+    return true;
+}
+
 static lr_node *read_bytes(lr_reader *reader)
 {
-    if (!lr_bytes_start_with(reader->bytes, "\x1F\x8B\x08")) return read_unpacked(reader);
-    lr_byte_list unpacked = {0};
-    if (!lr_reader_inflate(reader, reader->bytes, &unpacked)) return NULL;
-    reader->bytes = (lr_bytes){unpacked.items, unpacked.count};
-    lr_node *scene = read_unpacked(reader);
+    lr_byte_list unpacked = {0}, recoded = {0};
+    bool ready =
+        unpack_if_gzip(reader, &unpacked) && lr_decode_text(reader->context, &reader->bytes, &recoded, reader->error);
+    lr_node *scene = ready ? read_as_format(reader) : NULL;
     LR_LIST_FREE(reader->context, &unpacked);
+    LR_LIST_FREE(reader->context, &recoded);
     return scene;
 }
 
@@ -131,9 +138,11 @@ lr_node *lr_load_paged(lr_context *context, lr_origin *origin, const char *name,
 
     lr_node *scene = NULL;
     const char *path;
-    if (parent.origin && lr_reader_find(&parent, name, &path)) {
+    lr_placement placement;
+    lr_split_placement(name, &placement);
+    if (parent.origin && lr_reader_find(&parent, placement.file, &path)) {
         if (path)
-            scene = lr_read_named_file(&parent, path, &failure);
+            scene = lr_apply_placement(&placement, lr_read_named_file(&parent, path, &failure), &failure);
         else
             lr_fail(&failure, LR_ERROR_FILE, "the file was not found");
     }

@@ -146,8 +146,10 @@ bool lr_reader_shader(lr_reader *reader, const char *name, const char **source)
 bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene)
 {
     const char *path;
+    lr_placement placement;
+    lr_split_placement(name, &placement);
     *scene = NULL;
-    if (!lr_reader_progress(reader, 0, 0) || !find_or_warn(reader, "scene", name, &path)) return false;
+    if (!lr_reader_progress(reader, 0, 0) || !find_or_warn(reader, "scene", placement.file, &path)) return false;
     if (!path) return true;
     if (!lr_can_load(path)) {
         lr_reader_warn(reader, "the file '%s' is left out: it is not a scene of a known format", name);
@@ -157,5 +159,6 @@ bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene)
     *scene =
         known ? lr_retain(known->pointer)
               : remember(reader, &reader->job->scenes, key_of(path), lr_read_named_file(reader, path, reader->error));
+    *scene = lr_apply_placement(&placement, *scene, reader->error);
     return *scene != NULL;
 }

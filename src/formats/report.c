@@ -1,8 +1,6 @@
 // The warnings and the progress of readers and writers.
 #include "formats/job.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 void lr_warn_once(lr_context *context, lr_map *warned, const char *file, const char *format, va_list arguments)

@@ -2,7 +2,6 @@
 #include "formats/job.h"
 
 #include "base/path.h"
-#include "base/text.h"
 #include "image/encode.h"
 
 #include <string.h>
@@ -122,10 +121,13 @@ const char *lr_writer_image(lr_writer *writer, lr_image *image, bool portable)
 const char *lr_writer_reference(lr_writer *writer, lr_origin *origin, const char *name)
 {
     char *path;
-    if (!lr_origin_find(writer->context, origin, name, &path)) return keep(writer, NULL);
-    const char *relative = path ? keep(writer, lr_path_relative(writer->context, writer->folder, path)) : name;
+    lr_placement placement;
+    lr_split_placement(name, &placement);
+    if (!lr_origin_find(writer->context, origin, placement.file, &path)) return keep(writer, NULL);
+    if (!path) return name;
+    const char *relative = keep(writer, lr_path_relative(writer->context, writer->folder, path));
     lr_free(writer->context, path);
-    return relative;
+    return relative ? keep(writer, lr_format_string(writer->context, "%s%s", relative, placement.ending)) : NULL;
 }
 
 static bool find_folder(lr_writer *writer)

@@ -3,6 +3,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/dotosg/dotosg.h"
+#include "formats/ive/ive.h"
 #include "formats/osg/stream.h"
 
 static const lr_format formats[] = {
@@ -12,8 +14,8 @@ static const lr_format formats[] = {
      .signatures = {"\xA1\x0E\x91\x6C", "\x6C\x91\x0E\xA1"}},
     {.suffix = "osgt", .read = lr_read_osg_stream, .write = lr_write_osgt, .signatures = {"#Ascii"}},
 
-    {.suffix = "osg"},
-    {.suffix = "ive", .signatures = {"\4\3\2\1", "\1\2\3\4"}},
+    {.suffix = "osg", .read = lr_read_dotosg},
+    {.suffix = "ive", .read = lr_read_ive, .signatures = {"\4\3\2\1", "\1\2\3\4"}},
 
     {.suffix = "glb", .signatures = {"glTF"}},
     {.suffix = "gltf"},

@@ -3,36 +3,14 @@
 #include "base/blob.h"
 #include "base/cursor.h"
 #include "base/map.h"
+#include "support/support.h"
 
-#include <stdlib.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
-static size_t allocations;
-
-static void *counting_reallocate(void *user, void *block, size_t size)
-{
-    (void)user;
-    allocations += size != 0;
-    if (size) return realloc(block, size);
-    free(block);
-    return NULL;
-}
+static _Atomic size_t allocations;
 
 static int set_up(void **state)
 {
-    *state = lr_context_create(&(lr_context_desc){.reallocate = counting_reallocate});
+    *state = create_counting_context(1, &allocations);
     return !*state;
-}
-
-static int tear_down(void **state)
-{
-    lr_context_destroy(*state);
-    return 0;
 }
 
 static void a_map_agrees_with_an_array(void **state)
@@ -140,5 +118,5 @@ int main(void)
         cmocka_unit_test(a_blob_has_zeros_after_it),
         cmocka_unit_test(a_cursor_gives_zeros_after_an_overrun),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, set_up, destroy_context);
 }

@@ -4,15 +4,10 @@
 #include "base/object.h"
 #include "base/system.h"
 #include "base/threads.h"
+#include "support/support.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
 
 enum { THREADS = 4 };
 
@@ -39,12 +34,6 @@ static int set_up(void **state)
 {
     *state = lr_context_create(&(lr_context_desc){.threads = THREADS});
     return !*state;
-}
-
-static int tear_down(void **state)
-{
-    lr_context_destroy(*state);
-    return 0;
 }
 
 static void a_long_chain_is_released_without_recursion(void **state)
@@ -213,7 +202,7 @@ static void libraries_load_by_name(void **state)
     assert_null(lr_library_open("libabsent.so", &error));
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, destroy_context)
 
 int main(void)
 {

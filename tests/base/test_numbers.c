@@ -2,17 +2,12 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "support/support.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
 
 enum { TRIALS = 40000 };
 
@@ -132,10 +127,8 @@ static void code_pages_become_utf8(void **state)
 {
     (void)state;
     char text[16];
-    assert_false(lr_is_utf8("\xC4\xA3\xD0\xCD"));
     assert_true(lr_recode("GB18030", "\xC4\xA3\xD0\xCD", text, sizeof text));
     assert_string_equal(text, "模型");
-    assert_true(lr_is_utf8(text));
     assert_false(lr_recode("GB18030", "\xC4\xA3\xD0\xCD", text, 4));
 }
 

@@ -1,15 +1,10 @@
 // Properties of matrices, quaternions and bounds, on seeded inputs.
 #include "base/map.h"
 #include "math/bounds.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
+#include "support/support.h"
 
 enum { TRIALS = 500 };
-#define assert_near(a, b) assert_true(fabs((a) - (b)) < 1e-9)
+#define assert_close(a, b) assert_near(a, b, 1e-9)
 
 static double random_number(void)
 {
@@ -26,11 +21,11 @@ static lr_mat4 random_affine(void)
     return lr_mat4_compose(random_vector(), random_rotation(), (lr_vec3){random_number() < 0 ? -2 : 2, 0.5, 3});
 }
 
-static void assert_same_vector(lr_vec3 a, lr_vec3 b) { assert_near(lr_vec3_length(lr_vec3_subtract(a, b)), 0); }
+static void assert_same_vector(lr_vec3 a, lr_vec3 b) { assert_close(lr_vec3_length(lr_vec3_subtract(a, b)), 0); }
 
 static void assert_same_matrix(lr_mat4 a, lr_mat4 b)
 {
-    for (int i = 0; i < 16; i++) assert_near(a.m[i], b.m[i]);
+    for (int i = 0; i < 16; i++) assert_close(a.m[i], b.m[i]);
 }
 
 static void products_apply_the_right_side_first(void **state)
@@ -85,7 +80,7 @@ static void turns_take_the_short_way(void **state)
     }
     lr_vec3 x = {1, 0, 0}, y = {0, 1, 0}, z = lr_vec3_cross(x, y);
     lr_quat third = lr_quat_slerp(lr_quat_from_axis(z, 0), lr_quat_from_axis(z, 270), 1.0 / 3);
-    assert_near(lr_vec3_dot(lr_quat_rotate(third, x), y), -0.5);
+    assert_close(lr_vec3_dot(lr_quat_rotate(third, x), y), -0.5);
     assert_same_vector(lr_vec3_lerp(x, y, 0.5), lr_vec3_scale(lr_vec3_add(x, y), 0.5));
 }
 
@@ -101,7 +96,7 @@ static void views_and_projections_are_opengls(void **state)
     assert_same_vector(lr_mat4_point(perspective, (lr_vec3){0, -10, -10}), (lr_vec3){0, -1, 1});
     assert_same_vector(lr_mat4_point(lr_mat4_orthographic(0, 4, 1, 3, 1, 9), (lr_vec3){4, 1, -9}), (lr_vec3){1, -1, 1});
     lr_mat4 lowered = lr_mat4_translation((lr_vec3){0, 0, -3});
-    assert_near(lr_plane_transform((lr_vec4){0, 0, 1, 0}, &lowered).w, -3);
+    assert_close(lr_plane_transform((lr_vec4){0, 0, 1, 0}, &lowered).w, -3);
 }
 
 static void bounds_are_tight(void **state)
@@ -117,14 +112,14 @@ static void bounds_are_tight(void **state)
         lr_box moved = lr_box_transform(&box, &matrix);
         assert_same_vector(moved.min, corners.min);
         assert_same_vector(moved.max, corners.max);
-        assert_near(lr_sphere_of_box(&box).radius, a.radius * sqrt(3));
-        assert_near(lr_sphere_transform(&a, &matrix).radius, a.radius * 3);
+        assert_close(lr_sphere_of_box(&box).radius, a.radius * sqrt(3));
+        assert_close(lr_sphere_transform(&a, &matrix).radius, a.radius * 3);
 
         lr_sphere both = lr_empty_sphere();
         lr_sphere_add_sphere(&both, &a);
         lr_sphere_add_sphere(&both, &b);
-        assert_near(both.radius,
-                    fmax(lr_distance(both.center, a.center) + a.radius, lr_distance(both.center, b.center) + b.radius));
+        assert_close(both.radius, fmax(lr_distance(both.center, a.center) + a.radius,
+                                       lr_distance(both.center, b.center) + b.radius));
     }
 }
 

@@ -3,10 +3,11 @@
 
 #include "base/text.h"
 #include "formats/dotosg/rules.h"
+#include "formats/osg/import.h"
 
-static const lr_dotosg_rules *const all_rules[] = {&lr_dotosg_simulation_rules, &lr_dotosg_geometry_rules,
-                                                   &lr_dotosg_attribute_rules, &lr_dotosg_state_rules,
-                                                   &lr_dotosg_node_rules};
+static const lr_dotosg_rules *const all_rules[] = {
+    &lr_dotosg_simulation_rules, &lr_dotosg_geometry_rules,  &lr_dotosg_attribute_rules, &lr_dotosg_state_rules,
+    &lr_dotosg_node_rules,       &lr_dotosg_animation_rules, &lr_dotosg_particle_rules};
 
 // What a word means inside objects of one class. It is worked out once.
 typedef struct meaning {
@@ -110,12 +111,18 @@ static bool is_node(const lr_osg_object *object)
     return lr_osg_is(object, "osg::Node") || lr_osg_is(object, "osg::Drawable");
 }
 
+// A particle effect makes its own.
+static bool has_children(const lr_osg_object *object)
+{
+    return (lr_osg_is(object, "osg::Group") && !lr_osg_is(object, "osgParticle::ParticleEffect")) ||
+           lr_osg_is(object, "osg::Geode") || lr_osg_is(object, "osg::LOD") || lr_osg_is(object, "osg::ProxyNode");
+}
+
 static void attach(lr_dotosg *in, lr_osg_object *parent, lr_osg_object *child)
 {
     const lr_dotosg_place *place;
     if (!child) return;
-    if (is_node(child) && (lr_osg_is(parent, "osg::Group") || lr_osg_is(parent, "osg::Geode") ||
-                           lr_osg_is(parent, "osg::LOD") || lr_osg_is(parent, "osg::ProxyNode")))
+    if (is_node(child) && has_children(parent))
         lr_osg_append(in->document, parent, "Children", lr_osg_of_object(child));
     else if (lr_osg_is(child, "osg::StateSet") && is_node(parent))
         lr_osg_set_object(in->document, parent, "StateSet", child);
@@ -231,4 +238,13 @@ lr_osg_object *lr_dotosg_parse(lr_reader *reader, lr_osg_document *document)
     lr_map_free(reader->context, &in.meanings);
     LR_LIST_FREE(reader->context, &in.scratch);
     return in.failed ? NULL : root;
+}
+
+lr_node *lr_read_dotosg(lr_reader *reader)
+{
+    lr_osg_document document = {.arena.context = reader->context};
+    lr_osg_object *root = lr_dotosg_parse(reader, &document);
+    lr_node *scene = root ? lr_osg_import_scene(reader, &document, root) : NULL;
+    lr_osg_document_free(&document);
+    return scene;
 }

@@ -128,7 +128,7 @@ const lr_ive_record lr_ive_drawable_records[] = {
         FLOATS(1, "BoundingBoxMargin", .since = 41), FLOATS(4, "BoundingBoxColor", .since = 41),
         UINT("BackdropType", .since = 28), FLOATS(2, "BackdropOffset", .since = 28),
         FLOATS(4, "BackdropColor", .since = 28), UINT(NULL, .since = 28), UINT("ColorGradientMode", .since = 28),
-        FLOATS(16, "GradientCorners", .since = 28), CALL(read_characters, "Text")),
+        FLOATS(16, "ColorGradientCorners", .since = 28), CALL(read_characters, "Text")),
     RECORD(0x10000002, DRAWABLE, "osgText::Text3D", TEXT_BASE,
         UINT("DrawMode"), FLOATS(1, "CharacterDepth"), UINT("RenderMode"), CALL(read_characters, "Text")),
     RECORD(0x10000003, DRAWABLE, "osgText::FadeText", BASE(TEXT), FLOATS(1, "FadeSpeed")),

@@ -2,6 +2,7 @@
 #include "formats/ive/records.h"
 
 #include "formats/ive/ive.h"
+#include "formats/osg/import.h"
 
 enum { BYTE_ORDER_MARK = 0x01020304, NEWEST_VERSION = 45, FIRST_COMPRESSED_VERSION = 33, PROGRESS_STEP = 1 << 20 };
 
@@ -224,4 +225,15 @@ lr_osg_object *lr_ive_parse(lr_reader *reader, lr_osg_document *document, lr_byt
         lr_fail(reader->error, LR_ERROR_DAMAGED, "the file is cut short, or a count in it is too large");
     lr_error_at(reader->error, unpacked->items ? "unpacked byte" : "byte", lr_cursor_offset(&in.cursor));
     return NULL;
+}
+
+lr_node *lr_read_ive(lr_reader *reader)
+{
+    lr_osg_document document = {.arena.context = reader->context};
+    lr_byte_list unpacked = {0};
+    lr_osg_object *root = lr_ive_parse(reader, &document, &unpacked);
+    lr_node *scene = root ? lr_osg_import_scene(reader, &document, root) : NULL;
+    lr_osg_document_free(&document);
+    LR_LIST_FREE(reader->context, &unpacked);
+    return scene;
 }

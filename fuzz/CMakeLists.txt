@@ -1,0 +1,14 @@
+# The libFuzzer targets. This is a project of its own, since it needs Clang; ./run builds it.
+cmake_minimum_required(VERSION 3.21)
+project(larch_fuzz LANGUAGES C)
+
+add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -O1 -gline-tables-only)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+add_subdirectory(.. larch EXCLUDE_FROM_ALL)
+
+# One program serves every target of its kind. The suffix comes from the environment.
+foreach(kind scene image path)
+  add_executable(fuzz_${kind} ${kind}.c common.c)
+  target_include_directories(fuzz_${kind} PRIVATE ../src)
+  target_link_libraries(fuzz_${kind} PRIVATE larch::larch)
+endforeach()

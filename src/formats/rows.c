@@ -1,0 +1,120 @@
+// Text files with a row of numbers on each line, such as camera paths.
+#include "formats/job.h"
+
+#include "base/number.h"
+#include <larch/path.h>
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_COLUMNS = 16, LONGEST_NUMBER = 400 };
+
+typedef struct row_reader {
+    size_t columns, count;
+    lr_row_fn on_row;
+    void *user;
+    lr_error *error;
+} row_reader;
+
+static bool is_among(char c, const char *set) { return c && strchr(set, c); }
+
+// Returns how many numbers the line holds, or SIZE_MAX if it holds anything else. Where a comma is no separator, it is
+// the decimal mark.
+static size_t split_line(const char *text, const char *end, const char *separators, double numbers[MOST_COLUMNS])
+{
+    for (size_t count = 0;; count++) {
+        while (text < end && is_among(*text, separators)) text++;
+        if (text == end) return count;
+        char word[LONGEST_NUMBER];
+        size_t length = 0;
+        for (; text < end && !is_among(*text, separators) && length < sizeof word; text++)
+            word[length++] = (char)(*text == ',' ? '.' : *text);
+        double number;
+        if (length == sizeof word || lr_parse_real(word, word + length, &number) != word + length || !isfinite(number))
+            return SIZE_MAX;
+        if (count < MOST_COLUMNS) numbers[count] = number;
+    }
+}
+
+// A heading may name columns such as "x1", but none of its words starts as a number does.
+static bool is_heading(const char *text, const char *end)
+{
+    for (const char *c = text; c < end; c++)
+        if ((c == text || is_among(c[-1], " \t,;\"-+.")) && *c >= '0' && *c <= '9') return false;
+    return true;
+}
+
+static bool read_line(row_reader *reader, const char *text, const char *end)
+{
+    const char *comment = memchr(text, '#', (size_t)(end - text));
+    if (comment) end = comment;
+    double numbers[MOST_COLUMNS];
+    size_t count = split_line(text, end, " \t;\"\x1A", numbers);
+    if (count != reader->columns) count = split_line(text, end, " \t;\"\x1A,", numbers);
+    if (count == 0 || (reader->count == 0 && is_heading(text, end))) return true;
+    if (count == SIZE_MAX)
+        return lr_fail(reader->error, LR_ERROR_DAMAGED, "'%.*s' is not a row of numbers", (int)LR_MIN(end - text, 80),
+                       text);
+    if (count != reader->columns)
+        return lr_fail(reader->error, LR_ERROR_DAMAGED, "the row has %zu numbers, and needs %zu", count,
+                       reader->columns);
+    reader->count++;
+    return reader->on_row(reader->user, numbers) || lr_fail(reader->error, LR_ERROR_CANCELLED, "cancelled");
+}
+
+static bool read_lines(row_reader *reader, lr_bytes contents)
+{
+    const char *text = (const char *)contents.data, *end = text + contents.size;
+    for (uint64_t line = 1; text < end; line++) {
+        const char *stop = text;
+        while (stop < end && *stop != '\n' && *stop != '\r') stop++;
+        if (!read_line(reader, text, stop)) return lr_error_at(reader->error, "line", line);
+        text = stop + (stop < end) + (end - stop > 1 && stop[0] == '\r' && stop[1] == '\n');
+    }
+    return reader->count || lr_fail(reader->error, LR_ERROR_DAMAGED, "the file holds no row of numbers");
+}
+
+bool lr_load_rows(lr_context *context, const char *path, size_t columns, lr_row_fn on_row, void *user, lr_error *error)
+{
+    if (!context || !path || !on_row || columns < 1 || columns > MOST_COLUMNS)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "loading rows needs a context, a path, a function and 1 to %d columns",
+                       MOST_COLUMNS);
+    lr_bytes contents;
+    if (!lr_file_open(context, path, &contents, error)) return false;
+    lr_bytes text = contents;
+    lr_byte_list recoded = {0};
+    bool done = lr_decode_text(context, &text, &recoded, error) &&
+                read_lines(&(row_reader){columns, 0, on_row, user, error}, text);
+    LR_LIST_FREE(context, &recoded);
+    lr_file_close(context, &contents);
+    return done || lr_error_in_file(error, path);
+}
+
+typedef struct key_list {
+    lr_context *context;
+    LR_LIST(lr_path_key) keys;
+} key_list;
+
+static bool add_key(void *user, const double *row)
+{
+    key_list *list = user;
+    lr_path_key key = {row[0], {{row[1], row[2], row[3]}, {row[4], row[5], row[6], row[7]}, {1, 1, 1}}};
+    return LR_PUSH(list->context, &list->keys, key);
+}
+
+lr_path *lr_load_path(lr_context *context, const char *path, lr_error *error)
+{
+    key_list list = {.context = context};
+    lr_error failure;
+    lr_path *loaded = NULL;
+    if (lr_load_rows(context, path, 8, add_key, &list, &failure)) {
+        loaded = lr_path_create(context, list.keys.items, list.keys.count, LR_LOOP_REPEAT);
+        if (!loaded) lr_fail_as_refused(&failure, context);
+    } else if (failure.code == LR_ERROR_CANCELLED) {
+        lr_fail_memory(&failure);
+    }
+    LR_LIST_FREE(context, &list.keys);
+    if (!loaded && error) *error = failure;
+    if (!loaded) lr_error_in_file(error, path);
+    return loaded;
+}
