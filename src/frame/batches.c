@@ -14,8 +14,10 @@ bool lr_add_pass(lr_frame *frame, lr_pass pass)
 lr_pipeline_record *lr_pipeline_of_part(lr_frame *frame, lr_style *style, const lr_mesh_slot *mesh,
                                         lr_topology topology, uint32_t environment)
 {
-    lr_pipeline_desc desc = {NULL, mesh->present, mesh->constant, topology,
-                             frame->builder->notes.items[environment].key};
+    lr_pipeline_desc desc = {.present = mesh->present,
+                             .constant = mesh->constant,
+                             .topology = topology,
+                             .environment = frame->builder->notes.items[environment].key};
     return lr_pipeline_for(frame, style, &desc);
 }
 

@@ -43,7 +43,12 @@ typedef struct lr_pipeline_desc {
     uint32_t present, constant;  // The geometry's.
     lr_topology topology;
     lr_environment_key environment;
+    uint8_t projective; // See lr_projective_sets.
+    uint8_t own_stages; // Asks for a partial program: a bit for each lr_stage that the user's shader has.
 } lr_pipeline_desc;
+
+// A bit for each set of texture coordinates that has a fourth component to divide by.
+uint8_t lr_projective_sets(const lr_geometry *geometry);
 
 typedef struct lr_pipeline {
     const lr_program *program;
@@ -66,7 +71,8 @@ typedef struct lr_pipeline {
     // The user's own, or NULL. A back end that cannot run it uses the program. With one, the samplers list every
     // texture that has images, whatever its mode.
     lr_shader *shader;
-    lr_settings settings; // A copy, which keeps the images and the shader alive.
+    lr_pipeline_desc desc; // With the settings below.
+    lr_settings settings;  // A copy, which keeps the images and the shader alive.
 } lr_pipeline;
 
 // NULL when memory runs out. A texture whose image has no pixels is left out, as far as that is known without

@@ -97,6 +97,21 @@ typedef enum lr_parameter_kind {
     LR_PARAMETER_IMAGE_SIDE, // The width (`offset` 0) or the height of a texture's image.
 } lr_parameter_kind;
 
+// A partial program stands in for the stages that a user's shader lacks, and only OpenGL runs one. Its vertex part
+// ends in these results, four values each. Its pixel part takes what the stages before it hand over, as attributes
+// numbered from LR_HANDED on: the position in eye space, both colours, the fog coordinate and each unit's coordinates.
+// After a user's fragment shader, the colour is that shader's.
+enum { LR_HANDED = LR_ATTRIBUTE_COUNT };
+typedef enum lr_export {
+    LR_EXPORT_POSITION,
+    LR_EXPORT_FRONT_COLOR,
+    LR_EXPORT_FRONT_SECONDARY,
+    LR_EXPORT_BACK_COLOR,
+    LR_EXPORT_BACK_SECONDARY,
+    LR_EXPORT_TEXCOORD0,
+    LR_EXPORT_COUNT = LR_EXPORT_TEXCOORD0 + LR_MAX_TEXCOORDS,
+} lr_export;
+
 typedef struct lr_program {
     uint32_t number; // Its place in its cache, from 0: an index for a back end's own table.
     // Part r is the instructions from starts[r] up to starts[r + 1].
@@ -111,6 +126,7 @@ typedef struct lr_program {
     lr_value color[4];   // The back end holds them between 0 and 1.
     lr_value keep;       // The pixel is discarded where this is 0. LR_NO_VALUE: never.
     lr_value point_size; // In pixels. LR_NO_VALUE where no points are drawn.
+    lr_value exports[LR_EXPORT_COUNT][4];
 } lr_program;
 
 static inline size_t lr_program_size(const lr_program *program) { return program->starts[LR_RATE_COUNT]; }

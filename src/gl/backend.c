@@ -1,0 +1,139 @@
+// Starts and stops the OpenGL back end, and makes its context current around each call.
+#include "base/text.h"
+#include "gl/device.h"
+
+static lr_gl *enter(lr_backend *backend)
+{
+    lr_gl *gl = (lr_gl *)backend;
+    lr_egl_enter(gl->egl);
+    return gl;
+}
+
+static bool leave(lr_gl *gl, bool result)
+{
+    lr_egl_leave(gl->egl);
+    return result;
+}
+
+static bool draw(lr_backend *backend, const lr_draw_list *list, lr_error *error)
+{
+    lr_gl *gl = enter(backend);
+    return leave(gl, lr_gl_draw(gl, list, error));
+}
+
+static void finish(lr_backend *backend)
+{
+    lr_gl *gl = enter(backend);
+    glFinish();
+    leave(gl, true);
+}
+
+static bool read_back(lr_backend *backend, lr_readback what, void *pixels, lr_error *error)
+{
+    lr_gl *gl = enter(backend);
+    return leave(gl, lr_gl_read_screen(gl, what, pixels, error));
+}
+
+void lr_gl_present(lr_backend *backend, unsigned framebuffer)
+{
+    lr_gl *gl = enter(backend);
+    lr_gl_copy_screen(gl, framebuffer);
+    leave(gl, true);
+}
+
+static void forget_mesh(lr_backend *backend, lr_mesh_record *record) { lr_gl_forget_mesh((lr_gl *)backend, record); }
+
+static void forget_texture(lr_backend *backend, lr_texture_record *record)
+{
+    lr_gl_forget_texture((lr_gl *)backend, record);
+}
+
+static void forget_pipeline(lr_backend *backend, lr_pipeline_record *record)
+{
+    lr_gl_forget_pipeline((lr_gl *)backend, record);
+}
+
+static size_t memory(const lr_backend *backend) { return ((const lr_gl *)backend)->memory; }
+const char *lr_gl_device_name(const lr_backend *backend) { return ((const lr_gl *)backend)->name; }
+
+static void destroy(lr_backend *backend)
+{
+    lr_gl *gl = enter(backend);
+    lr_context *context = gl->context;
+    lr_gl_free_targets(gl);
+    lr_gl_free_programs(gl);
+    lr_gl_free_pools(gl);
+    glDeleteVertexArrays(1, &gl->vertex_array);
+    glDeleteBuffers(4, (GLuint[]){gl->instance_buffer, gl->id_buffer, gl->command_buffer, gl->block_buffer});
+    glDeleteTextures(LR_COUNT_OF(gl->white), gl->white);
+    leave(gl, true);
+    lr_egl_destroy(context, gl->egl);
+    lr_map_free(context, &gl->samplers);
+    LR_LIST_FREE(context, &gl->commands);
+    LR_LIST_FREE(context, &gl->runs);
+    LR_LIST_FREE(context, &gl->passes);
+    LR_LIST_FREE(context, &gl->blocks);
+    LR_LIST_FREE(context, &gl->scratch);
+    lr_free(context, gl);
+}
+
+static const lr_backend_class backend_class = {
+    draw, finish, read_back, forget_mesh, forget_texture, forget_pipeline, memory, destroy,
+};
+
+static void ask_limits(lr_gl *gl)
+{
+    int version = epoxy_gl_version();
+    gl->multi_draw = version >= 43;
+    gl->anisotropy = version >= 46 || epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic");
+    gl->compression = epoxy_has_gl_extension("GL_EXT_texture_compression_s3tc");
+    lr_copy_printable(gl->name, sizeof gl->name, (const char *)glGetString(GL_RENDERER));
+
+    GLint texture_side, buffer_side, flags;
+    float line_widths[2];
+    glGetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &gl->block_alignment);
+    glGetIntegerv(GL_MAX_SAMPLES, &gl->max_samples);
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture_side);
+    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &buffer_side);
+    glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
+    glGetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, line_widths);
+    gl->max_side = LR_MIN(texture_side, buffer_side);
+    gl->max_line_width = flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT ? 1 : line_widths[1];
+}
+
+lr_backend *lr_gl_create_on_current(lr_context *context, lr_error *error)
+{
+    if (!glGetString(GL_VERSION) || !epoxy_is_desktop_gl() || epoxy_gl_version() < 33) {
+        lr_fail(error, LR_ERROR_DEVICE, "no context of OpenGL 3.3 or later is current");
+        return NULL;
+    }
+    lr_gl *gl = lr_allocate_zeroed(context, 1, sizeof *gl);
+    if (!gl) {
+        lr_fail_memory(error);
+        return NULL;
+    }
+    gl->backend.type = &backend_class;
+    gl->context = gl->partial_programs.context = context;
+    ask_limits(gl);
+    glGenVertexArrays(1, &gl->vertex_array);
+    glGenBuffers(1, &gl->instance_buffer);
+    glGenBuffers(1, &gl->id_buffer);
+    glGenBuffers(1, &gl->command_buffer);
+    glGenBuffers(1, &gl->block_buffer);
+    glGenFramebuffers(1, &gl->target_framebuffer);
+    glGenFramebuffers(2, gl->copy_framebuffers);
+    return &gl->backend;
+}
+
+lr_backend *lr_gl_create_headless(lr_context *context, lr_error *error)
+{
+    struct lr_egl *egl = lr_egl_create(context, error);
+    if (!egl) return NULL;
+    lr_backend *backend = lr_gl_create_on_current(context, error);
+    lr_egl_leave(egl);
+    if (backend)
+        ((lr_gl *)backend)->egl = egl;
+    else
+        lr_egl_destroy(context, egl);
+    return backend;
+}

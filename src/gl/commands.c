@@ -1,0 +1,87 @@
+// Turns a list's batches into runs of commands, and gathers their uniform blocks, before anything is drawn.
+#include "gl/device.h"
+
+// Returns room for `count` floats at an offset that a block may be bound at. NULL when memory runs out.
+static float *add_block(lr_gl *gl, size_t count, uint32_t *offset)
+{
+    size_t alignment = LR_MAX((size_t)gl->block_alignment, 16);
+    size_t start = gl->blocks.count, size = (count * sizeof(float) + alignment - 1) / alignment * alignment;
+    if (start + size > UINT32_MAX || !LR_RESIZE(gl->context, &gl->blocks, start + size)) return NULL;
+    *offset = (uint32_t)start;
+    return (float *)(gl->blocks.items + start);
+}
+
+static bool write_batch_block(lr_gl *gl, const lr_draw_list *list, lr_gl_run *run)
+{
+    lr_gl_pipeline *resident = run->record->resident;
+    const lr_gl_program *program = run->program;
+    if (!program->uniform_count) return true;
+    if (resident->block_serial != gl->serial || resident->block_environment != run->environment) {
+        float values[LR_MAX_VALUES], *block = add_block(gl, program->uniform_count, &resident->block_offset);
+        if (!block) return false;
+        lr_pipeline_evaluate(resident->shading, &list->environments[run->environment], values);
+        for (size_t i = 0; i < program->uniform_count; i++) block[i] = values[program->uniforms[i]];
+        resident->block_serial = gl->serial;
+        resident->block_environment = run->environment;
+    }
+    run->block_offset = resident->block_offset;
+    return true;
+}
+
+static bool draws_outlines(const lr_pipeline *pipeline)
+{
+    lr_polygon_modes modes = pipeline->raster.polygon_modes;
+    return modes.front == LR_POLYGON_LINES || modes.back == LR_POLYGON_LINES;
+}
+
+// Adds a run unless the last one can take the batch's command.
+static bool continue_run(lr_gl *gl, const lr_draw_list *list, const lr_gl_pass *pass, const lr_batch *batch,
+                         const lr_gl_pool *pool, lr_gl_variant variant, lr_error *error)
+{
+    uint32_t repeats = batch->pipeline->pipeline->shader ? batch->mesh->geometry->parts[batch->part].instances : 1;
+    if (gl->runs.count > pass->first_run) {
+        const lr_gl_run *last = &gl->runs.items[gl->runs.count - 1];
+        if (last->record == batch->pipeline && last->pool == pool && last->environment == batch->environment &&
+            last->repeats == repeats)
+            return true;
+    }
+    lr_gl_run run = {.record = batch->pipeline, .pool = pool, .environment = batch->environment, .repeats = repeats};
+    run.first_command = (uint32_t)gl->commands.count;
+    if (!(run.program = lr_gl_program_for(gl, batch->pipeline, variant, error))) return false;
+    return (write_batch_block(gl, list, &run) && LR_PUSH(gl->context, &gl->runs, run)) || lr_fail_memory(error);
+}
+
+static bool record_pass(lr_gl *gl, const lr_draw_list *list, const lr_pass *source, lr_gl_pass *pass, lr_error *error)
+{
+    float *projection = add_block(gl, 16, &pass->block_offset);
+    if (!projection) return lr_fail_memory(error);
+    for (int i = 0; i < 16; i++) projection[i] = (float)source->projection.m[i];
+
+    lr_gl_variant with_ids = list->ids && source->main ? LR_GL_WITH_IDS : 0;
+    pass->first_run = (uint32_t)gl->runs.count;
+    for (uint32_t i = 0; i < source->batch_count; i++) {
+        const lr_batch *batch = &list->batches[source->first_batch + i];
+        bool hiding_edges = draws_outlines(batch->pipeline->pipeline) &&
+                            batch->mesh->geometry->parts[batch->part].edges && !batch->pipeline->pipeline->shader;
+        lr_gl_command command = {.instance_count = batch->instance_count, .first_instance = batch->first_instance};
+        const lr_gl_pool *pool = lr_gl_place_part(gl, batch, hiding_edges, &command);
+        if (!pool) return lr_fail_memory(error);
+        if (!continue_run(gl, list, pass, batch, pool, with_ids | (hiding_edges ? LR_GL_HIDING_EDGES : 0), error))
+            return false;
+        if (!LR_PUSH(gl->context, &gl->commands, command)) return lr_fail_memory(error);
+        gl->runs.items[gl->runs.count - 1].command_count++;
+    }
+    pass->run_count = (uint32_t)gl->runs.count - pass->first_run;
+    return true;
+}
+
+bool lr_gl_record(lr_gl *gl, const lr_draw_list *list, lr_error *error)
+{
+    gl->serial++;
+    gl->commands.count = gl->runs.count = gl->blocks.count = 0;
+    lr_gl_rewind_pools(gl);
+    if (!LR_RESIZE(gl->context, &gl->passes, list->pass_count)) return lr_fail_memory(error);
+    for (uint32_t i = 0; i < list->pass_count; i++)
+        if (!record_pass(gl, list, &list->passes[i], &gl->passes.items[i], error)) return false;
+    return true;
+}

@@ -1,0 +1,196 @@
+// What the OpenGL back end holds, and how its files reach each other.
+#pragma once
+
+#include "base/error.h"
+#include "base/list.h"
+#include "gl/gl.h"
+#include <epoxy/gl.h>
+
+// Where a program's inputs come from, besides the mesh's own attributes.
+enum { LR_GL_EDGES = LR_ATTRIBUTE_COUNT, LR_GL_STREAMS, LR_GL_NO_STREAM = LR_GL_STREAMS };
+enum { LR_GL_ROW_LOCATION = 0, LR_GL_ID_LOCATION = 3, LR_GL_LOCATIONS = 16 };
+enum { LR_GL_PASS_BLOCK, LR_GL_BATCH_BLOCK };
+
+// Flags that choose among the compiled forms of one pipeline.
+typedef enum lr_gl_variant { LR_GL_WITH_IDS = 1, LR_GL_HIDING_EDGES = 2, LR_GL_VARIANTS = 4 } lr_gl_variant;
+
+// Ranges of a growing buffer, in size classes, so that taking and giving back cost the same however many there are.
+enum { LR_GL_SIZE_CLASSES = 128 };
+typedef struct lr_gl_ranges {
+    uint32_t used, capacity;
+    LR_LIST(uint32_t) spare[LR_GL_SIZE_CLASSES];
+} lr_gl_ranges;
+
+typedef enum lr_gl_sharing { LR_GL_SHARED, LR_GL_TRANSIENT, LR_GL_DEDICATED } lr_gl_sharing;
+
+typedef struct lr_gl_layout {
+    uint8_t components[LR_GL_STREAMS]; // 0 for an absent stream.
+    uint8_t sharing;
+} lr_gl_layout;
+
+// The buffers of all the meshes that have one layout: one for each stream, and one for indices.
+typedef struct lr_gl_pool {
+    lr_gl_layout layout;
+    GLuint buffers[LR_GL_STREAMS], index_buffer;
+    lr_gl_ranges vertices, indices;
+} lr_gl_pool;
+
+// A mesh's place in a pool.
+typedef struct lr_gl_span {
+    lr_gl_pool *pool;
+    uint32_t first_vertex, vertex_count, first_index, index_count;
+} lr_gl_span;
+
+// Laid out as glMultiDrawElementsIndirect reads it.
+typedef struct lr_gl_command {
+    uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
+} lr_gl_command;
+
+typedef struct lr_gl_program {
+    GLuint name;
+    uint8_t streams[LR_GL_LOCATIONS]; // What feeds each attribute location.
+    bool takes_instances;             // As attributes, from LR_GL_ROW_LOCATION on.
+    bool takes_ids;
+    uint16_t uniform_count;
+    lr_value *uniforms;          // The values that its batch block holds.
+    struct lr_gl_custom *custom; // Where it runs a user's shader.
+} lr_gl_program;
+
+typedef struct lr_gl_pipeline {
+    lr_pipeline *shading; // The record's, or the one that stands in for the stage that a user's shader lacks.
+    lr_gl_program *programs[LR_GL_VARIANTS];
+    // Where its block was last written, and for which list and environment.
+    uint64_t block_serial;
+    uint32_t block_environment, block_offset;
+    uint32_t sampler_count;
+    struct lr_gl_sampler {
+        uint64_t key;
+        GLuint name;
+        lr_texture_kind kind;
+    } samplers[];
+} lr_gl_pipeline;
+
+// Commands that one call can draw.
+typedef struct lr_gl_run {
+    const lr_pipeline_record *record;
+    const lr_gl_program *program;
+    const lr_gl_pool *pool;
+    uint32_t environment, block_offset;
+    uint32_t first_command, command_count;
+    uint32_t repeats; // The instances that the mesh itself asks for.
+} lr_gl_run;
+
+typedef struct lr_gl_pass {
+    uint32_t first_run, run_count, block_offset;
+} lr_gl_pass;
+
+// The screen is always drawn off it, so that no host need supply depth, stencil or samples.
+typedef struct lr_gl_screen {
+    int width, height, samples;
+    bool has_ids, keeps_depth;
+    bool resolved; // `kept` holds the latest colours.
+    GLuint framebuffer, color, depth, ids;
+    GLuint kept, kept_color, kept_depth; // With one sample for each pixel.
+} lr_gl_screen;
+
+// What is bound now. Zeroed, it knows nothing.
+typedef struct lr_gl_bindings {
+    const lr_gl_program *program, *arrays_program;
+    const lr_gl_pool *pool;
+    uint64_t raster_hash;
+    GLuint textures[LR_MAX_SAMPLERS], samplers[LR_MAX_SAMPLERS];
+} lr_gl_bindings;
+
+typedef struct lr_gl {
+    lr_backend backend;
+    lr_context *context;
+    struct lr_egl *egl; // NULL on a host's context.
+    char name[128];
+    bool multi_draw, anisotropy, compression;
+    int block_alignment, max_samples, max_side;
+    float max_line_width;
+
+    lr_gl_screen screen;
+    GLuint target_framebuffer, copy_framebuffers[2], target_depth;
+    int target_depth_width, target_depth_height;
+    GLuint vertex_array, instance_buffer, id_buffer, command_buffer, block_buffer;
+    GLuint white[LR_TEXTURE_RECTANGLE + 1];
+    lr_map pools, programs, samplers;
+    lr_program_cache partial_programs;
+    size_t memory;
+    bool allocated; // OpenGL was asked for memory since its errors were last read.
+
+    // Of the list that is being drawn.
+    uint64_t serial;
+    double previous_time;
+    lr_gl_bindings bound;
+    LR_LIST(lr_gl_command) commands;
+    LR_LIST(lr_gl_run) runs;
+    LR_LIST(lr_gl_pass) passes;
+    LR_LIST(uint8_t) blocks;
+    LR_LIST(uint8_t) scratch;
+} lr_gl;
+
+// OpenGL takes offsets into buffers as pointers.
+static inline const void *lr_gl_offset(size_t bytes)
+{
+    return (const void *)bytes;
+} // NOLINT(performance-no-int-to-ptr)
+
+// A texture keeps its unit's number, as users' shaders expect.
+static inline GLuint lr_gl_unit_of(const lr_sampler *sampler)
+{
+    return (GLuint)(sampler->shadow >= 0 ? LR_MAX_TEXTURE_UNITS + sampler->shadow : sampler->unit);
+}
+
+// egl.c. Entering makes the context current; leaving gives the thread back the one that it had. Both accept NULL.
+struct lr_egl *lr_egl_create(lr_context *context, lr_error *error);
+void lr_egl_enter(struct lr_egl *egl);
+void lr_egl_leave(struct lr_egl *egl);
+void lr_egl_destroy(lr_context *context, struct lr_egl *egl);
+
+// pools.c. A span of a transient pool lasts until the pools are next rewound.
+bool lr_gl_take_span(lr_gl *gl, const lr_gl_layout *layout, lr_gl_span *span);
+void lr_gl_give_span(lr_gl *gl, lr_gl_span *span);
+void lr_gl_rewind_pools(lr_gl *gl);
+void lr_gl_free_pools(lr_gl *gl);
+
+// meshes.c. Uploads what has changed, and fills the command's indices and vertices. NULL when memory runs out.
+const lr_gl_pool *lr_gl_place_part(lr_gl *gl, const lr_batch *batch, bool hiding_edges, lr_gl_command *command);
+void lr_gl_forget_mesh(lr_gl *gl, lr_mesh_record *record);
+
+// textures.c. Each brings the texture up to date first, and gives 0 when memory runs out.
+GLenum lr_gl_texture_target(lr_texture_kind kind);
+GLuint lr_gl_texture_to_sample(lr_gl *gl, lr_texture_record *record, const lr_texture *how);
+GLuint lr_gl_texture_to_draw(lr_gl *gl, lr_texture_record *record);
+void lr_gl_forget_texture(lr_gl *gl, lr_texture_record *record);
+
+// samplers.c. Equal samplers share one object.
+bool lr_gl_take_sampler(lr_gl *gl, const lr_texture *how, struct lr_gl_sampler *sampler);
+void lr_gl_give_sampler(lr_gl *gl, struct lr_gl_sampler sampler);
+
+// programs.c. Compiles when first asked, and makes the record's resident an lr_gl_pipeline.
+const lr_gl_program *lr_gl_program_for(lr_gl *gl, lr_pipeline_record *record, lr_gl_variant variant, lr_error *error);
+void lr_gl_forget_pipeline(lr_gl *gl, lr_pipeline_record *record);
+void lr_gl_free_programs(lr_gl *gl);
+
+// targets.c
+bool lr_gl_size_screen(lr_gl *gl, const lr_draw_list *list, lr_error *error);
+bool lr_gl_bind_target(lr_gl *gl, const lr_pass *pass, lr_error *error);
+void lr_gl_keep_depth(lr_gl *gl);
+void lr_gl_copy_screen(lr_gl *gl, GLuint framebuffer);
+bool lr_gl_read_screen(lr_gl *gl, lr_readback what, void *pixels, lr_error *error);
+void lr_gl_free_targets(lr_gl *gl);
+
+// state.c
+void lr_gl_take_over_state(lr_gl *gl);
+void lr_gl_hand_back_state(lr_gl *gl);
+void lr_gl_unmask(lr_gl *gl);
+void lr_gl_begin_pass(lr_gl *gl, const lr_pass *pass);
+void lr_gl_apply_raster(lr_gl *gl, const lr_pass *pass, const lr_pipeline *pipeline);
+
+// commands.c and draw.c
+bool lr_gl_record(lr_gl *gl, const lr_draw_list *list, lr_error *error);
+bool lr_gl_draw(lr_gl *gl, const lr_draw_list *list, lr_error *error);
+void lr_gl_draw_command(GLenum mode, const lr_gl_command *command, uint32_t instances);
+void lr_gl_point_at_instances(const lr_gl *gl, const lr_gl_program *program, size_t first);

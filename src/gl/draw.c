@@ -1,0 +1,169 @@
+// Draws a list: a few uploads, and then one call for each run of commands.
+#include "gl/custom.h"
+#include "image/image.h"
+
+static void stream(GLenum target, GLuint buffer, const void *items, size_t count, size_t size)
+{
+    glBindBuffer(target, buffer);
+    if (count) glBufferData(target, (GLsizeiptr)(count * size), items, GL_STREAM_DRAW);
+}
+
+static bool decode_new_images(lr_gl *gl, const lr_draw_list *list)
+{
+    if (!list->new_texture_count) return true;
+    size_t count = 6 * (size_t)list->new_texture_count;
+    if (!LR_RESERVE(gl->context, &gl->scratch, count * sizeof(lr_image *))) return false;
+    lr_image **images = (lr_image **)gl->scratch.items;
+    for (size_t i = 0; i < count; i++) images[i] = list->new_textures[i / 6]->images[i % 6];
+    lr_images_decode(gl->context, images, count, false);
+    return true;
+}
+
+void lr_gl_point_at_instances(const lr_gl *gl, const lr_gl_program *program, size_t first)
+{
+    glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
+    for (GLuint row = 0; row < 3; row++)
+        glVertexAttribPointer(LR_GL_ROW_LOCATION + row, 4, GL_FLOAT, GL_FALSE, sizeof(lr_instance),
+                              lr_gl_offset(first * sizeof(lr_instance) + row * sizeof(float[4])));
+    if (!program->takes_ids) return;
+    glBindBuffer(GL_ARRAY_BUFFER, gl->id_buffer);
+    glVertexAttribIPointer(LR_GL_ID_LOCATION, 1, GL_UNSIGNED_INT, 0, lr_gl_offset(first * sizeof(uint32_t)));
+}
+
+static void bind_arrays(lr_gl *gl, const lr_gl_program *program, const lr_gl_pool *pool)
+{
+    if (gl->bound.arrays_program == program && gl->bound.pool == pool) return;
+    gl->bound.arrays_program = program;
+    gl->bound.pool = pool;
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, pool->index_buffer);
+    for (GLuint location = 0; location < LR_GL_LOCATIONS; location++) {
+        int source = program->streams[location];
+        bool instanced = program->takes_instances && location < LR_GL_ID_LOCATION + (GLuint)program->takes_ids;
+        bool streamed = source != LR_GL_NO_STREAM && pool->buffers[source];
+        (instanced || streamed ? glEnableVertexAttribArray : glDisableVertexAttribArray)(location);
+        if (instanced || streamed) glVertexAttribDivisor(location, instanced);
+        if (!streamed) continue;
+        glBindBuffer(GL_ARRAY_BUFFER, pool->buffers[source]);
+        glVertexAttribPointer(location, pool->layout.components[source], GL_FLOAT, GL_FALSE, 0, NULL);
+    }
+    if (program->takes_instances) lr_gl_point_at_instances(gl, program, 0);
+}
+
+static bool bind_textures(lr_gl *gl, const lr_draw_list *list, const lr_gl_run *run)
+{
+    const lr_pipeline *pipeline = run->record->pipeline;
+    const lr_gl_pipeline *resident = run->record->resident;
+    for (GLuint i = 0; i < pipeline->sampler_count; i++) {
+        const lr_sampler *sampler = &pipeline->samplers[i];
+        lr_texture how = sampler->texture;
+        lr_texture_record *record = run->record->textures[i];
+        if (sampler->shadow >= 0) record = list->shadow_maps[run->environment * LR_MAX_LIGHTS + sampler->shadow];
+        how.kind = resident->samplers[i].kind;
+        GLuint name = lr_gl_texture_to_sample(gl, record, &how), unit = lr_gl_unit_of(sampler);
+        if (!name) return false;
+        if (gl->bound.textures[unit] != name) {
+            glActiveTexture(GL_TEXTURE0 + unit);
+            glBindTexture(lr_gl_texture_target(how.kind), gl->bound.textures[unit] = name);
+        }
+        if (gl->bound.samplers[unit] != resident->samplers[i].name)
+            glBindSampler(unit, gl->bound.samplers[unit] = resident->samplers[i].name);
+    }
+    return true;
+}
+
+void lr_gl_draw_command(GLenum mode, const lr_gl_command *command, uint32_t instances)
+{
+    glDrawElementsInstancedBaseVertex(mode, (GLsizei)command->index_count, GL_UNSIGNED_INT,
+                                      lr_gl_offset(command->first_index * sizeof(uint32_t)), (GLsizei)instances,
+                                      (GLint)command->first_vertex);
+}
+
+static bool submit(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, const lr_gl_run *run)
+{
+    static const GLenum modes[] = {GL_POINTS, GL_LINES, GL_TRIANGLES};
+    GLenum mode = modes[run->record->pipeline->topology];
+    const lr_gl_command *commands = &gl->commands.items[run->first_command];
+    if (run->program->custom) return lr_gl_draw_custom(gl, list, pass, run, mode);
+    if (gl->multi_draw) {
+        glMultiDrawElementsIndirect(mode, GL_UNSIGNED_INT, lr_gl_offset(run->first_command * sizeof *commands),
+                                    (GLsizei)run->command_count, 0);
+    } else {
+        for (const lr_gl_command *command = commands; command < commands + run->command_count; command++) {
+            lr_gl_point_at_instances(gl, run->program, command->first_instance);
+            lr_gl_draw_command(mode, command, command->instance_count);
+        }
+    }
+    return true;
+}
+
+static bool draw_run(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, const lr_gl_run *run)
+{
+    const lr_pipeline *pipeline = run->record->pipeline;
+    const lr_gl_program *program = run->program;
+    if (!bind_textures(gl, list, run)) return false;
+    if (gl->bound.program != program) glUseProgram(program->name);
+    gl->bound.program = program;
+    if (program->uniform_count)
+        glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_BATCH_BLOCK, gl->block_buffer, run->block_offset,
+                          (GLsizeiptr)((program->uniform_count + 3u) / 4 * sizeof(float[4])));
+    bind_arrays(gl, program, run->pool);
+    lr_gl_apply_raster(gl, pass, pipeline);
+
+    // The core profile has one polygon mode for both faces, so each is drawn alone.
+    lr_polygon_modes modes = pipeline->raster.polygon_modes;
+    if (modes.front != modes.back) {
+        glEnable(GL_CULL_FACE);
+        glCullFace(GL_BACK);
+        if (!submit(gl, list, pass, run)) return false;
+        glCullFace(GL_FRONT);
+        glPolygonMode(GL_FRONT_AND_BACK, modes.back);
+        gl->bound.raster_hash = 0;
+    }
+    return submit(gl, list, pass, run);
+}
+
+static bool draw_passes(lr_gl *gl, const lr_draw_list *list, lr_error *error)
+{
+    uint32_t last_main = 0;
+    for (uint32_t i = 0; i < list->pass_count; i++)
+        if (list->passes[i].main) last_main = i;
+    for (uint32_t i = 0; i < list->pass_count; i++) {
+        const lr_pass *pass = &list->passes[i];
+        const lr_gl_pass *recorded = &gl->passes.items[i];
+        if (!lr_gl_bind_target(gl, pass, error)) return false;
+        lr_gl_begin_pass(gl, pass);
+        glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_PASS_BLOCK, gl->block_buffer, recorded->block_offset,
+                          sizeof(float[16]));
+        for (uint32_t k = 0; k < recorded->run_count; k++)
+            if (!draw_run(gl, list, pass, &gl->runs.items[recorded->first_run + k])) return lr_fail_memory(error);
+        if (list->keep_depth && i == last_main) lr_gl_keep_depth(gl);
+    }
+    return true;
+}
+
+// Asking makes some drivers wait, so a frame that allocates nothing does not ask.
+static bool check_memory(lr_gl *gl, lr_error *error)
+{
+    if (!gl->allocated) return true;
+    gl->allocated = false;
+    return glGetError() != GL_OUT_OF_MEMORY || lr_fail(error, LR_ERROR_MEMORY, "%s has run out of memory", gl->name);
+}
+
+bool lr_gl_draw(lr_gl *gl, const lr_draw_list *list, lr_error *error)
+{
+    lr_gl_take_over_state(gl);
+    bool drawn = lr_gl_size_screen(gl, list, error) && (decode_new_images(gl, list) || lr_fail_memory(error)) &&
+                 lr_gl_record(gl, list, error);
+    if (drawn) {
+        stream(GL_ARRAY_BUFFER, gl->instance_buffer, list->instances, list->instance_count, sizeof(lr_instance));
+        stream(GL_UNIFORM_BUFFER, gl->block_buffer, gl->blocks.items, gl->blocks.count, 1);
+        if (list->ids) stream(GL_ARRAY_BUFFER, gl->id_buffer, list->ids, list->instance_count, sizeof(uint32_t));
+        if (gl->multi_draw)
+            stream(GL_DRAW_INDIRECT_BUFFER, gl->command_buffer, gl->commands.items, gl->commands.count,
+                   sizeof(lr_gl_command));
+        drawn = draw_passes(gl, list, error) && check_memory(gl, error);
+    }
+    gl->previous_time = list->time;
+    lr_gl_hand_back_state(gl);
+    return drawn;
+}

@@ -1,0 +1,18 @@
+// The OpenGL back end: draw lists to pixels, on a 3.3 core profile or later.
+#pragma once
+
+#include "frame/backend.h"
+
+// On a context of its own, with no display, on a real GPU if EGL knows one.
+lr_backend *lr_gl_create_headless(lr_context *context, lr_error *error);
+
+// On the calling thread's current context, which must be current again in every call to the back end or to its frame.
+// Lines are wider than a pixel only if that context is not forward-compatible.
+lr_backend *lr_gl_create_on_current(lr_context *context, lr_error *error);
+
+// Copies the latest picture over the lower left of one of the context's framebuffers, which it leaves bound.
+// 0 is the window's, which needs no depth, stencil or samples.
+void lr_gl_present(lr_backend *backend, unsigned framebuffer);
+
+// The driver's name for its device. Lent.
+const char *lr_gl_device_name(const lr_backend *backend);

@@ -1,0 +1,308 @@
+// Prints a shading program as GLSL. The batch part is run beforehand, and the instance part joins the vertex part.
+#include "gl/glsl.h"
+
+#include <math.h>
+
+static const char axes[] = "xyzw";
+
+typedef struct printer {
+    lr_glsl *out;
+    const lr_glsl_form *form;
+    const lr_program *program;
+    // For each value that the fragment shader needs from the vertex shader, its place among those that are smooth (0)
+    // or flat (1). Otherwise LR_NO_VALUE.
+    lr_value places[2][LR_MAX_VALUES];
+    uint32_t counts[2];
+} printer;
+
+static bool is_literal(const lr_instruction *instruction)
+{
+    return instruction->op == LR_OP_CONSTANT && isfinite(instruction->constant);
+}
+
+static void mark(bool *marks, const lr_value *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (values[i] != LR_NO_VALUE) marks[values[i]] = true;
+}
+
+// Marks what the pixel part takes directly, or with `rate` before that, what that part and the later ones take.
+static void mark_inputs(const lr_program *program, lr_rate rate, bool *marks)
+{
+    for (size_t i = program->starts[rate]; i < lr_program_size(program); i++) {
+        const lr_instruction *instruction = &program->instructions[i];
+        if (instruction->op < LR_OP_INTERPOLATE || instruction->op > LR_OP_DY) mark(marks, instruction->operands, 3);
+    }
+    for (const lr_lookup *lookup = program->lookups; lookup < program->lookups + program->lookup_count; lookup++) {
+        mark(marks, lookup->coordinates, 3);
+        mark(marks, &lookup->reference, 1);
+        mark(marks, lookup->dx, 3);
+        mark(marks, lookup->dy, 3);
+    }
+    mark(marks, program->color, 4);
+    mark(marks, &program->keep, 1);
+    if (rate == LR_RATE_PIXEL) return;
+    mark(marks, &program->point_size, 1);
+    for (int i = 0; i < LR_EXPORT_COUNT; i++) mark(marks, program->exports[i], 4);
+}
+
+static bool plan_attributes(const lr_glsl_form *form, lr_error *error)
+{
+    lr_gl_program *program = form->program;
+    uint8_t own_stages = form->pipeline->desc.own_stages;
+    for (int i = 0; i < LR_GL_LOCATIONS; i++) program->streams[i] = LR_GL_NO_STREAM;
+    if (own_stages >> LR_STAGE_VERTEX & 1) return true;
+    program->takes_instances = true;
+    program->takes_ids = form->variant & LR_GL_WITH_IDS && !own_stages;
+    uint64_t wanted = form->pipeline->program->attributes | 1u << LR_POSITION;
+    if (form->variant & LR_GL_HIDING_EDGES) wanted |= 1ull << LR_GL_EDGES;
+    for (int location = LR_GL_ID_LOCATION + program->takes_ids; wanted; wanted &= wanted - 1) {
+        if (location == LR_GL_LOCATIONS)
+            return lr_fail(error, LR_ERROR_LIMIT, "a state uses more than 12 of a mesh's attributes");
+        program->streams[location++] = (uint8_t)__builtin_ctzll(wanted);
+    }
+    return true;
+}
+
+bool lr_glsl_plan(lr_context *context, const lr_glsl_form *form, lr_error *error)
+{
+    const lr_program *source = form->pipeline->program;
+    lr_gl_program *program = form->program;
+    bool read[LR_MAX_VALUES] = {0};
+    mark_inputs(source, LR_RATE_INSTANCE, read);
+    program->uniforms = lr_allocate(context, source->starts[LR_RATE_INSTANCE], sizeof(lr_value));
+    if (!program->uniforms) return lr_fail_memory(error);
+    for (lr_value i = 0; i < source->starts[LR_RATE_INSTANCE]; i++)
+        if (read[i] && !is_literal(&source->instructions[i])) program->uniforms[program->uniform_count++] = i;
+    return plan_attributes(form, error);
+}
+
+static void plan_varyings(printer *p)
+{
+    const lr_program *program = p->program;
+    bool needed[2][LR_MAX_VALUES] = {0};
+    mark_inputs(program, LR_RATE_PIXEL, needed[1]);
+    for (size_t i = program->starts[LR_RATE_PIXEL]; i < lr_program_size(program); i++) {
+        const lr_instruction *instruction = &program->instructions[i];
+        if (instruction->op >= LR_OP_INTERPOLATE && instruction->op <= LR_OP_DY)
+            mark(needed[instruction->op == LR_OP_FLAT], instruction->operands, 1);
+    }
+    for (int flat = 0; flat < 2; flat++) {
+        for (size_t i = 0; i < lr_program_size(program); i++) {
+            bool varies = i >= program->starts[LR_RATE_INSTANCE] && i < program->starts[LR_RATE_PIXEL];
+            p->places[flat][i] = varies && needed[flat][i] ? (lr_value)p->counts[flat]++ : LR_NO_VALUE;
+        }
+    }
+}
+
+static void print_varying(const printer *p, int flat, lr_value value)
+{
+    lr_value place = p->places[flat][value];
+    if (place == LR_NO_VALUE)
+        lr_glsl_print(p->out, "v%u", value);
+    else
+        lr_glsl_print(p->out, "lr_%s%u.%c", flat ? "flat" : "smooth", place / 4u, axes[place % 4]);
+}
+
+static void declare_shared(const printer *p, const char *direction)
+{
+    const lr_gl_program *program = p->form->program;
+    if (program->uniform_count)
+        lr_glsl_print(p->out, "layout(std140) uniform lr_Batch { vec4 lr_batch[%u]; };\n",
+                      (program->uniform_count + 3u) / 4);
+    for (uint32_t i = 0; 4 * i < p->counts[0]; i++) lr_glsl_print(p->out, "%s vec4 lr_smooth%u;\n", direction, i);
+    for (uint32_t i = 0; 4 * i < p->counts[1]; i++) lr_glsl_print(p->out, "flat %s vec4 lr_flat%u;\n", direction, i);
+    if (program->takes_ids) lr_glsl_print(p->out, "flat %s uint lr_Id;\n", direction);
+    if (p->form->variant & LR_GL_HIDING_EDGES) lr_glsl_print(p->out, "%s vec3 lr_edges;\n", direction);
+}
+
+static void begin_main(const printer *p)
+{
+    const lr_gl_program *program = p->form->program;
+    lr_glsl_add(p->out, "void main() {\n");
+    for (unsigned i = 0; i < p->program->starts[LR_RATE_INSTANCE]; i++)
+        if (is_literal(&p->program->instructions[i]))
+            lr_glsl_print(p->out, "float v%u = %.9e;\n", i, (double)p->program->instructions[i].constant);
+    for (unsigned i = 0; i < program->uniform_count; i++)
+        lr_glsl_print(p->out, "float v%u = lr_batch[%u].%c;\n", program->uniforms[i], i / 4, axes[i % 4]);
+}
+
+static void print_vector(const printer *p, const lr_value *values, int count, lr_value last)
+{
+    lr_glsl_print(p->out, "vec%d(", count + (last != LR_NO_VALUE));
+    for (int i = 0; i < count; i++) lr_glsl_print(p->out, "%sv%u", i ? ", " : "", values[i]);
+    if (last != LR_NO_VALUE) lr_glsl_print(p->out, ", v%u", last);
+    lr_glsl_add(p->out, ")");
+}
+
+static void print_lookup(const printer *p, const lr_lookup *lookup)
+{
+    int count = lookup->coordinates[2] == LR_NO_VALUE ? 2 : 3;
+    bool graded = lookup->bent && lookup->dx[0] != LR_NO_VALUE;
+    lr_glsl_print(p->out, "vec4(texture%s(lr_sampler%u, ", graded ? "Grad" : "", lookup->sampler);
+    print_vector(p, lookup->coordinates, count, lookup->reference);
+    for (int i = 0; i < 2 && graded; i++) {
+        lr_glsl_add(p->out, ", ");
+        print_vector(p, i ? lookup->dy : lookup->dx, count, LR_NO_VALUE);
+    }
+    lr_glsl_add(p->out, "))");
+}
+
+static void print_attribute(const printer *p, uint32_t index, char axis)
+{
+    static const char *const handed[] = {[LR_POSITION] = "lr_ClipVertex",
+                                         [LR_COLOR] = "lr_Color",
+                                         [LR_SECONDARY_COLOR] = "lr_SecondaryColor",
+                                         [LR_FOG_COORDINATE] = "vec4(lr_FogFragCoord)"};
+    bool own_color = index == LR_HANDED + LR_COLOR && p->form->prologue;
+    if (index < LR_HANDED)
+        lr_glsl_print(p->out, "lr_attribute%u.%c", index, axis);
+    else if (index >= LR_HANDED + LR_TEXCOORD0)
+        lr_glsl_print(p->out, "lr_TexCoord[%u].%c", index - LR_HANDED - LR_TEXCOORD0, axis);
+    else
+        lr_glsl_print(p->out, "%s.%c", own_color ? "lr_FragColor" : handed[index - LR_HANDED], axis);
+}
+
+// $0 to $2 stand for the operands, and ~ for the first as a varying.
+static const char *const formulas[LR_OP_COUNT] = {
+    [LR_OP_FACING] = "float(gl_FrontFacing)",
+    [LR_OP_ADD] = "$0 + $1",
+    [LR_OP_SUBTRACT] = "$0 - $1",
+    [LR_OP_MULTIPLY] = "$0 * $1",
+    [LR_OP_MULTIPLY_ADD] = "$0 * $1 + $2",
+    [LR_OP_DIVIDE] = "$0 / $1",
+    [LR_OP_MIN] = "min($0, $1)",
+    [LR_OP_MAX] = "max($0, $1)",
+    [LR_OP_SATURATE] = "clamp($0, 0.0, 1.0)",
+    [LR_OP_ABS] = "abs($0)",
+    [LR_OP_SQRT] = "sqrt($0)",
+    [LR_OP_INVERSE_SQRT] = "inversesqrt($0)",
+    [LR_OP_EXP2] = "exp2($0)",
+    [LR_OP_POWER] = "pow($0, $1)",
+    [LR_OP_LESS] = "float($0 < $1)",
+    [LR_OP_SELECT] = "$0 != 0.0 ? $1 : $2",
+    [LR_OP_INTERPOLATE] = "~",
+    [LR_OP_FLAT] = "~",
+    [LR_OP_DX] = "dFdx(~)",
+    [LR_OP_DY] = "dFdy(~)",
+};
+
+static void print_expression(const printer *p, const lr_instruction *instruction)
+{
+    char axis = axes[instruction->component];
+    switch (instruction->op) {
+    case LR_OP_MATRIX: lr_glsl_print(p->out, "lr_row%u.%c", instruction->index, axis); return;
+    case LR_OP_ATTRIBUTE: print_attribute(p, instruction->index, axis); return;
+    case LR_OP_POINT_COORD:
+        lr_glsl_add(p->out, instruction->component ? "1.0 - gl_PointCoord.y" : "gl_PointCoord.x");
+        return;
+    case LR_OP_LOOKUP: print_lookup(p, &p->program->lookups[instruction->index]); return;
+    case LR_OP_CHANNEL: lr_glsl_print(p->out, "v%u.%c", instruction->operands[0], axis); return;
+    default: break;
+    }
+    for (const char *c = formulas[instruction->op]; *c; c++) {
+        if (*c == '$')
+            lr_glsl_print(p->out, "v%u", instruction->operands[*++c - '0']);
+        else if (*c == '~')
+            print_varying(p, instruction->op == LR_OP_FLAT, instruction->operands[0]);
+        else
+            lr_glsl_append(p->out, c, 1);
+    }
+}
+
+static void print_part(const printer *p, lr_rate rate)
+{
+    for (unsigned i = p->program->starts[rate]; i < p->program->starts[rate + 1]; i++) {
+        lr_glsl_print(p->out, "%s v%u = ", p->program->instructions[i].op == LR_OP_LOOKUP ? "vec4" : "float", i);
+        print_expression(p, &p->program->instructions[i]);
+        lr_glsl_add(p->out, ";\n");
+    }
+}
+
+static void print_exports(const printer *p)
+{
+    static const char *const names[] = {"ClipVertex", "FrontColor", "FrontSecondaryColor", "BackColor",
+                                        "BackSecondaryColor"};
+    for (int i = 0; i < LR_EXPORT_COUNT; i++) {
+        if (i < LR_EXPORT_TEXCOORD0)
+            lr_glsl_print(p->out, "lr_%s = ", names[i]);
+        else
+            lr_glsl_print(p->out, "lr_TexCoord[%d] = ", i - LR_EXPORT_TEXCOORD0);
+        print_vector(p, p->program->exports[i], 4, LR_NO_VALUE);
+        lr_glsl_add(p->out, ";\n");
+    }
+    lr_glsl_add(p->out, "lr_FogFragCoord = abs(lr_ClipVertex.z);\n");
+}
+
+void lr_glsl_print_vertex(lr_glsl *glsl, const lr_glsl_form *form)
+{
+    printer p = {.out = glsl, .form = form, .program = form->pipeline->program};
+    plan_varyings(&p);
+    lr_glsl_add(glsl, "layout(std140) uniform lr_Pass { mat4 lr_projection; };\ninvariant gl_Position;\n");
+    for (int row = 0; row < 3; row++)
+        lr_glsl_print(glsl, "layout(location = %d) in vec4 lr_row%d;\n", LR_GL_ROW_LOCATION + row, row);
+    if (form->program->takes_ids)
+        lr_glsl_print(glsl, "layout(location = %d) in uint lr_instance;\n", LR_GL_ID_LOCATION);
+    for (int i = 0; i < LR_GL_LOCATIONS; i++)
+        if (form->program->streams[i] != LR_GL_NO_STREAM)
+            lr_glsl_print(glsl, "layout(location = %d) in vec4 lr_attribute%d;\n", i, form->program->streams[i]);
+    declare_shared(&p, "out");
+    begin_main(&p);
+    lr_glsl_add(glsl,
+                "vec4 at = vec4(lr_attribute0.xyz, 1.0);\n"
+                "gl_Position = lr_projection * vec4(dot(lr_row0, at), dot(lr_row1, at), dot(lr_row2, at), 1.0);\n");
+    print_part(&p, LR_RATE_INSTANCE);
+    print_part(&p, LR_RATE_VERTEX);
+    for (size_t i = 0; i < 2 * lr_program_size(p.program); i++) {
+        if (p.places[i % 2][i / 2] == LR_NO_VALUE) continue;
+        print_varying(&p, (int)(i % 2), (lr_value)(i / 2));
+        lr_glsl_print(glsl, " = v%zu;\n", i / 2);
+    }
+    if (p.program->exports[0][0] != LR_NO_VALUE) print_exports(&p);
+    if (p.program->point_size != LR_NO_VALUE) lr_glsl_print(glsl, "gl_PointSize = v%u;\n", p.program->point_size);
+    if (form->program->takes_ids) lr_glsl_add(glsl, "lr_Id = lr_instance;\n");
+    if (form->variant & LR_GL_HIDING_EDGES) lr_glsl_print(glsl, "lr_edges = lr_attribute%d.xyz;\n", LR_GL_EDGES);
+    lr_glsl_add(glsl, "}\n");
+}
+
+static void declare_samplers(const printer *p)
+{
+    uint32_t declared = 0;
+    for (size_t i = 0; i < p->program->lookup_count; i++) {
+        unsigned number = p->program->lookups[i].sampler;
+        const lr_texture *texture = &p->form->pipeline->samplers[number].texture;
+        const char *kind = texture->kind == LR_TEXTURE_CUBE ? "Cube" : texture->kind == LR_TEXTURE_3D ? "3D" : "2D";
+        if (!(declared >> number & 1))
+            lr_glsl_print(p->out, "uniform sampler%s%s lr_sampler%u;\n", kind, texture->compares ? "Shadow" : "",
+                          number);
+        declared |= 1u << number;
+    }
+}
+
+void lr_glsl_print_fragment(lr_glsl *glsl, const lr_glsl_form *form)
+{
+    printer p = {.out = glsl, .form = form, .program = form->pipeline->program};
+    plan_varyings(&p);
+    declare_shared(&p, "in");
+    declare_samplers(&p);
+    if (!form->leaves_color) lr_glsl_add(glsl, "layout(location = 0) out vec4 lr_color;\n");
+    if (form->variant & LR_GL_WITH_IDS) lr_glsl_add(glsl, "layout(location = 1) out uint lr_id;\n");
+    begin_main(&p);
+    if (form->prologue) lr_glsl_add(glsl, form->prologue);
+    for (lr_value i = p.program->starts[LR_RATE_INSTANCE]; i < p.program->starts[LR_RATE_VERTEX]; i++) {
+        if (p.places[1][i] == LR_NO_VALUE) continue;
+        lr_glsl_print(glsl, "float v%u = ", i);
+        print_varying(&p, 1, i);
+        lr_glsl_add(glsl, ";\n");
+    }
+    print_part(&p, LR_RATE_PIXEL);
+    if (p.program->keep != LR_NO_VALUE) lr_glsl_print(glsl, "if (v%u == 0.0) discard;\n", p.program->keep);
+    if (form->variant & LR_GL_HIDING_EDGES) lr_glsl_add(glsl, "if (any(equal(lr_edges, vec3(0.0)))) discard;\n");
+    if (form->variant & LR_GL_WITH_IDS) lr_glsl_add(glsl, "lr_id = lr_Id;\n");
+    if (!form->leaves_color) {
+        lr_glsl_add(glsl, "lr_color = ");
+        print_vector(&p, p.program->color, 4, LR_NO_VALUE);
+        lr_glsl_add(glsl, ";\n");
+    }
+    lr_glsl_add(glsl, "}\n");
+}

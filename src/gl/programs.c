@@ -1,0 +1,92 @@
+// What the back end keeps for each pipeline, and the compiled programs that pipelines share.
+#include "gl/custom.h"
+
+static bool build_built_in(lr_gl *gl, const lr_glsl_form *form, lr_error *error)
+{
+    const char *version = "#version 330 core\n", *name = "built-in shading";
+    lr_glsl glsl = {.context = gl->context};
+    lr_glsl_add(&glsl, version);
+    lr_glsl_print_vertex(&glsl, form);
+    if (!lr_gl_attach(form->program->name, LR_STAGE_VERTEX, &glsl, name, error)) return false;
+    lr_glsl_add(&glsl, version);
+    lr_glsl_print_fragment(&glsl, form);
+    return lr_gl_attach(form->program->name, LR_STAGE_FRAGMENT, &glsl, name, error) && lr_gl_link(form, name, error);
+}
+
+static void free_program(lr_gl *gl, lr_gl_program *program)
+{
+    glDeleteProgram(program->name);
+    lr_gl_free_custom(gl->context, program->custom);
+    lr_free(gl->context, program->uniforms);
+    lr_free(gl->context, program);
+}
+
+static lr_gl_program *find_program(lr_gl *gl, const lr_pipeline *pipeline, lr_gl_variant variant, lr_error *error)
+{
+    bool custom = pipeline->desc.own_stages;
+    uint64_t key = (uint64_t)pipeline->program->number * LR_GL_VARIANTS + variant;
+    if (custom) key = lr_gl_custom_key(pipeline, key);
+    lr_map_value *entry = lr_map_find(&gl->programs, key);
+    if (entry) return entry->pointer;
+
+    lr_glsl_form form = {.pipeline = pipeline, .variant = variant};
+    if (!(form.program = lr_allocate_zeroed(gl->context, 1, sizeof *form.program))) {
+        lr_fail_memory(error);
+        return NULL;
+    }
+    form.program->name = glCreateProgram();
+    if (lr_glsl_plan(gl->context, &form, error) && (custom ? lr_gl_build_custom : build_built_in)(gl, &form, error)) {
+        if ((entry = lr_map_insert(gl->context, &gl->programs, key))) return entry->pointer = form.program;
+        lr_fail_memory(error);
+    }
+    free_program(gl, form.program);
+    return NULL;
+}
+
+static bool create_resident(lr_gl *gl, lr_pipeline_record *record)
+{
+    const lr_pipeline *pipeline = record->pipeline;
+    lr_gl_pipeline *resident =
+        lr_allocate_zeroed(gl->context, 1, sizeof *resident + pipeline->sampler_count * sizeof *resident->samplers);
+    if (!(record->resident = resident)) return false;
+    lr_pipeline_desc desc = pipeline->desc;
+    desc.own_stages = lr_gl_own_stages(pipeline);
+    resident->shading = desc.own_stages ? lr_pipeline_create(&gl->partial_programs, &desc) : record->pipeline;
+    bool made = resident->shading;
+    for (uint32_t i = 0; made && i < pipeline->sampler_count; i++) {
+        lr_texture how = lr_gl_sampling(resident->shading, &pipeline->samplers[i]);
+        made = lr_gl_take_sampler(gl, &how, &resident->samplers[i]);
+        resident->samplers[i].kind = how.kind;
+        resident->sampler_count += made;
+    }
+    if (!made) lr_gl_forget_pipeline(gl, record);
+    return made;
+}
+
+const lr_gl_program *lr_gl_program_for(lr_gl *gl, lr_pipeline_record *record, lr_gl_variant variant, lr_error *error)
+{
+    if (!record->resident && !create_resident(gl, record)) {
+        lr_fail_memory(error);
+        return NULL;
+    }
+    lr_gl_pipeline *resident = record->resident;
+    if (!resident->programs[variant]) resident->programs[variant] = find_program(gl, resident->shading, variant, error);
+    return resident->programs[variant];
+}
+
+void lr_gl_forget_pipeline(lr_gl *gl, lr_pipeline_record *record)
+{
+    lr_gl_pipeline *resident = record->resident;
+    for (uint32_t i = 0; i < resident->sampler_count; i++) lr_gl_give_sampler(gl, resident->samplers[i]);
+    if (resident->shading != record->pipeline) lr_pipeline_free(gl->context, resident->shading);
+    lr_free(gl->context, resident);
+    record->resident = NULL;
+}
+
+void lr_gl_free_programs(lr_gl *gl)
+{
+    size_t cursor = 0;
+    for (lr_map_value *entry; (entry = lr_map_next(&gl->programs, &cursor, NULL));) free_program(gl, entry->pointer);
+    lr_map_free(gl->context, &gl->programs);
+    lr_program_cache_free(&gl->partial_programs);
+}

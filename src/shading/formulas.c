@@ -1,0 +1,164 @@
+// Everyday arithmetic, vectors and parameters, in terms of a program's few operations.
+#include "shading/builder.h"
+
+lr_value lr_affine(lr_builder *b, lr_value x, float factor, float offset)
+{
+    lr_value product = lr_times(b, x, lr_emit_constant(b, factor));
+    return lr_plus(b, product, lr_emit_constant(b, offset));
+}
+
+lr_value lr_at_least(lr_builder *b, lr_value x, float least)
+{
+    return least <= 0 && b->saturated[x] ? x : lr_emit2(b, LR_OP_MAX, x, lr_emit_constant(b, least));
+}
+
+lr_value lr_at_most(lr_builder *b, lr_value x, float most)
+{
+    return lr_emit2(b, LR_OP_MIN, x, lr_emit_constant(b, most));
+}
+lr_value lr_one_minus(lr_builder *b, lr_value x) { return lr_minus(b, lr_emit_constant(b, 1), x); }
+lr_value lr_reciprocal(lr_builder *b, lr_value x) { return lr_over(b, lr_emit_constant(b, 1), x); }
+lr_value lr_inverse_root(lr_builder *b, lr_value x)
+{
+    return lr_emit1(b, LR_OP_INVERSE_SQRT, lr_at_least(b, x, 1e-36f));
+}
+
+lr_value lr_mix(lr_builder *b, lr_value from, lr_value to, lr_value share)
+{
+    if (lr_is_constant(b, share, 1) || from == to) return to;
+    lr_value mixed = lr_plus(b, lr_times(b, lr_minus(b, to, from), share), from);
+    b->saturated[mixed] |= b->saturated[from] && b->saturated[to] && b->saturated[share];
+    return mixed;
+}
+
+lr_value lr_power(lr_builder *b, lr_value base, lr_value exponent)
+{
+    return lr_emit2(b, LR_OP_POWER, lr_at_least(b, base, 1e-30f), exponent);
+}
+
+lr_values lr_splat(lr_value x) { return (lr_values){{x, x, x, x}}; }
+
+lr_values lr_constants(lr_builder *b, float x, float y, float z, float w)
+{
+    float numbers[] = {x, y, z, w};
+    lr_values values;
+    for (int i = 0; i < 4; i++) values.at[i] = lr_emit_constant(b, numbers[i]);
+    return values;
+}
+
+lr_values lr_each3(lr_builder *b, lr_op op, lr_values x, lr_values y)
+{
+    for (int i = 0; i < 3; i++) x.at[i] = lr_emit2(b, op, x.at[i], y.at[i]);
+    return x;
+}
+
+lr_values lr_scaled3(lr_builder *b, lr_values x, lr_value factor)
+{
+    return lr_each3(b, LR_OP_MULTIPLY, x, lr_splat(factor));
+}
+
+lr_values lr_add_scaled3(lr_builder *b, lr_values sum, lr_values x, lr_value factor)
+{
+    return lr_each3(b, LR_OP_ADD, sum, lr_scaled3(b, x, factor));
+}
+
+lr_values lr_mix3(lr_builder *b, lr_values from, lr_values to, lr_values shares)
+{
+    for (int i = 0; i < 3; i++) from.at[i] = lr_mix(b, from.at[i], to.at[i], shares.at[i]);
+    return from;
+}
+
+static lr_value add_products(lr_builder *b, lr_value sum, lr_values x, lr_values y)
+{
+    for (int i = 0; i < 3; i++) sum = lr_plus(b, lr_times(b, x.at[i], y.at[i]), sum);
+    return sum;
+}
+
+lr_value lr_dot3(lr_builder *b, lr_values x, lr_values y) { return add_products(b, lr_emit_constant(b, 0), x, y); }
+lr_value lr_dot4(lr_builder *b, lr_values x, lr_values y)
+{
+    return add_products(b, lr_times(b, x.at[3], y.at[3]), x, y);
+}
+
+lr_values lr_cross3(lr_builder *b, lr_values x, lr_values y)
+{
+    lr_values cross = x;
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        lr_value first = lr_times(b, x.at[j], y.at[k]);
+        cross.at[i] = lr_minus(b, first, lr_times(b, x.at[k], y.at[j]));
+    }
+    return cross;
+}
+
+lr_values lr_unit3(lr_builder *b, lr_values x) { return lr_scaled3(b, x, lr_inverse_root(b, lr_dot3(b, x, x))); }
+
+lr_values lr_reflect3(lr_builder *b, lr_values incoming, lr_values normal)
+{
+    return lr_add_scaled3(b, incoming, normal, lr_affine(b, lr_dot3(b, incoming, normal), -2, 0));
+}
+
+lr_values lr_saturate4(lr_builder *b, lr_values x)
+{
+    for (int i = 0; i < 4; i++) x.at[i] = lr_saturate(b, x.at[i]);
+    return x;
+}
+
+lr_values lr_select4(lr_builder *b, lr_value condition, lr_values if_true, lr_values if_false)
+{
+    for (int i = 0; i < 4; i++) if_true.at[i] = lr_emit_select(b, condition, if_true.at[i], if_false.at[i]);
+    return if_true;
+}
+
+lr_values lr_varying4(lr_builder *b, lr_op op, lr_values x)
+{
+    for (int i = 0; i < 4; i++) x.at[i] = lr_emit_varying(b, op, x.at[i]);
+    return x;
+}
+
+lr_values lr_gradient3(lr_builder *b, lr_op op, lr_values x)
+{
+    for (int i = 0; i < 3; i++) x.at[i] = lr_emit_gradient(b, op, x.at[i]);
+    return x;
+}
+
+static lr_value read_field(lr_builder *b, lr_record record, size_t offset, lr_parameter_kind kind)
+{
+    offset += record.offset;
+    if (record.in_environment)
+        return lr_emit_input(b, LR_OP_ENVIRONMENT, LR_RATE_BATCH, (uint32_t)offset, kind == LR_PARAMETER_DOUBLE);
+    return lr_emit_parameter(b, (lr_parameter_source){record.setting, record.index, (uint8_t)kind, (uint8_t)offset});
+}
+
+lr_value lr_read_float(lr_builder *b, lr_record record, size_t offset)
+{
+    return read_field(b, record, offset, LR_PARAMETER_FLOAT);
+}
+
+lr_values lr_read_color(lr_builder *b, lr_record record, size_t offset)
+{
+    lr_values color;
+    for (size_t i = 0; i < 4; i++) color.at[i] = lr_read_float(b, record, offset + i * sizeof(float));
+    return color;
+}
+
+lr_values lr_read_vector(lr_builder *b, lr_record record, size_t offset)
+{
+    lr_values vector;
+    for (size_t i = 0; i < 4; i++)
+        vector.at[i] = read_field(b, record, offset + i * sizeof(double), LR_PARAMETER_DOUBLE);
+    return vector;
+}
+
+lr_values lr_apply_matrix(lr_builder *b, lr_record record, size_t offset, uint16_t entries, lr_values x)
+{
+    lr_values result;
+    for (size_t row = 0; row < 4; row++) {
+        lr_values factors = lr_constants(b, 0, 0, 0, 0);
+        for (size_t column = 0, entry = row; column < 4; column++, entry += 4)
+            if (entries >> entry & 1)
+                factors.at[column] = read_field(b, record, offset + entry * sizeof(double), LR_PARAMETER_DOUBLE);
+        result.at[row] = lr_dot4(b, factors, x);
+    }
+    return result;
+}

@@ -1,0 +1,118 @@
+// Joins a state's program, parameters, samplers and fixed stages, and runs the batch part.
+#include "base/memory.h"
+#include "image/image.h"
+#include "shading/structure.h"
+#include <string.h>
+
+uint8_t lr_projective_sets(const lr_geometry *geometry)
+{
+    uint8_t sets = 0;
+    for (int set = 0; set < LR_MAX_TEXCOORDS; set++) {
+        const lr_stream *stream = lr_geometry_stream(geometry, LR_TEXCOORD0 + set);
+        if (stream && stream->components == 4) sets |= 1u << set;
+    }
+    return sets;
+}
+
+static const lr_program *find_program(lr_program_cache *cache, const lr_structure *structure)
+{
+    uint64_t key = lr_hash(structure, sizeof *structure, 0);
+    lr_map_value *known = lr_map_find(&cache->programs, key);
+    if (known) return known->pointer;
+
+    lr_program *program = lr_program_create(cache->context, structure);
+    lr_map_value *place = program ? lr_map_insert(cache->context, &cache->programs, key) : NULL;
+    if (!place) {
+        lr_free(cache->context, program);
+        return NULL;
+    }
+    program->number = (uint32_t)cache->programs.count - 1;
+    return place->pointer = program;
+}
+
+static float number_at(const void *record, size_t offset, bool is_double)
+{
+    const void *field = (const uint8_t *)record + offset;
+    return is_double ? (float)*(const double *)field : *(const float *)field;
+}
+
+static float parameter_value(const lr_settings *settings, lr_parameter_source source)
+{
+    const void *value = lr_settings_value(settings, source.setting, source.index);
+    if (source.kind != LR_PARAMETER_IMAGE_SIDE)
+        return number_at(value, source.offset, source.kind == LR_PARAMETER_DOUBLE);
+    const lr_image *image = ((const lr_texture *)value)->images[0];
+    return (float)(source.offset ? image->height : image->width);
+}
+
+static void classify(lr_pipeline *pipeline, bool depth_only)
+{
+    const lr_raster *raster = &pipeline->raster;
+    lr_color_mask mask = raster->color_mask;
+    bool nearest_wins =
+        raster->depth.write && (raster->depth.compare == LR_LESS || raster->depth.compare == LR_LESS_OR_EQUAL);
+    bool replaces = !raster->blend && (depth_only || (mask.r && mask.g && mask.b && mask.a));
+    bool filled = raster->polygon_modes.front == LR_POLYGON_FILL && raster->polygon_modes.back == LR_POLYGON_FILL;
+    bool moves_depth =
+        raster->offset_fill || raster->depth_clamp || raster->depth.range_near != 0 || raster->depth.range_far != 1;
+    pipeline->discards = pipeline->program->keep != LR_NO_VALUE;
+    pipeline->order_matters = !nearest_wins || !replaces || raster->stencil_test;
+    pipeline->plain =
+        !pipeline->order_matters && !pipeline->discards && filled && !moves_depth && !raster->scissor_test;
+    pipeline->occludes = pipeline->plain && pipeline->topology == LR_TOPOLOGY_TRIANGLES && !pipeline->shader;
+}
+
+lr_pipeline *lr_pipeline_create(lr_program_cache *cache, const lr_pipeline_desc *desc)
+{
+    lr_raster raster;
+    lr_structure structure;
+    lr_sampler_list samplers;
+    lr_describe_raster(desc, &raster);
+    lr_describe_state(desc, &raster, &structure, &samplers);
+    const lr_program *program = find_program(cache, &structure);
+    if (!program) return NULL;
+
+    size_t size = sizeof(lr_pipeline) + samplers.count * sizeof(lr_sampler) + program->parameter_count * sizeof(float);
+    lr_pipeline *pipeline = lr_allocate_zeroed(cache->context, 1, size);
+    if (!pipeline || !lr_settings_copy(cache->context, desc->settings, &pipeline->settings)) {
+        lr_free(cache->context, pipeline);
+        return NULL;
+    }
+    pipeline->program = program;
+    pipeline->desc = *desc;
+    pipeline->desc.settings = &pipeline->settings;
+    pipeline->topology = desc->topology;
+    memcpy(&pipeline->raster, &raster, sizeof raster);
+    pipeline->raster_hash = lr_hash(&raster, sizeof raster, 0);
+    pipeline->shader = *(lr_shader *const *)lr_settings_value(desc->settings, LR_SETTING_SHADER, 0);
+    pipeline->sampler_count = samplers.count;
+    pipeline->samplers = memcpy(pipeline + 1, samplers.items, samplers.count * sizeof(lr_sampler));
+    pipeline->parameters = (float *)(pipeline->samplers + samplers.count);
+    for (size_t i = 0; i < program->parameter_count; i++)
+        pipeline->parameters[i] = parameter_value(desc->settings, program->parameters[i]);
+    classify(pipeline, structure.depth_only);
+    return pipeline;
+}
+
+void lr_pipeline_free(lr_context *context, lr_pipeline *pipeline)
+{
+    if (!pipeline) return;
+    lr_settings_free(context, &pipeline->settings);
+    lr_free(context, pipeline);
+}
+
+void lr_pipeline_evaluate(const lr_pipeline *pipeline, const lr_environment *environment, float *values)
+{
+    const lr_program *program = pipeline->program;
+    for (size_t i = 0; i < program->starts[LR_RATE_INSTANCE]; i++) {
+        const lr_instruction *instruction = &program->instructions[i];
+        float in[3] = {0};
+        for (int k = 0; k < 3 && instruction->operands[k] != LR_NO_VALUE; k++) in[k] = values[instruction->operands[k]];
+        switch (instruction->op) {
+        case LR_OP_CONSTANT: values[i] = instruction->constant; break;
+        case LR_OP_PARAMETER: values[i] = pipeline->parameters[instruction->index]; break;
+        case LR_OP_ENVIRONMENT: values[i] = number_at(environment, instruction->index, instruction->component); break;
+        default: values[i] = lr_op_apply(instruction->op, in[0], in[1], in[2]);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+// Reduces settings, and environments, to their structure.
+#include "shading/structure.h"
+
+#include <string.h>
+
+static bool is_black(lr_color color) { return color.r == 0 && color.g == 0 && color.b == 0; }
+static bool is_same(lr_color a, lr_color b) { return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a; }
+
+uint8_t lr_light_terms_of(const lr_light *light)
+{
+    bool placed = light->position.w != 0, spot = light->spot_cutoff != 180;
+    bool fades =
+        light->constant_attenuation != 1 || light->linear_attenuation != 0 || light->quadratic_attenuation != 0;
+    return (placed ? LR_TERM_POSITION : 0) | (placed && fades ? LR_TERM_ATTENUATION : 0) | (spot ? LR_TERM_SPOT : 0) |
+           (spot && light->spot_inner >= 0 ? LR_TERM_INNER_CONE : 0) |
+           (placed && light->range > 0 ? LR_TERM_RANGE : 0) | (is_black(light->ambient) ? 0 : LR_TERM_AMBIENT) |
+           (is_black(light->specular) ? 0 : LR_TERM_SPECULAR);
+}
+
+uint8_t lr_generator_of(const lr_texgen *texgen, bool has_projector)
+{
+    uint8_t flags = texgen->forward_only ? LR_GENERATE_FORWARD_ONLY : 0;
+    if (texgen->mode == LR_TEXGEN_SPHERE_MAP) return LR_GENERATE_SPHERE_MAP;
+    if (texgen->mode == LR_TEXGEN_NORMAL_MAP) return LR_GENERATE_NORMAL_MAP;
+    if (texgen->mode == LR_TEXGEN_REFLECTION_MAP) return LR_GENERATE_REFLECTION_MAP;
+    if (texgen->mode == LR_TEXGEN_EYE_LINEAR && has_projector) return LR_GENERATE_EYE_LINEAR | flags;
+    lr_vec4 q = texgen->planes[3];
+    if (q.x == 0 && q.y == 0 && q.z == 0 && q.w == 1) flags |= LR_GENERATE_Q_IS_ONE;
+    return LR_GENERATE_OBJECT_LINEAR | flags;
+}
+
+lr_environment_key lr_environment_key_of(const lr_environment *environment)
+{
+    lr_environment_key key = {
+        .projectors_given = environment->projectors_given,
+        .projectors_on = environment->projectors_on,
+        .lights_given = environment->lights_given,
+        .lights_on = environment->lights_on,
+        .lights_shadowed = environment->lights_shadowed,
+        .planes_given = environment->planes_given,
+        .planes_on = environment->planes_on,
+        .depth_only = environment->depth_only,
+        .alpha_is_coverage = environment->alpha_is_coverage,
+    };
+    for (int n = 0; n < LR_MAX_LIGHTS; n++)
+        if (key.lights_given >> n & 1) key.lights[n] = lr_light_terms_of(&environment->lights[n]);
+    for (int n = 0; n < LR_MAX_TEXTURE_UNITS; n++)
+        if (key.projectors_given >> n & 1) key.projectors[n] = lr_generator_of(&environment->projectors[n], true);
+    return key;
+}
+
+bool lr_mode_in_force(const lr_settings *settings, lr_setting mode, int index, bool on_by_node)
+{
+    return (on_by_node && !lr_settings_entry(settings, mode, index)) || lr_settings_on(settings, mode, index);
+}
+
+static void describe_material(const lr_settings *settings, lr_structure *s)
+{
+    const lr_materials *materials = lr_settings_value(settings, LR_SETTING_MATERIAL, 0);
+    const lr_material *front = &materials->front, *back = &materials->back;
+    s->tracking = (uint16_t)front->tracking;
+    s->color_sum = !s->lit && lr_settings_on(settings, LR_MODE_COLOR_SUM, 0);
+    if (!s->lit) return;
+
+    const lr_light_model *model = lr_settings_value(settings, LR_SETTING_LIGHT_MODEL, 0);
+    s->two_sided = model->two_sided && s->topology == LR_TOPOLOGY_TRIANGLES;
+    s->specular = front->tracking == LR_TRACK_SPECULAR || !is_black(front->specular) ||
+                  (s->two_sided && !is_black(back->specular));
+    s->local_viewer = s->specular && model->local_viewer;
+    s->separate_specular = s->specular && model->separate_specular;
+    s->one_material = s->two_sided && is_same(front->ambient, back->ambient) &&
+                      is_same(front->diffuse, back->diffuse) && is_same(front->specular, back->specular) &&
+                      is_same(front->emission, back->emission) && front->shininess == back->shininess;
+}
+
+static void describe_physical(const lr_pbr_material *material, lr_structure *s)
+{
+    bool has_normals = s->present >> LR_NORMAL & 1 || s->topology == LR_TOPOLOGY_TRIANGLES;
+    s->physical = true;
+    s->lit &= !material->unlit && has_normals;
+    s->white = material->base_color.r == 1 && material->base_color.g == 1 && material->base_color.b == 1;
+    s->opaque = material->opaque;
+    s->emissive = !is_black(material->emissive);
+    s->two_sided = material->double_sided;
+}
+
+static lr_sampler shadow_sampler(int light)
+{
+    lr_texture texture = lr_default_texture(NULL);
+    texture.wrap_s = texture.wrap_t = LR_WRAP_BORDER;
+    texture.min_filter = texture.mag_filter = LR_LINEAR;
+    texture.border = (lr_color){1, 1, 1, 1};
+    texture.compares = true;
+    texture.depth_compare = LR_LESS_OR_EQUAL;
+    return (lr_sampler){.texture = texture, .unit = -1, .shadow = (int8_t)light};
+}
+
+static void describe_lights(const lr_pipeline_desc *desc, lr_structure *s, lr_sampler_list *samplers)
+{
+    const lr_environment_key *key = &desc->environment;
+    for (int n = 0; n < LR_MAX_LIGHTS; n++) {
+        uint8_t bit = (uint8_t)(1u << n);
+        if (!lr_mode_in_force(desc->settings, LR_MODE_LIGHT, n, key->lights_on & bit)) continue;
+        if (key->lights_given & bit) {
+            s->lights_given |= bit;
+            s->light_terms[n] = key->lights[n];
+        } else if (s->physical && !lr_settings_entry(desc->settings, LR_SETTING_LIGHT, n)) {
+            continue; // The built-in surroundings stand in for the headlight.
+        } else {
+            const lr_light *light = lr_settings_value(desc->settings, LR_SETTING_LIGHT, n);
+            lr_vec4 at = light->position;
+            bool from_eye = at.x == 0 && at.y == 0 && at.z > 0 && at.w == 0;
+            s->light_terms[n] = lr_light_terms_of(light) | (from_eye ? LR_TERM_FROM_EYE : 0);
+        }
+        s->lights_on |= bit;
+        if (!(key->lights_shadowed & bit) || !lr_settings_on(desc->settings, LR_MODE_RECEIVE_SHADOW, 0)) continue;
+        s->lights_shadowed |= bit;
+        s->shadow_samplers[n] = (uint8_t)samplers->count;
+        samplers->items[samplers->count++] = shadow_sampler(n);
+    }
+}
+
+static void describe_points(const lr_settings *settings, lr_structure *s)
+{
+    const float *attenuation = ((const lr_points *)lr_settings_value(settings, LR_SETTING_POINTS, 0))->attenuation;
+    s->points = true;
+    s->attenuated_points = attenuation[0] != 1 || attenuation[1] != 0 || attenuation[2] != 0;
+    s->round_points = s->topology == LR_TOPOLOGY_POINTS && lr_settings_on(settings, LR_MODE_POINT_SMOOTH, 0) &&
+                      !lr_settings_on(settings, LR_MODE_POINT_SPRITE, 0);
+}
+
+static void describe_pixel_stages(const lr_pipeline_desc *desc, lr_structure *s)
+{
+    const lr_settings *settings = desc->settings;
+    for (int n = 0; n < LR_MAX_CLIP_PLANES; n++)
+        if (lr_mode_in_force(settings, LR_MODE_CLIP_PLANE, n, desc->environment.planes_on >> n & 1) &&
+            (desc->environment.planes_given >> n & 1 || lr_settings_entry(settings, LR_SETTING_CLIP_PLANE, n)))
+            s->planes_on |= 1u << n;
+    s->planes_given = desc->environment.planes_given & s->planes_on;
+    if (lr_settings_on(settings, LR_MODE_ALPHA_TEST, 0)) {
+        const lr_alpha_test *test = lr_settings_value(settings, LR_SETTING_ALPHA_TEST, 0);
+        s->alpha_compare = test->compare == LR_ALWAYS ? 0 : (uint16_t)test->compare;
+    }
+    if (lr_settings_on(settings, LR_MODE_FOG, 0)) {
+        const lr_fog *fog = lr_settings_value(settings, LR_SETTING_FOG, 0);
+        s->fog_mode = (uint16_t)fog->mode;
+        s->fog_from_mesh = fog->from_mesh;
+        s->fog_radial = fog->radial;
+    }
+    const lr_distance_field *field = lr_settings_find(settings, LR_SETTING_DISTANCE_FIELD, 0);
+    s->outlined = field && field->outline_width > 0;
+}
+
+void lr_describe_state(const lr_pipeline_desc *desc, const lr_raster *raster, lr_structure *s,
+                       lr_sampler_list *samplers)
+{
+    const lr_settings *settings = desc->settings;
+    const uint32_t built_in = (1u << LR_GENERIC0) - 1 - (1u << LR_JOINTS) - (1u << LR_WEIGHTS);
+    memset(s, 0, sizeof *s);
+    samplers->count = 0;
+    s->present = desc->present & built_in;
+    s->constant = desc->constant & built_in;
+    s->projective = desc->projective;
+    s->own_stages = desc->own_stages;
+    s->topology = (uint8_t)desc->topology;
+    s->lit = lr_settings_on(settings, LR_MODE_LIGHTING, 0);
+    s->flat = *(const bool *)lr_settings_value(settings, LR_SETTING_FLAT_SHADING, 0);
+    s->normalize = lr_settings_on(settings, LR_MODE_NORMALIZE, 0);
+    s->rescale = !s->normalize && lr_settings_on(settings, LR_MODE_RESCALE_NORMAL, 0);
+    s->depth_only = desc->environment.depth_only;
+    s->alpha_is_one = desc->environment.alpha_is_coverage && !raster->blend;
+
+    const lr_pbr_material *physical = lr_settings_find(settings, LR_SETTING_PBR, 0);
+    if (physical && !s->own_stages)
+        describe_physical(physical, s);
+    else
+        describe_material(settings, s);
+    if (desc->topology == LR_TOPOLOGY_POINTS || raster->polygon_modes.front == LR_POLYGON_POINTS ||
+        raster->polygon_modes.back == LR_POLYGON_POINTS)
+        describe_points(settings, s);
+    describe_pixel_stages(desc, s);
+    if (!s->depth_only || s->alpha_compare || *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0))
+        lr_describe_units(desc, s, samplers);
+    if (s->lit && !s->depth_only) describe_lights(desc, s, samplers);
+}

@@ -1,0 +1,92 @@
+// The structure of a state: all that its program depends on, and nothing else, so that many states share few programs.
+#pragma once
+
+#include "shading/pipeline.h"
+
+typedef enum lr_light_terms {
+    LR_TERM_POSITION = 1,
+    LR_TERM_ATTENUATION = 2,
+    LR_TERM_SPOT = 4,
+    LR_TERM_INNER_CONE = 8,
+    LR_TERM_RANGE = 16,
+    LR_TERM_AMBIENT = 32,
+    LR_TERM_SPECULAR = 64,
+    LR_TERM_FROM_EYE = 128, // It shines exactly along -z, from afar.
+} lr_light_terms;
+
+// Where a unit's generated coordinates come from: one of the first five, and flags.
+typedef enum lr_generator {
+    LR_GENERATE_OBJECT_LINEAR,
+    LR_GENERATE_EYE_LINEAR,
+    LR_GENERATE_SPHERE_MAP,
+    LR_GENERATE_NORMAL_MAP,
+    LR_GENERATE_REFLECTION_MAP,
+    LR_GENERATE_MODE_MASK = 7,
+    LR_GENERATE_FORWARD_ONLY = 8,
+    LR_GENERATE_Q_IS_ONE = 16,
+} lr_generator;
+
+typedef struct lr_combiner_structure {
+    uint16_t function, sources[3], operands[3];
+    uint16_t scaled;
+} lr_combiner_structure;
+
+typedef struct lr_unit_structure {
+    uint8_t sampler, kind, role, format;
+    uint8_t set;       // Of the mesh's coordinates. LR_MAX_TEXCOORDS and above: none.
+    uint8_t generated; // A bit for each of s, t, r and q.
+    uint8_t generator; // An lr_generator.
+    uint8_t clamped;   // A bit for each axis with LR_WRAP_CLAMP that blends with the border.
+    uint8_t sprite;    // 1 from the lower left, 2 from the upper left.
+    bool projected;    // The generator is the environment's.
+    bool emboss, to_texels, affine, compares, needs_gradients;
+    bool transformed;
+    uint16_t matrix_entries; // A bit for each that is not 0.
+    uint16_t env_mode;
+    lr_combiner_structure rgb, alpha;
+} lr_unit_structure;
+
+typedef struct lr_structure {
+    uint32_t present, constant;
+    uint8_t projective;
+    uint8_t topology;
+    uint8_t own_stages;
+    bool handed; // Attributes are what earlier stages hand to a partial program's pixel part.
+
+    bool lit, flat, two_sided, local_viewer, separate_specular, color_sum, normalize, rescale;
+    bool specular, one_material; // Of the material: it has highlights; its faces are alike.
+    bool physical, white, opaque, emissive;
+    uint16_t tracking;
+    uint8_t lights_on, lights_given, lights_shadowed;
+    uint8_t light_terms[LR_MAX_LIGHTS], shadow_samplers[LR_MAX_LIGHTS];
+
+    uint8_t planes_on, planes_given;
+    uint16_t fog_mode, alpha_compare; // 0 where they are off.
+    bool fog_from_mesh, fog_radial;
+    bool points, attenuated_points, round_points;
+    bool outlined;
+    bool depth_only, alpha_is_one;
+
+    uint16_t units_on;
+    lr_unit_structure units[LR_MAX_TEXTURE_UNITS];
+} lr_structure;
+
+typedef struct lr_sampler_list {
+    lr_sampler items[LR_MAX_SAMPLERS];
+    uint32_t count;
+} lr_sampler_list;
+
+// Zeroes the padding too, so that a structure can be hashed.
+void lr_describe_state(const lr_pipeline_desc *desc, const lr_raster *raster, lr_structure *structure,
+                       lr_sampler_list *samplers);
+void lr_describe_units(const lr_pipeline_desc *desc, lr_structure *structure, lr_sampler_list *samplers);
+void lr_describe_raster(const lr_pipeline_desc *desc, lr_raster *raster);
+
+uint8_t lr_light_terms_of(const lr_light *light);
+uint8_t lr_generator_of(const lr_texgen *texgen, bool has_projector);
+
+// Whether a mode is on, given that a node turns it on wherever no state speaks.
+bool lr_mode_in_force(const lr_settings *settings, lr_setting mode, int index, bool on_by_node);
+
+// NULL when memory runs out.
+lr_program *lr_program_create(lr_context *context, const lr_structure *structure);

@@ -1,0 +1,61 @@
+// The pieces from which a structure's program is written. Vectors are in eye space unless their names say otherwise.
+#pragma once
+
+#include "shading/builder.h"
+#include "shading/structure.h"
+
+// Everything is written whether or not it is needed: what no result uses drops out at the end.
+typedef struct lr_surface {
+    lr_builder *b;
+    const lr_structure *structure;
+    lr_values object_position, position, normal, tangent, bitangent; // Of the vertex.
+    lr_values coordinates[LR_MAX_TEXTURE_UNITS];                     // Of the pixel, from 0 to 1 across the image.
+    lr_values texels[LR_MAX_TEXTURE_UNITS];                          // What each unit samples there.
+} lr_surface;
+
+// A surface's colour before its textures, and what is added after them.
+typedef struct lr_colors {
+    lr_values primary, secondary;
+} lr_colors;
+
+// One light, as it arrives at a point.
+typedef struct lr_arrival {
+    lr_record light;
+    lr_values direction; // Towards the light, of unit length.
+    lr_value reach;      // What distance and the cone leave of it.
+    lr_value direct;     // And what shadows then leave.
+} lr_arrival;
+
+// vertex.c. An attribute that the mesh lacks has the value `absent`.
+lr_values lr_surface_attribute(const lr_surface *surface, lr_attribute attribute, lr_values absent);
+void lr_place_vertex(lr_surface *surface);
+
+// The unit normal at the pixel, bent by the normal map if there is one.
+lr_values lr_pixel_normal(const lr_surface *surface);
+
+// lookups.c
+lr_values lr_vertex_coordinates(const lr_surface *surface, int unit);
+void lr_sample_units(lr_surface *surface);
+lr_value lr_image_side(lr_builder *b, int unit, int axis);
+
+// The first unit that is on and has this role, or -1.
+int lr_unit_with_role(const lr_structure *structure, lr_texture_role role);
+
+// combiners.c
+lr_values lr_apply_textures(const lr_surface *surface, lr_values primary);
+
+// lights.c
+lr_arrival lr_light_arrival(const lr_surface *surface, int light, lr_values position);
+lr_values lr_direction_to(lr_builder *b, lr_values homogeneous, lr_values position);
+
+// surface.c
+lr_results lr_write_program(lr_builder *b, const lr_structure *structure);
+lr_value lr_point_size(const lr_surface *surface);
+
+// partial.c
+lr_results lr_write_partial_program(lr_builder *b, const lr_structure *structure);
+
+// classic.c and physical.c. The first gives the front's colours and the back's, before they are interpolated.
+void lr_face_colors(const lr_surface *surface, lr_colors faces[2]);
+lr_colors lr_classic_colors(const lr_surface *surface);
+lr_values lr_physical_color(const lr_surface *surface);

@@ -1,0 +1,134 @@
+// Reduces texture units to their structure, and their textures to samplers.
+#include "image/image.h"
+#include "math/matrix.h"
+#include "shading/structure.h"
+
+static bool has_pixels(const lr_texture *texture)
+{
+    for (int face = 0; face < (texture->kind == LR_TEXTURE_CUBE ? 6 : 1); face++) {
+        lr_image *image = texture->images[face];
+        if (!image || image->source == LR_IMAGE_MISSING || atomic_load(&image->damaged)) return false;
+    }
+    return true;
+}
+
+static lr_filter without_mipmaps(lr_filter filter) { return filter & 1 ? LR_LINEAR : LR_NEAREST; }
+
+static lr_color sampled_border(lr_color border, lr_pixel_format format)
+{
+    if (format == LR_PIXELS_ALPHA) return (lr_color){0, 0, 0, border.a};
+    if (lr_pixel_channels(format) < 3) border.g = border.b = border.r;
+    if (format == LR_PIXELS_INTENSITY) border.a = border.r;
+    if (!lr_pixel_has_alpha(format)) border.a = 1;
+    return border;
+}
+
+// LR_WRAP_CLAMP is a clamp of the coordinate, which the program does, and then LR_WRAP_BORDER.
+static lr_texture simplified(lr_texture texture, uint8_t *clamped)
+{
+    lr_wrap *wraps[] = {&texture.wrap_s, &texture.wrap_t, &texture.wrap_r};
+    bool rectangle = texture.kind == LR_TEXTURE_RECTANGLE;
+    bool blends = texture.mag_filter == LR_LINEAR || without_mipmaps(texture.min_filter) == LR_LINEAR;
+    int axes = texture.kind == LR_TEXTURE_1D ? 1 : texture.kind == LR_TEXTURE_3D ? 3 : 2;
+    for (int axis = 0; axis < 3; axis++) {
+        lr_wrap *wrap = wraps[axis];
+        if (axis < axes && *wrap == LR_WRAP_CLAMP && blends && texture.kind != LR_TEXTURE_CUBE) {
+            *clamped |= 1u << axis;
+            *wrap = LR_WRAP_BORDER;
+        } else if (axis >= axes || *wrap == LR_WRAP_CLAMP || (rectangle && *wrap != LR_WRAP_BORDER)) {
+            *wrap = LR_WRAP_EDGE;
+        }
+    }
+    if (rectangle) texture.min_filter = without_mipmaps(texture.min_filter);
+    if (rectangle || texture.kind == LR_TEXTURE_1D) texture.kind = LR_TEXTURE_2D;
+    texture.border = sampled_border(texture.border, texture.images[0]->format);
+    texture.compares &= texture.images[0]->format == LR_PIXELS_DEPTH && texture.kind == LR_TEXTURE_2D;
+    return texture;
+}
+
+static void describe_generation(const lr_pipeline_desc *desc, int n, lr_unit_structure *unit)
+{
+    const lr_environment_key *key = &desc->environment;
+    for (int i = 0; i < 4; i++)
+        if (lr_mode_in_force(desc->settings, LR_MODE_GENERATE_S + i, n, key->projectors_on >> n & 1))
+            unit->generated |= 1u << i;
+    if (!unit->generated) return;
+    // As in OpenGL, a state's own generator replaces the one that a projector has set up.
+    const lr_texgen *own = lr_settings_find(desc->settings, LR_SETTING_TEXGEN, n);
+    unit->projected = key->projectors_given >> n & 1 && (!own || own->mode == LR_TEXGEN_EYE_LINEAR);
+    unit->generator = unit->projected ? key->projectors[n]
+                                      : lr_generator_of(lr_settings_value(desc->settings, LR_SETTING_TEXGEN, n), false);
+}
+
+static void describe_matrix(const lr_texture_matrix *setting, lr_unit_structure *unit)
+{
+    const double *m = setting->matrix.m;
+    unit->to_texels = setting->to_texels && unit->kind == LR_TEXTURE_RECTANGLE;
+    unit->transformed = !lr_mat4_is_identity(&setting->matrix);
+    unit->affine = m[3] == 0 && m[7] == 0 && m[11] == 0 && m[15] == 1;
+    for (int i = 0; i < 16; i++) unit->matrix_entries |= (m[i] != 0) << i;
+}
+
+static void describe_combiner(const lr_combiner *combiner, lr_combiner_structure *structure)
+{
+    structure->function = (uint16_t)combiner->function;
+    structure->scaled = combiner->scale != 1;
+    for (int i = 0; i < 3; i++) {
+        structure->sources[i] = (uint16_t)combiner->sources[i];
+        structure->operands[i] = (uint16_t)combiner->operands[i];
+    }
+}
+
+static void describe_coordinates(const lr_pipeline_desc *desc, int n, int set, lr_unit_structure *unit)
+{
+    unit->set = (uint8_t)(set < 0 ? n : set);
+    unit->emboss = lr_settings_entry(desc->settings, LR_SETTING_EMBOSS, n) && desc->present >> LR_TANGENT & 1;
+    describe_generation(desc, n, unit);
+    const lr_texture_matrix *matrix = lr_settings_find(desc->settings, LR_SETTING_TEXTURE_MATRIX, n);
+    if (matrix) describe_matrix(matrix, unit);
+}
+
+static void describe_unit(const lr_pipeline_desc *desc, int n, const lr_texture *texture, lr_unit_structure *unit)
+{
+    const lr_settings *settings = desc->settings;
+    unit->kind = (uint8_t)texture->kind;
+    unit->role = (uint8_t)texture->role;
+    unit->format = (uint8_t)texture->images[0]->format;
+    describe_coordinates(desc, n, texture->texcoords, unit);
+
+    const lr_sprite_origin *origin = lr_settings_find(settings, LR_SETTING_SPRITE, n);
+    if (origin && desc->topology == LR_TOPOLOGY_POINTS && lr_settings_on(settings, LR_MODE_POINT_SPRITE, 0))
+        unit->sprite = *origin == LR_SPRITE_LOWER_LEFT ? 1 : 2;
+
+    const lr_texture_env *env = lr_settings_value(settings, LR_SETTING_TEXTURE_ENV, n);
+    unit->env_mode = (uint16_t)env->mode;
+    if (env->mode != LR_ENV_COMBINE) return;
+    describe_combiner(&env->rgb, &unit->rgb);
+    describe_combiner(&env->alpha, &unit->alpha);
+}
+
+void lr_describe_units(const lr_pipeline_desc *desc, lr_structure *structure, lr_sampler_list *samplers)
+{
+    lr_shader *const *shader = lr_settings_value(desc->settings, LR_SETTING_SHADER, 0);
+    for (int n = 0; n < LR_MAX_TEXTURE_UNITS; n++) {
+        const lr_texture *texture = lr_settings_find(desc->settings, LR_SETTING_TEXTURE, n);
+        if (!texture || !has_pixels(texture)) continue;
+        bool on = lr_settings_on(desc->settings, lr_texture_mode(texture->kind), n);
+        if (!on && !*shader) continue;
+
+        uint8_t clamped = 0;
+        lr_sampler *sampler = &samplers->items[samplers->count++];
+        *sampler = (lr_sampler){.texture = simplified(*texture, &clamped), .unit = (int8_t)n, .shadow = -1};
+        if (!on) continue;
+
+        lr_unit_structure *unit = &structure->units[n];
+        structure->units_on |= 1u << n;
+        unit->sampler = (uint8_t)(samplers->count - 1);
+        unit->clamped = clamped;
+        unit->compares = sampler->texture.compares;
+        unit->needs_gradients = sampler->texture.min_filter != sampler->texture.mag_filter;
+        describe_unit(desc, n, texture, unit);
+    }
+    for (int n = 0; n < LR_MAX_TEXCOORDS && desc->own_stages; n++)
+        if (!(structure->units_on >> n & 1)) describe_coordinates(desc, n, -1, &structure->units[n]);
+}

@@ -1,0 +1,103 @@
+// Takes a vertex and its tangent space to eye space, and finds the normal at a pixel.
+#include "shading/surface.h"
+
+lr_values lr_surface_attribute(const lr_surface *surface, lr_attribute attribute, lr_values absent)
+{
+    const lr_structure *s = surface->structure;
+    if (!(s->present >> attribute & 1)) return absent;
+    lr_rate rate = s->handed ? LR_RATE_PIXEL : s->constant >> attribute & 1 ? LR_RATE_INSTANCE : LR_RATE_VERTEX;
+    uint32_t index = attribute + (s->handed ? LR_HANDED : 0);
+    lr_values values;
+    for (int i = 0; i < 4; i++) values.at[i] = lr_emit_input(surface->b, LR_OP_ATTRIBUTE, rate, index, i);
+    return values;
+}
+
+static lr_values transform(lr_builder *b, const lr_values rows[3], lr_values x, float w)
+{
+    x.at[3] = lr_emit_constant(b, w);
+    lr_values result = x;
+    for (int i = 0; i < 3; i++) result.at[i] = lr_dot4(b, rows[i], x);
+    return result;
+}
+
+// By the transposed inverse, whose rows are the cofactors over the determinant.
+static lr_values transform_normal(const lr_surface *surface, const lr_values rows[3], lr_values normal)
+{
+    lr_builder *b = surface->b;
+    lr_values cofactors[3];
+    for (int i = 0; i < 3; i++) cofactors[i] = lr_cross3(b, rows[(i + 1) % 3], rows[(i + 2) % 3]);
+    lr_value determinant = lr_dot3(b, rows[2], cofactors[2]);
+    // A matrix that flattens its mesh still has cofactors that point the right way.
+    lr_value scale = lr_emit_select(b, determinant, lr_reciprocal(b, determinant), lr_emit_constant(b, 1));
+    if (surface->structure->rescale) {
+        lr_values z = {{cofactors[0].at[2], cofactors[1].at[2], cofactors[2].at[2]}};
+        z = lr_scaled3(b, z, scale);
+        scale = lr_times(b, scale, lr_inverse_root(b, lr_dot3(b, z, z)));
+    }
+    for (int i = 0; i < 3; i++) cofactors[i] = lr_scaled3(b, cofactors[i], scale);
+    normal = transform(b, cofactors, normal, 0);
+    return surface->structure->normalize ? lr_unit3(b, normal) : normal;
+}
+
+void lr_place_vertex(lr_surface *surface)
+{
+    lr_builder *b = surface->b;
+    lr_values rows[3];
+    for (uint32_t row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            rows[row].at[column] = lr_emit_input(b, LR_OP_MATRIX, LR_RATE_INSTANCE, row, column);
+
+    lr_values normal = lr_surface_attribute(surface, LR_NORMAL, lr_constants(b, 0, 0, 1, 0));
+    lr_values tangent = lr_surface_attribute(surface, LR_TANGENT, lr_constants(b, 1, 0, 0, 1));
+    lr_values bitangent = lr_scaled3(b, lr_cross3(b, normal, tangent), tangent.at[3]);
+    surface->object_position = lr_surface_attribute(surface, LR_POSITION, lr_constants(b, 0, 0, 0, 1));
+    surface->object_position.at[3] = lr_emit_constant(b, 1);
+    surface->position = surface->object_position;
+    if (!surface->structure->handed) surface->position = transform(b, rows, surface->position, 1);
+    surface->normal = transform_normal(surface, rows, normal);
+    surface->tangent = lr_unit3(b, transform(b, rows, tangent, 0));
+    surface->bitangent = lr_unit3(b, transform(b, rows, bitangent, 0));
+}
+
+// For a mesh without tangents: the directions in which a unit's s and t grow, from how they change across the screen
+// (Schüler, "Normal Mapping without Precomputed Tangents", 2006).
+static void derive_tangents(const lr_surface *surface, int unit, lr_values normal, lr_values axes[2])
+{
+    lr_builder *b = surface->b;
+    lr_values across = lr_gradient3(b, LR_OP_DX, surface->position), up = lr_gradient3(b, LR_OP_DY, surface->position);
+    lr_values dx = lr_gradient3(b, LR_OP_DX, surface->coordinates[unit]);
+    lr_values dy = lr_gradient3(b, LR_OP_DY, surface->coordinates[unit]);
+    lr_values first = lr_cross3(b, up, normal), second = lr_cross3(b, normal, across);
+    lr_value sign = lr_affine(b, lr_below(b, lr_dot3(b, across, first), lr_emit_constant(b, 0)), -2, 1);
+    for (int i = 0; i < 2; i++) {
+        lr_values axis = lr_add_scaled3(b, lr_scaled3(b, first, dx.at[i]), second, dy.at[i]);
+        axes[i] = lr_scaled3(b, lr_unit3(b, axis), sign);
+    }
+}
+
+static lr_values facet_normal(const lr_surface *surface)
+{
+    lr_builder *b = surface->b;
+    lr_values across = lr_gradient3(b, LR_OP_DX, surface->position), up = lr_gradient3(b, LR_OP_DY, surface->position);
+    lr_value sign = lr_affine(b, lr_emit_input(b, LR_OP_FACING, LR_RATE_PIXEL, 0, 0), 2, -1);
+    return lr_scaled3(b, lr_cross3(b, across, up), sign);
+}
+
+lr_values lr_pixel_normal(const lr_surface *surface)
+{
+    lr_builder *b = surface->b;
+    const lr_structure *s = surface->structure;
+    bool faceted = s->physical && !(s->present >> LR_NORMAL & 1);
+    lr_op varying = s->flat ? LR_OP_FLAT : LR_OP_INTERPOLATE;
+    lr_values normal = lr_unit3(b, faceted ? facet_normal(surface) : lr_varying4(b, varying, surface->normal));
+    int unit = lr_unit_with_role(s, LR_ROLE_NORMAL);
+    if (unit < 0) return normal;
+
+    lr_values axes[2] = {surface->tangent, surface->bitangent}, texel = surface->texels[unit];
+    if (faceted || !(s->present >> LR_TANGENT & 1)) derive_tangents(surface, unit, normal, axes);
+    lr_value strength = lr_read_float(b, lr_setting_record(LR_SETTING_TEXTURE, unit), offsetof(lr_texture, strength));
+    normal = lr_scaled3(b, normal, lr_affine(b, texel.at[2], 2, -1));
+    for (int i = 0; i < 2; i++)
+        normal = lr_add_scaled3(b, normal, axes[i], lr_times(b, lr_affine(b, texel.at[i], 2, -1), strength));
+    return lr_unit3(b, normal);
+}
