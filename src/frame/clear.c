@@ -26,12 +26,13 @@ void lr_clear_compiled(lr_frame *frame)
         if (scene->meshes.items[i].mesh) lr_free_mesh(frame, i);
     release_objects(frame);
 
-    void *arrays[] = {
-        scene->sites.items,         scene->spaces.items,      scene->occurrences.items,  scene->gates.items,
-        scene->details.items,       scene->chains.items,      scene->styles.items,       scene->meshes.items,
-        scene->layers.items,        scene->boxes.items,       scene->links.items,        scene->sharers.items,
-        scene->by_object.items,     scene->callers.items,     scene->edited_sites.items, scene->edited_meshes.items,
-        scene->edited_states.items, scene->idle_styles.items, scene->idle_meshes.items,  scene->words.items};
+    void *arrays[] = {scene->sites.items,         scene->spaces.items,        scene->occurrences.items,
+                      scene->gates.items,         scene->details.items,       scene->chains.items,
+                      scene->styles.items,        scene->meshes.items,        scene->layers.items,
+                      scene->boxes.items,         scene->links.items,         scene->sharers.items,
+                      scene->by_object.items,     scene->callers.items,       scene->edited_sites.items,
+                      scene->edited_meshes.items, scene->edited_states.items, scene->idle_styles.items,
+                      scene->idle_meshes.items,   scene->words.items,         scene->tracks.items};
     for (size_t i = 0; i < LR_COUNT_OF(arrays); i++) lr_free(context, arrays[i]);
     for (int kind = 0; kind < LR_ROSTER_COUNT; kind++) LR_LIST_FREE(context, &scene->rosters[kind].sites);
     lr_map_free(context, &scene->chain_map);

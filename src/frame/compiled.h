@@ -50,7 +50,7 @@ typedef struct lr_site {
     uint32_t parent;
     lr_neighbours twins;         // The node's other sites.
     uint32_t space, gate, chain; // Those in force inside it.
-    uint32_t record;             // A mesh's or a deferred proxy's occurrence, an LOD's detail, or a camera's layer.
+    uint32_t record;             // An occurrence, a detail, a layer or a track, by its kind.
     uint8_t kind, traits, flags;
     uint8_t capacity_bits; // `many` has room for two to this power.
     uint32_t depth : 15;
@@ -75,7 +75,8 @@ typedef struct lr_occurrence {
     float extent[3];
     uint32_t space;
     float feature[4]; // The sphere of the node that holds the mesh, by which it may be too small to draw.
-    uint32_t flags, chain, mesh, gate;
+    uint32_t flags, chain, mesh;
+    uint32_t gate; // In a free occurrence, the next free one.
 } lr_occurrence;
 
 // The condition on which one site shows: its parent's choice and its own mask, and then its parent gate.
@@ -94,6 +95,18 @@ typedef struct lr_detail {
     double measure;
     uint64_t serial;
 } lr_detail;
+
+// A transform that follows a path, and has no ancestor that does. It copies what finds the path's keys, so that they
+// can be fetched well before they are needed.
+typedef struct lr_track {
+    const lr_path_key *keys; // NULL unless the path alone makes the matrix: no pivot, no inverse, several keys.
+    double offset, speed, first, period;
+    uint32_t site, space, outer_space, key_count;
+    uint8_t loop;
+    bool known;  // False after an edit at or under the site, until the rest is read again.
+    bool nested; // There are more spaces under it.
+    uint32_t unused;
+} lr_track;
 
 // A sequence of states from the root. OpenSceneGraph draws what shares one together, which fixes the order of ties.
 typedef struct lr_chain {
@@ -163,7 +176,6 @@ typedef struct lr_layer {
 enum { LR_ROOT_LAYER = 1, LR_ROOT_CHAIN = 1 };
 
 typedef enum lr_roster_kind {
-    LR_ROSTER_MOVERS, // Transforms that follow paths, and have no ancestor that does.
     LR_ROSTER_LIVE,
     LR_ROSTER_POSITIONAL, // Lights, projectors, clip and clear nodes that act on a whole stage.
     LR_ROSTER_CAMERAS,
@@ -184,6 +196,7 @@ typedef struct lr_compiled {
     LR_SLOTS(lr_occurrence) occurrences;
     LR_SLOTS(lr_gate) gates;
     LR_SLOTS(lr_detail) details;
+    LR_SLOTS(lr_track) tracks;
     LR_SLOTS(lr_chain) chains;
     LR_SLOTS(lr_style) styles;
     LR_SLOTS(lr_mesh_slot) meshes;
@@ -204,6 +217,7 @@ typedef struct lr_compiled {
     lr_indices edited_states;            // Their ids.
     lr_indices idle_styles, idle_meshes; // Those that lost their last user. Each has room for all.
     size_t moves;                        // Occurrences moved in this update.
+    bool unbounded;                      // The boxes are out of date, and views must do without them.
     size_t repeats;                      // Sites of nodes that had one already, since paths were last counted.
     size_t shader_count, clock_count;    // Styles with a user's shader, and with one that reads the time.
     LR_LIST(uint64_t) words;             // For sorting.
@@ -291,7 +305,13 @@ void lr_clear_compiled(lr_frame *frame);
 // spaces.c
 void lr_compute_space(lr_frame *frame, uint32_t site);
 bool lr_move_site(lr_frame *frame, uint32_t site);
+// With `in_bulk` it touches nothing outside the subtree, and leaves the hierarchies to be refitted.
+bool lr_move_children(lr_frame *frame, uint32_t site, bool in_bulk);
+
+// tracks.c
 bool lr_follow_paths(lr_frame *frame);
+// Ends `unbounded`. The layers must then be settled.
+void lr_bound_everything(lr_frame *frame);
 
 // occurrences.c
 bool lr_add_occurrence(lr_frame *frame, uint32_t site);

@@ -133,6 +133,18 @@ static void test_block(void *user, size_t index, int worker)
     block->count = (uint32_t)(item - builder->items.items) - block->first;
 }
 
+static void mark_every_occurrence(lr_frame *frame)
+{
+    const lr_occurrence *occurrences = frame->scene.occurrences.items;
+    uint64_t *bits = frame->builder->bits.items;
+    size_t count = frame->scene.occurrences.count;
+    memset(bits, 0xFF, count / 64 * sizeof *bits);
+    bits[count / 64] = (1ull << count % 64) - 1;
+    bits[0] &= ~1ull;
+    for (uint32_t id = frame->scene.occurrences.free; id; id = occurrences[id].gate)
+        bits[id / 64] &= ~(1ull << id % 64);
+}
+
 static bool mark_candidates(lr_frame *frame, const lr_lens *lens, const lr_mat4 *view)
 {
     lr_builder *builder = frame->builder;
@@ -140,6 +152,10 @@ static bool mark_candidates(lr_frame *frame, const lr_lens *lens, const lr_mat4 
     size_t words = frame->scene.occurrences.count / 64 + 1;
     if (!LR_RESIZE(frame->context, &builder->bits, words)) return false;
     memset(builder->bits.items, 0, words * sizeof *builder->bits.items);
+    if (frame->scene.unbounded) {
+        mark_every_occurrence(frame);
+        return true;
+    }
 
     lr_vec4 planes[4];
     lr_mat4 to_clip = lr_mat4_multiply(lens->projection, *view), inverse = lr_mat4_identity();

@@ -96,6 +96,12 @@ static void unsettle_details(lr_frame *frame, uint32_t index)
     }
 }
 
+static void unsettle_track(lr_frame *frame, uint32_t index)
+{
+    for (const lr_site *site; (site = lr_site_at(frame, index))->flags & LR_SITE_ANIMATED; index = site->parent)
+        if (site->kind == LR_NODE_TRANSFORM && site->record) frame->scene.tracks.items[site->record].known = false;
+}
+
 static bool update_slots(lr_frame *frame, uint32_t index)
 {
     lr_site *site = lr_site_at(frame, index);
@@ -172,6 +178,7 @@ static bool do_work(lr_frame *frame, uint8_t work, bool (*apply)(lr_frame *frame
         if (!(site->flags & work)) continue;
         site->flags &= ~work;
         unsettle_details(frame, index);
+        unsettle_track(frame, index);
         if (!apply(frame, index)) return false;
     }
     return true;
@@ -215,6 +222,7 @@ static bool apply_changes(lr_frame *frame, const lr_change *changes, size_t coun
                 do_work(frame, LR_SITE_REFRESH, refresh) && do_work(frame, LR_SITE_MOVE, lr_move_site);
     frame->scene.edited_sites.count = 0;
     if (done) free_idle(frame);
+    if (done && frame->scene.layers.used > 1) lr_bound_everything(frame);
     return done;
 }
 

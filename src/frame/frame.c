@@ -97,19 +97,11 @@ bool lr_frame_is_moving(const lr_frame *frame)
     const lr_indices *sequences = &scene->rosters[LR_ROSTER_SEQUENCES].sites;
     for (size_t i = 0; i < sequences->count; i++)
         if (LR_NODE_DATA(lr_sequence_desc, lr_site_at(frame, sequences->items[i])->node)->playing) return true;
-    return scene->rosters[LR_ROSTER_MOVERS].sites.count || scene->clock_count || lr_components_are_moving(frame) ||
+    return scene->tracks.used || scene->clock_count || lr_components_are_moving(frame) ||
            lr_sum_image_versions(frame) != frame->image_versions;
 }
 
 bool lr_frame_has_shaders(const lr_frame *frame) { return frame->scene.shader_count; }
-
-lr_box lr_frame_box(const lr_frame *frame)
-{
-    if (!frame->compiled) return lr_empty_box();
-    lr_float_box box = lr_hierarchy_box(&frame->scene.layers.items[LR_ROOT_LAYER].hierarchy);
-    if (box.min[0] > box.max[0]) return lr_empty_box();
-    return (lr_box){{box.min[0], box.min[1], box.min[2]}, {box.max[0], box.max[1], box.max[2]}};
-}
 
 lr_mat4 lr_frame_projection(const lr_frame *frame)
 {

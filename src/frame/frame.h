@@ -55,11 +55,8 @@ const lr_draw_list *lr_frame_build(lr_frame *frame, const lr_frame_view *view, l
 // Whether another update could change the picture: something is animated, or a node, state, mesh or image was edited.
 bool lr_frame_is_moving(const lr_frame *frame);
 
-// These two describe the scene at the last update.
+// Whether the scene had a user's own shader at the last update.
 bool lr_frame_has_shaders(const lr_frame *frame);
-
-// Around what the view's own camera can draw, in world space, whether it is shown or hidden. It may be empty.
-lr_box lr_frame_box(const lr_frame *frame);
 
 // The projection of the latest list's main passes, with its fitted planes: for turning depths into distances.
 lr_mat4 lr_frame_projection(const lr_frame *frame);

@@ -107,12 +107,11 @@ void lr_sort_by_order(const lr_frame *frame, uint64_t *words, uint64_t *spare, s
 }
 
 // A bit for each roster that the site belongs on.
-static unsigned rosters_of(const lr_frame *frame, const lr_site *site)
+static unsigned rosters_of(const lr_site *site)
 {
     bool positional = site->kind == LR_NODE_LIGHT || site->kind == LR_NODE_PROJECTOR || site->kind == LR_NODE_CLIP ||
                       site->kind == LR_NODE_CLEAR;
-    bool mover = site->traits & LR_TRAIT_PATH && !(lr_site_at(frame, site->parent)->flags & LR_SITE_ANIMATED);
-    return mover << LR_ROSTER_MOVERS | !!(site->traits & LR_TRAIT_LIVE) << LR_ROSTER_LIVE |
+    return !!(site->traits & LR_TRAIT_LIVE) << LR_ROSTER_LIVE |
            (positional && !(site->traits & LR_TRAIT_SCOPED)) << LR_ROSTER_POSITIONAL |
            !!(site->traits & LR_TRAIT_CAMERA) << LR_ROSTER_CAMERAS |
            (site->kind == LR_NODE_SEQUENCE) << LR_ROSTER_SEQUENCES;
@@ -120,7 +119,7 @@ static unsigned rosters_of(const lr_frame *frame, const lr_site *site)
 
 bool lr_enrol(lr_frame *frame, uint32_t site)
 {
-    for (unsigned bits = rosters_of(frame, lr_site_at(frame, site)); bits; bits &= bits - 1) {
+    for (unsigned bits = rosters_of(lr_site_at(frame, site)); bits; bits &= bits - 1) {
         lr_roster *roster = &frame->scene.rosters[__builtin_ctz(bits)];
         roster->untidy = true;
         if (!LR_PUSH(frame->context, &roster->sites, site)) return false;
@@ -130,7 +129,7 @@ bool lr_enrol(lr_frame *frame, uint32_t site)
 
 void lr_withdraw(lr_frame *frame, uint32_t site)
 {
-    for (unsigned bits = rosters_of(frame, lr_site_at(frame, site)); bits; bits &= bits - 1)
+    for (unsigned bits = rosters_of(lr_site_at(frame, site)); bits; bits &= bits - 1)
         frame->scene.rosters[__builtin_ctz(bits)].untidy = true;
 }
 
@@ -147,7 +146,7 @@ static bool tidy(lr_frame *frame, lr_roster_kind kind)
     uint64_t *words = frame->scene.words.items;
     size_t count = 0;
     for (size_t i = 0; i < sites->count; i++)
-        if (rosters_of(frame, lr_site_at(frame, sites->items[i])) >> kind & 1) words[count++] = sites->items[i];
+        if (rosters_of(lr_site_at(frame, sites->items[i])) >> kind & 1) words[count++] = sites->items[i];
     lr_sort_by_order(frame, words, words + count, count, itself);
     sites->count = 0;
     for (size_t i = 0; i < count; i++)

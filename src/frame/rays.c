@@ -174,7 +174,9 @@ bool lr_cast_segments(lr_frame *frame, const lr_eye *eye, uint32_t mask, const l
 {
     // Many rays repay a fresh hierarchy much sooner than culling does.
     double patience = count > frame->scene.occurrences.used / 8 ? 0.5 : LR_CULLING_PATIENCE;
-    if (!lr_absorb_edits(frame) || !lr_settle_layers(frame, patience)) return lr_frame_fail(frame, error);
+    if (!lr_absorb_edits(frame)) return lr_frame_fail(frame, error);
+    lr_bound_everything(frame);
+    if (!lr_settle_layers(frame, patience)) return lr_frame_fail(frame, error);
     job j = {frame, eye, lr_mat4_identity(), mask, segments, hits, count, .failed = false};
     if (eye) lr_mat4_invert(eye->view, &j.from_eye);
     frame->serial++;

@@ -118,6 +118,10 @@ static bool add_record(lr_frame *frame, uint32_t index)
 {
     lr_site *site = lr_site_at(frame, index);
     if (site->kind == LR_NODE_LOD) return (site->record = LR_TAKE_SLOT(frame->context, &frame->scene.details));
+    if (site->traits & LR_TRAIT_PATH && !(lr_site_at(frame, site->parent)->flags & LR_SITE_ANIMATED)) {
+        if (!(site->record = LR_TAKE_SLOT(frame->context, &frame->scene.tracks))) return false;
+        frame->scene.tracks.items[site->record].site = index;
+    }
     if (!(site->traits & LR_TRAIT_CAMERA)) return true;
     if (!(site->record = LR_TAKE_SLOT(frame->context, &frame->scene.layers))) return false;
     frame->scene.layers.items[site->record].site = index;
@@ -169,6 +173,7 @@ void lr_remove_site(lr_frame *frame, uint32_t index)
     lr_withdraw(frame, index);
     if (site->kind == LR_NODE_MESH || site->traits & LR_TRAIT_DEFERRED) lr_remove_occurrence(frame, site->record);
     if (site->kind == LR_NODE_LOD) LR_FREE_SLOT(&scene->details, site->record);
+    if (site->kind == LR_NODE_TRANSFORM && site->record) LR_FREE_SLOT(&scene->tracks, site->record);
     if (site->traits & LR_TRAIT_CAMERA) lr_free_layer(frame, site->record);
     if (site->traits & LR_TRAIT_OWN_SPACE) LR_FREE_SLOT(&scene->spaces, site->space);
     if (site->gate && scene->gates.items[site->gate].site == index) LR_FREE_SLOT(&scene->gates, site->gate);

@@ -95,13 +95,7 @@ double lr_path_period(const lr_path *path)
 double lr_path_wrap_time(const lr_path *path, double time)
 {
     double first = path->keys[0].time, period = lr_path_period(path);
-    double turns = (time - first) / period;
-    if (!isfinite(turns)) return first;
-    switch (path->loop) {
-    case LR_LOOP_REPEAT: return first + period * (turns - floor(turns));
-    case LR_LOOP_SWING: return first + period * (1 - fabs(turns - 2 * floor(turns / 2) - 1));
-    default: return LR_CLAMP(time, first, first + period);
-    }
+    return first + period * lr_loop_share((time - first) / period, path->loop);
 }
 
 lr_pose lr_path_pose(const lr_path *path, double time)
@@ -109,12 +103,5 @@ lr_pose lr_path_pose(const lr_path *path, double time)
     if (!path) return lr_default_pose();
     if (path->key_count == 1) return path->keys[0].pose;
     time = lr_path_wrap_time(path, time);
-    const lr_path_key *from = path->keys;
-    for (uint32_t spans = path->key_count - 1; spans > 1; spans -= spans / 2)
-        if (from[spans / 2].time <= time) from += spans / 2;
-    const lr_path_key *to = from + 1;
-    double t = (time - from->time) / (to->time - from->time);
-    return (lr_pose){lr_lerp(from->pose.position, to->pose.position, t),
-                     lr_quat_slerp(from->pose.rotation, to->pose.rotation, t),
-                     lr_lerp(from->pose.scale, to->pose.scale, t)};
+    return lr_pose_after(lr_key_before(path->keys, path->key_count, time), time);
 }

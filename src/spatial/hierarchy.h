@@ -55,7 +55,6 @@ bool lr_hierarchy_move(lr_context *context, lr_hierarchy *hierarchy, uint32_t le
 
 // Gives every leaf the box at its value, and keeps the shape.
 void lr_hierarchy_refit(lr_hierarchy *hierarchy, const lr_float_box *boxes);
-lr_float_box lr_hierarchy_box(const lr_hierarchy *hierarchy);
 
 // Sets bit `value` for each leaf that is not wholly behind one of four planes, whose normals have unit length or
 // none. It may set those of empty leaves too. Far from the origin, the tests keep their precision near `eye`.

@@ -181,8 +181,3 @@ void lr_hierarchy_refit(lr_hierarchy *hierarchy, const lr_float_box *boxes)
 {
     if (hierarchy->branches.count) refit_branch(hierarchy->branches.items, 0, boxes);
 }
-
-lr_float_box lr_hierarchy_box(const lr_hierarchy *hierarchy)
-{
-    return hierarchy->branches.count ? branch_box(hierarchy->branches.items) : lr_empty_float_box();
-}
