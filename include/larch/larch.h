@@ -8,6 +8,7 @@
 #include "math.h"
 #include "mesh.h"
 #include "node.h"
+#include "particles.h"
 #include "path.h"
 #include "pick.h"
 #include "render.h"

@@ -31,7 +31,7 @@ typedef enum lr_text_direction { LR_LEFT_TO_RIGHT, LR_RIGHT_TO_LEFT, LR_TOP_TO_B
 typedef struct lr_text_desc {
     lr_vec3 position; // Always in the node's units.
     lr_quat rotation;
-    bool face_screen;   // The xy plane is the screen's.
+    bool face_screen;   // The xy plane is the screen's, and no parent's scale applies.
     bool in_pixels;     // It keeps its size on the screen. Under a camera that counts pixels, neither flag is needed.
     double size;        // Of the font's em.
     double max_pixels;  // If positive, the em never grows larger than this on the screen.
@@ -41,6 +41,7 @@ typedef struct lr_text_desc {
     lr_text_align align;          // Which point of the text lies at its position, and how its lines line up.
     lr_text_anchor anchor;
     lr_text_direction direction;
+    int hinting; // If positive, glyphs are spaced by whole pixels at this many to the em, as OpenSceneGraph does.
     lr_color color;
     double outline; // In ems, up to 0.12.
     lr_color outline_color;
@@ -53,7 +54,7 @@ typedef struct lr_text_desc {
 // White, with a size of 1, from the origin along +x.
 LR_API lr_text_desc lr_default_text_desc(void);
 
-enum { LR_MAX_TEXT_BYTES = 1 << 20 };
+enum { LR_MAX_TEXT_BYTES = 1 << 20, LR_MAX_HINTING = 1024 };
 
 // `text` is UTF-8, and is copied. "\n" ends a line. Bytes that are not valid show as U+FFFD.
 LR_API lr_node *lr_text_create(lr_font *font, const char *text, const lr_text_desc *desc);

@@ -25,6 +25,7 @@ struct lr_animation {
     lr_play_desc play;
     bool playing;
     bool applied; // In the last frame.
+    bool changed; // Since the last frame.
 };
 
 typedef struct lr_player {
@@ -39,6 +40,9 @@ lr_player *lr_player_of(const lr_node *node);
 // Adds a track with room for its keys, for the caller to fill. It is lent until the next is added. NULL if refused.
 lr_track *lr_animation_add_track(lr_animation *animation, lr_target *target, int dial, lr_interpolation interpolation,
                                  size_t key_count);
+
+// Removes the tracks from `first` on.
+void lr_animation_drop_tracks(lr_animation *animation, size_t first);
 
 // Floats for each key.
 size_t lr_track_stride(const lr_track *track);

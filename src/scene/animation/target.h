@@ -54,3 +54,6 @@ void lr_target_apply(lr_target *target);
 
 // The product of a stacked target's dials, by their `value`.
 lr_mat4 lr_target_matrix(const lr_target *target);
+
+// A transform's pose, or the nearest to its matrix.
+lr_pose lr_present_pose(const lr_node *node);

@@ -1,4 +1,5 @@
 // osgAnimation's classes.
+#include "formats/osg/animation/import.h"
 #include "formats/osg/classes/names.h"
 
 #define BONE "osg::Node osg::Group osg::Transform osg::MatrixTransform"
@@ -26,33 +27,33 @@ const lr_osg_class lr_osg_animation_classes[] = {
         LR_OSG_PLAIN("StartTime", "double"),
         LR_OSG_PLAIN("PlayMode", "enum", "LOOP", "ONCE STAY LOOP PPONG"),
         LR_OSG_USER("Channels", CHANNELS))),
-    LR_OSG_CLASS("osgAnimation::AnimationManagerBase", "osg::NodeCallback", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgAnimation::AnimationManagerBase", "osg::NodeCallback", .apply = lr_osg_apply_manager, LR_OSG_FIELDS(
         LR_OSG_USER("Animations", "[ object ]"),
         LR_OSG_PLAIN("AutomaticLink", "bool", "1"))),
     LR_OSG_CLASS("osgAnimation::BasicAnimationManager", MANAGER),
     LR_OSG_CLASS("osgAnimation::TimelineAnimationManager", MANAGER),
-    LR_OSG_CLASS("osgAnimation::Skeleton", BONE),
-    LR_OSG_CLASS("osgAnimation::Bone", BONE, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgAnimation::Skeleton", BONE, .make_node = lr_osg_make_skeleton),
+    LR_OSG_CLASS("osgAnimation::Bone", BONE, .make_node = lr_osg_make_bone, LR_OSG_FIELDS(
         LR_OSG_PLAIN("InvBindMatrixInSkeletonSpace", "matrix", LR_OSG_IDENTITY),
         LR_OSG_PLAIN("MatrixInSkeletonSpace", "matrix", LR_OSG_IDENTITY))),
-    LR_OSG_CLASS("osgAnimation::RigGeometry", GEOMETRY, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgAnimation::RigGeometry", GEOMETRY, .make_node = lr_osg_make_rig, LR_OSG_FIELDS(
         LR_OSG_USER("InfluenceMap", "[ VertexInfluence string [ int float ] ]"),
         LR_OSG_PLAIN("SourceGeometry", "object?"),
         LR_OSG_PLAIN("RigTransformImplementation", "object?", .since = 145))),
-    LR_OSG_CLASS("osgAnimation::MorphGeometry", GEOMETRY, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgAnimation::MorphGeometry", GEOMETRY, .make_node = lr_osg_make_morphed, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Method", "enum", .names = "NORMALIZED RELATIVE"),
         LR_OSG_USER("MorphTargets", "[ MorphTarget float object ]"),
         LR_OSG_PLAIN("MorphNormals", "bool", "1"),
         LR_OSG_USER("VertexSource", "{ array }", .spelling = "VertexData"),
         LR_OSG_USER("NormalSource", "{ array }", .spelling = "NormalData"),
         LR_OSG_PLAIN("MorphTransformImplementation", "object?", .since = 147))),
-    LR_OSG_CLASS("osgAnimation::UpdateMatrixTransform", UPDATER, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgAnimation::UpdateMatrixTransform", UPDATER, .apply = lr_osg_apply_stack, LR_OSG_FIELDS(
         LR_OSG_USER("StackedTransforms", "[ object ]"))),
     LR_OSG_CLASS("osgAnimation::UpdateBone", UPDATER " osgAnimation::UpdateMatrixTransform"),
-    LR_OSG_CLASS("osgAnimation::UpdateMorph", UPDATER, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgAnimation::UpdateMorph", UPDATER, .apply = lr_osg_apply_morph_updater, LR_OSG_FIELDS(
         LR_OSG_PLAIN("TargetNames", "[- string ]"))),
     LR_OSG_CLASS("osgAnimation::UpdateSkeleton", UPDATER),
-    LR_OSG_CLASS("osgAnimation::UpdateMaterial", "osg::Callback"),
+    LR_OSG_CLASS("osgAnimation::UpdateMaterial", "osg::Callback", .apply = lr_osg_apply_material_updater, .for_states = true),
     LR_OSG_CLASS("osgAnimation::UpdateRigGeometry", "osg::Callback osg::UpdateCallback"),
     LR_OSG_CLASS("osgAnimation::UpdateMorphGeometry", "osg::Callback osg::UpdateCallback"),
     LR_OSG_CLASS("osgAnimation::UpdateFloatUniform", "osg::Callback osg::UniformCallback", .loss = STILL_UNIFORM),

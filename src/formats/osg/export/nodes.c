@@ -3,8 +3,13 @@
 #include "formats/osg/properties.h"
 #include "math/bounds.h"
 
+extern const lr_osg_exporter lr_osg_animation_exporter, lr_osg_particle_exporter, lr_osg_text_exporter;
+
 // clang-format off
 static const lr_osg_exporter *const exporters[] = {
+    &lr_osg_text_exporter,
+    &lr_osg_particle_exporter,
+    &lr_osg_animation_exporter,
     NULL,
 };
 // clang-format on

@@ -1,5 +1,5 @@
 // osgParticle's classes.
-#include "formats/osg/classes/names.h"
+#include "formats/osg/particles/particles.h"
 
 #define PROCESSOR "osg::Node osgParticle::ParticleProcessor"
 #define EFFECT "osg::Node osg::Group osgParticle::ParticleEffect"
@@ -23,7 +23,7 @@
 
 // clang-format off
 const lr_osg_class lr_osg_particle_classes[] = {
-    LR_OSG_CLASS("osgParticle::ParticleSystem", "osg::Drawable", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgParticle::ParticleSystem", "osg::Drawable", .make_node = lr_osg_make_particles, LR_OSG_FIELDS(
         LR_OSG_USER("DefaultBoundingBox", "{ Minimum double3 Maximum double3 }", "-10 -10 -10 10 10 10"),
         LR_OSG_PLAIN("ParticleAlignment", "enum", .names = "BILLBOARD FIXED"),
         LR_OSG_PLAIN("AlignVectorX", "float3", "1 0 0"),
@@ -52,11 +52,11 @@ const lr_osg_class lr_osg_particle_classes[] = {
     LR_OSG_CLASS("osgParticle::Emitter", PROCESSOR, LR_OSG_FIELDS(
         LR_OSG_PLAIN("UseDefaultTemplate", "bool", "1"),
         TEMPLATE("ParticleTemplate"))),
-    LR_OSG_CLASS("osgParticle::ModularEmitter", PROCESSOR " osgParticle::Emitter", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgParticle::ModularEmitter", PROCESSOR " osgParticle::Emitter", .make_node = lr_osg_make_emitter, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Counter", "object?"),
         LR_OSG_PLAIN("Placer", "object?"),
         LR_OSG_PLAIN("Shooter", "object?"))),
-    LR_OSG_CLASS("osgParticle::Program", PROCESSOR),
+    LR_OSG_CLASS("osgParticle::Program", PROCESSOR, .make_node = lr_osg_make_particle_program),
     LR_OSG_CLASS("osgParticle::ModularProgram", PROCESSOR " osgParticle::Program", LR_OSG_FIELDS(
         LR_OSG_USER("Operators", "[ object ]"))),
     LR_OSG_CLASS("osgParticle::FluidProgram", PROCESSOR " osgParticle::Program", LR_OSG_FIELDS(
@@ -64,7 +64,7 @@ const lr_osg_class lr_osg_particle_classes[] = {
         LR_OSG_PLAIN("FluidViscosity", "float", "1.8e-5"),
         LR_OSG_PLAIN("FluidDensity", "float", "1.2929"),
         LR_OSG_PLAIN("Wind", "float3"))),
-    LR_OSG_CLASS("osgParticle::ParticleEffect", "osg::Node osg::Group", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgParticle::ParticleEffect", "osg::Node osg::Group", .make_node = lr_osg_make_particle_effect, LR_OSG_FIELDS(
         LR_OSG_USER("ParticleSystem", "{ object }"),
         LR_OSG_PLAIN("TextureFileName", "string"),
         LR_OSG_PLAIN("Position", "float3"),

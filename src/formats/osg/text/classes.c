@@ -1,5 +1,5 @@
 // osgText's classes.
-#include "formats/osg/classes/names.h"
+#include "formats/osg/text/text.h"
 
 #define TEXT_BASE "osg::Node@154 osg::Drawable osgText::TextBase"
 #define SIZE_MODES "OBJECT_COORDS SCREEN_COORDS OBJECT_COORDS_WITH_MAXIMUM_SCREEN_SIZE_CAPPED_BY_FONT_HEIGHT"
@@ -15,7 +15,7 @@
 
 // clang-format off
 const lr_osg_class lr_osg_text_classes[] = {
-    LR_OSG_CLASS("osgText::TextBase", "osg::Node@154 osg::Drawable", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgText::TextBase", "osg::Node@154 osg::Drawable", .make_node = lr_osg_make_text, LR_OSG_FIELDS(
         LR_OSG_USER("Font", "string"),
         LR_OSG_USER("FontSize", "uint2", "32 32"),
         LR_OSG_USER("CharacterSize", "float2", "32 1"),
@@ -44,8 +44,10 @@ const lr_osg_class lr_osg_text_classes[] = {
         LR_OSG_PLAIN("ColorGradientMode", "enum", .names = "SOLID PER_CHARACTER OVERALL"),
         LR_OSG_USER("ColorGradientCorners", "{ TopLeft double4 BottomLeft double4 BottomRight double4 TopRight double4 }",
                     "1 0 0 1 0 1 0 1 0 0 1 1 1 1 1 1"))),
-    LR_OSG_CLASS("osgText::FadeText", TEXT_BASE " osgText::Text", LR_OSG_FIELDS(LR_OSG_PLAIN("FadeSpeed", "float", "0.01"))),
-    LR_OSG_CLASS("osgText::Text3D", TEXT_BASE, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgText::FadeText", TEXT_BASE " osgText::Text", .make_node = lr_osg_make_text,
+                 .loss = "it does not fade where it overlaps others", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("FadeSpeed", "float", "0.01"))),
+    LR_OSG_CLASS("osgText::Text3D", TEXT_BASE, .make_node = lr_osg_make_text, .loss = "it is drawn flat", LR_OSG_FIELDS(
         LR_OSG_PLAIN("CharacterDepth", "float", "1"),
         LR_OSG_PLAIN("RenderMode", "enum", "PER_GLYPH", "PER_FACE PER_GLYPH"),
         LR_OSG_PLAIN("Color", "float4", "1 1 1 1", .since = 68))),

@@ -1,0 +1,237 @@
+// Dials, their blending, and the way their values reach a node.
+#include "scene/animation/target.h"
+
+#include "base/error.h"
+#include "math/matrix.h"
+#include "scene/animation/deformer.h"
+
+#include <string.h>
+
+// Only the node holds its link, so the link's end tells the target that the node is gone.
+typedef struct link {
+    lr_component component;
+    lr_target *target;
+} link;
+
+static void dispose_target(lr_object *object)
+{
+    lr_target *target = (lr_target *)object;
+    for (size_t i = 0; i < target->dials.count; i++) lr_free(object->context, target->dials.items[i].rest);
+    LR_LIST_FREE(object->context, &target->dials);
+}
+
+static void dispose_link(lr_object *object)
+{
+    lr_target *target = ((link *)object)->target;
+    if (target) target->node = NULL;
+    lr_release(target);
+}
+
+static const lr_class target_class = {"animation target", dispose_target};
+static const lr_component_class link_class = {.base = {"animation link", dispose_link}};
+
+lr_target *lr_target_find(const lr_node *node)
+{
+    const link *found = lr_node_component(node, &link_class);
+    return found ? found->target : NULL;
+}
+
+lr_target *lr_target_of(lr_node *node)
+{
+    lr_target *target = lr_target_find(node);
+    if (target) return target;
+    link *made = lr_object_create(node->object.context, &link_class.base, sizeof *made);
+    if (!made) return NULL;
+    made->target = lr_object_create(node->object.context, &target_class, sizeof *made->target);
+    if (made->target && lr_node_add_component(node, &made->component)) {
+        target = made->target;
+        target->node = node;
+    }
+    lr_release(made);
+    return target;
+}
+
+size_t lr_dial_width(lr_dial_kind kind)
+{
+    static const uint8_t widths[] = {3, 4, 3, 1, 4, 1, 16};
+    return widths[kind];
+}
+
+int lr_target_add_dial(lr_target *target, lr_dial_kind kind, const double *rest)
+{
+    lr_context *context = target->object.context;
+    size_t width = lr_dial_width(kind);
+    double *block = lr_allocate(context, 2 * width, sizeof *block);
+    if (!block || !LR_PUSH(context, &target->dials, (lr_dial){.kind = kind, .rest = block, .value = block + width})) {
+        lr_free(context, block);
+        lr_refuse_memory(context);
+        return -1;
+    }
+    memcpy(block, rest, width * sizeof *block);
+    memcpy(block + width, rest, width * sizeof *block);
+    return (int)target->dials.count - 1;
+}
+
+lr_pose lr_present_pose(const lr_node *node)
+{
+    const lr_transform *transform = lr_transform_of(node);
+    if (transform->pose) return *transform->pose;
+    lr_pose pose;
+    lr_mat4_decompose(transform->matrix, &pose.position, &pose.rotation, &pose.scale);
+    return pose;
+}
+
+static void *part_of(lr_pose *pose, lr_dial_kind kind)
+{
+    if (kind == LR_DIAL_ROTATION) return &pose->rotation;
+    return kind == LR_DIAL_POSITION ? &pose->position : &pose->scale;
+}
+
+static lr_color present_color(const lr_node *node)
+{
+    const lr_pbr_material *pbr = node->state ? lr_state_get(node->state, LR_SETTING_PBR, 0) : NULL;
+    const lr_materials *classic = node->state ? lr_state_get(node->state, LR_SETTING_MATERIAL, 0) : NULL;
+    if (pbr) return pbr->base_color;
+    return classic ? classic->front.diffuse : lr_default_material().diffuse;
+}
+
+static void read_property(const lr_node *node, lr_dial_kind kind, uint32_t morph, double *value)
+{
+    if (kind == LR_DIAL_MORPH) {
+        const lr_deformer *deformer = lr_morphed_under(node);
+        value[0] = deformer && morph < deformer->morphs.count ? deformer->morphs.items[morph].weight : 0;
+    } else if (kind == LR_DIAL_COLOR) {
+        lr_color color = present_color(node);
+        memcpy(value, (double[]){color.r, color.g, color.b, color.a}, 4 * sizeof *value);
+    } else {
+        lr_pose pose = lr_present_pose(node);
+        memcpy(value, part_of(&pose, kind), lr_dial_width(kind) * sizeof *value);
+    }
+}
+
+int lr_target_dial_for(lr_target *target, lr_animated property, uint32_t morph)
+{
+    lr_dial_kind kind = (lr_dial_kind)property;
+    for (size_t i = 0; i < target->dials.count; i++)
+        if (target->dials.items[i].kind == kind && target->dials.items[i].morph == morph) return (int)i;
+    double rest[4] = {0};
+    if (!target->stacked || !lr_dial_moves(kind))
+        read_property(target->node, kind, morph, rest);
+    else // A new step at the inner end of a stack changes nothing at rest.
+        memcpy(rest, part_of((lr_pose[]){lr_default_pose()}, kind), lr_dial_width(kind) * sizeof *rest);
+    int dial = lr_target_add_dial(target, kind, rest);
+    if (dial >= 0) target->dials.items[dial].morph = morph;
+    return dial;
+}
+
+void lr_dial_blend(lr_dial *dial, const double *value, float weight)
+{
+    size_t width = lr_dial_width(dial->kind);
+    double *sum = dial->value, factor = weight;
+    if (dial->weight == 0) {
+        for (size_t i = 0; i < width; i++) sum[i] = value[i] * factor;
+    } else {
+        // q and -q are one rotation: take the one on the side of the sum.
+        if (dial->kind == LR_DIAL_ROTATION &&
+            sum[0] * value[0] + sum[1] * value[1] + sum[2] * value[2] + sum[3] * value[3] < 0)
+            factor = -factor;
+        for (size_t i = 0; i < width; i++) sum[i] += value[i] * factor;
+    }
+    dial->weight += weight;
+}
+
+// Returns whether the node needs the value: it is driven, or has just been let go.
+static bool settle(lr_dial *dial)
+{
+    bool needed = dial->driven || dial->weight > 0;
+    dial->driven = dial->weight > 0;
+    if (dial->weight < 1) lr_dial_blend(dial, dial->rest, 1 - dial->weight);
+    if (dial->weight != 1)
+        for (size_t i = 0; i < lr_dial_width(dial->kind); i++) dial->value[i] /= dial->weight;
+    dial->weight = 0;
+    return needed;
+}
+
+static lr_mat4 step_matrix(const lr_dial *dial)
+{
+    const double *v = dial->value;
+    lr_mat4 matrix;
+    switch (dial->kind) {
+    case LR_DIAL_ROTATION:
+        return lr_mat4_compose((lr_vec3){0}, lr_quat_normalize((lr_quat){v[0], v[1], v[2], v[3]}), (lr_vec3){1, 1, 1});
+    case LR_DIAL_ANGLE: return lr_mat4_rotation(dial->axis, lr_degrees(v[0]));
+    default: memcpy(matrix.m, v, sizeof matrix.m); return matrix;
+    }
+}
+
+lr_mat4 lr_target_matrix(const lr_target *target)
+{
+    lr_mat4 matrix = lr_mat4_identity();
+    for (size_t i = 0; i < target->dials.count; i++) {
+        const lr_dial *dial = &target->dials.items[i];
+        const double *v = dial->value;
+        if (dial->kind == LR_DIAL_POSITION) {
+            lr_vec3 moved = lr_affine_point(&matrix, (lr_vec3){v[0], v[1], v[2]});
+            memcpy(&matrix.m[12], &moved, sizeof moved);
+        } else if (dial->kind == LR_DIAL_SCALE) {
+            for (size_t k = 0; k < 12; k++) matrix.m[k] *= v[k / 4];
+        } else if (lr_dial_moves(dial->kind)) {
+            matrix = lr_mat4_multiply(matrix, step_matrix(dial));
+        }
+    }
+    matrix.m[3] = matrix.m[7] = matrix.m[11] = 0;
+    matrix.m[15] = 1;
+    return matrix;
+}
+
+static void apply_morph(lr_node *node, const lr_dial *dial)
+{
+    lr_deformer_set_weight(lr_deformer_of(node), dial->morph, (float)dial->value[0]);
+    for (size_t i = 0; i < node->child_count; i++)
+        lr_deformer_set_weight(lr_deformer_of(node->children[i]), dial->morph, (float)dial->value[0]);
+}
+
+static void apply_color(lr_node *node, const double *value)
+{
+    lr_color color = {(float)value[0], (float)value[1], (float)value[2], (float)value[3]}, old = present_color(node);
+    if (color.r == old.r && color.g == old.g && color.b == old.b && color.a == old.a) return;
+    lr_state *state = lr_node_state(node);
+    if (!state) return;
+    const lr_pbr_material *pbr = lr_state_get(state, LR_SETTING_PBR, 0);
+    const lr_materials *classic = lr_state_get(state, LR_SETTING_MATERIAL, 0);
+    if (pbr) {
+        lr_pbr_material changed = *pbr;
+        changed.base_color = color;
+        lr_state_set(state, LR_SETTING_PBR, 0, &changed);
+    } else {
+        lr_materials changed = classic ? *classic : (lr_materials){lr_default_material(), lr_default_material()};
+        changed.front.diffuse = changed.back.diffuse = color;
+        lr_state_set(state, LR_SETTING_MATERIAL, 0, &changed);
+    }
+}
+
+void lr_target_apply(lr_target *target)
+{
+    lr_node *node = target->node;
+    lr_pose pose;
+    bool moved = false;
+    for (size_t i = 0; i < target->dials.count; i++) {
+        lr_dial *dial = &target->dials.items[i];
+        if (!settle(dial) || !node) continue;
+        if (dial->kind == LR_DIAL_MORPH) apply_morph(node, dial);
+        if (dial->kind == LR_DIAL_COLOR) apply_color(node, dial->value);
+        if (!lr_dial_moves(dial->kind)) continue;
+        if (!target->stacked) {
+            if (!moved) pose = lr_present_pose(node);
+            memcpy(part_of(&pose, dial->kind), dial->value, lr_dial_width(dial->kind) * sizeof *dial->value);
+        }
+        moved = true;
+    }
+    if (!moved) return;
+    if (target->stacked) {
+        lr_transform_set_matrix(node, lr_target_matrix(target));
+    } else {
+        pose.rotation = lr_quat_normalize(pose.rotation);
+        lr_transform_set_pose(node, pose);
+    }
+}

@@ -1,0 +1,139 @@
+// Steps an emitter's particles through time.
+#include "math/bounds.h"
+#include "scene/float4.h"
+#include "scene/particles/particles.h"
+
+// A reach is found with about this many particles, over this many seconds at most.
+enum { SCOUTS = 200, FORESIGHT = 3 };
+
+bool lr_schedule_is_on(const lr_schedule *schedule, double time)
+{
+    if (schedule->period > 0) time = fmod(time, schedule->period);
+    return time >= schedule->start && time < schedule->start + schedule->duration;
+}
+
+double lr_emitter_memory(const lr_emitter *emitter)
+{
+    double life = emitter->desc.particle.life;
+    return life > 0 ? fmin(life + 2 * LR_STEP_SECONDS, LR_LONGEST_CATCH_UP) : LR_LONGEST_CATCH_UP;
+}
+
+static void integrate(float *restrict values, const float *restrict rates, size_t count)
+{
+    for (size_t i = 0; i < count; i++) values[i] += rates[i] * (float)LR_STEP_SECONDS;
+}
+
+static void move(lr_swarm *swarm, double life)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        integrate(lr_lane_of(swarm, LR_LANE_POSITION + axis), lr_lane_of(swarm, LR_LANE_VELOCITY + axis), swarm->count);
+        if (swarm->turns)
+            integrate(lr_lane_of(swarm, LR_LANE_ANGLES + axis), lr_lane_of(swarm, LR_LANE_SPIN + axis), swarm->count);
+    }
+    if (life <= 0) return;
+    float *ages = lr_lane_of(swarm, LR_LANE_AGE);
+    size_t count = swarm->count, dead = 0;
+    for (size_t i = 0; i < count; i++) ages[i] += (float)LR_STEP_SECONDS;
+    while (dead < count && ages[dead] > life) dead++;
+    swarm->first += dead;
+    swarm->count -= dead;
+}
+
+static lr_mat4 into_system(const lr_particle_system *system, lr_mat4 world, double time)
+{
+    lr_mat4 inverse = lr_mat4_identity();
+    if (system->trail.known) lr_mat4_invert(lr_trail_at(&system->trail, time), &inverse);
+    return lr_mat4_multiply(inverse, world);
+}
+
+static lr_mat4 emitter_matrix(const lr_particle_system *system, const lr_emitter *emitter, double time)
+{
+    if (emitter->desc.absolute) return into_system(system, lr_mat4_identity(), time);
+    return emitter->trail.known ? into_system(system, lr_trail_at(&emitter->trail, time), time) : lr_mat4_identity();
+}
+
+static void push_and_move(const lr_particle_system *system, const lr_particle *kind, double time, lr_swarm *swarm)
+{
+    if (!swarm->count) return;
+    for (size_t f = 0; f < system->fields.count; f++) {
+        const lr_force_field *field = system->fields.items[f];
+        if (!field->forces.count || !lr_schedule_is_on(&field->schedule, time)) continue;
+        lr_mat4 matrix;
+        if (field->placed) matrix = into_system(system, field->world, INFINITY);
+        for (size_t i = 0; i < field->forces.count; i++)
+            lr_apply_force(&field->forces.items[i], field->placed ? &matrix : NULL, kind, swarm);
+    }
+    move(swarm, kind->life);
+}
+
+void lr_advance_emitter(const lr_particle_system *system, lr_emitter *emitter, size_t room)
+{
+    lr_swarm *swarm = &emitter->swarm;
+    int64_t last = llround((system->time - system->lead) * LR_STEPS_PER_SECOND);
+    int64_t earliest = last - (int64_t)ceil(lr_emitter_memory(emitter) * LR_STEPS_PER_SECOND);
+    if (emitter->step > last) emitter->step = 0, swarm->count = 0;
+    if (emitter->step < earliest) {
+        emitter->step = earliest;
+        if (emitter->desc.particle.life > 0) swarm->count = 0;
+    }
+    lr_births births = {.seed = (uint64_t)system->desc.seed << 32 | emitter->number, .rate = emitter->desc.rate};
+    for (; emitter->step < last; emitter->step++) {
+        double time = (double)emitter->step / LR_STEPS_PER_SECOND;
+        if (emitter->present && swarm->count < room && lr_schedule_is_on(&emitter->desc.schedule, time)) {
+            births.step = emitter->step;
+            births.most = room - swarm->count;
+            births.from = emitter_matrix(system, emitter, time);
+            births.to = emitter_matrix(system, emitter, time + LR_STEP_SECONDS);
+            lr_emit(emitter, &births, swarm);
+        }
+        push_and_move(system, &emitter->desc.particle, time, swarm);
+    }
+}
+
+void lr_foresee_emitter(const lr_particle_system *system, lr_emitter *emitter)
+{
+    const lr_particle *kind = &emitter->desc.particle;
+    lr_swarm scouts = {0};
+    lr_births births = {.rate = {SCOUTS * LR_STEPS_PER_SECOND, SCOUTS * LR_STEPS_PER_SECOND}, .most = SCOUTS};
+    births.from = births.to = emitter_matrix(system, emitter, INFINITY);
+    lr_emit(emitter, &births, &scouts);
+    emitter->reach = lr_empty_box();
+    for (int step = 0; scouts.count && step < FORESIGHT * LR_STEPS_PER_SECOND; step++) {
+        double time = fmax(emitter->desc.schedule.start, 0) + step * LR_STEP_SECONDS;
+        lr_particle now = *kind;
+        float age = kind->life > 0 ? fminf((float)(step * LR_STEP_SECONDS / kind->life), 1) : 0;
+        if (kind->life > 0) now.size[0] = now.size[1] = kind->size[0] + (kind->size[1] - kind->size[0]) * age;
+        lr_box box = lr_swarm_box(&scouts, &now, 0);
+        lr_box_add_box(&emitter->reach, &box);
+        push_and_move(system, kind, time, &scouts);
+    }
+    lr_free(emitter->component.object.context, scouts.values);
+}
+
+static void find_range(const float *places, const float *speeds, size_t count, float lead, double *min, double *max)
+{
+    lr_float4 low = lr_splat4(INFINITY), high = -low;
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        lr_float4 place = lr_load4(places + i) + lr_load4(speeds + i) * lead;
+        low = lr_min4(low, place), high = lr_max4(high, place);
+    }
+    for (; i < count; i++) {
+        lr_float4 place = lr_splat4(places[i] + speeds[i] * lead);
+        low = lr_min4(low, place), high = lr_max4(high, place);
+    }
+    *min = fminf(fminf(low[0], low[1]), fminf(low[2], low[3]));
+    *max = fmaxf(fmaxf(high[0], high[1]), fmaxf(high[2], high[3]));
+}
+
+lr_box lr_swarm_box(const lr_swarm *swarm, const lr_particle *kind, double lead)
+{
+    if (!swarm->count) return lr_empty_box();
+    double min[3], max[3], margin = fmaxf(fabsf(kind->size[0]), fabsf(kind->size[1]));
+    for (int axis = 0; axis < 3; axis++)
+        find_range(lr_lane_of(swarm, LR_LANE_POSITION + axis), lr_lane_of(swarm, LR_LANE_VELOCITY + axis), swarm->count,
+                   (float)lead, &min[axis], &max[axis]);
+    lr_box box = {{min[0] - margin, min[1] - margin, min[2] - margin},
+                  {max[0] + margin, max[1] + margin, max[2] + margin}};
+    return lr_is_finite(box.min) && lr_is_finite(box.max) ? box : lr_empty_box();
+}

@@ -1,0 +1,211 @@
+// Opens faces with FreeType, and measures and draws each glyph once.
+#include "scene/text/font.h"
+
+#include "base/error.h"
+
+#include <ft2build.h>
+#include <string.h>
+#include FT_FREETYPE_H
+
+// Glyphs that reach further than this many ems are left blank.
+enum { LARGEST_GLYPH = 8 };
+
+typedef struct lr_face_file {
+    FT_Face face;
+    lr_bytes bytes;
+    const char *file;
+    int index;
+    int pixels; // To the em, as it is now set.
+} lr_face_file;
+
+static void dispose(lr_object *object)
+{
+    lr_font *font = (lr_font *)object;
+    if (font->freetype) FT_Done_FreeType(font->freetype);
+    for (size_t i = 0; i < font->faces.count; i++) lr_file_close(object->context, &font->faces.items[i].bytes);
+    LR_LIST_FREE(object->context, &font->faces);
+    LR_LIST_FREE(object->context, &font->placed);
+    lr_system_fonts_free(object->context, font->system);
+    lr_map_free(object->context, &font->glyphs);
+    lr_map_free(object->context, &font->fields);
+    lr_release(font->atlas.image);
+    lr_arena_free(&font->arena);
+}
+
+static const lr_class font_class = {"font", dispose};
+
+// The face's number, or -1 if the file holds none with outlines.
+static int open_face(lr_font *font, lr_font_source source)
+{
+    lr_context *context = font->object.context;
+    for (size_t i = 0; i < font->faces.count; i++)
+        if (font->faces.items[i].index == source.index && !strcmp(font->faces.items[i].file, source.file))
+            return (int)i;
+    lr_error error = {0};
+    lr_face_file made = {.index = source.index};
+    made.file = lr_arena_copy_substring(&font->arena, source.file, strlen(source.file));
+    font->starved |= !made.file || !LR_RESERVE(context, &font->faces, font->faces.count + 1);
+    if (font->starved || !lr_file_open(context, source.file, &made.bytes, &error)) {
+        font->starved |= error.code == LR_ERROR_MEMORY;
+        return -1;
+    }
+    if (!FT_New_Memory_Face(font->freetype, made.bytes.data, (FT_Long)made.bytes.size, made.index, &made.face) &&
+        FT_IS_SCALABLE(made.face)) {
+        font->faces.items[font->faces.count] = made;
+        return (int)font->faces.count++;
+    }
+    if (made.face) FT_Done_Face(made.face);
+    lr_file_close(context, &made.bytes);
+    return -1;
+}
+
+static int open_installed_face(lr_font *font, uint32_t character)
+{
+    if (!font->system) font->system = lr_system_fonts_create(font->object.context, *font->name ? font->name : "sans");
+    font->starved |= !font->system;
+    lr_font_source source;
+    int face = -1, cursor = 0;
+    while (face < 0 && !font->starved && lr_system_fonts_next(font->system, character, &cursor, &source))
+        face = open_face(font, source);
+    return face;
+}
+
+lr_font *lr_font_create_named(lr_context *context, const char *name, const char *path)
+{
+    lr_font *font = lr_object_create(context, &font_class, sizeof *font);
+    if (!font) return NULL;
+    font->arena.context = context;
+    font->name = lr_arena_copy_substring(&font->arena, name, strlen(name));
+    // FreeType keeps the C library's allocator: its hinter crashes after one of its allocations is refused.
+    bool started = font->name && !FT_Init_FreeType(&font->freetype);
+    if (started && path && open_face(font, (lr_font_source){path, 0}) < 0 && !font->starved)
+        lr_warn(context, path, "this is not a font with outlines, so another stands in");
+    if (started && !font->faces.count && open_installed_face(font, 0) < 0 && !font->starved)
+        lr_warn(context, NULL, "no font is installed, so text is not drawn");
+    font->saved_name = path && font->faces.count ? lr_font_file(font) : font->name;
+    if (started && !font->starved) return font;
+    lr_release(font);
+    lr_refuse_memory(context);
+    return NULL;
+}
+
+lr_font *lr_font_create(lr_context *context, const char *name)
+{
+    if (!context) return NULL;
+    bool is_file = name && lr_file_kind_of(name, NULL) == LR_FILE_REGULAR;
+    lr_font *font = lr_font_create_named(context, name ? name : "", is_file ? name : NULL);
+    if (font) font->saved_name = lr_font_file(font);
+    return font;
+}
+
+const char *lr_font_file(const lr_font *font) { return font && font->faces.count ? font->faces.items[0].file : ""; }
+
+static FT_Face face_at_size(lr_font *font, uint32_t number, int pixels)
+{
+    lr_face_file *file = &font->faces.items[number];
+    if (file->pixels != pixels) file->pixels = FT_Set_Pixel_Sizes(file->face, 0, (FT_UInt)pixels) ? 0 : pixels;
+    return file->face;
+}
+
+static FT_UInt index_in(FT_Face face, uint32_t character)
+{
+    bool symbols = face->charmap && face->charmap->encoding == FT_ENCODING_MS_SYMBOL;
+    return FT_Get_Char_Index(face, symbols ? character | 0xF000 : character);
+}
+
+// With none that has it, the glyph stays the first face's mark for a missing character.
+static void choose_face(lr_font *font, uint32_t character, lr_glyph *glyph)
+{
+    glyph->index = index_in(font->faces.items[0].face, character);
+    int face = glyph->index ? -1 : open_installed_face(font, character);
+    if (face < 0) return;
+    glyph->face = (uint32_t)face;
+    glyph->index = index_in(font->faces.items[face].face, character);
+}
+
+static void measure(lr_font *font, int hinting, lr_glyph *glyph)
+{
+    FT_Face face = face_at_size(font, glyph->face, hinting ? hinting : LR_FIELD_EM);
+    if (FT_Load_Glyph(face, glyph->index, hinting ? FT_LOAD_NO_BITMAP : FT_LOAD_NO_SCALE)) return;
+    const FT_Glyph_Metrics *metrics = &face->glyph->metrics;
+    float unit = 1 / (hinting ? 64 * (float)hinting : (float)LR_MAX(face->units_per_EM, 1));
+    glyph->advance = (float)metrics->horiAdvance * unit;
+    glyph->vertical_advance = (float)metrics->vertAdvance * unit;
+    glyph->left = (float)metrics->horiBearingX * unit;
+    glyph->right = glyph->left + (float)metrics->width * unit;
+    glyph->top = (float)metrics->horiBearingY * unit;
+    glyph->bottom = glyph->top - (float)metrics->height * unit;
+    glyph->vertical_x = (float)metrics->vertBearingX * unit - glyph->left;
+    glyph->vertical_y = -(float)metrics->vertBearingY * unit - glyph->top;
+}
+
+// A cell is 8 pixels by 12, of which 2 are below the baseline.
+static void fit_cell(lr_glyph *glyph)
+{
+    glyph->left = 0, glyph->right = glyph->advance = 8.0f / 12;
+    glyph->bottom = -2.0f / 12, glyph->top = 10.0f / 12;
+    glyph->vertical_advance = 1;
+}
+
+// The field is made from the antialiased bitmap, which unlike the outline may be trusted where contours overlap.
+static bool draw_field(lr_font *font, const lr_glyph *glyph, lr_glyph_field *field)
+{
+    FT_Face face = face_at_size(font, glyph->face, LR_FIELD_EM);
+    FT_GlyphSlot slot = face->glyph;
+    if (FT_Load_Glyph(face, glyph->index, FT_LOAD_NO_BITMAP | FT_LOAD_NO_HINTING) || !slot->outline.n_points ||
+        LR_MAX(slot->metrics.width, slot->metrics.height) > 64L * LARGEST_GLYPH * LR_FIELD_EM ||
+        FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) || FT_Render_Glyph(slot, FT_RENDER_MODE_SDF))
+        return true;
+    size_t width = slot->bitmap.width, height = slot->bitmap.rows;
+    uint8_t *texels = lr_arena_allocate(&font->arena, width, height);
+    if (!texels) return false;
+    for (size_t row = 0; row < height; row++)
+        memcpy(texels + row * width, slot->bitmap.buffer + (ptrdiff_t)(height - 1 - row) * slot->bitmap.pitch, width);
+    *field =
+        (lr_glyph_field){slot->bitmap_left, slot->bitmap_top - (int)height, (int)width, (int)height, .texels = texels};
+    return true;
+}
+
+static void *remember(lr_font *font, lr_map *map, uint64_t key, void *made)
+{
+    lr_map_value *slot = font->starved ? NULL : lr_map_insert(font->object.context, map, key);
+    return slot ? slot->pointer = made : NULL;
+}
+
+static lr_glyph_field *field_of(lr_font *font, const lr_glyph *glyph)
+{
+    uint64_t key = (uint64_t)glyph->face << 32 | glyph->index;
+    const lr_map_value *known = lr_map_find(&font->fields, key);
+    if (known) return known->pointer;
+    lr_glyph_field *field = lr_arena_allocate_zeroed(&font->arena, 1, sizeof *field);
+    if (!field || (font->faces.count && !draw_field(font, glyph, field))) return NULL;
+    return remember(font, &font->fields, key, field);
+}
+
+const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting)
+{
+    uint64_t key = (uint64_t)hinting << 32 | character;
+    const lr_map_value *known = lr_map_find(&font->glyphs, key);
+    if (known) return known->pointer;
+    font->starved = false;
+    lr_glyph *glyph = lr_arena_allocate_zeroed(&font->arena, 1, sizeof *glyph);
+    if (glyph && font->faces.count) {
+        choose_face(font, character, glyph);
+        measure(font, hinting, glyph);
+    }
+    if (glyph && font->in_cells) fit_cell(glyph);
+    if (glyph) glyph->field = field_of(font, glyph);
+    if (glyph && glyph->field && remember(font, &font->glyphs, key, glyph)) return glyph;
+    lr_refuse_memory(font->object.context);
+    return NULL;
+}
+
+float lr_font_kerning(lr_font *font, const lr_glyph *left, const lr_glyph *right, int hinting)
+{
+    if (!font->faces.count || left->face != right->face || !FT_HAS_KERNING(font->faces.items[left->face].face))
+        return 0;
+    FT_Face face = hinting ? face_at_size(font, left->face, hinting) : font->faces.items[left->face].face;
+    FT_Vector kerning = {0};
+    FT_Get_Kerning(face, left->index, right->index, hinting ? FT_KERNING_DEFAULT : FT_KERNING_UNSCALED, &kerning);
+    return (float)kerning.x / (hinting ? 64 * (float)hinting : (float)LR_MAX(face->units_per_EM, 1));
+}

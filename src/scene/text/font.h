@@ -1,0 +1,73 @@
+// Fonts: faces, the measures of glyphs, and the atlas of their distance fields.
+#pragma once
+
+#include "base/arena.h"
+#include "base/file.h"
+#include "base/map.h"
+#include "base/object.h"
+#include "scene/text/system_fonts.h"
+#include <larch/text.h>
+
+// In texels: the em, and the distance from a glyph's edge at which its field reaches 0 or 1.
+enum { LR_FIELD_EM = 48, LR_FIELD_SPREAD = 8 };
+
+// A glyph's distance field, bottom row first.
+typedef struct lr_glyph_field {
+    int left, bottom, width, height; // In texels from the glyph's origin. Blank glyphs have no width.
+    const uint8_t *texels;
+    uint32_t page; // The number of the last page that it was put on, at (x, y).
+    int x, y;
+} lr_glyph_field;
+
+// Lengths are in ems.
+typedef struct lr_glyph {
+    uint32_t face, index;
+    float advance, vertical_advance;
+    float left, bottom, right, top; // Of the ink.
+    float vertical_x, vertical_y;   // From the pen to the glyph's origin, in a column.
+    lr_glyph_field *field;
+} lr_glyph;
+
+// Labels keep the page that they were laid out on, so a full page is replaced and never rearranged.
+typedef struct lr_atlas {
+    lr_image *image;
+    uint32_t page; // Counts from 1.
+    int size;
+    int x, y, row_height; // Where the next field goes.
+} lr_atlas;
+
+typedef struct lr_placed_glyph {
+    const lr_glyph *glyph;
+    uint32_t character;
+    float x, y; // Its origin, in ems.
+} lr_placed_glyph;
+
+struct lr_font {
+    lr_object object;
+    char *name;             // As it was asked for.
+    const char *saved_name; // What a scene file is to call it.
+    bool in_cells;          // Every glyph has the measures of OpenSceneGraph's built-in font.
+    struct FT_LibraryRec_ *freetype;
+    bool starved;                       // Memory ran out during the search for a face.
+    LR_LIST(struct lr_face_file) faces; // The first is the font's own.
+    lr_system_fonts *system;
+    lr_map glyphs, fields;
+    lr_arena arena;
+    lr_atlas atlas;
+    LR_LIST(lr_placed_glyph) placed; // The latest layout.
+};
+
+// A font that a scene calls `name`, and that is in the file `path` if that is not NULL. `name` is never opened.
+lr_font *lr_font_create_named(lr_context *context, const char *name, const char *path);
+
+// `hinting` is lr_text_desc's. NULL if refused.
+const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting);
+
+// What to add to the advance between two glyphs, in ems.
+float lr_font_kerning(lr_font *font, const lr_glyph *left, const lr_glyph *right, int hinting);
+
+// Puts the fields of the latest layout on the atlas's page, which may be a new one.
+bool lr_atlas_hold_placed(lr_font *font);
+
+// The texel coordinate, on both axes, of a place on every page that is deep inside a shape.
+enum { LR_ATLAS_SOLID = 2 };
