@@ -96,6 +96,11 @@ void lr_file_close(lr_context *context, lr_bytes *contents)
     *contents = (lr_bytes){0};
 }
 
+void lr_file_forget(lr_bytes contents)
+{
+    if (contents.size >= SMALLEST_MAPPED_FILE) (void)madvise((void *)contents.data, contents.size, MADV_DONTNEED);
+}
+
 static bool write_pieces(int file, const lr_bytes *pieces, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

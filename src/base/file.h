@@ -19,6 +19,9 @@ lr_bytes lr_without_byte_order_mark(lr_bytes text);
 bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error);
 void lr_file_close(lr_context *context, lr_bytes *contents);
 
+// Lets the pages of an open file stop counting as the process's memory. They come back when they are next read.
+void lr_file_forget(lr_bytes contents);
+
 // Writes the pieces one after another, under a temporary name, then renames: the file appears whole or not at all.
 bool lr_file_write(lr_context *context, const char *path, const lr_bytes *pieces, size_t count, lr_error *error);
 

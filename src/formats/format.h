@@ -22,6 +22,8 @@ typedef struct lr_reader {
     lr_error *error;   // Never NULL. The file's name is added afterwards.
     lr_origin *origin; // Lent.
     int nesting;
+    lr_bytes file;           // As it was opened. Empty for bytes from memory.
+    size_t touched;          // Of those, since they were last forgotten.
     struct lr_load_job *job; // What the files of one load share.
 } lr_reader;
 
@@ -36,6 +38,10 @@ LR_PRINTF(2, 3) void lr_reader_warn(lr_reader *reader, const char *format, ...);
 
 // Fails if the user cancels. Cheap, but not for every number.
 bool lr_reader_progress(lr_reader *reader, uint64_t done, uint64_t total);
+
+// Says that `size` more bytes have been read, so that a large file need not stay in memory beside its scene. Pointers
+// into it stay valid.
+void lr_reader_touch(lr_reader *reader, size_t size);
 
 // Go around each level of recursion. A failed descent needs no ascent.
 bool lr_reader_descend(lr_reader *reader);

@@ -45,7 +45,7 @@ static lr_node *read_file(lr_reader *reader)
     if (of_folders && lr_file_kind_of(reader->path, NULL) == LR_FILE_FOLDER) return of_folders->read(reader);
     lr_bytes contents;
     if (!lr_file_open(reader->context, reader->path, &contents, reader->error)) return NULL;
-    reader->bytes = contents;
+    reader->bytes = reader->file = contents;
     lr_node *scene = read_bytes(reader);
     lr_file_close(reader->context, &contents);
     return scene;

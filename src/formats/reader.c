@@ -9,6 +9,15 @@
 
 bool lr_reader_is_outermost(const lr_reader *reader) { return !reader->origin->parent; }
 
+void lr_reader_touch(lr_reader *reader, size_t size)
+{
+    enum { LEAST_KEPT = 4 << 20, PARTS = 32 };
+    reader->touched += size;
+    if (reader->touched <= LR_MAX(LEAST_KEPT, reader->file.size / PARTS)) return;
+    lr_file_forget(reader->file);
+    reader->touched = 0;
+}
+
 bool lr_reader_descend(lr_reader *reader)
 {
     if (reader->nesting >= LR_MAX_NESTING)

@@ -18,6 +18,7 @@ static void files_read_back_at_every_size(void **state)
         assert_true(lr_file_write(*state, path, pieces, 2, NULL));
         assert_true(lr_file_open(*state, path, &contents, NULL));
         assert_int_equal(contents.size, size);
+        lr_file_forget(contents);
         assert_memory_equal(contents.data, large, size);
         lr_file_close(*state, &contents);
     }

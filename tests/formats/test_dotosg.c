@@ -34,6 +34,7 @@ static void untidy_text_gives_the_same_scene(void **state)
         "# It's a comment\r\nosg::Geode{// So is this\r\nGeometry{" TRIANGLE_FIELDS "}}\n# The end",
         "Geode { Geometry { VertexArray 3\n{ 0 0 0  1,0 0x0 0  0.0f 0 +1e0 } Primitives 9 { DrawArrays TRIANGLES 0 3 } "
         "} }",
+        "Geode { Geometry { " TRIANGLE_FIELDS " TexCoordArray Vec2Array 3 { 0 0 1 0 0 1 } } }",
     };
     for (size_t i = 0; i < LR_COUNT_OF(texts); i++) {
         lr_totals totals = totals_of(load_text(*state, texts[i]));

@@ -69,7 +69,9 @@ typedef struct array_slot {
 static array_slot read_slot(lr_dotosg *in, const char *field)
 {
     array_slot slot = {lr_osg_key_of(field, strlen(field)), strstr(field, "List") != NULL, 0};
-    if (slot.listed) slot.unit = lr_dotosg_index(in, LR_DOTOSG_LAST_UNIT);
+    // Some exporters leave the first unit's number out.
+    char next = lr_dotosg_upcoming(in);
+    if (slot.listed && !(next >= 'A' && next <= 'Z')) slot.unit = lr_dotosg_index(in, LR_DOTOSG_LAST_UNIT);
     return slot;
 }
 

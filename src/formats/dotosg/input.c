@@ -125,6 +125,7 @@ bool lr_dotosg_more(lr_dotosg *in)
 {
     if (in->document->failed) lr_dotosg_fail(in, LR_ERROR_MEMORY, "out of memory");
     if (in->next - in->reported > PROGRESS_STEP && !in->failed) {
+        lr_reader_touch(in->reader, (size_t)(in->next - in->reported));
         in->reported = in->next;
         if (!lr_reader_progress(in->reader, (uint64_t)(in->next - in->start), in->reader->bytes.size))
             lr_dotosg_stop(in);

@@ -1,7 +1,7 @@
 // The .osg spelling of state sets, programs and uniforms.
 #include "formats/dotosg/rules.h"
 
-enum { BLEND = 0xBE2, TEXTURE_GEN_S = 0xC60, TEXTURE_GEN_Q = 0xC63 };
+enum { BLEND = 0xBE2, TEXTURE_GEN_S = 0xC60, TEXTURE_GEN_Q = 0xC63, CLIP_PLANE0 = 0x3000 };
 
 static const char switch_names[] =
     "OFF ON OVERRIDE|OFF OVERRIDE|ON PROTECTED|OFF PROTECTED|ON PROTECTED|OVERRIDE|OFF PROTECTED|OVERRIDE|ON INHERIT "
@@ -32,6 +32,19 @@ static void add_mode(lr_dotosg *in, lr_osg_object *state, double mode, double sw
         else
             lr_osg_append(in->document, state, "ModeList", lr_osg_of_number(pair[i]));
     }
+}
+
+// A clip node turns on each plane that it is given.
+static bool read_clip_plane(lr_dotosg *in, lr_osg_object *node, const char *field)
+{
+    lr_osg_object *plane = lr_osg_create(in->document, "osg::ClipPlane"), *state = lr_osg_get_object(node, "StateSet");
+    if (!plane || !lr_dotosg_enter(in)) return false;
+    lr_dotosg_contents(in, plane);
+    lr_osg_append(in->document, node, field, lr_osg_of_object(plane));
+    if (!state) state = lr_osg_create(in->document, "osg::StateSet");
+    lr_osg_set_object(in->document, node, "StateSet", state);
+    add_mode(in, state, CLIP_PLANE0 + lr_osg_get_number(plane, "ClipPlaneNum"), LR_OSG_ON, 0);
+    return true;
 }
 
 void lr_dotosg_add_to_state(lr_dotosg *in, lr_osg_object *state, lr_osg_object *part, size_t unit)
@@ -204,6 +217,8 @@ static const lr_dotosg_rule words[] = {
     {"osg::StateSet", "fogging", "GL_FOG", read_old_mode},
     {"osg::StateSet", "point_smoothing", "GL_POINT_SMOOTH", read_old_mode},
     {"osg::StateSet", "alpha_test", "GL_ALPHA_TEST", read_old_mode},
+
+    {"osg::ClipNode", "ClipPlane", "ClipPlaneList", read_clip_plane},
 
     {"osg::Uniform", "type", .read = read_uniform},
     {"osg::Uniform", "*", .read = read_old_uniform},

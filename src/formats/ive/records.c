@@ -88,6 +88,7 @@ static bool report_progress(lr_ive *in)
 {
     size_t done = lr_cursor_offset(&in->cursor);
     if (done - in->reported < PROGRESS_STEP) return true;
+    lr_reader_touch(in->reader, done - in->reported);
     in->reported = done;
     return lr_reader_progress(in->reader, done, done + lr_cursor_left(&in->cursor));
 }
