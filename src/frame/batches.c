@@ -11,16 +11,6 @@ bool lr_add_pass(lr_frame *frame, lr_pass pass)
     return LR_PUSH(frame->context, &frame->builder->passes, pass);
 }
 
-lr_pipeline_record *lr_pipeline_of_part(lr_frame *frame, lr_style *style, const lr_mesh_slot *mesh,
-                                        lr_topology topology, uint32_t environment)
-{
-    lr_pipeline_desc desc = {.present = mesh->present,
-                             .constant = mesh->constant,
-                             .topology = topology,
-                             .environment = frame->builder->notes.items[environment].key};
-    return lr_pipeline_for(frame, style, &desc);
-}
-
 typedef struct copying {
     const lr_builder *builder;
     const uint32_t *order;
@@ -41,21 +31,20 @@ static void copy_instances(void *user, size_t task, int worker)
 
 // The last pipeline that was looked up, which is nearly always the next one too.
 typedef struct recent {
-    uint32_t style, present, constant;
-    lr_topology topology;
+    uint32_t style;
+    lr_part_layout layout;
     lr_batch batch;
 } recent;
 
-static bool look_up(lr_frame *frame, recent *last, uint32_t style_index, const lr_mesh_slot *mesh, lr_topology topology,
-                    uint32_t environment)
+static bool look_up(lr_frame *frame, recent *last, uint32_t style_index, lr_part_layout layout, uint32_t environment)
 {
     lr_style *style = &frame->scene.styles.items[style_index];
     if (environment == LR_NO_ENVIRONMENT) environment = style->environment;
-    lr_pipeline_record *record = lr_pipeline_of_part(frame, style, mesh, topology, environment);
+    lr_pipeline_record *record = lr_pipeline_for(frame, style, layout, &frame->builder->notes.items[environment].key);
     if (!record) return false;
     lr_batch batch = {
         .pipeline = record, .environment = (uint16_t)environment, .reorderable = !record->pipeline->order_matters};
-    *last = (recent){style_index, mesh->present, mesh->constant, topology, batch};
+    *last = (recent){style_index, layout, batch};
     return true;
 }
 
@@ -66,18 +55,18 @@ static bool add_run(lr_frame *frame, recent *last, const lr_item *item, lr_run i
     if (!LR_RESERVE(frame->context, &builder->batches, builder->batches.count + mesh->part_count)) return false;
     for (uint32_t part = 0; part < mesh->part_count; part++) {
         const lr_part *later = part ? &mesh->record->geometry->parts[part] : NULL;
-        lr_topology topology = later ? later->topology : mesh->topology;
-        bool known = last->style == item->style && last->present == mesh->present && last->constant == mesh->constant &&
-                     last->topology == topology;
-        if (!known && !look_up(frame, last, item->style, mesh, topology, environment)) return false;
+        lr_part_layout layout = mesh->layout;
+        if (later) layout.topology = (uint16_t)later->topology;
+        bool known = last->style == item->style && memcmp(&last->layout, &layout, sizeof layout) == 0;
+        if (!known && !look_up(frame, last, item->style, layout, environment)) return false;
         lr_batch *batch = &builder->batches.items[builder->batches.count++];
         *batch = last->batch;
         batch->mesh = mesh->record;
         batch->first_instance = instances.first;
         batch->instance_count = instances.count;
         batch->part = part;
-        builder->primitives[topology] +=
-            (uint64_t)instances.count * (later ? lr_primitives_in(later) : mesh->first_primitives);
+        builder->primitives[layout.topology] +=
+            (uint64_t)instances.count * (later ? lr_primitives_in(later) : mesh->primitives);
     }
     return true;
 }

@@ -160,8 +160,6 @@ bool lr_finish_environment(lr_frame *frame, const lr_eye *stage, uint32_t enviro
 bool lr_add_pass(lr_frame *frame, lr_pass pass);
 // Adds a range of the order to the last pass, in one environment, or with LR_NO_ENVIRONMENT in each style's own.
 bool lr_add_batches(lr_frame *frame, size_t first, size_t count, uint32_t environment);
-lr_pipeline_record *lr_pipeline_of_part(lr_frame *frame, lr_style *style, const lr_mesh_slot *mesh,
-                                        lr_topology topology, uint32_t environment);
 
 // rays.c
 // Takes in any edits first. The eye may be NULL.

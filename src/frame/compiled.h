@@ -146,14 +146,19 @@ typedef struct lr_style {
     uint32_t environment;
 } lr_style;
 
+// What a pipeline needs to know of a part of a geometry. It has no padding.
+typedef struct lr_part_layout {
+    uint32_t present, constant;
+    uint16_t topology, projective;
+} lr_part_layout;
+
 // A mesh, interned. What batches need of its geometry is copied here, to save them the cache misses.
 typedef struct lr_mesh_slot {
     lr_mesh *mesh;
     lr_mesh_record *record;       // NULL until it is first needed.
     lr_mesh_hierarchy *hierarchy; // Likewise, for rays.
-    uint32_t present, constant;
-    uint32_t part_count, first_primitives; // The latter, and the topology, are the first part's.
-    uint8_t topology;
+    lr_part_layout layout;        // The first part's, as is the count of primitives.
+    uint32_t part_count, primitives;
     bool edited, reshaped; // Since the last update. If not reshaped, only the values of its vertices changed.
     bool idle, queued;
     atomic_bool ready_for_rays;
@@ -356,7 +361,8 @@ static inline lr_vec3 lr_mesh_origin(const lr_mesh_slot *slot)
 static inline uint32_t lr_primitives_in(const lr_part *part) { return part->index_count / (part->topology + 1); }
 
 // pipelines.c
-lr_pipeline_record *lr_pipeline_for(lr_frame *frame, lr_style *style, const lr_pipeline_desc *desc);
+lr_pipeline_record *lr_pipeline_for(lr_frame *frame, lr_style *style, lr_part_layout layout,
+                                    const lr_environment_key *environment);
 void lr_free_variants(lr_frame *frame, lr_style *style);
 bool lr_set_overrides(lr_frame *frame, const lr_overrides *overrides);
 

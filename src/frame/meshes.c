@@ -16,12 +16,11 @@ uint32_t lr_intern_mesh(lr_frame *frame, lr_mesh *mesh)
 void lr_describe_mesh(lr_mesh_slot *slot)
 {
     const lr_geometry *geometry = slot->record->geometry;
-    slot->present = geometry->present;
-    slot->constant = geometry->constant;
+    slot->layout = (lr_part_layout){geometry->present, geometry->constant, .projective = lr_projective_sets(geometry)};
     slot->part_count = geometry->part_count;
     if (!geometry->part_count) return;
-    slot->topology = (uint8_t)geometry->parts[0].topology;
-    slot->first_primitives = lr_primitives_in(&geometry->parts[0]);
+    slot->layout.topology = (uint16_t)geometry->parts[0].topology;
+    slot->primitives = lr_primitives_in(&geometry->parts[0]);
 }
 
 bool lr_flatten_mesh(lr_frame *frame, lr_mesh_slot *slot)

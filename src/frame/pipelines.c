@@ -3,8 +3,7 @@
 
 struct lr_variant {
     lr_variant *next;
-    uint32_t present, constant;
-    lr_topology topology;
+    lr_part_layout layout;
     lr_environment_key environment;
     lr_pipeline_record record;
 };
@@ -65,18 +64,23 @@ static bool fill_record(lr_frame *frame, const lr_style *style, const lr_pipelin
     return true;
 }
 
-lr_pipeline_record *lr_pipeline_for(lr_frame *frame, lr_style *style, const lr_pipeline_desc *desc)
+lr_pipeline_record *lr_pipeline_for(lr_frame *frame, lr_style *style, lr_part_layout layout,
+                                    const lr_environment_key *environment)
 {
     for (lr_variant *variant = style->variants; variant; variant = variant->next)
-        if (variant->present == desc->present && variant->constant == desc->constant &&
-            variant->topology == desc->topology &&
-            memcmp(&variant->environment, &desc->environment, sizeof desc->environment) == 0)
+        if (memcmp(&variant->layout, &layout, sizeof layout) == 0 &&
+            memcmp(&variant->environment, environment, sizeof *environment) == 0)
             return &variant->record;
 
     lr_variant *variant = lr_allocate(frame->context, 1, sizeof *variant);
     if (!variant) return NULL;
-    *variant = (lr_variant){style->variants, desc->present, desc->constant, desc->topology, desc->environment, {0}};
-    if (!fill_record(frame, style, desc, &variant->record)) {
+    *variant = (lr_variant){style->variants, layout, *environment, {0}};
+    lr_pipeline_desc desc = {.present = layout.present,
+                             .constant = layout.constant,
+                             .topology = layout.topology,
+                             .environment = *environment,
+                             .projective = (uint8_t)layout.projective};
+    if (!fill_record(frame, style, &desc, &variant->record)) {
         free_variant(frame, variant);
         return NULL;
     }

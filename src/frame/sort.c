@@ -174,7 +174,8 @@ static bool prepare_style(lr_frame *frame, const lr_eye *stage, lr_run run)
         !lr_finish_environment(frame, stage, style->environment))
         return false;
     const lr_mesh_slot *mesh = lr_item_mesh(frame, builder->items.items[builder->order.items[run.first]].mesh);
-    const lr_pipeline_record *record = lr_pipeline_of_part(frame, style, mesh, mesh->topology, style->environment);
+    const lr_pipeline_record *record =
+        lr_pipeline_for(frame, style, mesh->layout, &builder->notes.items[style->environment].key);
     if (!record) return false;
     // Scenes that ask for LR_LESS_OR_EQUAL do so to lay one surface over another.
     style->regroupable = !record->pipeline->order_matters && record->pipeline->raster.depth.compare == LR_LESS &&
