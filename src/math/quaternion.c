@@ -1,5 +1,5 @@
 // Rotations as quaternions.
-#include "math/matrix.h"
+#include "math/rotation.h"
 
 static double dot(lr_quat a, lr_quat b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
 static lr_quat from_parts(lr_vec3 v, double w) { return (lr_quat){v.x, v.y, v.z, w}; }
@@ -30,17 +30,7 @@ lr_quat lr_quat_multiply(lr_quat a, lr_quat b)
                      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
-lr_quat lr_quat_slerp(lr_quat a, lr_quat b, double t)
-{
-    double cosine = dot(a, b), from = 1 - t, to = t;
-    if (fabs(cosine) < 1 - 1e-9) {
-        double angle = acos(fabs(cosine)), sine = sin(angle);
-        from = sin(from * angle) / sine;
-        to = sin(to * angle) / sine;
-    }
-    if (cosine < 0) to = -to;
-    return (lr_quat){a.x * from + b.x * to, a.y * from + b.y * to, a.z * from + b.z * to, a.w * from + b.w * to};
-}
+lr_quat lr_quat_slerp(lr_quat a, lr_quat b, double t) { return lr_slerp(a, b, t); }
 
 lr_vec3 lr_quat_rotate(lr_quat rotation, lr_vec3 v)
 {

@@ -1,5 +1,5 @@
 // Matrices from their parts and back, views and projections.
-#include "math/matrix.h"
+#include "math/rotation.h"
 
 static lr_mat4 from_columns(lr_vec3 x, lr_vec3 y, lr_vec3 z, lr_vec3 origin)
 {
@@ -23,12 +23,7 @@ lr_mat4 lr_mat4_scaling(lr_vec3 factors)
 
 lr_mat4 lr_mat4_compose(lr_vec3 translation, lr_quat rotation, lr_vec3 scale)
 {
-    double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
-    double squared = x * x + y * y + z * z + w * w, s = squared > 0 ? 2 / squared : 0;
-    lr_vec3 first = {1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)};
-    lr_vec3 second = {s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)};
-    lr_vec3 third = {s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)};
-    return from_columns(lr_scale(first, scale.x), lr_scale(second, scale.y), lr_scale(third, scale.z), translation);
+    return lr_compose(translation, rotation, scale);
 }
 
 // Starts from the largest component: Shepperd, "Quaternion from Rotation Matrix" (1978).

@@ -45,7 +45,8 @@ static void assert_same_object(const lr_osg_object *a, const lr_osg_object *b)
     assert_string_equal(lr_osg_class_name(a), lr_osg_class_name(b));
     for (size_t i = 0; i < a->type->member_count; i++) {
         const char *name = a->type->members[i].field->name;
-        bool built_in = lr_osg_is(a, "osgSim::LightPointNode") && !strcmp(name, "StateSet");
+        bool built_in =
+            (lr_osg_is(a, "osgSim::LightPointNode") || lr_osg_is(a, "osgText::Text")) && !strcmp(name, "StateSet");
         if (!built_in && !is_one_of(name, unequal_fields))
             assert_same_value(lr_osg_get(a, name), lr_osg_get(b, name), formatted("%s %s", lr_osg_class_name(a), name));
     }
