@@ -3,8 +3,11 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/assimp/assimp.h"
 #include "formats/dotosg/dotosg.h"
+#include "formats/gltf/gltf.h"
 #include "formats/ive/ive.h"
+#include "formats/mesh_files/mesh_files.h"
 #include "formats/osg/stream.h"
 
 static const lr_format formats[] = {
@@ -17,8 +20,15 @@ static const lr_format formats[] = {
     {.suffix = "osg", .read = lr_read_dotosg},
     {.suffix = "ive", .read = lr_read_ive, .signatures = {"\4\3\2\1", "\1\2\3\4"}},
 
-    {.suffix = "glb", .signatures = {"glTF"}},
-    {.suffix = "gltf"},
+    {.suffix = "glb", .read = lr_read_gltf, .write = lr_write_glb, .signatures = {"glTF"}},
+    {.suffix = "gltf", .read = lr_read_gltf, .write = lr_write_gltf},
+
+    {.suffix = "obj", .read = lr_read_obj, .write = lr_write_obj},
+    {.suffix = "stl", .read = lr_read_stl, .write = lr_write_stl},
+    {.suffix = "ply", .read = lr_read_ply, .write = lr_write_ply},
+    {.suffix = "fbx", .read = lr_read_fbx},
+    {.suffix = "dae", .read = lr_read_collada},
+    {.suffix = "3ds", .read = lr_read_3ds},
 };
 
 const lr_format *lr_format_of_suffix(const char *suffix)

@@ -18,6 +18,13 @@ static inline double lr_length(lr_vec3 v) { return sqrt(lr_dot(v, v)); }
 static inline double lr_distance(lr_vec3 a, lr_vec3 b) { return lr_length(lr_subtract(a, b)); }
 static inline lr_vec3 lr_vec3_of_floats(const float *v) { return (lr_vec3){v[0], v[1], v[2]}; }
 
+static inline void lr_vec3_to_floats(lr_vec3 v, float *floats)
+{
+    floats[0] = (float)v.x;
+    floats[1] = (float)v.y;
+    floats[2] = (float)v.z;
+}
+
 static inline lr_vec3 lr_cross(lr_vec3 a, lr_vec3 b)
 {
     return (lr_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};

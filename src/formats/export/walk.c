@@ -1,0 +1,141 @@
+// Resolving state, and choosing children, for export.
+#include "formats/export/walk.h"
+#include "math/matrix.h"
+
+typedef struct survey {
+    lr_walk *walk;
+    size_t deepest;
+} survey;
+
+static lr_next survey_node(const lr_visit *visit, void *user)
+{
+    survey *found = user;
+    found->deepest = LR_MAX(found->deepest, visit->depth);
+    if (!visit->node->mask) return LR_SKIP_CHILDREN;
+    const lr_projector_desc *desc = lr_node_desc(visit->node, LR_NODE_PROJECTOR);
+    lr_mat4 inverse;
+    if (desc && !desc->absolute && lr_mat4_invert(visit->world, &inverse))
+        found->walk->projectors[desc->unit] = (lr_placed_projector){desc, inverse};
+    return LR_CONTINUE;
+}
+
+static bool is_unloaded(const lr_node *node) { return node->kind == LR_NODE_PROXY && !node->child_count; }
+
+static double finest_measure(const lr_node *lod)
+{
+    bool by_distance = LR_NODE_DATA(const lr_lod_desc, lod)->measure == LR_LOD_DISTANCE;
+    double finest = by_distance ? INFINITY : -INFINITY;
+    for (size_t i = 0; i < lod->child_count; i++) {
+        double start = lod->slots[i].range.min;
+        if (is_unloaded(lod->children[i]) || !(start < lod->slots[i].range.max)) continue;
+        finest = by_distance ? fmin(finest, LR_MAX(start, 0)) : fmax(finest, start);
+    }
+    return finest;
+}
+
+// Overlays and pictures for textures are not part of the model.
+static bool draws_elsewhere(const lr_node *camera)
+{
+    const lr_camera_desc *desc = LR_NODE_DATA(const lr_camera_desc, camera);
+    if (camera->flags & LR_NODE_VIEWPOINT) return false;
+    bool flat = desc->pixels || desc->projection.m[15] != 0;
+    return desc->color_image || desc->depth_image || (flat && (desc->absolute || desc->keep_view));
+}
+
+static bool is_chosen(const lr_stop *parent, size_t index)
+{
+    const lr_node *node = parent->node;
+    switch (node->kind) {
+    case LR_NODE_SWITCH: return node->slots[index].on;
+    case LR_NODE_SEQUENCE: return (int)index == LR_MAX(lr_sequence_child_at(node, 0), 0);
+    case LR_NODE_LOD:
+        return node->slots[index].range.min <= parent->finest && parent->finest < node->slots[index].range.max;
+    case LR_NODE_CAMERA: return !draws_elsewhere(node);
+    default: return true;
+    }
+}
+
+static const char *lost_behaviour(const lr_node *node)
+{
+    if (!node->mask) return "nodes whose mask is 0 are left out";
+    switch (node->kind) {
+    case LR_NODE_SEQUENCE: return "sequences stay on their first frame";
+    case LR_NODE_BILLBOARD:
+    case LR_NODE_AUTO_TRANSFORM: return "billboards and auto-transforms no longer turn to the eye";
+    case LR_NODE_CLIP: return "clip nodes are left out";
+    case LR_NODE_CLEAR: return "the background colour is left out";
+    case LR_NODE_PROXY: return is_unloaded(node) ? "files that are paged in, or missing, are left out" : NULL;
+    case LR_NODE_CAMERA: return node->flags & LR_NODE_VIEWPOINT ? NULL : "nested cameras are left out";
+    case LR_NODE_TRANSFORM:
+        return lr_transform_of(node)->absolute ? "absolute transforms no longer follow the eye" : NULL;
+    default: break;
+    }
+    for (size_t i = 0; node->extras && i < node->extras->components.count; i++) {
+        const lr_component_class *type = lr_class_of(node->extras->components.items[i]);
+        if (type->generate) return "particles are left out";
+        if (type->place) return "labels no longer follow the screen";
+    }
+    return NULL;
+}
+
+static void leave_to(lr_walk *walk, size_t depth)
+{
+    while (walk->depth > depth) {
+        lr_stop *stop = &walk->stops[--walk->depth];
+        if (!stop->parent || stop->settings.entries != stop->parent->settings.entries)
+            lr_settings_free(walk->writer->context, &stop->settings);
+    }
+}
+
+static bool arrive(lr_walk *walk, const lr_visit *visit)
+{
+    lr_stop *stop = &walk->stops[visit->depth], *parent = visit->depth ? stop - 1 : NULL;
+    lr_node *node = visit->node;
+    *stop = (lr_stop){
+        .node = node, .parent = parent, .index = visit->index, .world = visit->world, .chosen = true, .shown = true};
+    if (parent) {
+        stop->settings = parent->settings;
+        stop->state_name = parent->state_name;
+        stop->chosen = is_chosen(parent, visit->index);
+        stop->shown = stop->chosen && parent->shown;
+    }
+    if (node->kind == LR_NODE_LOD) stop->finest = finest_measure(node);
+    if (node->state) {
+        lr_settings outer = stop->settings;
+        if (!lr_settings_merge(walk->writer->context, &outer, &node->state->settings, &stop->settings))
+            return lr_fail_memory(walk->writer->error);
+        if (node->state->name) stop->state_name = node->state->name;
+    }
+    walk->depth++;
+    return walk->visit(walk, stop);
+}
+
+static lr_next visit_node(const lr_visit *visit, void *user)
+{
+    lr_walk *walk = user;
+    leave_to(walk, visit->depth);
+    const char *loss = lost_behaviour(visit->node);
+    if (loss) lr_writer_warn(walk->writer, "%s", loss);
+    if (!visit->node->mask) return LR_SKIP_CHILDREN;
+    walk->failed = !lr_writer_progress(walk->writer, walk->done++, walk->total) || !arrive(walk, visit);
+    return walk->failed ? LR_STOP : LR_CONTINUE;
+}
+
+bool lr_walk_scene(lr_walk *walk, lr_node *scene)
+{
+    lr_writer *writer = walk->writer;
+    survey found = {.walk = walk};
+    if (!lr_count_paths(scene, &walk->total)) return lr_fail_as_refused(writer->error, writer->context);
+    if (walk->total > LR_MAX_EXPORTED_PATHS)
+        return lr_fail(writer->error, LR_ERROR_LIMIT,
+                       "the scene has %llu paths to nodes, and the limit for this format is %d",
+                       (unsigned long long)walk->total, LR_MAX_EXPORTED_PATHS);
+    if (!lr_visit_paths(scene, survey_node, &found)) return lr_fail_as_refused(writer->error, writer->context);
+    walk->stops = lr_allocate(writer->context, found.deepest + 1, sizeof(lr_stop));
+    if (!walk->stops) return lr_fail_memory(writer->error);
+    bool visited = lr_visit_paths(scene, visit_node, walk);
+    if (!visited && !walk->failed) lr_fail_as_refused(writer->error, writer->context);
+    leave_to(walk, 0);
+    lr_free(writer->context, walk->stops);
+    return visited && !walk->failed;
+}

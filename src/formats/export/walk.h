@@ -1,0 +1,43 @@
+// Walking a scene for a format that has no inherited state, and shows one fixed choice of children.
+#pragma once
+
+#include "formats/format.h"
+#include "scene/node.h"
+
+// The most paths to nodes that such a format is given: it has no shared subtrees, so each path is a copy.
+enum { LR_MAX_EXPORTED_PATHS = 5000000 };
+
+// One arrival at a node.
+typedef struct lr_stop {
+    lr_node *node;
+    struct lr_stop *parent; // NULL at the root.
+    size_t index;           // Among the parent's children.
+    lr_mat4 world;          // At time 0.
+    lr_settings settings;   // Those in force.
+    const char *state_name; // Of the innermost state that has one.
+    bool chosen;            // By its parent: the finest level of an LOD, a switch's child that is on, and so on.
+    bool shown;             // It and all its ancestors are chosen.
+    double finest;          // For an LOD, the measure at which it is shown.
+    int mark;               // For the visitor's use.
+} lr_stop;
+
+// A projector node, as it lies in the world.
+typedef struct lr_placed_projector {
+    const lr_projector_desc *desc; // NULL if the unit has none.
+    lr_mat4 from_world;
+} lr_placed_projector;
+
+typedef struct lr_walk {
+    lr_writer *writer;
+    bool (*visit)(struct lr_walk *walk, lr_stop *stop); // Fills the writer's error when it fails.
+
+    // The rest belongs to the walk.
+    lr_placed_projector projectors[LR_MAX_TEXTURE_UNITS];
+    lr_stop *stops; // By depth.
+    size_t depth;
+    uint64_t done, total;
+    bool failed;
+} lr_walk;
+
+// Visits every path, parents first, but for nodes whose mask is 0. Warns of the behaviour that no such format holds.
+bool lr_walk_scene(lr_walk *walk, lr_node *scene);

@@ -1,0 +1,21 @@
+// Numbers from the glTF 2.0 specification.
+#pragma once
+
+enum {
+    LR_GLB_MAGIC = 0x46546C67,
+    LR_GLB_JSON = 0x4E4F534A,
+    LR_GLB_BINARY = 0x004E4942,
+
+    LR_GLTF_BYTE = 5120,
+    LR_GLTF_UNSIGNED_BYTE = 5121,
+    LR_GLTF_SHORT = 5122,
+    LR_GLTF_UNSIGNED_SHORT = 5123,
+    LR_GLTF_UNSIGNED_INT = 5125,
+    LR_GLTF_FLOAT = 5126,
+
+    LR_GLTF_VERTEX_BUFFER = 34962,
+    LR_GLTF_INDEX_BUFFER = 34963,
+};
+
+// The lux under which a white surface that faces the light shows as white: a light's colour of 1 in larch.
+#define LR_GLTF_WHITE_LIGHT 3.14159265358979323846

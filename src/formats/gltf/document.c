@@ -1,0 +1,228 @@
+// Opening a .gltf or .glb file, and reading the members of its JSON.
+#include "formats/gltf/document.h"
+#include "base/cursor.h"
+#include "base/text.h"
+
+static const char *const known_extensions[] = {"KHR_materials_unlit",     "KHR_texture_transform",
+                                               "KHR_lights_punctual",     "KHR_mesh_quantization",
+                                               "EXT_meshopt_compression", "KHR_materials_emissive_strength"};
+
+static bool fail_at_byte(lr_error *error, const lr_cursor *cursor, const char *cause)
+{
+    lr_fail(error, LR_ERROR_DAMAGED, "%s", cause);
+    return lr_error_at(error, "byte", lr_cursor_offset(cursor));
+}
+
+static bool split_chunks(lr_gltf *gltf, lr_bytes *json)
+{
+    lr_error *error = gltf->reader->error;
+    lr_cursor cursor = lr_cursor_over(*json);
+    if (lr_cursor_u32(&cursor) != LR_GLB_MAGIC) return true;
+    uint32_t version = lr_cursor_u32(&cursor), length = lr_cursor_u32(&cursor);
+    if (!cursor.overrun && version != 2)
+        return lr_fail(error, LR_ERROR_UNSUPPORTED, "this is version %u of .glb, and larch reads version 2", version);
+    if (cursor.overrun || length > json->size || length < lr_cursor_offset(&cursor))
+        return fail_at_byte(error, &cursor, "the file is not as long as its header says");
+    cursor.end = cursor.start + length;
+    *json = (lr_bytes){0};
+    while (lr_cursor_left(&cursor)) {
+        uint32_t size = lr_cursor_u32(&cursor), type = lr_cursor_u32(&cursor);
+        lr_bytes chunk = {lr_cursor_take(&cursor, size, 1), size};
+        if (cursor.overrun) return fail_at_byte(error, &cursor, "a chunk is cut short");
+        if (type == LR_GLB_JSON && !json->data) *json = chunk;
+        if (type == LR_GLB_BINARY && !gltf->binary.data) gltf->binary = chunk;
+    }
+    while (json->size && !json->data[json->size - 1]) json->size--; // Some writers pad with zeros.
+    return json->data || fail_at_byte(error, &cursor, "there is no JSON chunk");
+}
+
+static bool parse(lr_gltf *gltf, lr_bytes json)
+{
+    json_error_t problem;
+    gltf->root = json_loadb((const char *)json.data, json.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
+    if (gltf->root) return true;
+    lr_fail(gltf->reader->error, LR_ERROR_DAMAGED, "the JSON is damaged: %s", problem.text);
+    return lr_error_at(gltf->reader->error, "line", (uint64_t)LR_MAX(problem.line, 1));
+}
+
+// The first name of the list, from `start` on, that larch does not know.
+static const char *next_unknown_extension(const lr_gltf *gltf, const char *list, size_t *start)
+{
+    while (*start < lr_gltf_count(gltf, list)) {
+        const char *name = json_string_value(lr_gltf_at(gltf, list, (*start)++).json);
+        bool known = !name;
+        for (size_t i = 0; !known && i < LR_COUNT_OF(known_extensions); i++) known = !strcmp(name, known_extensions[i]);
+        if (!known) return name;
+    }
+    return NULL;
+}
+
+static bool check_requirements(lr_gltf *gltf)
+{
+    lr_error *error = gltf->reader->error;
+    const char *version = lr_gltf_text(lr_gltf_member((lr_gltf_item){.json = gltf->root}, "asset"), "version");
+    if (!*version) return lr_fail(error, LR_ERROR_DAMAGED, "this is not glTF: it has no asset.version");
+    if (strncmp(version, "2.", 2) != 0)
+        return lr_fail(error, LR_ERROR_UNSUPPORTED, "this is glTF %s, and larch reads 2.0", version);
+    size_t required = 0, used = 0;
+    const char *name = next_unknown_extension(gltf, "extensionsRequired", &required);
+    if (name)
+        return lr_fail(error, LR_ERROR_UNSUPPORTED, "the file requires the extension %s, which larch lacks", name);
+    while ((name = next_unknown_extension(gltf, "extensionsUsed", &used)))
+        lr_reader_warn(gltf->reader, "the extension %s is ignored", name);
+    return true;
+}
+
+bool lr_gltf_open(lr_gltf *gltf, lr_reader *reader)
+{
+    *gltf = (lr_gltf){.reader = reader,
+                      .context = reader->context,
+                      .arena.context = reader->context,
+                      .room = lr_reader_unpacked_limit(reader)};
+    lr_bytes json = reader->bytes;
+    if (!split_chunks(gltf, &json) || !parse(gltf, json) || !check_requirements(gltf)) return false;
+    gltf->buffers = lr_gltf_allocate(gltf, lr_gltf_count(gltf, "buffers"), sizeof(lr_bytes));
+    gltf->views = lr_gltf_allocate(gltf, lr_gltf_count(gltf, "bufferViews"), sizeof(lr_bytes));
+    return !gltf->failed;
+}
+
+void lr_gltf_close(lr_gltf *gltf)
+{
+    for (size_t i = 0; i < gltf->files.count; i++) lr_file_close(gltf->context, &gltf->files.items[i]);
+    LR_LIST_FREE(gltf->context, &gltf->files);
+    lr_arena_free(&gltf->arena);
+    json_decref(gltf->root);
+}
+
+static bool fail_at(lr_gltf *gltf, lr_gltf_item place)
+{
+    lr_error *error = gltf->reader->error;
+    if (place.list) lr_print(error->place, sizeof error->place, "%s[%zu]", place.list, place.index);
+    gltf->failed = true;
+    return false;
+}
+
+bool lr_gltf_fail(lr_gltf *gltf, lr_gltf_item place, const char *format, ...)
+{
+    if (gltf->failed) return false;
+    va_list arguments;
+    va_start(arguments, format);
+    lr_fail_with_list(gltf->reader->error, LR_ERROR_DAMAGED, format, arguments);
+    va_end(arguments);
+    return fail_at(gltf, place);
+}
+
+bool lr_gltf_fail_memory(lr_gltf *gltf)
+{
+    if (!gltf->failed) lr_fail_memory(gltf->reader->error);
+    gltf->failed = true;
+    return false;
+}
+
+bool lr_gltf_check(lr_gltf *gltf, lr_gltf_item place, bool done)
+{
+    if (done || gltf->failed) return !gltf->failed;
+    lr_error *error = gltf->reader->error;
+    lr_fail_as_refused(error, gltf->context);
+    if (error->code == LR_ERROR_ARGUMENT) error->code = LR_ERROR_DAMAGED;
+    return fail_at(gltf, place);
+}
+
+bool lr_gltf_spend(lr_gltf *gltf, size_t count, size_t size)
+{
+    if (gltf->failed) return false;
+    if (size && count > gltf->room / size) {
+        gltf->failed = true;
+        return lr_fail(gltf->reader->error, LR_ERROR_LIMIT, "the file unpacks to more than the limit of %llu bytes",
+                       (unsigned long long)lr_reader_unpacked_limit(gltf->reader));
+    }
+    gltf->room -= count * size;
+    return true;
+}
+
+void *lr_gltf_allocate(lr_gltf *gltf, size_t count, size_t size)
+{
+    if (!lr_gltf_spend(gltf, count, size)) return NULL;
+    void *memory = lr_arena_allocate_zeroed(&gltf->arena, count, size);
+    if (!memory) lr_gltf_fail_memory(gltf);
+    return memory;
+}
+
+// Lights are the one list that lives in an extension.
+static json_t *list_of(const lr_gltf *gltf, const char *list)
+{
+    lr_gltf_item owner = {.json = gltf->root};
+    if (!strcmp(list, "lights")) owner = lr_gltf_extension(owner, "KHR_lights_punctual");
+    return json_object_get(owner.json, list);
+}
+
+size_t lr_gltf_count(const lr_gltf *gltf, const char *list) { return json_array_size(list_of(gltf, list)); }
+
+lr_gltf_item lr_gltf_at(const lr_gltf *gltf, const char *list, size_t index)
+{
+    return (lr_gltf_item){json_array_get(list_of(gltf, list), index), list, index};
+}
+
+static bool is_size(const json_t *json)
+{
+    double value = json_real_value(json);
+    return json_is_real(json) && value >= 0 && value <= UINT32_MAX && value == (uint32_t)value;
+}
+
+lr_gltf_item lr_gltf_follow(lr_gltf *gltf, lr_gltf_item from, const json_t *reference, const char *list)
+{
+    if (!reference || gltf->failed) return (lr_gltf_item){0};
+    lr_gltf_item item = lr_gltf_at(gltf, list, is_size(reference) ? (size_t)json_real_value(reference) : SIZE_MAX);
+    if (json_is_object(item.json)) return item;
+    lr_gltf_fail(gltf, from, "it refers to one of the %s that is not there", list);
+    return (lr_gltf_item){0};
+}
+
+lr_gltf_item lr_gltf_require(lr_gltf *gltf, lr_gltf_item from, const char *key, const char *list)
+{
+    const json_t *reference = json_object_get(from.json, key);
+    if (!reference) lr_gltf_fail(gltf, from, "it has no \"%s\"", key);
+    return lr_gltf_follow(gltf, from, reference, list);
+}
+
+lr_gltf_item lr_gltf_member(lr_gltf_item item, const char *key)
+{
+    item.json = json_object_get(item.json, key);
+    return item;
+}
+
+lr_gltf_item lr_gltf_extension(lr_gltf_item item, const char *name)
+{
+    return lr_gltf_member(lr_gltf_member(item, "extensions"), name);
+}
+
+size_t lr_gltf_size(lr_gltf *gltf, lr_gltf_item item, const char *key)
+{
+    const json_t *member = json_object_get(item.json, key);
+    if (is_size(member)) return (size_t)json_real_value(member);
+    if (member) lr_gltf_fail(gltf, item, "its \"%s\" is not a whole number in range", key);
+    return 0;
+}
+
+double lr_gltf_number(lr_gltf_item item, const char *key, double absent)
+{
+    const json_t *member = json_object_get(item.json, key);
+    return json_is_real(member) ? json_real_value(member) : absent;
+}
+
+const char *lr_gltf_text(lr_gltf_item item, const char *key)
+{
+    const char *text = json_string_value(json_object_get(item.json, key));
+    return text ? text : "";
+}
+
+bool lr_gltf_numbers(lr_gltf *gltf, lr_gltf_item item, const char *key, double *values, size_t count)
+{
+    const json_t *member = json_object_get(item.json, key);
+    if (!member) return false;
+    bool valid = json_array_size(member) == count;
+    for (size_t i = 0; valid && i < count; i++) valid = json_is_real(json_array_get(member, i));
+    if (!valid) return lr_gltf_fail(gltf, item, "its \"%s\" is not a list of %zu numbers", key, count);
+    for (size_t i = 0; i < count; i++) values[i] = json_real_value(json_array_get(member, i));
+    return true;
+}

@@ -1,0 +1,132 @@
+// glTF's materials, textures and images. Each map goes on the unit that has its role's number.
+#include "formats/gltf/import.h"
+#include "image/image.h"
+#include <math.h>
+#include <string.h>
+
+static lr_image *load_image(lr_gltf *file, lr_gltf_item item)
+{
+    lr_gltf_item view = lr_gltf_optional(file, item, "bufferView", "bufferViews");
+    const char *name = NULL;
+    lr_bytes bytes = {0};
+    if (view.json ? !lr_gltf_view(file, view, &bytes) : !lr_gltf_uri(file, item, &name, &bytes)) return NULL;
+    if (!lr_gltf_spend(file, bytes.size, 1)) return NULL;
+    lr_image *image = name ? lr_reader_image(file->reader, name)
+                           : lr_reader_embedded_image(file->reader, lr_gltf_text(item, "name"), bytes);
+    file->failed |= !image;
+    if (image && !image->decoded_levels) lr_image_drop_corrections(image);
+    return image;
+}
+
+static lr_image *import_image(lr_gltf_import *import, lr_gltf_item item)
+{
+    lr_image **image = &import->images[item.index];
+    if (!*image) *image = lr_gltf_hold(import, item, load_image(&import->file, item));
+    return *image;
+}
+
+static lr_wrap wrap_of(double code)
+{
+    return code == LR_WRAP_EDGE ? LR_WRAP_EDGE : code == LR_WRAP_MIRROR ? LR_WRAP_MIRROR : LR_WRAP_REPEAT;
+}
+
+static void set_sampling(lr_gltf *file, lr_gltf_item sampler, lr_texture *texture)
+{
+    size_t min = lr_gltf_size(file, sampler, "minFilter");
+    if (min == LR_NEAREST || min == LR_LINEAR || (min >= LR_NEAREST_MIPMAP_NEAREST && min <= LR_LINEAR_MIPMAP_LINEAR))
+        texture->min_filter = (lr_filter)min;
+    if (lr_gltf_size(file, sampler, "magFilter") == LR_NEAREST) texture->mag_filter = LR_NEAREST;
+    texture->wrap_s = wrap_of(lr_gltf_number(sampler, "wrapS", 0));
+    texture->wrap_t = wrap_of(lr_gltf_number(sampler, "wrapT", 0));
+}
+
+// KHR_texture_transform works on (u, v) = (s, 1 - t).
+static lr_mat4 matrix_of_transform(lr_gltf *file, lr_gltf_item transform)
+{
+    static const lr_mat4 flip = {{1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1}};
+    double offset[2] = {0}, scale[2] = {1, 1}, radians = lr_gltf_number(transform, "rotation", 0);
+    lr_gltf_numbers(file, transform, "offset", offset, 2);
+    lr_gltf_numbers(file, transform, "scale", scale, 2);
+    lr_mat4 matrix =
+        lr_mat4_compose((lr_vec3){offset[0], offset[1], 0}, (lr_quat){0, 0, -sin(radians / 2), cos(radians / 2)},
+                        (lr_vec3){scale[0], scale[1], 1});
+    return lr_mat4_multiply(flip, lr_mat4_multiply(matrix, flip));
+}
+
+static bool add_map(lr_gltf_import *import, lr_state *state, lr_gltf_item use, lr_texture_role role)
+{
+    lr_gltf *file = &import->file;
+    if (!use.json) return true;
+    lr_gltf_item item = lr_gltf_require(file, use, "index", "textures"),
+                 source = lr_gltf_optional(file, item, "source", "images");
+    if (!source.json) return !file->failed;
+    lr_gltf_item transform = lr_gltf_extension(use, "KHR_texture_transform");
+    size_t set = lr_gltf_size(file, json_object_get(transform.json, "texCoord") ? transform : use, "texCoord");
+    if (set >= LR_MAX_TEXCOORDS) {
+        lr_reader_warn(file->reader, "a texture that uses a set of coordinates past the first %d is ignored",
+                       LR_MAX_TEXCOORDS);
+        return true;
+    }
+    lr_texture texture = lr_default_texture(import_image(import, source));
+    texture.role = role;
+    texture.texcoords = (int)set;
+    texture.strength = (float)lr_gltf_number(use, role == LR_ROLE_NORMAL ? "scale" : "strength", 1);
+    set_sampling(file, lr_gltf_optional(file, item, "sampler", "samplers"), &texture);
+    return !file->failed && lr_state_set_texture(state, (int)role, &texture) &&
+           (!transform.json || lr_state_set_texture_matrix(state, (int)role, matrix_of_transform(file, transform)));
+}
+
+static bool add_maps(lr_gltf_import *import, lr_state *state, lr_gltf_item material, bool unlit)
+{
+    lr_gltf_item metal = lr_gltf_member(material, "pbrMetallicRoughness");
+    return add_map(import, state, lr_gltf_member(metal, "baseColorTexture"), LR_ROLE_COLOR) &&
+           (unlit ||
+            (add_map(import, state, lr_gltf_member(material, "normalTexture"), LR_ROLE_NORMAL) &&
+             add_map(import, state, lr_gltf_member(metal, "metallicRoughnessTexture"), LR_ROLE_METALLIC_ROUGHNESS) &&
+             add_map(import, state, lr_gltf_member(material, "occlusionTexture"), LR_ROLE_OCCLUSION) &&
+             add_map(import, state, lr_gltf_member(material, "emissiveTexture"), LR_ROLE_EMISSIVE)));
+}
+
+static float share_of(lr_gltf_item item, const char *key, double absent)
+{
+    return (float)fmin(fmax(lr_gltf_number(item, key, absent), 0), 1);
+}
+
+static lr_pbr_material factors_of(lr_gltf *file, lr_gltf_item material)
+{
+    lr_gltf_item metal = lr_gltf_member(material, "pbrMetallicRoughness");
+    double color[4] = {1, 1, 1, 1}, glow[3] = {0};
+    double strength =
+        lr_gltf_number(lr_gltf_extension(material, "KHR_materials_emissive_strength"), "emissiveStrength", 1);
+    lr_gltf_numbers(file, metal, "baseColorFactor", color, 4);
+    lr_gltf_numbers(file, material, "emissiveFactor", glow, 3);
+    return (lr_pbr_material){
+        .base_color = {(float)color[0], (float)color[1], (float)color[2], (float)color[3]},
+        .emissive = {(float)(glow[0] * strength), (float)(glow[1] * strength), (float)(glow[2] * strength), 1},
+        .metallic = share_of(metal, "metallicFactor", 1),
+        .roughness = share_of(metal, "roughnessFactor", 1),
+        .double_sided = json_is_true(json_object_get(material.json, "doubleSided"))};
+}
+
+static bool fill_state(lr_gltf_import *import, lr_state *state, lr_gltf_item material, bool unlit)
+{
+    const char *name = lr_gltf_text(material, "name"), *mode = lr_gltf_text(material, "alphaMode");
+    bool blends = !strcmp(mode, "BLEND"), masks = !strcmp(mode, "MASK");
+    lr_pbr_material factors = factors_of(&import->file, material);
+    factors.unlit = unlit;
+    factors.opaque = !blends && !masks;
+    if (*name && !(state->name = lr_copy_string(import->file.context, name))) return lr_gltf_fail_memory(&import->file);
+    return lr_state_set_pbr_material(state, &factors) && (!blends || lr_state_set_transparent(state)) &&
+           (!masks || lr_state_set_alpha_test(state, LR_GREATER_OR_EQUAL, share_of(material, "alphaCutoff", 0.5))) &&
+           (factors.double_sided || lr_state_set_cull_face(state, LR_BACK)) && add_maps(import, state, material, unlit);
+}
+
+lr_state *lr_gltf_import_material(lr_gltf_import *import, lr_gltf_item material, bool unlit)
+{
+    lr_gltf *file = &import->file;
+    lr_state **state =
+        &import->materials[2 * (material.json ? material.index : lr_gltf_count(file, "materials")) + unlit];
+    if (*state) return *state;
+    *state = lr_gltf_hold(import, material, lr_state_create(file->context));
+    return *state && lr_gltf_check(file, material, fill_state(import, *state, material, unlit)) ? *state : NULL;
+}

@@ -1,0 +1,176 @@
+// Building a glTF file's JSON, and putting the file together.
+#include "formats/gltf/output.h"
+#include "base/text.h"
+#include <math.h>
+#include <string.h>
+
+void lr_gltf_output_start(lr_gltf_output *output, lr_context *context, bool compress)
+{
+    *output =
+        (lr_gltf_output){.context = context, .root = json_object(), .arena.context = context, .compress = compress};
+    lr_gltf_set(output, output->root, "asset",
+                json_pack("{ss,ss+}", "version", "2.0", "generator", "larch ", lr_version()));
+}
+
+void lr_gltf_output_free(lr_gltf_output *output)
+{
+    for (size_t i = 0; i < output->blobs.count; i++) lr_blob_release(output->context, output->blobs.items[i]);
+    LR_LIST_FREE(output->context, &output->blobs);
+    LR_LIST_FREE(output->context, &output->pieces);
+    lr_arena_free(&output->arena);
+    json_decref(output->root);
+}
+
+void *lr_gltf_scratch(lr_gltf_output *output, size_t count, size_t size)
+{
+    void *memory = lr_arena_allocate(&output->arena, count, size);
+    output->failed |= !memory;
+    return memory;
+}
+
+void lr_gltf_set(lr_gltf_output *output, json_t *object, const char *key, json_t *value)
+{
+    output->failed |= json_object_set_new(object, key, value) != 0;
+}
+
+void lr_gltf_set_index(lr_gltf_output *output, json_t *object, const char *key, int index)
+{
+    if (index != LR_GLTF_NONE) lr_gltf_set(output, object, key, json_integer(index));
+}
+
+const char *lr_gltf_valid_text(lr_gltf_output *output, const char *text)
+{
+    const char *end = text + strlen(text);
+    char *valid = lr_gltf_scratch(output, (size_t)(end - text) + 1, 2);
+    if (!valid) return "";
+    size_t length = 0;
+    while (text < end) {
+        uint32_t character;
+        size_t size = lr_utf8_decode(text, end, &character);
+        if (size) {
+            memcpy(valid + length, text, size);
+        } else {
+            valid[length] = (char)(0xC0 | (uint8_t)*text >> 6);
+            valid[length + 1] = (char)(0x80 | (*text & 63));
+        }
+        length += size ? size : 2;
+        text += size ? size : 1;
+    }
+    valid[length] = 0;
+    return valid;
+}
+
+void lr_gltf_set_text(lr_gltf_output *output, json_t *object, const char *key, const char *text)
+{
+    if (text && *text) lr_gltf_set(output, object, key, json_string(lr_gltf_valid_text(output, text)));
+}
+
+void lr_gltf_set_numbers(lr_gltf_output *output, json_t *object, const char *key, const double *values, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        output->failed |= json_array_append_new(list, json_real(isfinite(values[i]) ? values[i] : 0)) != 0;
+    lr_gltf_set(output, object, key, list);
+}
+
+json_t *lr_gltf_object(lr_gltf_output *output, json_t *object, const char *key)
+{
+    if (!json_object_get(object, key)) lr_gltf_set(output, object, key, json_object());
+    return json_object_get(object, key);
+}
+
+int lr_gltf_append(lr_gltf_output *output, json_t *object, const char *key, json_t *value)
+{
+    if (!json_object_get(object, key)) lr_gltf_set(output, object, key, json_array());
+    json_t *list = json_object_get(object, key);
+    output->failed |= json_array_append_new(list, value) != 0;
+    return (int)json_array_size(list) - 1;
+}
+
+json_t *lr_gltf_use_extension(lr_gltf_output *output, json_t *object, const char *name)
+{
+    const json_t *used = json_object_get(output->root, "extensionsUsed");
+    size_t i = 0;
+    while (i < json_array_size(used) && strcmp(json_string_value(json_array_get(used, i)), name) != 0) i++;
+    if (i == json_array_size(used)) lr_gltf_append(output, output->root, "extensionsUsed", json_string(name));
+    return lr_gltf_object(output, lr_gltf_object(output, object, "extensions"), name);
+}
+
+json_t *lr_gltf_uri_of(lr_gltf_output *output, const char *name)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
+    char *uri = lr_gltf_scratch(output, strlen(name) + 1, 3);
+    size_t length = 0;
+    for (; uri && *name; name++)
+        length += lr_print(uri + length, 4, strchr(plain, *name) ? "%c" : "%%%02X", (uint8_t)*name);
+    return json_stringn(uri, length);
+}
+
+static void add_buffers(lr_gltf_output *output, const char *name)
+{
+    if (!output->size) return;
+    json_t *buffer = json_pack("{sI}", "byteLength", (json_int_t)output->size);
+    if (name) lr_gltf_set(output, buffer, "uri", lr_gltf_uri_of(output, name));
+    lr_gltf_append(output, output->root, "buffers", buffer);
+    if (!output->unpacked_size) return;
+    json_t *fallback = json_pack("{sI}", "byteLength", (json_int_t)output->unpacked_size);
+    lr_gltf_set(output, lr_gltf_use_extension(output, fallback, "EXT_meshopt_compression"), "fallback", json_true());
+    lr_gltf_append(output, output->root, "buffers", fallback);
+    lr_gltf_append(output, output->root, "extensionsRequired", json_string("EXT_meshopt_compression"));
+}
+
+typedef struct text {
+    lr_context *context;
+    lr_byte_list bytes;
+} text;
+
+static int append_text(const char *piece, size_t size, void *user)
+{
+    text *all = user;
+    return lr_append_bytes(all->context, &all->bytes, piece, size) ? 0 : -1;
+}
+
+// Pads with spaces to a multiple of four bytes.
+static bool print(lr_gltf_output *output, size_t flags, lr_bytes *printed, lr_error *error)
+{
+    text all = {.context = output->context};
+    output->failed = output->failed || json_dump_callback(output->root, append_text, &all, flags);
+    size_t size = (all.bytes.count + 3) / 4 * 4;
+    uint8_t *copy = output->failed ? NULL : lr_gltf_scratch(output, size, 1);
+    if (copy && all.bytes.items) {
+        memset(copy, ' ', size);
+        memcpy(copy, all.bytes.items, all.bytes.count);
+    }
+    LR_LIST_FREE(output->context, &all.bytes);
+    *printed = (lr_bytes){copy, size};
+    return copy || lr_fail_memory(error);
+}
+
+bool lr_gltf_finish_text(lr_gltf_output *output, const char *buffer_name, lr_bytes *file, lr_error *error)
+{
+    add_buffers(output, buffer_name);
+    return print(output, JSON_INDENT(1), file, error);
+}
+
+bool lr_gltf_finish_binary(lr_gltf_output *output, lr_error *error)
+{
+    enum { FILE_HEADER = 12, CHUNK_HEADER = 8 };
+    lr_bytes json;
+    add_buffers(output, NULL);
+    if (!print(output, JSON_COMPACT, &json, error)) return false;
+    size_t total = FILE_HEADER + CHUNK_HEADER + json.size + (output->size ? CHUNK_HEADER + output->size : 0);
+    if (total > UINT32_MAX)
+        return lr_fail(error, LR_ERROR_LIMIT, "a .glb file cannot hold more than 4 GiB: write .gltf");
+    const uint32_t words[] = {
+        LR_GLB_MAGIC, 2, (uint32_t)total, (uint32_t)json.size, LR_GLB_JSON, (uint32_t)output->size, LR_GLB_BINARY};
+    uint8_t *headers = lr_gltf_scratch(output, 1, sizeof words);
+    lr_piece_list *pieces = &output->pieces;
+    if (!headers || !LR_RESERVE(output->context, pieces, pieces->count + 3)) return lr_fail_memory(error);
+    memcpy(headers, words, sizeof words);
+    memmove(pieces->items + 3, pieces->items, pieces->count * sizeof(lr_bytes));
+    pieces->items[0] = (lr_bytes){headers, FILE_HEADER + CHUNK_HEADER};
+    pieces->items[1] = json;
+    pieces->items[2] = (lr_bytes){headers + FILE_HEADER + CHUNK_HEADER, output->size ? CHUNK_HEADER : 0};
+    pieces->count += 3;
+    return true;
+}

@@ -1,0 +1,76 @@
+// Placing meshes in the world, for formats that have no hierarchy.
+#include "formats/mesh_files/flatten.h"
+#include "math/bounds.h"
+#include "scene/animation/animation.h"
+#include <float.h>
+
+static void warn_of_motion(lr_writer *writer, const lr_node *node)
+{
+    if (lr_player_of(node) || (node->kind == LR_NODE_TRANSFORM && lr_transform_of(node)->path))
+        lr_writer_warn(writer, "animation is left out");
+    if (node->kind == LR_NODE_LIGHT || node->flags & LR_NODE_VIEWPOINT)
+        lr_writer_warn(writer, "lights and cameras are left out");
+}
+
+static bool visit(lr_walk *walk, lr_stop *stop)
+{
+    warn_of_motion(walk->writer, stop->node);
+    if (stop->node->kind != LR_NODE_MESH) return true;
+    if (!stop->shown) {
+        lr_writer_warn(walk->writer,
+                       "only the finest level of each LOD, and the children that are switched on, are written");
+        return true;
+    }
+    lr_geometry *geometry = lr_geometry_create(lr_mesh_of(stop->node));
+    if (!geometry) return lr_fail_memory(walk->writer->error);
+    lr_placed_mesh mesh = {
+        .name = "", .geometry = geometry, .normals = lr_geometry_stream(geometry, LR_NORMAL), .world = stop->world};
+    for (const lr_stop *above = stop; above && !*mesh.name; above = above->parent)
+        mesh.name = lr_node_name(above->node);
+    lr_find_surface(walk, stop, &mesh.surface);
+    if (mesh.surface.shape.colored) mesh.colors = lr_geometry_stream(geometry, LR_COLOR);
+    // Where no face is culled, a mirror leaves the side that the normals point to as the front.
+    if (mesh.surface.shape.faces_normals) mesh.surface.shape.clockwise = lr_mat4_determinant3(&stop->world) < 0;
+    if (lr_mat4_invert(stop->world, &mesh.normal_matrix)) mesh.normal_matrix = lr_mat4_transpose(&mesh.normal_matrix);
+    bool done = !geometry->part_count || ((lr_flattening *)walk)->add((lr_flattening *)walk, &mesh);
+    lr_geometry_free(walk->writer->context, geometry);
+    return done;
+}
+
+bool lr_flatten_scene(lr_flattening *flattening, lr_writer *writer, lr_node *scene)
+{
+    flattening->walk = (lr_walk){.writer = writer, .visit = visit};
+    return lr_walk_scene(&flattening->walk, scene);
+}
+
+lr_vec3 lr_placed_position(const lr_placed_mesh *mesh, size_t vertex)
+{
+    lr_vec3 own = lr_add(mesh->geometry->origin, lr_vec3_of_floats(lr_stream_at(mesh->geometry->streams, vertex)));
+    return lr_affine_point(&mesh->world, lr_is_finite(own) ? own : mesh->geometry->origin);
+}
+
+lr_vec3 lr_placed_normal(const lr_placed_mesh *mesh, size_t vertex)
+{
+    lr_vec4 own = lr_stream_element(mesh->normals, vertex);
+    lr_vec3 normal = lr_normalize(lr_affine_direction(&mesh->normal_matrix, (lr_vec3){own.x, own.y, own.z}));
+    return lr_is_finite(normal) ? normal : (lr_vec3){0};
+}
+
+lr_color lr_placed_color(const lr_placed_mesh *mesh, size_t vertex)
+{
+    lr_color color = mesh->surface.material.color;
+    if (mesh->colors) color = lr_color_multiply(color, lr_color_of_vec4(lr_stream_element(mesh->colors, vertex)));
+    return mesh->surface.material.linear ? lr_color_from_linear(color) : lr_color_clamp(color);
+}
+
+void lr_placed_corners(const lr_placed_mesh *mesh, const lr_part *part, size_t first_index, uint32_t corners[3])
+{
+    bool reversed = mesh->surface.shape.clockwise && part->topology == LR_TOPOLOGY_TRIANGLES;
+    for (size_t k = 0; k <= part->topology; k++) corners[k] = part->indices[first_index + (reversed ? 2 - k : k)];
+}
+
+bool lr_floats_suffice(const lr_box *box)
+{
+    double reach = fmax(lr_length(box->min), lr_length(box->max));
+    return !(reach * FLT_EPSILON > lr_distance(box->min, box->max) * 1e-5);
+}
