@@ -54,7 +54,7 @@ typedef struct lr_osg_true_setting {
 } lr_osg_true_setting;
 
 // Each comment names the struct, and the object that carries it.
-extern const lr_osg_amendment lr_osg_wrapper_amendment; // None. A root group that is there only for OpenSceneGraph.
+extern const lr_osg_amendment lr_osg_wrapper_amendment; // None. A group that is there only for OpenSceneGraph.
 extern const lr_osg_amendment lr_osg_mode_amendment, lr_osg_emboss_amendment,
     lr_osg_distance_field_amendment;                      // lr_osg_true_setting, StateSet.
 extern const lr_osg_amendment lr_osg_pbr_amendment;       // lr_pbr_material, Material.

@@ -49,6 +49,9 @@ lr_osg_object *lr_osg_export_state(lr_osg_export *export, const lr_state *state)
 lr_osg_object *lr_osg_export_image(lr_osg_export *export, lr_image *image);
 lr_osg_object *lr_osg_export_path(lr_osg_export *export, const lr_path *path);
 
+// Writes an image that has mipmaps of its own as a file beside the output, and gives the name. NULL for any other.
+const char *lr_osg_export_mipmaps(lr_osg_export *export, lr_image *image);
+
 // The texture that stands for a render target.
 lr_osg_object *lr_osg_export_target(lr_osg_export *export, const lr_image *image);
 
@@ -86,6 +89,11 @@ uint32_t lr_osg_classic_inputs(const lr_shader *shader);
 // The bare object for a node of each kind, with "Children" or a "StateSet" where the kind needs its own.
 lr_osg_object *lr_osg_export_kind(lr_osg_export *export, lr_node *node);
 lr_osg_object *lr_osg_export_stage_node(lr_osg_export *export, lr_node *node);
+
+// A group that is there only to give OpenSceneGraph a state set, and that larch reads as its child. The second gives
+// one to a light's object if it needs one.
+lr_osg_object *lr_osg_wrap(lr_osg_export *export, lr_osg_object *state_set, lr_osg_object *child);
+lr_osg_object *lr_osg_wrap_light_source(lr_osg_export *export, const lr_node *node, lr_osg_object *source);
 
 // The objects of the node's first `count` children.
 lr_osg_value lr_osg_export_children(lr_osg_export *export, const lr_node *node, size_t count);

@@ -21,6 +21,7 @@ static lr_image *from_pixels(lr_osg_import *import, const lr_osg_object *object,
         layout.level_offsets[i] = (uint32_t)lr_osg_integer(mipmaps, (size_t)i - 1);
     lr_error error;
     lr_image *image = lr_image_from_raw(import->context, &layout, (lr_bytes){data.numbers, data.count}, &error);
+    lr_reader_touch(import->reader, data.count);
     if (!image && error.code != LR_ERROR_MEMORY) {
         lr_reader_warn(import->reader, "the image \"%s\" is left out: %s", name, error.message);
         image = lr_image_create_missing(import->context, name);

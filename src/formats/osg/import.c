@@ -175,6 +175,15 @@ static bool is_node(const lr_osg_object *object)
     return object->type->description.make_node || lr_osg_is(object, "osg::Node") || lr_osg_is(object, "osg::Drawable");
 }
 
+// The child of a group that larch wrote only for OpenSceneGraph's sake, or NULL.
+static lr_osg_object *wrapped_by(lr_osg_import *import, const lr_osg_object *object)
+{
+    if (!lr_osg_read_amendment(import, object, &lr_osg_wrapper_amendment, NULL)) return NULL;
+    lr_osg_value children = lr_osg_get(object, "Children");
+    lr_osg_object *child = lr_osg_object_of(lr_osg_item(children, 0));
+    return children.count == 1 && child && is_node(child) ? child : NULL;
+}
+
 lr_node *lr_osg_import_node(lr_osg_import *import, lr_osg_object *object)
 {
     if (!object || import->failed) return NULL;
@@ -189,8 +198,10 @@ lr_node *lr_osg_import_node(lr_osg_import *import, lr_osg_object *object)
     if (!lr_reader_descend(import->reader)) return lr_osg_import_failed(import), NULL;
     object->mark = IN_PROGRESS;
     lr_osg_note_loss(import, object);
-    lr_node *node = object->made = make_bare_node(import, object);
-    if (node && set_common_fields(import, object, node) && (node->child_count || add_children(import, object, node)))
+    lr_osg_object *wrapped = wrapped_by(import, object);
+    lr_node *node = object->made = wrapped ? lr_osg_import_node(import, wrapped) : make_bare_node(import, object);
+    if (node && !wrapped && set_common_fields(import, object, node) &&
+        (node->child_count || add_children(import, object, node)))
         apply_chains(import, object, node, false);
     object->mark = DONE;
     lr_reader_ascend(import->reader);
@@ -220,8 +231,7 @@ static lr_node *import_root(lr_osg_import *import, lr_osg_object *root)
     }
     if (!import->failed && import->after_walk) lr_osg_check(import, root, import->after_walk(node));
     if (import->failed) return NULL;
-    if (node->child_count == 1 && lr_osg_read_amendment(import, root, &lr_osg_wrapper_amendment, NULL))
-        return node->children[0];
+    if (wrapped_by(import, root)) return node;
     return !lr_reader_is_outermost(import->reader) || stop_normalizing(import, root, node) ? node : NULL;
 }
 

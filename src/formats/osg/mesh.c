@@ -158,6 +158,7 @@ static bool add_elements(set_sink *sink, lr_primitives set, lr_osg_value indices
                                 : lr_osg_allocate(sink->import->document, indices.count, sizeof *wide);
     if (!wide) return false;
     widen_indices(indices, wide);
+    lr_reader_touch(sink->import->reader, indices.count * lr_osg_size_of(indices.kind));
     if (sink->mesh) return sink->mesh->sets[sink->mesh->set_count - 1].instances = set.instances, true;
     set.indices = wide;
     set.count = indices.count;
@@ -211,6 +212,7 @@ static lr_blob *blob_of(lr_osg_import *import, lr_osg_object *object, const lr_a
         return lr_osg_import_fail_memory(import), NULL;
     }
     memcpy(blob->bytes, array->data, array->count * size);
+    lr_reader_touch(import->reader, array->count * size);
     for (size_t i = array->count; i < wanted; i++) memcpy(blob->bytes + i * size, blob->bytes + (i - 1) * size, size);
     if (whole)
         object->made = blob;

@@ -67,6 +67,14 @@ SETTING(apply_points, LR_SETTING_POINTS, lr_points, points_of(object))
 SETTING(apply_scissor, LR_SETTING_SCISSOR, lr_rect, lr_osg_rect_of(object))
 // clang-format on
 
+// A camera lists its own viewport among its attributes.
+static bool apply_viewport(lr_osg_import *import, lr_osg_object *object, void *target)
+{
+    (void)object;
+    return ((lr_osg_state_target *)target)->node->kind == LR_NODE_CAMERA ||
+           lr_refuse(import->context, LR_ERROR_UNSUPPORTED, "it is not a camera's");
+}
+
 static bool apply_sprite(lr_osg_import *import, lr_osg_object *object, void *target)
 {
     (void)import;
@@ -139,7 +147,7 @@ const lr_osg_class lr_osg_attribute_classes[] = {
     LR_OSG_CLASS("osg::PointSprite", "osg::StateAttribute", .apply = apply_sprite, LR_OSG_FIELDS(
         LR_OSG_PLAIN("CoordOriginMode", "enum", "UPPER_LEFT", "LOWER_LEFT=0x8CA1 UPPER_LEFT"))),
     LR_OSG_CLASS("osg::Scissor", "osg::StateAttribute", .apply = apply_scissor, LR_OSG_FIELDS(LR_OSG_USER("Area", "int4", "0 0 800 600"))),
-    LR_OSG_CLASS("osg::Viewport", "osg::StateAttribute", .loss = "only a camera's has an effect", LR_OSG_FIELDS(LR_OSG_USER("Area", "double4", "0 0 800 600"))),
+    LR_OSG_CLASS("osg::Viewport", "osg::StateAttribute", .apply = apply_viewport, LR_OSG_FIELDS(LR_OSG_USER("Area", "double4", "0 0 800 600"))),
     {0},
 };
 // clang-format on

@@ -1,6 +1,7 @@
 // Materials, lights, fog and clip planes.
 #include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
+#include "formats/osg/modes.h"
 
 // Each field has a bool that gives the front's value to both faces, and then the two values.
 static lr_material material_face(const lr_osg_object *object, bool back)
@@ -54,6 +55,14 @@ static bool apply_light(lr_osg_import *import, lr_osg_object *object, void *targ
     return lr_osg_put_setting(target, LR_SETTING_LIGHT, lr_osg_get_int(object, "LightNum"), &light);
 }
 
+// Loading its light makes OpenSceneGraph drop the node's state, and turn that light on there.
+static void replace_state(lr_osg_document *document, lr_osg_object *object, int number)
+{
+    lr_osg_object *state_set = lr_osg_create(document, "osg::StateSet");
+    lr_osg_set_numbers(document, state_set, "ModeList", lr_osg_mode_to_gl(LR_MODE_LIGHT, number), LR_OSG_ON);
+    lr_osg_set_object(document, object, "StateSet", state_set);
+}
+
 static lr_node *make_light_source(lr_osg_import *import, lr_osg_object *object)
 {
     const lr_osg_object *light = lr_osg_get_object(object, "Light");
@@ -62,7 +71,9 @@ static lr_node *make_light_source(lr_osg_import *import, lr_osg_object *object)
                           .number = lr_osg_get_int(light, "LightNum"),
                           .scope = LR_SCOPE_ENABLED,
                           .absolute = lr_osg_get_bool(object, "ReferenceFrame")};
-    lr_osg_read_amendment(import, object, &lr_osg_lamp_amendment, &desc);
+    if (!lr_osg_read_amendment(import, object, &lr_osg_lamp_amendment, &desc) && lr_osg_get_object(object, "Light") &&
+        (unsigned)desc.number < LR_MAX_LIGHTS)
+        replace_state(import->document, object, desc.number);
     return lr_light_create(import->context, &desc);
 }
 

@@ -31,6 +31,7 @@ static lr_node *make_plain_transform(lr_osg_import *import, lr_osg_object *objec
 
 lr_node *lr_osg_make_matrix_transform(lr_osg_import *import, lr_osg_object *object)
 {
+    lr_reader_touch(import->reader, sizeof(lr_mat4));
     return lr_osg_make_transform(import, object, lr_osg_get_mat4(object, "Matrix"));
 }
 

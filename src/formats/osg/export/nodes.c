@@ -93,7 +93,7 @@ static lr_osg_object *make_object(lr_osg_export *export, lr_node *node)
     if (node->child_count && !lr_osg_get(object, "Children").kind)
         SET_VALUE("Children", lr_osg_export_children(export, node, node->child_count));
     EACH_EXPORTER(exporter) if (object && (*exporter)->decorate) object = (*exporter)->decorate(export, node, object);
-    return object;
+    return node->kind == LR_NODE_LIGHT ? lr_osg_wrap_light_source(export, node, object) : object;
 }
 
 lr_osg_object *lr_osg_export_node(lr_osg_export *export, lr_node *node)
@@ -136,11 +136,11 @@ static lr_next survey_node(const lr_visit *visit, void *user)
     return LR_CONTINUE;
 }
 
-static lr_osg_object *wrap(lr_osg_export *export, const lr_state *outer, lr_osg_object *root)
+lr_osg_object *lr_osg_wrap(lr_osg_export *export, lr_osg_object *state_set, lr_osg_object *child)
 {
     lr_osg_object *object = CREATE("osg::Group");
-    SET_OBJECT("StateSet", lr_osg_export_altered_state(export, outer, NULL, 0));
-    APPEND("Children", lr_osg_of_object(root));
+    SET_OBJECT("StateSet", state_set);
+    APPEND("Children", lr_osg_of_object(child));
     AMEND(wrapper, NULL);
     return object;
 }
@@ -155,10 +155,10 @@ lr_osg_object *lr_osg_export_scene(lr_osg_export *export, lr_node *root)
         export->failed = !lr_fail_as_refused(export->writer->error, export->context);
         return lr_release(found.outer), NULL;
     }
-    export->root = found.outer->settings.count ? NULL : root;
+    export->root = found.outer->settings.count || root->kind == LR_NODE_LIGHT ? NULL : root;
     EACH_EXPORTER(exporter) if ((*exporter)->begin)(*exporter)->begin(export, root);
     lr_osg_object *object = lr_osg_export_node(export, root);
-    if (!export->root) object = wrap(export, found.outer, object);
+    if (!export->root) object = lr_osg_wrap(export, lr_osg_export_altered_state(export, found.outer, NULL, 0), object);
     lr_release(found.outer);
     return object;
 }

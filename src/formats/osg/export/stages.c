@@ -36,26 +36,46 @@ static void set_scope(lr_osg_export *export, const lr_node *node, lr_osg_object 
 }
 
 // OpenSceneGraph places each light once for a whole stage, so a light on a subtree takes a number that no other has.
+static int number_of(lr_osg_export *export, const lr_light_desc *desc)
+{
+    if (desc->scope != LR_SCOPE_CHILDREN) return desc->number;
+    if (!export->spare_lights) {
+        lr_writer_warn(export->writer, "OpenSceneGraph has too few lights to place each subtree's apart");
+        return desc->number;
+    }
+    int number = 31 - __builtin_clz(export->spare_lights);
+    export->spare_lights ^= 1u << number;
+    export->renumbered_lights++;
+    return number;
+}
+
+// Loading a LightSource replaces its state with one that only turns its light on.
+static bool has_only_its_light(const lr_node *node)
+{
+    const lr_light_desc *desc = lr_node_desc(node, LR_NODE_LIGHT);
+    const lr_entry *entry = node->state ? lr_settings_entry(&node->state->settings, LR_MODE_LIGHT, desc->number) : NULL;
+    return entry && *entry->value && !entry->priority && node->state->settings.count == 1;
+}
+
 static lr_osg_object *export_light_source(lr_osg_export *export, const lr_node *node)
 {
     const lr_light_desc *desc = lr_node_desc(node, LR_NODE_LIGHT);
     lr_osg_object *object = CREATE("osg::LightSource");
-    int number = desc->number;
-    if (desc->scope == LR_SCOPE_CHILDREN) {
-        if (export->spare_lights) {
-            number = 31 - __builtin_clz(export->spare_lights);
-            export->spare_lights ^= 1u << number;
-            export->renumbered_lights++;
-        } else {
-            lr_writer_warn(export->writer, "OpenSceneGraph has too few lights to place each subtree's apart");
-        }
-        lr_osg_stand_in modes[] = {{LR_MODE_LIGHT, number, true}, {LR_MODE_LIGHT, desc->number, false}};
-        SET_OBJECT("StateSet", lr_osg_export_altered_state(export, node->state, modes, number == desc->number ? 1 : 2));
-    }
-    SET_OBJECT("Light", lr_osg_export_light(export, &desc->light, number));
+    // It shares its state set with no other node, since OpenSceneGraph empties it.
+    if (node->state) SET_OBJECT("StateSet", lr_osg_export_altered_state(export, node->state, NULL, 0));
+    SET_OBJECT("Light", lr_osg_export_light(export, &desc->light, number_of(export, desc)));
     SET("ReferenceFrame", desc->absolute);
-    if (desc->scope != LR_SCOPE_ENABLED || desc->shadows) AMEND(lamp, desc);
+    if (desc->scope != LR_SCOPE_ENABLED || desc->shadows || !has_only_its_light(node)) AMEND(lamp, desc);
     return object;
+}
+
+lr_osg_object *lr_osg_wrap_light_source(lr_osg_export *export, const lr_node *node, lr_osg_object *source)
+{
+    const lr_light_desc *desc = lr_node_desc(node, LR_NODE_LIGHT);
+    bool renumbered = lr_osg_get_integer(lr_osg_get_object(source, "Light"), "LightNum") != desc->number;
+    if (!renumbered && (!node->state || has_only_its_light(node))) return source;
+    lr_osg_stand_in replaced = {LR_MODE_LIGHT, desc->number, false};
+    return lr_osg_wrap(export, lr_osg_export_altered_state(export, node->state, &replaced, renumbered), source);
 }
 
 static lr_osg_object *export_projector(lr_osg_export *export, const lr_node *node)

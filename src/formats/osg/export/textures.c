@@ -42,7 +42,9 @@ lr_osg_object *lr_osg_export_image(lr_osg_export *export, lr_image *image)
     object = CREATE("osg::Image");
     const char *suffix = image->source == LR_IMAGE_PFM ? NULL : lr_image_file_suffix(image);
     bool apart = suffix && (export->text || (export->writer->desc.link_textures && image->path));
-    SET_STRING("FileName", lr_image_name(image));
+    const char *mipmaps = export->text ? lr_osg_export_mipmaps(export, image) : NULL;
+    SET_STRING("FileName", mipmaps ? mipmaps : lr_image_name(image));
+    if (mipmaps) return lr_osg_remember(export, lr_pointer_key(image), object);
     if (suffix && !apart) {
         embed_file(export, image, suffix, object);
     } else if (apart || (image->source != LR_IMAGE_MISSING && !set_pixels(export, image, object))) {

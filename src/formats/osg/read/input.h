@@ -20,6 +20,7 @@ typedef struct lr_osg_input {
     lr_context *context;
     lr_reader *reader; // An error of LR_OK after an overrun means that the input ended.
     size_t size;       // Of the whole input.
+    size_t reported;   // The offset at the last report of progress.
     bool text;
     int version;
     size_t size_bytes; // Of a block's size: 0, 4 or 8.

@@ -1,6 +1,8 @@
 // Reads objects and their fields, and gets past the classes and fields that the tables lack.
 #include "formats/osg/read/input.h"
 
+enum { REPORT_INTERVAL = 1 << 20 }; // Bytes.
+
 static lr_osg_type *find_type(lr_osg_input *in, lr_osg_word name)
 {
     lr_osg_type **recent = &in->recent_types[lr_osg_key_of(name.text, name.length) % LR_COUNT_OF(in->recent_types)];
@@ -243,6 +245,15 @@ void lr_osg_read_base_fields(lr_osg_input *in, lr_osg_object *object)
     lr_reader_ascend(in->reader);
 }
 
+// Reading is the first half of a load.
+static void report_progress(lr_osg_input *in)
+{
+    size_t offset = lr_cursor_offset(&in->cursor);
+    lr_reader_touch(in->reader, offset - in->reported);
+    in->reported = offset;
+    if (!lr_reader_progress(in->reader, offset, 2 * in->size)) lr_osg_stop(in);
+}
+
 static lr_osg_object *read_new_object(lr_osg_input *in, lr_osg_word name, uint32_t id, const uint8_t *block_end)
 {
     if (in->cursor.next == block_end) {
@@ -257,7 +268,7 @@ static lr_osg_object *read_new_object(lr_osg_input *in, lr_osg_word name, uint32
                       LR_OSG_QUOTED(name));
     if (!object || !descend(in)) return NULL;
     lr_osg_register(in, &in->objects, id, object);
-    if (id % 4096 == 0 && !lr_reader_progress(in->reader, lr_cursor_offset(&in->cursor), 2 * in->size)) lr_osg_stop(in);
+    if (lr_cursor_offset(&in->cursor) - in->reported > REPORT_INTERVAL) report_progress(in);
     if (block_end)
         read_binary_block(in, object, block_end);
     else
