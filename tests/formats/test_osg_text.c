@@ -56,7 +56,7 @@ static uint64_t triangles(lr_node *root)
 
 static const char everyday_scene[] = "osg::MatrixTransform { # Name \"a \\\"b\\\"\" " STATE(
     "ModeList 1 { GL_LIGHTING OFF|OVERRIDE }") "Children 2 { " TRIANGLE "osg::Geometry { UniqueID 103 } } Matrix { 1 0 "
-                                                                        "0 0  0 1 0 0  0 0 1 0  5 6 7 1 } }";
+                                               "0 0  0 1 0 0  0 0 1 0  5 6 7 1 } }";
 
 static void a_cut_file_is_refused_at_every_byte(void **state)
 {
@@ -317,6 +317,34 @@ static void a_refused_value_is_a_warning(void **state)
         assert_contains(said, "osg::LogicOp"), assert_contains(said, "0x3039");
 }
 
+static void shapes_become_meshes(void **state)
+{
+    lr_node *root = load(
+        *state, 161,
+        "osg::ShapeDrawable { # Shape TRUE { osg::CompositeShape { # Children 4 { osg::Box { # Center 0 0 9 "
+        "HalfLengths 1 1 2 } "
+        "osg::CompositeShape { # Children 1 { osg::Cylinder { # } } } "
+        "osg::HeightField { # Area 3 2 Origin 10 0 0 XInterval 2 Heights ArrayID 1 FloatArray 6 { 0 0 0 0 0 -7 } } "
+        "osg::TriangleMesh { # Vertices ArrayID 2 Vec3fArray 3 { 0 0 0  1 0 0  0 1 0 } Indices ArrayID 3 UByteArray 3 "
+        "{ 0 1 2 } } } } } "
+        "Color 1 0 0 1 TessellationHints TRUE { osg::TessellationHints { # DetailRatio 0.25 CreateTop FALSE "
+        "CreateBottom FALSE } } }");
+    lr_totals totals;
+    assert_true(lr_measure(root, &totals));
+    assert_int_equal(totals.triangles, 8 + 20 + 4 + 1);
+    assert_near(totals.box.max.x, 14, 1e-6), assert_near(totals.box.max.z, 11, 1e-6),
+        assert_near(totals.box.min.z, -7, 1e-6);
+    lr_array colors = lr_mesh_array(lr_node_mesh(lr_child(root, 0)), LR_COLOR);
+    assert_near(lr_array_element(&colors, 0).y, 0, 0);
+
+    lr_error error;
+    assert_null(try_to_load(*state,
+                            text_of(161, "osg::ShapeDrawable { # Shape TRUE { osg::CompositeShape { # Children 1 { "
+                                         "osg::CompositeShape { UniqueID 102 } } } } }"),
+                            &error));
+    assert_int_equal(error.code, LR_ERROR_LIMIT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -337,6 +365,7 @@ int main(void)
         CONTEXT_TEST(simulation_nodes_take_their_poses),
         CONTEXT_TEST(typed_uniforms_and_texture_biases_are_read),
         CONTEXT_TEST(a_refused_value_is_a_warning),
+        CONTEXT_TEST(shapes_become_meshes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

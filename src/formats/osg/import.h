@@ -28,6 +28,7 @@ struct lr_osg_import {
     bool (*after_walk)(lr_node *root); // A hook may set it. It runs after the deferred functions.
     lr_map notes;                      // For the hooks' own use, keyed by the address of anything of theirs.
 
+    uint64_t shape_vertices;
     LR_LIST(void *) kept;
     LR_LIST(lr_blob *) blobs;
     LR_LIST(lr_osg_deferred) deferred;

@@ -1,9 +1,144 @@
 // Shapes, and the drawable that shows one.
 #include "formats/osg/classes/classes.h"
+#include "math/matrix.h"
+#include <larch/shapes.h>
+
+// A few bytes of a file can ask for a great many vertices.
+enum { GREATEST_DETAIL = 32, MOST_SHAPE_VERTICES = 1 << 26, MOST_COMPOSITE_PARTS = 4096 };
+
+static void apply_hints(const lr_osg_object *hints, lr_shape_desc *desc)
+{
+    double ratio = fmin(lr_osg_get_number(hints, "DetailRatio"), GREATEST_DETAIL);
+    if (ratio > 0 && ratio != 1 && desc->kind != LR_SHAPE_BOX) {
+        desc->segments = LR_MAX((int)((float)desc->segments * (float)ratio), 5);
+        if (desc->kind != LR_SHAPE_CYLINDER) desc->rows = LR_MAX((int)((float)desc->rows * (float)ratio), 3);
+        if (desc->kind == LR_SHAPE_CAPSULE) desc->rows += desc->rows % 2;
+    }
+    desc->parts = (lr_osg_get_bool(hints, "CreateBody") || desc->kind == LR_SHAPE_SPHERE ? LR_SHAPE_BODY : 0) |
+                  (lr_osg_get_bool(hints, "CreateTop") ? LR_SHAPE_TOP : 0) |
+                  (lr_osg_get_bool(hints, "CreateBottom") ? LR_SHAPE_BOTTOM : 0) |
+                  (lr_osg_get_bool(hints, "CreateFrontFace") ? LR_SHAPE_OUTSIDE : 0) |
+                  (lr_osg_get_bool(hints, "CreateBackFace") ? LR_SHAPE_INSIDE : 0);
+}
+
+static lr_mat4 placement_of(const lr_osg_object *shape, lr_vec3 position)
+{
+    return lr_mat4_compose(position, lr_quat_normalize(lr_osg_get_quat(shape, "Rotation")), (lr_vec3){1, 1, 1});
+}
+
+static lr_mesh *tessellate(lr_osg_import *import, const lr_shape_desc *desc)
+{
+    import->shape_vertices += (uint64_t)(desc->segments + 1) * (uint64_t)(desc->rows + 1);
+    if (import->shape_vertices <= MOST_SHAPE_VERTICES) return lr_shape_mesh(import->context, desc);
+    return lr_osg_import_fail(import, LR_ERROR_LIMIT, "shapes have more than the limit of %d vertices",
+                              MOST_SHAPE_VERTICES),
+           NULL;
+}
+
+static lr_mesh *make_solid(lr_osg_import *import, const lr_osg_object *shape, lr_shape_kind kind,
+                           const lr_osg_object *hints)
+{
+    lr_shape_desc desc = lr_default_shape_desc(kind);
+    if (kind == LR_SHAPE_BOX)
+        desc.size = lr_scale(lr_osg_get_vec3(shape, "HalfLengths"), 2);
+    else
+        desc.radius = lr_osg_get_number(shape, "Radius");
+    if (lr_osg_get(shape, "Height").kind) desc.height = lr_osg_get_number(shape, "Height");
+    desc.placement = placement_of(shape, lr_osg_get_vec3(shape, "Center"));
+    if (hints) apply_hints(hints, &desc);
+    return tessellate(import, &desc);
+}
+
+static lr_mesh *make_height_field(lr_osg_import *import, const lr_osg_object *shape)
+{
+    lr_osg_value area = lr_osg_get(shape, "Area"), samples = lr_osg_get(lr_osg_get_object(shape, "Heights"), "vector");
+    int64_t columns = lr_osg_integer(area, 0), rows = lr_osg_integer(area, 1);
+    if (columns < 2 || rows < 2 || columns > samples.count / rows)
+        return lr_refuse(import->context, LR_ERROR_ARGUMENT, "a height field has too few heights"), NULL;
+    float *heights = lr_osg_allocate(import->document, (size_t)(columns * rows), sizeof *heights);
+    if (!heights) return NULL;
+    lr_osg_floats(samples, 0, (size_t)(columns * rows), heights);
+    lr_shape_desc desc = lr_default_shape_desc(LR_SHAPE_HEIGHT_FIELD);
+    desc.segments = (int)columns;
+    desc.rows = (int)rows;
+    desc.heights = heights;
+    desc.skirt = lr_osg_get_number(shape, "SkirtHeight");
+    desc.size = (lr_vec3){lr_osg_get_number(shape, "XInterval") * (double)(columns - 1),
+                          lr_osg_get_number(shape, "YInterval") * (double)(rows - 1), 0};
+    // Its origin is a corner.
+    desc.placement = lr_mat4_multiply(placement_of(shape, lr_osg_get_vec3(shape, "Origin")),
+                                      lr_mat4_translation(lr_scale(desc.size, 0.5)));
+    return tessellate(import, &desc);
+}
+
+// Each triangle is flat.
+static lr_mesh *make_triangles(lr_osg_import *import, const lr_osg_object *shape)
+{
+    lr_array vertices = lr_osg_array_view(lr_osg_get_object(shape, "Vertices")),
+             indices = lr_osg_array_view(lr_osg_get_object(shape, "Indices"));
+    size_t count = vertices.count ? indices.count / 3 : 0;
+    lr_vec3 *normals = lr_osg_allocate(import->document, count, sizeof *normals);
+    if (!normals || !count) return normals ? lr_mesh_create(import->context) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        lr_vec3 corners[3];
+        for (size_t k = 0; k < 3; k++) {
+            double index = lr_array_element(&indices, 3 * i + k).x;
+            lr_vec4 v = lr_array_element(&vertices, index >= 0 && index < (double)vertices.count ? (size_t)index : 0);
+            corners[k] = (lr_vec3){v.x, v.y, v.z};
+        }
+        normals[i] = lr_normalize(lr_cross(lr_subtract(corners[1], corners[0]), lr_subtract(corners[2], corners[1])));
+    }
+    lr_bound_array arrays[] = {{LR_POSITION, vertices, indices},
+                               {.attribute = LR_NORMAL, {normals, count, 3, LR_DOUBLE, .binding = LR_PER_PRIMITIVE}}};
+    return lr_mesh_expand(import->context, arrays, 2, &(lr_primitives){LR_TRIANGLES, .count = (uint32_t)(3 * count)},
+                          NULL, 1, NULL);
+}
+
+static lr_node *make_part(lr_osg_import *import, const lr_osg_object *drawable, const lr_osg_object *shape)
+{
+    static const char *const solids[] = {[LR_SHAPE_SPHERE] = "osg::Sphere",
+                                         [LR_SHAPE_BOX] = "osg::Box",
+                                         [LR_SHAPE_CYLINDER] = "osg::Cylinder",
+                                         [LR_SHAPE_CONE] = "osg::Cone",
+                                         [LR_SHAPE_CAPSULE] = "osg::Capsule"};
+    size_t kind = 0;
+    while (kind < LR_COUNT_OF(solids) && (!solids[kind] || strcmp(solids[kind], lr_osg_class_name(shape)) != 0)) kind++;
+    lr_osg_note_loss(import, shape);
+    lr_mesh *mesh = kind < LR_COUNT_OF(solids)             ? make_solid(import, shape, (lr_shape_kind)kind,
+                                                                        lr_osg_get_object(drawable, "TessellationHints"))
+                    : lr_osg_is(shape, "osg::HeightField") ? make_height_field(import, shape)
+                                                           : make_triangles(import, shape);
+    lr_node *node = lr_osg_mesh_node(mesh);
+    return lr_osg_unless_refused(
+        node, node && (!mesh->vertex_count || lr_mesh_set_color(mesh, lr_osg_get_color(drawable, "Color"))));
+}
+
+// A composite shape becomes a group of all its parts, however they nest.
+static lr_node *make_shape_drawable(lr_osg_import *import, lr_osg_object *object)
+{
+    lr_osg_value shape = lr_osg_get(object, "Shape"), queue = {0};
+    if (!lr_osg_is(lr_osg_object_of(shape), "osg::CompositeShape"))
+        return make_part(import, object, lr_osg_object_of(shape));
+    lr_node *group = lr_group_create(import->context);
+    lr_osg_push(import->document, &queue, shape);
+    for (size_t i = 0; group && i < queue.count; i++) {
+        const lr_osg_object *part = lr_osg_object_of(queue.items[i]);
+        lr_osg_value children = lr_osg_get(part, "Children");
+        if (queue.count + children.count > MOST_COMPOSITE_PARTS)
+            return lr_osg_unless_refused(group, lr_osg_import_fail(import, LR_ERROR_LIMIT,
+                                                                   "a composite shape holds itself, or over %d parts",
+                                                                   MOST_COMPOSITE_PARTS));
+        for (size_t k = 0; k < children.count; k++) lr_osg_push(import->document, &queue, lr_osg_item(children, k));
+        if (lr_osg_is(part, "osg::CompositeShape")) continue;
+        lr_node *node = lr_osg_keep(import, make_part(import, object, part));
+        group = lr_osg_unless_refused(group, node && lr_add_child(group, node));
+    }
+    return group;
+}
 
 // clang-format off
 const lr_osg_class lr_osg_shape_classes[] = {
-    LR_OSG_CLASS("osg::ShapeDrawable", "osg::Node@154 osg::Drawable", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::ShapeDrawable", "osg::Node@154 osg::Drawable", .make_node = make_shape_drawable, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Color", "float4", "1 1 1 1"),
         LR_OSG_PLAIN("TessellationHints", "object?"))),
     LR_OSG_CLASS("osg::TessellationHints", LR_OSG_FIELDS(
