@@ -40,7 +40,7 @@ static json_t *light_of(lr_gltf_output *output, const lr_light *light, double br
 {
     bool spot = light->position.w != 0 && light->spot_cutoff <= 90;
     lr_color color = light->diffuse;
-    double peak = fmax(fmax(color.r, color.g), fmax(color.b, 1e-9));
+    double peak = fmax(fmaxf(color.r, color.g), fmax(color.b, 1e-9));
     json_t *json = json_pack("{ss,sf}", "type",
                              spot                     ? "spot"
                              : light->position.w != 0 ? "point"

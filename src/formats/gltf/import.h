@@ -40,11 +40,11 @@ lr_node *lr_gltf_import_camera(lr_gltf_import *import, lr_gltf_item camera);
 lr_node *lr_gltf_import_light(lr_gltf_import *import, lr_gltf_item light);
 
 // Reads one attribute of a primitive or a morph target as floats, one element for each of the mesh's vertices.
-float *lr_gltf_import_floats(lr_gltf_import *import, const lr_gltf_primitive *primitive, lr_gltf_item accessor,
+float *lr_gltf_import_floats(lr_gltf_import *import, const lr_gltf_primitive *primitive, lr_gltf_item item,
                              int components);
 
 // The mesh node that shows one primitive for a glTF node: one of its own, with the morph targets, if it deforms.
-lr_node *lr_gltf_import_instance(lr_gltf_import *import, lr_gltf_item owner, lr_gltf_item mesh, size_t primitive);
+lr_node *lr_gltf_import_instance(lr_gltf_import *import, lr_gltf_item owner, lr_gltf_item mesh, size_t index);
 
 // Adds the skins and the clips, once the nodes under `root` are there.
 bool lr_gltf_import_animation(lr_gltf_import *import, lr_node *root);
