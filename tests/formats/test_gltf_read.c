@@ -21,6 +21,9 @@ static void accessors_give_a_faceted_triangle_with_z_up(void **state)
     assert_memory_equal(lr_mesh_array(mesh, LR_TEXCOORD0).data, ((float[]){0, 0, 1, 0, 0, 1}), 6 * sizeof(float));
     lr_array normals = lr_mesh_array(mesh, LR_NORMAL);
     assert_near(lr_array_element(&normals, 1).z, 1, 0);
+    lr_array tangents = lr_mesh_array(mesh, LR_TANGENT);
+    assert_near(lr_array_element(&tangents, 1).x, 1, 1e-6);
+    assert_near(lr_array_element(&tangents, 1).w, 1, 0);
     assert_int_equal(*(const lr_winding *)lr_state_get(lr_find(scene, "mirrored")->state, LR_SETTING_FRONT_FACE, 0),
                      LR_CLOCKWISE);
     assert_string_equal(lr_node_property(lr_find(scene, "turner"), "mass"), "2.5");

@@ -63,6 +63,7 @@ static void material_libraries_are_found_within_the_root(void **state)
     lr_node *scene =
         lr_load(*state, write_temporary_text("inside/a.obj", formatted(model, "colours.mtl")), &confined, NULL);
     assert_near(material_of(scene)->diffuse.r, 1, 0);
+    assert_non_null(lr_mesh_array(lr_node_mesh(exchange_first_mesh(scene)), LR_NORMAL).data);
     const char *escaping = write_temporary_text("inside/b.obj", formatted(model, "../outside.mtl"));
     assert_near(material_of(lr_load(*state, escaping, NULL, NULL))->diffuse.r, 1, 0);
     assert_true(material_of(lr_load(*state, escaping, &confined, NULL))->diffuse.r < 1);
@@ -83,6 +84,14 @@ static void bones_follow_their_animation(void **state)
     lr_node *scene = lr_load(*state, data_path("exchange/rig.dae"), NULL, NULL);
     assert_true(lr_play(scene, "0", NULL) && lr_animate(scene, 0.5));
     exchange_assert_extent(scene, 1, (lr_box){{0, 0, 2}, {1, 0, 4}}, 1e-5);
+}
+
+static void an_empty_solid_is_passed_over(void **state)
+{
+    const char *path =
+        write_temporary_text("solids.stl", "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"
+                                           "vertex 0 1 0\nendloop\nendfacet\nendsolid\nsolid b\nendsolid\n");
+    exchange_assert_extent(must_load(*state, path, NULL), 1, (lr_box){{0, 0, 0}, {1, 1, 0}}, 0);
 }
 
 static void damaged_files_are_refused(void **state)
@@ -115,6 +124,7 @@ int main(void)
         CONTEXT_TEST(material_libraries_are_found_within_the_root),
         CONTEXT_TEST(collada_fbx_and_3ds_stand_upright),
         CONTEXT_TEST(bones_follow_their_animation),
+        CONTEXT_TEST(an_empty_solid_is_passed_over),
         CONTEXT_TEST(damaged_files_are_refused),
         CONTEXT_TEST(every_allocation_may_fail),
     };

@@ -12,12 +12,13 @@ lr_mat4 lr_assimp_matrix(const struct aiMatrix4x4 *given)
 static bool add_mesh(lr_assimp_import *import, lr_node *parent, unsigned index)
 {
     const struct aiMesh *given = import->scene->mMeshes[index];
+    if (!given->mNumVertices) return true;
     if (!given->mNumBones) {
         if (!import->meshes[index]) import->meshes[index] = lr_assimp_mesh(import, given);
-        return lr_add_child(parent, import->meshes[index]);
+        return import->meshes[index] && lr_add_child(parent, import->meshes[index]);
     }
     lr_node *node = lr_assimp_mesh(import, given);
-    bool added = lr_add_child(parent, node);
+    bool added = node && lr_add_child(parent, node);
     lr_release(node);
     return added && (LR_PUSH(import->reader->context, &import->skinned, (struct lr_assimp_skinned){node, given}) ||
                      lr_fail_memory(import->reader->error));

@@ -1,5 +1,6 @@
 // Assimp's meshes.
 #include "formats/assimp/import.h"
+#include <larch/ops.h>
 #include <string.h>
 
 static bool add_array(lr_mesh *mesh, lr_attribute attribute, const void *values, size_t count, int components,
@@ -21,7 +22,18 @@ static bool add_arrays(const lr_assimp_import *import, lr_mesh *mesh, const stru
     return done;
 }
 
-// Validation has checked the indices.
+static bool check_faces(lr_reader *reader, const struct aiMesh *given)
+{
+    for (size_t i = 0; i < given->mNumFaces; i++) {
+        const struct aiFace *face = &given->mFaces[i];
+        bool valid = face->mNumIndices >= 1 && face->mNumIndices <= 3;
+        for (size_t k = 0; valid && k < face->mNumIndices; k++) valid = face->mIndices[k] < given->mNumVertices;
+        if (!valid)
+            return lr_fail(reader->error, LR_ERROR_DAMAGED, "the faces do not fit the vertices, from face %zu on", i);
+    }
+    return true;
+}
+
 static bool add_faces(lr_mesh *mesh, const struct aiMesh *given, lr_primitive_mode mode, size_t corners)
 {
     size_t count = 0;
@@ -44,8 +56,11 @@ static bool add_primitives(lr_mesh *mesh, const struct aiMesh *given)
 
 static bool light(lr_node *node, lr_state *material)
 {
+    enum { CREASE_DEGREES = 30 };
     lr_mesh *mesh = lr_mesh_of(node);
     if (lr_mesh_buffer_of(mesh, LR_NORMAL)) return lr_node_set_state(node, material);
+    if (lr_mesh_triangle_count(mesh))
+        return lr_generate_normals(node, CREASE_DEGREES) && lr_node_set_state(node, material);
     lr_state *unlit = lr_state_copy(lr_context_of(node), material);
     bool done = lr_state_enable(unlit, LR_MODE_LIGHTING, false) && lr_node_set_state(node, unlit);
     lr_release(unlit);
@@ -54,6 +69,7 @@ static bool light(lr_node *node, lr_state *material)
 
 lr_node *lr_assimp_mesh(lr_assimp_import *import, const struct aiMesh *given)
 {
+    if (!check_faces(import->reader, given)) return NULL;
     if (given->mNumAnimMeshes) lr_reader_warn(import->reader, "morph targets are ignored");
     lr_state *material = lr_assimp_material(import, given->mMaterialIndex, given->mColors[0]);
     lr_mesh *mesh = material ? lr_mesh_create(import->reader->context) : NULL;

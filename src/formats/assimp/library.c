@@ -82,7 +82,6 @@ static bool load_library(lr_assimp *assimp, lr_error *error)
 {
     void *library = lr_library_open("libassimp.so.5", error);
     return library && lr_library_function(library, "aiImportFileEx", (void *)&assimp->import, error) &&
-           lr_library_function(library, "aiApplyPostProcessing", (void *)&assimp->process, error) &&
            lr_library_function(library, "aiReleaseImport", (void *)&assimp->release, error) &&
            lr_library_function(library, "aiGetErrorString", (void *)&assimp->last_error, error) &&
            lr_library_function(library, "aiGetMaterialFloatArray", (void *)&assimp->material_floats, error) &&
@@ -90,12 +89,16 @@ static bool load_library(lr_assimp *assimp, lr_error *error)
            lr_library_function(library, "aiGetMaterialString", (void *)&assimp->material_text, error);
 }
 
-// Assimp's validation takes a cloud of points, which has no faces, for a damaged mesh.
-static const struct aiScene *triangulate(const lr_assimp *assimp, lr_reader *reader, const struct aiScene *scene)
+// Assimp's validation refuses a cloud of points and an empty solid. PLY and STL have nothing but indices to check, and
+// the conversion checks those.
+static const struct aiScene *import(const lr_assimp *assimp, server *files, const char *suffix)
 {
-    if (scene->mNumMeshes == 1 && !scene->mMeshes[0]->mNumFaces) return scene;
-    scene = assimp->process(scene, aiProcess_ValidateDataStructure | aiProcess_Triangulate); // Frees it if it fails.
-    if (!scene) lr_fail(reader->error, LR_ERROR_DAMAGED, "the file's parts do not fit together");
+    struct aiFileIO io = {open_file, close_file, (aiUserData)files};
+    const struct aiScene *scene =
+        assimp->import(files->model_name, aiProcess_ValidateDataStructure | aiProcess_Triangulate, &io);
+    bool only_meshes = !strcmp(suffix, "ply") || !strcmp(suffix, "stl");
+    if (!scene && !files->failed && only_meshes) scene = assimp->import(files->model_name, 0, &io);
+    if (!scene && !files->failed) lr_fail(files->reader->error, LR_ERROR_DAMAGED, "%s", assimp->last_error());
     return scene;
 }
 
@@ -106,12 +109,10 @@ const struct aiScene *lr_assimp_parse(lr_assimp *assimp, lr_reader *reader, cons
     server files = {.reader = reader};
     const char *name = lr_path_name(reader->path);
     lr_print(files.model_name, sizeof files.model_name, "%.*s.%s", (int)LR_MIN(strcspn(name, "."), 200), name, suffix);
-    struct aiFileIO io = {open_file, close_file, (aiUserData)&files};
     lr_lock(&error_text_lock);
-    const struct aiScene *scene = assimp->import(files.model_name, 0, &io);
-    if (!scene && !files.failed) lr_fail(reader->error, LR_ERROR_DAMAGED, "%s", assimp->last_error());
+    const struct aiScene *scene = import(assimp, &files, suffix);
     lr_unlock(&error_text_lock);
-    if (scene && !files.failed) return triangulate(assimp, reader, scene);
-    if (scene) assimp->release(scene);
+    if (!scene || !files.failed) return scene;
+    assimp->release(scene);
     return NULL;
 }

@@ -8,7 +8,6 @@
 
 typedef struct lr_assimp {
     __typeof__(aiImportFileEx) *import;
-    __typeof__(aiApplyPostProcessing) *process;
     __typeof__(aiReleaseImport) *release;
     __typeof__(aiGetErrorString) *last_error;
     __typeof__(aiGetMaterialFloatArray) *material_floats;

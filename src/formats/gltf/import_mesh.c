@@ -1,6 +1,7 @@
 // glTF's meshes. Each primitive becomes a mesh node, and primitives that share an accessor share its floats.
 #include "formats/gltf/import.h"
 #include "math/vector.h"
+#include <larch/ops.h>
 #include <math.h>
 #include <string.h>
 
@@ -106,6 +107,12 @@ static lr_mesh *facet(lr_gltf_import *import, lr_gltf_item item, lr_mesh *mesh, 
     return mesh;
 }
 
+static bool add_missing_tangents(lr_node *node)
+{
+    const lr_texture *map = lr_state_get(node->state, LR_SETTING_TEXTURE, LR_ROLE_NORMAL);
+    return !map || lr_mesh_buffer_of(lr_mesh_of(node), LR_TANGENT) || lr_generate_tangents(node, map->texcoords);
+}
+
 static bool import_primitive(lr_gltf_import *import, lr_gltf_item item, const char *name, lr_gltf_primitive *result)
 {
     lr_gltf *file = &import->file;
@@ -124,7 +131,9 @@ static bool import_primitive(lr_gltf_import *import, lr_gltf_item item, const ch
     lr_state *state = lr_gltf_import_material(import, material, unlit);
     result->node = state ? lr_gltf_hold(import, item, lr_mesh_node_create(mesh)) : NULL;
     return result->node &&
-           lr_gltf_check(file, item, lr_node_set_state(result->node, state) && lr_node_set_name(result->node, name));
+           lr_gltf_check(file, item,
+                         lr_node_set_state(result->node, state) && lr_node_set_name(result->node, name) &&
+                             add_missing_tangents(result->node));
 }
 
 const lr_gltf_primitive *lr_gltf_import_mesh(lr_gltf_import *import, lr_gltf_item mesh)
