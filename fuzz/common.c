@@ -24,3 +24,6 @@ void end_run(lr_context *context, void *result, const lr_error *error)
     if (lr_living_objects(context)) abort();
     lr_context_destroy(context);
 }
+
+// Fontconfig keeps some of its blocks by offsets, in which LeakSanitizer sees no pointer.
+const char *__lsan_default_suppressions(void) { return "leak:libfontconfig\n"; }
