@@ -39,6 +39,12 @@ static inline size_t lr_element_size(const lr_mesh_buffer *buffer)
     return buffer->components * lr_scalar_size(buffer->type);
 }
 
+static inline bool lr_same_layout(const lr_mesh_buffer *a, const lr_mesh_buffer *b)
+{
+    return a->type == b->type && a->components == b->components && a->normalized == b->normalized &&
+           a->overall == b->overall;
+}
+
 // Refuses an array whose layout makes no sense for the attribute.
 bool lr_check_array(lr_context *context, lr_attribute attribute, const lr_array *array);
 

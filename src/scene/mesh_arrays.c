@@ -37,12 +37,6 @@ lr_array lr_mesh_array(const lr_mesh *mesh, lr_attribute attribute)
     return buffer ? view_of(buffer, buffer->overall ? 1 : mesh->vertex_count) : (lr_array){0};
 }
 
-static bool same_layout(const lr_mesh_buffer *a, const lr_mesh_buffer *b)
-{
-    return a->type == b->type && a->components == b->components && a->normalized == b->normalized &&
-           a->overall == b->overall;
-}
-
 static size_t buffers_from(const lr_mesh *mesh, lr_attribute attribute)
 {
     return (size_t)__builtin_popcount(mesh->present >> attribute);
@@ -136,7 +130,7 @@ static void *edit(lr_mesh *mesh, lr_mesh_buffer layout, size_t count, bool keep_
     lr_context *context = mesh->object.context;
     size_t size = count * lr_element_size(&layout);
     lr_mesh_buffer *buffer = has(mesh, layout.attribute) ? place_of(mesh, layout.attribute) : NULL;
-    if (buffer && same_layout(buffer, &layout) && (layout.overall || count == mesh->vertex_count)) {
+    if (buffer && lr_same_layout(buffer, &layout) && (layout.overall || count == mesh->vertex_count)) {
         if (!unshare(mesh, buffer, size, keep_values)) return NULL;
         lr_mesh_changed(mesh, LR_CHANGED_VERTICES, layout.attribute);
         return buffer->blob->bytes;

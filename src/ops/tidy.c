@@ -1,0 +1,121 @@
+// Welding and reordering one mesh of triangles, with meshoptimizer.
+#include "base/error.h"
+#include "math/vector.h"
+#include "ops/optimize.h"
+
+#include <meshoptimizer.h>
+#include <string.h>
+
+// meshoptimizer takes no more.
+enum { MOST_STREAMS = 16 };
+
+typedef struct tidying {
+    lr_context *context;
+    lr_arena arena;
+    const lr_mesh *mesh;
+    const lr_geometry *geometry;
+    uint32_t *indices; // Always into the old vertices.
+    size_t index_count;
+    uint32_t *remap, *sources;
+} tidying;
+
+static void weld(tidying *job)
+{
+    const lr_mesh *mesh = job->mesh;
+    struct meshopt_Stream streams[MOST_STREAMS];
+    size_t stream_count = 0;
+    for (int i = 0; i < __builtin_popcount(mesh->present); i++) {
+        const lr_mesh_buffer *buffer = &mesh->buffers[i];
+        if (buffer->overall) continue;
+        if (stream_count == MOST_STREAMS) return;
+        streams[stream_count++] =
+            (struct meshopt_Stream){buffer->blob->bytes, lr_element_size(buffer), lr_element_size(buffer)};
+    }
+    meshopt_generateShadowIndexBufferMulti(job->indices, job->indices, job->index_count, mesh->vertex_count, streams,
+                                           stream_count);
+}
+
+// The same for both sides of a plane, and for the triangles of one plane unless they straddle a step of the grid.
+static uint64_t plane_key(const tidying *job, const uint32_t *triangle)
+{
+    lr_vec3 corners[3];
+    for (int k = 0; k < 3; k++) corners[k] = lr_vec3_of_floats(lr_stream_at(&job->geometry->streams[0], triangle[k]));
+    lr_vec3 normal = lr_normalize(lr_cross(lr_subtract(corners[1], corners[0]), lr_subtract(corners[2], corners[0])));
+    if (lr_dot(normal, (lr_vec3){0.5313, 0.6147, 0.5829}) < 0) normal = lr_scale(normal, -1);
+    lr_vec3 low = lr_vec3_of_floats(job->geometry->box_min);
+    double offset =
+        lr_dot(normal, lr_subtract(corners[0], low)) / lr_distance(low, lr_vec3_of_floats(job->geometry->box_max));
+    double cell[] = {normal.x, normal.y, normal.z, offset};
+    for (int i = 0; i < 4; i++) cell[i] = floor(cell[i] * 251 + 0.37) + 0.0;
+    return lr_hash(cell, sizeof cell, 0);
+}
+
+// Triangles in one plane may overlap, and then the first drawn shows. So each plane's triangles take the places that
+// meshoptimizer gave that plane, in their old order.
+static bool reorder_triangles(tidying *job)
+{
+    size_t count = job->index_count / 3;
+    uint32_t *ordered = lr_arena_allocate(&job->arena, job->index_count, sizeof(uint32_t));
+    uint32_t *next_in_plane = lr_arena_allocate(&job->arena, count, sizeof(uint32_t));
+    lr_map heads = {0};
+    bool fits = ordered && next_in_plane;
+    for (size_t t = count; fits && t-- > 0;) {
+        lr_map_value *head = lr_map_insert(job->context, &heads, plane_key(job, job->indices + 3 * t));
+        if (!(fits = head)) break;
+        next_in_plane[t] = (uint32_t)head->number;
+        head->number = t;
+    }
+    if (fits) meshopt_optimizeVertexCache(ordered, job->indices, job->index_count, job->mesh->vertex_count);
+    for (size_t t = 0; fits && t < count; t++) {
+        lr_map_value *head = lr_map_find(&heads, plane_key(job, ordered + 3 * t));
+        memcpy(ordered + 3 * t, job->indices + 3 * head->number, 3 * sizeof(uint32_t));
+        head->number = next_in_plane[head->number];
+    }
+    lr_map_free(job->context, &heads);
+    job->indices = ordered;
+    return fits;
+}
+
+// Keeps the vertices that are used, in the order of their first use.
+static lr_mesh *rebuild(tidying *job)
+{
+    size_t old_count = job->mesh->vertex_count;
+    size_t count = meshopt_optimizeVertexFetchRemap(job->remap, job->indices, job->index_count, old_count);
+    for (uint32_t v = 0; v < old_count; v++)
+        if (job->remap[v] != UINT32_MAX) job->sources[job->remap[v]] = v;
+    lr_mesh *mesh = lr_mesh_gather(job->mesh, job->sources, count);
+    uint32_t *indices = lr_mesh_add_indices(mesh, LR_TRIANGLES, job->index_count);
+    if (indices)
+        meshopt_remapIndexBuffer(indices, job->indices, job->index_count, job->remap);
+    else
+        lr_release(mesh);
+    return indices ? mesh : NULL;
+}
+
+static bool tidy_triangles(tidying *job, lr_mesh *mesh, bool welds, bool reorders)
+{
+    job->index_count = job->geometry->parts[0].index_count;
+    job->indices = lr_arena_allocate(&job->arena, job->index_count, sizeof(uint32_t));
+    job->remap = lr_arena_allocate(&job->arena, mesh->vertex_count, sizeof(uint32_t));
+    job->sources = lr_arena_allocate(&job->arena, mesh->vertex_count, sizeof(uint32_t));
+    if (!job->indices || !job->remap || !job->sources) return lr_refuse_memory(job->context);
+    memcpy(job->indices, job->geometry->parts[0].indices, job->index_count * sizeof(uint32_t));
+    if (welds) weld(job);
+    if (reorders && !reorder_triangles(job)) return lr_refuse_memory(job->context);
+    lr_mesh *tidy = rebuild(job);
+    if (tidy) lr_mesh_take(mesh, tidy);
+    return tidy;
+}
+
+bool lr_tidy_mesh(lr_mesh *mesh, bool welds, bool reorders)
+{
+    lr_context *context = mesh->object.context;
+    lr_geometry *geometry = lr_geometry_create(mesh);
+    if (!geometry) return lr_refuse_memory(context);
+    tidying job = {.context = context, .arena.context = context, .mesh = mesh, .geometry = geometry};
+    bool only_triangles = geometry->part_count == 1 && geometry->parts[0].topology == LR_TOPOLOGY_TRIANGLES;
+    bool done = !only_triangles || tidy_triangles(&job, mesh, welds, reorders);
+    lr_arena_free(&job.arena);
+    lr_geometry_free(context, geometry);
+    return done;
+}
