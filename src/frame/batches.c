@@ -2,7 +2,7 @@
 #include "base/threads.h"
 #include "frame/builder.h"
 
-enum { INSTANCES_IN_A_TASK = 4096 };
+enum { INSTANCES_IN_A_TASK = 4096, AHEAD = 16 };
 
 bool lr_add_pass(lr_frame *frame, lr_pass pass)
 {
@@ -84,6 +84,8 @@ bool lr_add_batches(lr_frame *frame, size_t first, size_t count, uint32_t enviro
     recent last = {0};
     for (size_t start = 0, end; start < count; start = end) {
         const lr_item *item = &items[c.order[start]];
+        if (start + AHEAD < count)
+            __builtin_prefetch(&lr_item_mesh(frame, items[c.order[start + AHEAD]].mesh)->part_count);
         // Instancing a mesh of several parts would draw every first part before any second.
         bool joins =
             lr_item_mesh(frame, item->mesh)->part_count == 1 || frame->scene.styles.items[item->style].regroupable;

@@ -47,6 +47,9 @@ typedef struct lr_environment_notes {
     uint8_t casting;                 // A bit for each light that wants a shadow map.
     uint32_t sources[LR_MAX_LIGHTS]; // The site of each light, or 0.
     bool finished;                   // It has its shadow maps and its key.
+    // The environment that stands for this one in a shadow map, and that map's number, from 1.
+    uint32_t caster;
+    size_t caster_map;
 } lr_environment_notes;
 
 // Neighbouring entries of an order that share a key.
@@ -100,6 +103,13 @@ static inline lr_eye *lr_eye_of(const lr_frame *frame, uint32_t chain)
 {
     uint32_t eye = lr_layer_of(frame, chain)->eye;
     return eye == LR_NO_EYE ? NULL : &frame->builder->eyes.items[eye];
+}
+
+// At a position in the order.
+static inline lr_style *lr_style_at(const lr_frame *frame, size_t position)
+{
+    const lr_builder *builder = frame->builder;
+    return &frame->scene.styles.items[builder->items.items[builder->order.items[position]].style];
 }
 
 static inline lr_mesh_slot *lr_item_mesh(const lr_frame *frame, uint32_t mesh)

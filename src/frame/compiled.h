@@ -315,6 +315,7 @@ bool lr_move_children(lr_frame *frame, uint32_t site, bool in_bulk);
 
 // tracks.c
 bool lr_follow_paths(lr_frame *frame);
+bool lr_paths_are_moving(const lr_frame *frame);
 // Ends `unbounded`. The layers must then be settled.
 void lr_bound_everything(lr_frame *frame);
 
@@ -347,7 +348,7 @@ void lr_free_style(lr_frame *frame, uint32_t style);
 
 // meshes.c
 uint32_t lr_intern_mesh(lr_frame *frame, lr_mesh *mesh);
-// Threads may do this to different slots at once.
+// Threads may do these two to different slots at once.
 bool lr_flatten_mesh(lr_frame *frame, lr_mesh_slot *slot);
 bool lr_refresh_mesh(lr_frame *frame, lr_mesh_slot *slot);
 void lr_free_mesh(lr_frame *frame, uint32_t mesh);

@@ -2,6 +2,7 @@
 //
 // The log tells of the past, and the nodes show only the present. So it is replayed first, which removes sites, leaves
 // holes for new ones and marks the rest; only then is anything read from the nodes.
+#include "base/threads.h"
 #include "frame/compiled.h"
 
 enum { SITE_WORK = LR_SITE_CHILDREN | LR_SITE_REPLACE | LR_SITE_REFRESH | LR_SITE_MOVE };
@@ -71,12 +72,29 @@ static bool restyle_edited(lr_frame *frame)
     return true;
 }
 
+typedef struct refreshing {
+    lr_frame *frame;
+    atomic_bool failed;
+} refreshing;
+
+static void refresh_one_mesh(void *user, size_t index, int worker)
+{
+    (void)worker;
+    refreshing *job = user;
+    lr_mesh_slot *slot = &job->frame->scene.meshes.items[job->frame->scene.edited_meshes.items[index]];
+    if (!lr_refresh_mesh(job->frame, slot)) job->failed = true;
+    // The mesh remembers its box, so its occurrences will not have to find it on one thread.
+    lr_mesh_box(slot->mesh);
+}
+
 static bool refresh_edited_meshes(lr_frame *frame)
 {
     lr_compiled *scene = &frame->scene;
+    refreshing job = {frame, false};
+    lr_parallel_for(frame->context, scene->edited_meshes.count, refresh_one_mesh, &job);
+    if (job.failed) return false;
     for (size_t i = 0; i < scene->edited_meshes.count; i++) {
         lr_mesh_slot *slot = &scene->meshes.items[scene->edited_meshes.items[i]];
-        if (!lr_refresh_mesh(frame, slot)) return false;
         for (uint32_t user = slot->first_user; user; user = scene->sharers.items[user].of_mesh.next)
             if (!mark(frame, scene->occurrences.items[user].site, LR_SITE_REFRESH)) return false;
     }

@@ -89,6 +89,7 @@ bool lr_add_environment(lr_frame *frame, uint32_t original, uint32_t *index)
     builder->notes.items[count] = copy ? builder->notes.items[original] : (lr_environment_notes){0};
     builder->environments.items[count].lights_shadowed = 0;
     builder->notes.items[count].finished = false;
+    builder->notes.items[count].caster_map = 0;
     for (int light = 0; light < LR_MAX_LIGHTS; light++)
         builder->shadow_targets.items[count * LR_MAX_LIGHTS + light] = NULL;
     *index = (uint32_t)count;

@@ -97,7 +97,7 @@ bool lr_frame_is_moving(const lr_frame *frame)
     const lr_indices *sequences = &scene->rosters[LR_ROSTER_SEQUENCES].sites;
     for (size_t i = 0; i < sequences->count; i++)
         if (LR_NODE_DATA(lr_sequence_desc, lr_site_at(frame, sequences->items[i])->node)->playing) return true;
-    return scene->tracks.used || scene->clock_count || lr_components_are_moving(frame) ||
+    return lr_paths_are_moving(frame) || scene->clock_count || lr_components_are_moving(frame) ||
            lr_sum_image_versions(frame) != frame->image_versions;
 }
 

@@ -67,7 +67,7 @@ size_t lr_frame_path(const lr_frame *frame, uint32_t id, lr_node **path, size_t 
 
 // A proxy that is loaded when seen, and that the latest list reached. It is wanted if it has no child, else in use.
 typedef struct lr_sighting {
-    lr_node *proxy; // Lent until the next update. It is listed once for each path and camera.
+    lr_node *proxy; // Lent until the next update or pick. It is listed once for each path and camera.
     float priority; // Its radius over its distance: the larger on the screen, the sooner it is needed.
 } lr_sighting;
 

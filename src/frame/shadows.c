@@ -114,7 +114,7 @@ static void keep_casters_in_scope(lr_frame *frame, size_t first, uint32_t source
     if (!(lr_site_at(frame, source)->traits & LR_TRAIT_SCOPED)) return;
     size_t count = first;
     for (size_t i = first; i < builder->order.count; i++) {
-        uint32_t scope = frame->scene.styles.items[builder->items.items[builder->order.items[i]].style].placement.scope;
+        uint32_t scope = lr_style_at(frame, i)->placement.scope;
         while (scope && scope != source)
             scope = lr_style_of(frame, lr_site_at(frame, lr_site_at(frame, scope)->parent)->chain)->placement.scope;
         if (scope) builder->order.items[count++] = builder->order.items[i];
@@ -131,25 +131,44 @@ static bool make_target(lr_frame *frame, lr_shadow_map *map, int side)
     return made;
 }
 
-// What the lit environment clips away casts no shadow.
-static bool add_caster_environment(lr_frame *frame, uint32_t lit, const lr_mat4 *from_eye, uint32_t *index)
+// A caster keeps its clip planes, since what they cut away casts no shadow.
+static bool environment_for_caster(lr_frame *frame, const lr_style *style, const lr_mat4 *to_eye, uint32_t *index)
 {
     lr_builder *builder = frame->builder;
+    uint32_t lit;
+    if (!lr_environment_for(frame, &style->placement, &lit)) return false;
+    *index = builder->notes.items[lit].caster;
+    if (builder->notes.items[lit].caster_map == builder->shadow_count) return true;
     if (!lr_add_environment(frame, LR_NO_ENVIRONMENT, index)) return false;
     const lr_environment *original = &builder->environments.items[lit];
     lr_environment *environment = &builder->environments.items[*index];
-    lr_mat4 inverse = lr_mat4_identity();
-    lr_mat4_invert(*from_eye, &inverse);
     environment->depth_only = true;
     environment->planes_given = original->planes_given;
     environment->planes_on = original->planes_on;
     for (int i = 0; i < LR_MAX_CLIP_PLANES; i++)
-        environment->planes[i] = lr_plane_transform(original->planes[i], &inverse);
+        environment->planes[i] = lr_plane_transform(original->planes[i], to_eye);
     builder->notes.items[*index].key = lr_environment_key_of(environment);
+    builder->notes.items[lit].caster = *index;
+    builder->notes.items[lit].caster_map = builder->shadow_count;
     return true;
 }
 
-static bool draw_map(lr_frame *frame, const lr_eye *stage, uint32_t environment, fitting *fit, lr_shadow_map *map)
+static bool add_casters(lr_frame *frame, size_t first, const lr_mat4 *from_eye)
+{
+    lr_mat4 to_eye = lr_mat4_identity();
+    lr_mat4_invert(*from_eye, &to_eye);
+    for (size_t count = frame->builder->order.count, end; first < count; first = end) {
+        const lr_style *style = lr_style_at(frame, first);
+        for (end = first + 1; end < count && lr_style_at(frame, end)->placement.scope == style->placement.scope;) end++;
+        uint32_t environment;
+        if (!environment_for_caster(frame, style, &to_eye, &environment) ||
+            !lr_add_batches(frame, first, end - first, environment))
+            return false;
+    }
+    return true;
+}
+
+static bool draw_map(lr_frame *frame, const lr_eye *stage, fitting *fit, lr_shadow_map *map)
 {
     lr_builder *builder = frame->builder;
     int side = LR_MAX(stage->viewport.width, stage->viewport.height) > 512 ? 2048 : 1024;
@@ -159,7 +178,6 @@ static bool draw_map(lr_frame *frame, const lr_eye *stage, uint32_t environment,
 
     size_t items = builder->items.count, first = builder->order.count;
     lr_lens lens = {stage, &fit->from_eye, projection_of(fit, 1, 2), {0, 0, side, side}, .small_feature = 1};
-    uint32_t casting;
     if (!make_target(frame, map, side) || !lr_cull(frame, &lens)) return false;
     keep_casters_in_scope(frame, first, map->source);
 
@@ -176,8 +194,7 @@ static bool draw_map(lr_frame *frame, const lr_eye *stage, uint32_t environment,
                     .clear_depth = 1,
                     .projection = projection,
                     .view = lr_mat4_multiply(fit->from_eye, stage->view)};
-    bool drawn = add_caster_environment(frame, environment, &fit->from_eye, &casting) && lr_group_items(frame, first) &&
-                 lr_add_pass(frame, pass) && lr_add_batches(frame, first, builder->order.count - first, casting);
+    bool drawn = lr_group_items(frame, first) && lr_add_pass(frame, pass) && add_casters(frame, first, &fit->from_eye);
     builder->items.count = items;
     builder->order.count = first;
     return drawn;
@@ -199,7 +216,7 @@ static bool shadow_light(lr_frame *frame, const lr_eye *stage, uint32_t environm
         lr_shadow_map *map = &builder->shadow_maps.items[builder->shadow_count++];
         map->stage = stage->stage;
         map->source = source;
-        if (!draw_map(frame, stage, environment, &fit, map)) return false;
+        if (!draw_map(frame, stage, &fit, map)) return false;
     }
     builder->environments.items[environment].shadows[light] = builder->shadow_maps.items[index].shadow;
     builder->environments.items[environment].lights_shadowed |= 1u << light;

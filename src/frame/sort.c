@@ -17,12 +17,6 @@ static inline uint32_t key_of(const lr_frame *frame, const lr_item *item, field 
                            : frame->scene.occurrences.items[item->occurrence].chain;
 }
 
-static lr_style *style_at(const lr_frame *frame, size_t position)
-{
-    const lr_builder *builder = frame->builder;
-    return &frame->scene.styles.items[builder->items.items[builder->order.items[position]].style];
-}
-
 static bool make_room(lr_frame *frame)
 {
     lr_builder *builder = frame->builder;
@@ -103,7 +97,7 @@ static void sort_by_depth(lr_frame *frame, lr_run range, float direction)
 static void group_long_runs(lr_frame *frame, lr_run range)
 {
     for (uint32_t first = range.first, limit = range.first + range.count, end; first < limit; first = end + 1) {
-        for (end = first; end < limit && style_at(frame, end)->regroupable;) end++;
+        for (end = first; end < limit && lr_style_at(frame, end)->regroupable;) end++;
         if (end - first > LONGEST_EXACT_RUN) group_by_style_and_mesh(frame, (lr_run){0, first, end - first});
     }
 }
@@ -123,7 +117,7 @@ static void sort_bin(lr_frame *frame, const lr_run *styles, size_t count)
         return;
     }
     sort_as_listed(frame, range);
-    lr_bin_sort sort = style_at(frame, range.first)->placement.sort;
+    lr_bin_sort sort = lr_style_at(frame, range.first)->placement.sort;
     if (sort == LR_SORT_AS_LISTED) return;
     group(frame, range, BY_CHAIN);
     if (sort == LR_SORT_BY_STATE)

@@ -49,8 +49,7 @@ static bool cull_stage(lr_frame *frame, uint32_t stage, bool *has_nested)
 
 static uint32_t layer_at(const lr_frame *frame, size_t position)
 {
-    const lr_builder *builder = frame->builder;
-    return frame->scene.styles.items[builder->items.items[builder->order.items[position]].style].placement.layer;
+    return lr_style_at(frame, position)->placement.layer;
 }
 
 static bool draw_own_items(lr_frame *frame, uint32_t index)

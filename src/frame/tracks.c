@@ -112,3 +112,26 @@ bool lr_follow_paths(lr_frame *frame)
     if (!scene->unbounded) lr_mark_layers_stale(frame, scene->tracks.used);
     return true;
 }
+
+static bool is_moving(const lr_frame *frame, lr_site *site)
+{
+    if (site->traits & LR_TRAIT_PATH) {
+        const lr_transform *transform = lr_transform_of(site->node);
+        const lr_path *path = transform->path;
+        double time = (frame->time - transform->offset) * transform->speed;
+        bool over = transform->speed > 0 ? time >= path->keys[path->key_count - 1].time : time <= path->keys[0].time;
+        if (transform->speed != 0 && path->key_count > 1 && !(over && path->loop == LR_LOOP_ONCE)) return true;
+    }
+    for (uint32_t i = 0; i < site->child_count; i++)
+        if (is_moving(frame, lr_site_at(frame, lr_site_children(site)[i]))) return true;
+    return false;
+}
+
+bool lr_paths_are_moving(const lr_frame *frame)
+{
+    for (size_t i = 1; i < frame->scene.tracks.count; i++) {
+        uint32_t site = frame->scene.tracks.items[i].site;
+        if (site && is_moving(frame, lr_site_at(frame, site))) return true;
+    }
+    return false;
+}

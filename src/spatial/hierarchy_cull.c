@@ -47,14 +47,21 @@ static unsigned classify(const frustum *f, const lr_branch *branch, unsigned *in
 
 static void mark(uint64_t *bits, uint32_t child) { bits[(child & ~LR_LEAF) / 64] |= 1ull << child % 64; }
 
+// Whether a child is a leaf cannot be predicted, so both outcomes are written, and arithmetic picks the one that
+// counts.
 static void mark_all(const lr_branch *branches, uint32_t index, uint64_t *bits)
 {
-    for (int lane = 0; lane < 4; lane++) {
-        uint32_t child = branches[index].children[lane];
-        if (child & LR_LEAF)
-            mark(bits, child);
-        else if (child)
-            mark_all(branches, child, bits);
+    uint32_t stack[LR_HIERARCHY_STACK];
+    stack[0] = index;
+    for (size_t height = 1; height > 0;) {
+        const uint32_t *children = branches[stack[--height]].children;
+#pragma GCC unroll 4
+        for (int lane = 4; lane-- > 0;) {
+            uint32_t child = children[lane], is_leaf = child >> 31, leaf = child & ~LR_LEAF & -is_leaf;
+            bits[leaf / 64] |= (uint64_t)is_leaf << leaf % 64;
+            stack[height] = child;
+            height += (int32_t)child > 0;
+        }
     }
 }
 

@@ -43,6 +43,23 @@ static void a_swarm_is_culled_where_it_is(void **state)
     lr_frame_destroy(frame);
 }
 
+static void a_path_that_has_ended_needs_no_more_frames(void **state)
+{
+    lr_node *root = lr_group_create(*state);
+    lr_path_key keys[2] = {{0, lr_default_pose()}, {1, lr_default_pose()}};
+    lr_path *path = lr_path_create(*state, keys, 2, LR_LOOP_ONCE);
+    lr_node *outer = add_at(root, lr_transform_create(*state), 0, 0, 0);
+    lr_transform_follow(outer, path, 1, 0);
+    lr_transform_follow(lr_child(outer, 0), path, 0.5, 0);
+    lr_frame *frame = lr_frame_create(root);
+    lr_frame_view view = view_from(10);
+    for (int time = 0; time < 4; time++) {
+        build_at(frame, &view, time);
+        assert_int_equal(lr_frame_is_moving(frame), time < 2);
+    }
+    lr_frame_destroy(frame);
+}
+
 static void a_steady_frame_allocates_nothing(void **state)
 {
     (void)state;
@@ -291,6 +308,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(a_swarm_is_culled_where_it_is),
+        CONTEXT_TEST(a_path_that_has_ended_needs_no_more_frames),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         cmocka_unit_test(memory_stays_flat_as_nodes_come_and_go),
         CONTEXT_TEST(records_follow_edits_and_survive_a_move),
