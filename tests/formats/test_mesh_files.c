@@ -105,6 +105,24 @@ static void damaged_files_are_refused(void **state)
     }
 }
 
+static void a_cut_ply_or_stl_file_is_refused(void **state)
+{
+    exchange_round_trip(exchange_square(*state, ""), "binary.ply", NULL);
+    exchange_round_trip(exchange_square(*state, ""), "binary.stl", NULL);
+    write_temporary_text("text.ply",
+                         "ply\r\nformat ascii 1.0\r\nelement vertex 3\r\nproperty float x\r\nproperty float y\r\n"
+                         "property float z\r\nelement face 1\r\nproperty list uchar int vertex_indices\r\n"
+                         "end_header\r\n0 0 0\r\n1 0 0\r\n0 1 0\r\n3 0 1 2\r\n");
+    exchange_assert_extent(must_load(*state, temporary_path("text.ply"), NULL), 1, (lr_box){{0, 0, 0}, {1, 1, 0}}, 0);
+    static const char *const names[] = {"binary.ply", "binary.stl", "text.ply"};
+    for (size_t i = 0; i < LR_COUNT_OF(names); i++) {
+        size_t size;
+        const char *bytes = read_whole_file(temporary_path(names[i]), &size);
+        if (i == 2) size -= strlen("\r\n");
+        for (size_t cut = 0; cut < size; cut++) assert_null(lr_load_memory(*state, bytes, cut, names[i], NULL, NULL));
+    }
+}
+
 static bool load(lr_context *context, void *path) { return lr_load(context, path, NULL, NULL); }
 
 static void every_allocation_may_fail(void **state)
@@ -126,6 +144,7 @@ int main(void)
         CONTEXT_TEST(bones_follow_their_animation),
         CONTEXT_TEST(an_empty_solid_is_passed_over),
         CONTEXT_TEST(damaged_files_are_refused),
+        CONTEXT_TEST(a_cut_ply_or_stl_file_is_refused),
         CONTEXT_TEST(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,3 +17,7 @@ typedef struct lr_assimp {
 
 // Parses the reader's bytes as the format with this suffix. Give the result to `assimp->release`.
 const struct aiScene *lr_assimp_parse(lr_assimp *assimp, lr_reader *reader, const char *suffix);
+
+// Each fails unless the reader's bytes are a whole file.
+bool lr_check_ply(lr_reader *reader);
+bool lr_check_stl(lr_reader *reader);
