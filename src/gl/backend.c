@@ -64,11 +64,13 @@ static void destroy(lr_backend *backend)
     lr_gl_free_programs(gl);
     lr_gl_free_pools(gl);
     glDeleteVertexArrays(1, &gl->vertex_array);
-    glDeleteBuffers(4, (GLuint[]){gl->instance_buffer, gl->id_buffer, gl->command_buffer, gl->block_buffer});
+    glDeleteBuffers(5, (GLuint[]){gl->instance_buffer.name, gl->id_buffer.name, gl->command_buffer.name,
+                                  gl->block_buffer.name, gl->staging_buffer.name});
     glDeleteTextures(LR_COUNT_OF(gl->white), gl->white);
     leave(gl, true);
     lr_egl_destroy(context, gl->egl);
     lr_map_free(context, &gl->samplers);
+    LR_LIST_FREE(context, &gl->copies);
     LR_LIST_FREE(context, &gl->commands);
     LR_LIST_FREE(context, &gl->runs);
     LR_LIST_FREE(context, &gl->passes);
@@ -116,10 +118,6 @@ lr_backend *lr_gl_create_on_current(lr_context *context, lr_error *error)
     gl->context = gl->partial_programs.context = context;
     ask_limits(gl);
     glGenVertexArrays(1, &gl->vertex_array);
-    glGenBuffers(1, &gl->instance_buffer);
-    glGenBuffers(1, &gl->id_buffer);
-    glGenBuffers(1, &gl->command_buffer);
-    glGenBuffers(1, &gl->block_buffer);
     glGenFramebuffers(1, &gl->target_framebuffer);
     glGenFramebuffers(2, gl->copy_framebuffers);
     return &gl->backend;

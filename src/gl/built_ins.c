@@ -148,7 +148,7 @@ static lr_vec4 of_number(double x) { return (lr_vec4){.x = x}; }
 static lr_vec4 light_field(const lr_gl_moment *at, int n, int field)
 {
     const lr_light *light =
-        at->environment->lights_given >> n & 1 ? &at->environment->lights[n] : SETTING(lr_light, LIGHT, n);
+        at->environment->lights_given >> n & 1 ? &at->environment->lights[n] : lr_light_of_state(at->settings, n);
     lr_vec3 direction = lr_normalize((lr_vec3){light->position.x, light->position.y, light->position.z});
     lr_vec3 halfway = lr_normalize(lr_add(direction, (lr_vec3){0, 0, 1}));
     const lr_vec4 values[FIELD_COUNT] = {

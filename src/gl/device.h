@@ -7,17 +7,28 @@
 #include <epoxy/gl.h>
 
 // Where a program's inputs come from, besides the mesh's own attributes.
-enum { LR_GL_EDGES = LR_ATTRIBUTE_COUNT, LR_GL_STREAMS, LR_GL_NO_STREAM = LR_GL_STREAMS };
+enum { LR_GL_EDGES = LR_ATTRIBUTE_COUNT, LR_GL_STREAMS, LR_GL_INDICES = LR_GL_STREAMS, LR_GL_NO_STREAM };
 enum { LR_GL_ROW_LOCATION = 0, LR_GL_ID_LOCATION = 3, LR_GL_LOCATIONS = 16 };
 enum { LR_GL_PASS_BLOCK, LR_GL_BATCH_BLOCK };
 
 // Flags that choose among the compiled forms of one pipeline.
 typedef enum lr_gl_variant { LR_GL_WITH_IDS = 1, LR_GL_HIDING_EDGES = 2, LR_GL_VARIANTS = 4 } lr_gl_variant;
 
+// Elements of a pool's buffers. Those from `count` up to `room` are not used.
+typedef struct lr_gl_range {
+    uint32_t first, count, room;
+} lr_gl_range;
+
+typedef struct lr_gl_upload {
+    const lr_geometry *geometry;
+    lr_gl_range range;
+} lr_gl_upload;
+
 // Ranges of a growing buffer, in size classes, so that taking and giving back cost the same however many there are.
 enum { LR_GL_SIZE_CLASSES = 128 };
 typedef struct lr_gl_ranges {
     uint32_t used, capacity;
+    LR_LIST(lr_gl_upload) uploads; // What is yet to be written.
     LR_LIST(uint32_t) spare[LR_GL_SIZE_CLASSES];
 } lr_gl_ranges;
 
@@ -28,18 +39,31 @@ typedef struct lr_gl_layout {
     uint8_t sharing;
 } lr_gl_layout;
 
-// The buffers of all the meshes that have one layout: one for each stream, and one for indices.
-typedef struct lr_gl_pool {
-    lr_gl_layout layout;
-    GLuint buffers[LR_GL_STREAMS], index_buffer;
-    lr_gl_ranges vertices, indices;
-} lr_gl_pool;
-
 // A mesh's place in a pool.
 typedef struct lr_gl_span {
-    lr_gl_pool *pool;
-    uint32_t first_vertex, vertex_count, first_index, index_count;
+    struct lr_gl_pool *pool;
+    lr_gl_range vertices, indices;
 } lr_gl_span;
+
+// The buffers of all the meshes that have one layout: one for each stream, and then one for indices.
+typedef struct lr_gl_pool {
+    lr_gl_layout layout;
+    GLuint buffers[LR_GL_INDICES + 1];
+    lr_gl_ranges vertices, indices;
+    struct lr_gl_pool *next_changed;
+    bool changed;
+} lr_gl_pool;
+
+// A buffer that is filled anew for each list.
+typedef struct lr_gl_stream {
+    GLuint name;
+    size_t capacity;
+} lr_gl_stream;
+
+typedef struct lr_gl_copy {
+    GLuint buffer;
+    size_t from, to, size;
+} lr_gl_copy;
 
 // Laid out as glMultiDrawElementsIndirect reads it.
 typedef struct lr_gl_command {
@@ -113,7 +137,8 @@ typedef struct lr_gl {
     lr_gl_screen screen;
     GLuint target_framebuffer, copy_framebuffers[2], target_depth;
     int target_depth_width, target_depth_height;
-    GLuint vertex_array, instance_buffer, id_buffer, command_buffer, block_buffer;
+    GLuint vertex_array;
+    lr_gl_stream instance_buffer, id_buffer, command_buffer, block_buffer, staging_buffer;
     GLuint white[LR_TEXTURE_RECTANGLE + 1];
     lr_map pools, programs, samplers;
     lr_program_cache partial_programs;
@@ -122,8 +147,11 @@ typedef struct lr_gl {
 
     // Of the list that is being drawn.
     uint64_t serial;
+    uint32_t lost_uploads; // Counts the lists whose uploads failed. What was placed before the latest is placed again.
     double previous_time;
     lr_gl_bindings bound;
+    lr_gl_pool *changed_pools;
+    LR_LIST(lr_gl_copy) copies;
     LR_LIST(lr_gl_command) commands;
     LR_LIST(lr_gl_run) runs;
     LR_LIST(lr_gl_pass) passes;
@@ -136,6 +164,17 @@ static inline const void *lr_gl_offset(size_t bytes)
 {
     return (const void *)bytes;
 } // NOLINT(performance-no-int-to-ptr)
+
+// In bytes, of an element of one of a pool's buffers. 0 for a stream that it lacks.
+static inline size_t lr_gl_element_size(const lr_gl_pool *pool, int buffer)
+{
+    return buffer == LR_GL_INDICES ? sizeof(uint32_t) : pool->layout.components[buffer] * sizeof(float);
+}
+
+static inline lr_gl_ranges *lr_gl_ranges_of(lr_gl_pool *pool, int buffer)
+{
+    return buffer == LR_GL_INDICES ? &pool->indices : &pool->vertices;
+}
 
 // A texture keeps its unit's number, as users' shaders expect.
 static inline GLuint lr_gl_unit_of(const lr_sampler *sampler)
@@ -152,10 +191,16 @@ void lr_egl_destroy(lr_context *context, struct lr_egl *egl);
 // pools.c. A span of a transient pool lasts until the pools are next rewound.
 bool lr_gl_take_span(lr_gl *gl, const lr_gl_layout *layout, lr_gl_span *span);
 void lr_gl_give_span(lr_gl *gl, lr_gl_span *span);
+void lr_gl_grow_pool(lr_gl *gl, lr_gl_pool *pool);
 void lr_gl_rewind_pools(lr_gl *gl);
 void lr_gl_free_pools(lr_gl *gl);
 
-// meshes.c. Uploads what has changed, and fills the command's indices and vertices. NULL when memory runs out.
+// uploads.c. Uploads wait until they are sent together, which must be before their geometry changes.
+bool lr_gl_fill_stream(lr_gl *gl, lr_gl_stream *stream, const void *bytes, size_t size);
+bool lr_gl_queue_upload(lr_gl *gl, const lr_geometry *geometry, const lr_gl_span *span, bool with_indices);
+bool lr_gl_send_uploads(lr_gl *gl);
+
+// meshes.c. Queues what has changed, and fills the command's indices and vertices. NULL when memory runs out.
 const lr_gl_pool *lr_gl_place_part(lr_gl *gl, const lr_batch *batch, bool hiding_edges, lr_gl_command *command);
 void lr_gl_forget_mesh(lr_gl *gl, lr_mesh_record *record);
 

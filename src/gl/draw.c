@@ -2,12 +2,6 @@
 #include "gl/custom.h"
 #include "image/image.h"
 
-static void stream(GLenum target, GLuint buffer, const void *items, size_t count, size_t size)
-{
-    glBindBuffer(target, buffer);
-    if (count) glBufferData(target, (GLsizeiptr)(count * size), items, GL_STREAM_DRAW);
-}
-
 static bool decode_new_images(lr_gl *gl, const lr_draw_list *list)
 {
     if (!list->new_texture_count) return true;
@@ -21,12 +15,12 @@ static bool decode_new_images(lr_gl *gl, const lr_draw_list *list)
 
 void lr_gl_point_at_instances(const lr_gl *gl, const lr_gl_program *program, size_t first)
 {
-    glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer.name);
     for (GLuint row = 0; row < 3; row++)
         glVertexAttribPointer(LR_GL_ROW_LOCATION + row, 4, GL_FLOAT, GL_FALSE, sizeof(lr_instance),
                               lr_gl_offset(first * sizeof(lr_instance) + row * sizeof(float[4])));
     if (!program->takes_ids) return;
-    glBindBuffer(GL_ARRAY_BUFFER, gl->id_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, gl->id_buffer.name);
     glVertexAttribIPointer(LR_GL_ID_LOCATION, 1, GL_UNSIGNED_INT, 0, lr_gl_offset(first * sizeof(uint32_t)));
 }
 
@@ -35,7 +29,7 @@ static void bind_arrays(lr_gl *gl, const lr_gl_program *program, const lr_gl_poo
     if (gl->bound.arrays_program == program && gl->bound.pool == pool) return;
     gl->bound.arrays_program = program;
     gl->bound.pool = pool;
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, pool->index_buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, pool->buffers[LR_GL_INDICES]);
     for (GLuint location = 0; location < LR_GL_LOCATIONS; location++) {
         int source = program->streams[location];
         bool instanced = program->takes_instances && location < LR_GL_ID_LOCATION + (GLuint)program->takes_ids;
@@ -104,7 +98,7 @@ static bool draw_run(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, c
     if (gl->bound.program != program) glUseProgram(program->name);
     gl->bound.program = program;
     if (program->uniform_count)
-        glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_BATCH_BLOCK, gl->block_buffer, run->block_offset,
+        glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_BATCH_BLOCK, gl->block_buffer.name, run->block_offset,
                           (GLsizeiptr)((program->uniform_count + 3u) / 4 * sizeof(float[4])));
     bind_arrays(gl, program, run->pool);
     lr_gl_apply_raster(gl, pass, pipeline);
@@ -132,7 +126,7 @@ static bool draw_passes(lr_gl *gl, const lr_draw_list *list, lr_error *error)
         const lr_gl_pass *recorded = &gl->passes.items[i];
         if (!lr_gl_bind_target(gl, pass, error)) return false;
         lr_gl_begin_pass(gl, pass);
-        glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_PASS_BLOCK, gl->block_buffer, recorded->block_offset,
+        glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_PASS_BLOCK, gl->block_buffer.name, recorded->block_offset,
                           sizeof(float[16]));
         for (uint32_t k = 0; k < recorded->run_count; k++)
             if (!draw_run(gl, list, pass, &gl->runs.items[recorded->first_run + k])) return lr_fail_memory(error);
@@ -149,19 +143,27 @@ static bool check_memory(lr_gl *gl, lr_error *error)
     return glGetError() != GL_OUT_OF_MEMORY || lr_fail(error, LR_ERROR_MEMORY, "%s has run out of memory", gl->name);
 }
 
+static bool send_streams(lr_gl *gl, const lr_draw_list *list)
+{
+    size_t command_bytes = gl->multi_draw ? gl->commands.count * sizeof(lr_gl_command) : 0;
+    bool sent =
+        lr_gl_fill_stream(gl, &gl->instance_buffer, list->instances, list->instance_count * sizeof(lr_instance)) &&
+        lr_gl_fill_stream(gl, &gl->id_buffer, list->ids, list->ids ? list->instance_count * sizeof(uint32_t) : 0) &&
+        lr_gl_fill_stream(gl, &gl->block_buffer, gl->blocks.items, gl->blocks.count) &&
+        lr_gl_fill_stream(gl, &gl->command_buffer, gl->commands.items, command_bytes);
+    if (command_bytes) glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->command_buffer.name);
+    return sent;
+}
+
 bool lr_gl_draw(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
     lr_gl_take_over_state(gl);
-    bool drawn = lr_gl_size_screen(gl, list, error) && (decode_new_images(gl, list) || lr_fail_memory(error)) &&
-                 lr_gl_record(gl, list, error);
+    bool drawn = lr_gl_size_screen(gl, list, error) && (decode_new_images(gl, list) || lr_fail_memory(error));
     if (drawn) {
-        stream(GL_ARRAY_BUFFER, gl->instance_buffer, list->instances, list->instance_count, sizeof(lr_instance));
-        stream(GL_UNIFORM_BUFFER, gl->block_buffer, gl->blocks.items, gl->blocks.count, 1);
-        if (list->ids) stream(GL_ARRAY_BUFFER, gl->id_buffer, list->ids, list->instance_count, sizeof(uint32_t));
-        if (gl->multi_draw)
-            stream(GL_DRAW_INDIRECT_BUFFER, gl->command_buffer, gl->commands.items, gl->commands.count,
-                   sizeof(lr_gl_command));
-        drawn = draw_passes(gl, list, error) && check_memory(gl, error);
+        // Meshes that were placed are sent even if a later batch fails.
+        bool recorded = lr_gl_record(gl, list, error), sent = lr_gl_send_uploads(gl);
+        drawn = recorded && ((sent && send_streams(gl, list)) || lr_fail_memory(error)) &&
+                draw_passes(gl, list, error) && check_memory(gl, error);
     }
     gl->previous_time = list->time;
     lr_gl_hand_back_state(gl);

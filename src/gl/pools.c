@@ -10,29 +10,28 @@ static uint32_t size_class(uint32_t *count)
     return 4 * shift + steps;
 }
 
-// Gives the capacity that the buffers then need, or 0 if they cannot be so large.
-static uint32_t take_range(lr_gl_ranges *ranges, lr_gl_sharing sharing, uint32_t count, uint32_t *first)
+// False if the buffers cannot be so large.
+static bool take_range(lr_gl_ranges *ranges, lr_gl_sharing sharing, lr_gl_range *range)
 {
-    const uint32_t most = INT32_MAX;
-    if (count > most - ranges->used) return 0;
+    range->room = range->count;
     if (sharing == LR_GL_SHARED) {
-        uint32_t kind = size_class(&count);
+        uint32_t kind = size_class(&range->room);
         if (ranges->spare[kind].count) {
-            *first = ranges->spare[kind].items[--ranges->spare[kind].count];
-            return ranges->capacity;
+            range->first = ranges->spare[kind].items[--ranges->spare[kind].count];
+            return true;
         }
     }
-    *first = ranges->used;
-    ranges->used += count;
-    if (ranges->used <= ranges->capacity) return LR_MAX(ranges->capacity, 1);
-    return sharing == LR_GL_DEDICATED ? ranges->used : (uint32_t)LR_MIN(2 * (uint64_t)ranges->used, most);
+    if (range->room > INT32_MAX - ranges->used) return false;
+    range->first = ranges->used;
+    ranges->used += range->room;
+    return true;
 }
 
 // If memory runs out, the range is merely not used again.
-static void give_range(lr_context *context, lr_gl_ranges *ranges, uint32_t first, uint32_t count)
+static void give_range(lr_context *context, lr_gl_ranges *ranges, lr_gl_range range)
 {
-    uint32_t kind = size_class(&count);
-    (void)LR_PUSH(context, &ranges->spare[kind], first);
+    uint32_t kind = size_class(&range.room);
+    (void)LR_PUSH(context, &ranges->spare[kind], range.first);
 }
 
 static void grow_buffer(lr_gl *gl, GLuint *buffer, size_t old_size, size_t size)
@@ -51,29 +50,38 @@ static void grow_buffer(lr_gl *gl, GLuint *buffer, size_t old_size, size_t size)
     gl->allocated = true;
 }
 
-static void grow_pool(lr_gl *gl, lr_gl_pool *pool, uint32_t vertices, uint32_t indices)
+static uint32_t capacity_for(const lr_gl_pool *pool, const lr_gl_ranges *ranges)
 {
-    for (int stream = 0; stream < LR_GL_STREAMS && vertices > pool->vertices.capacity; stream++) {
-        size_t size = pool->layout.components[stream] * sizeof(float);
-        if (size) grow_buffer(gl, &pool->buffers[stream], pool->vertices.capacity * size, vertices * size);
+    if (ranges->used <= ranges->capacity) return ranges->capacity;
+    return pool->layout.sharing == LR_GL_DEDICATED ? ranges->used : 2 * ranges->used;
+}
+
+void lr_gl_grow_pool(lr_gl *gl, lr_gl_pool *pool)
+{
+    if (pool->vertices.used <= pool->vertices.capacity && pool->indices.used <= pool->indices.capacity) return;
+    for (int buffer = 0; buffer <= LR_GL_INDICES; buffer++) {
+        const lr_gl_ranges *ranges = lr_gl_ranges_of(pool, buffer);
+        size_t size = lr_gl_element_size(pool, buffer);
+        if (size && ranges->used > ranges->capacity)
+            grow_buffer(gl, &pool->buffers[buffer], ranges->capacity * size, capacity_for(pool, ranges) * size);
     }
-    if (indices > pool->indices.capacity)
-        grow_buffer(gl, &pool->index_buffer, pool->indices.capacity * sizeof(uint32_t), indices * sizeof(uint32_t));
-    pool->vertices.capacity = vertices;
-    pool->indices.capacity = indices;
+    pool->vertices.capacity = capacity_for(pool, &pool->vertices);
+    pool->indices.capacity = capacity_for(pool, &pool->indices);
+}
+
+static void free_ranges(lr_context *context, lr_gl_ranges *ranges)
+{
+    LR_LIST_FREE(context, &ranges->uploads);
+    for (int kind = 0; kind < LR_GL_SIZE_CLASSES; kind++) LR_LIST_FREE(context, &ranges->spare[kind]);
 }
 
 static void free_pool(lr_gl *gl, lr_gl_pool *pool)
 {
-    glDeleteBuffers(LR_GL_STREAMS, pool->buffers);
-    glDeleteBuffers(1, &pool->index_buffer);
-    for (int stream = 0; stream < LR_GL_STREAMS; stream++)
-        gl->memory -= sizeof(float) * pool->vertices.capacity * pool->layout.components[stream];
-    gl->memory -= pool->indices.capacity * sizeof(uint32_t);
-    for (int kind = 0; kind < LR_GL_SIZE_CLASSES; kind++) {
-        LR_LIST_FREE(gl->context, &pool->vertices.spare[kind]);
-        LR_LIST_FREE(gl->context, &pool->indices.spare[kind]);
-    }
+    glDeleteBuffers(LR_COUNT_OF(pool->buffers), pool->buffers);
+    for (int buffer = 0; buffer <= LR_GL_INDICES; buffer++)
+        gl->memory -= lr_gl_ranges_of(pool, buffer)->capacity * lr_gl_element_size(pool, buffer);
+    free_ranges(gl->context, &pool->vertices);
+    free_ranges(gl->context, &pool->indices);
     lr_free(gl->context, pool);
 }
 
@@ -98,13 +106,11 @@ bool lr_gl_take_span(lr_gl *gl, const lr_gl_layout *layout, lr_gl_span *span)
 {
     lr_gl_pool *pool = find_pool(gl, layout);
     if (!pool) return false;
-    uint32_t vertices = take_range(&pool->vertices, layout->sharing, span->vertex_count, &span->first_vertex);
-    uint32_t indices = take_range(&pool->indices, layout->sharing, span->index_count, &span->first_index);
-    if (!vertices || !indices) {
+    if (!take_range(&pool->vertices, layout->sharing, &span->vertices) ||
+        !take_range(&pool->indices, layout->sharing, &span->indices)) {
         if (layout->sharing == LR_GL_DEDICATED) free_pool(gl, pool);
         return false;
     }
-    grow_pool(gl, pool, vertices, indices);
     span->pool = pool;
     return true;
 }
@@ -115,8 +121,8 @@ void lr_gl_give_span(lr_gl *gl, lr_gl_span *span)
     if (!pool) return;
     span->pool = NULL;
     if (pool->layout.sharing == LR_GL_SHARED) {
-        give_range(gl->context, &pool->vertices, span->first_vertex, span->vertex_count);
-        give_range(gl->context, &pool->indices, span->first_index, span->index_count);
+        give_range(gl->context, &pool->vertices, span->vertices);
+        give_range(gl->context, &pool->indices, span->indices);
     } else {
         lr_egl_enter(gl->egl);
         free_pool(gl, pool);

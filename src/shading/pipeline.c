@@ -30,6 +30,21 @@ static const lr_program *find_program(lr_program_cache *cache, const lr_structur
     return place->pointer = program;
 }
 
+const lr_light *lr_light_of_state(const lr_settings *settings, int number)
+{
+    static const lr_light unset[] = {
+        {.position.z = 1,
+         .direction.z = -1,
+         .diffuse = {0.8f, 0.8f, 0.8f, 1},
+         .specular = {1, 1, 1, 1},
+         .constant_attenuation = 1,
+         .spot_cutoff = 180},
+        {.position.z = 1, .direction.z = -1, .constant_attenuation = 1, .spot_cutoff = 180},
+    };
+    const lr_light *light = lr_settings_find(settings, LR_SETTING_LIGHT, number);
+    return light ? light : &unset[number > 0];
+}
+
 static float number_at(const void *record, size_t offset, bool is_double)
 {
     const void *field = (const uint8_t *)record + offset;
@@ -38,7 +53,8 @@ static float number_at(const void *record, size_t offset, bool is_double)
 
 static float parameter_value(const lr_settings *settings, lr_parameter_source source)
 {
-    const void *value = lr_settings_value(settings, source.setting, source.index);
+    const void *value = source.setting == LR_SETTING_LIGHT ? lr_light_of_state(settings, source.index)
+                                                           : lr_settings_value(settings, source.setting, source.index);
     if (source.kind != LR_PARAMETER_IMAGE_SIDE)
         return number_at(value, source.offset, source.kind == LR_PARAMETER_DOUBLE);
     const lr_image *image = ((const lr_texture *)value)->images[0];

@@ -80,6 +80,9 @@ typedef struct lr_pipeline {
 lr_pipeline *lr_pipeline_create(lr_program_cache *cache, const lr_pipeline_desc *desc);
 void lr_pipeline_free(lr_context *context, lr_pipeline *pipeline);
 
+// The light that a state gives itself. Where it sets none, light 0 is the headlight, and the others are dark.
+const lr_light *lr_light_of_state(const lr_settings *settings, int number);
+
 // Runs the batch part, and fills values[0 .. program->starts[LR_RATE_INSTANCE]). The environment has the key that
 // the pipeline was made for.
 void lr_pipeline_evaluate(const lr_pipeline *pipeline, const lr_environment *environment, float *values);

@@ -107,7 +107,7 @@ static void describe_lights(const lr_pipeline_desc *desc, lr_structure *s, lr_sa
         } else if (s->physical && !lr_settings_entry(desc->settings, LR_SETTING_LIGHT, n)) {
             continue; // The built-in surroundings stand in for the headlight.
         } else {
-            const lr_light *light = lr_settings_value(desc->settings, LR_SETTING_LIGHT, n);
+            const lr_light *light = lr_light_of_state(desc->settings, n);
             lr_vec4 at = light->position;
             bool from_eye = at.x == 0 && at.y == 0 && at.z > 0 && at.w == 0;
             s->light_terms[n] = lr_light_terms_of(light) | (from_eye ? LR_TERM_FROM_EYE : 0);
