@@ -57,12 +57,16 @@ void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_texture *sampling, lr
     memcpy(texture->channels, channels_of[format], sizeof texture->channels);
     if (images[0]->format == LR_PIXELS_RGBA && lr_pixel_has_alpha(format) && format != LR_PIXELS_INTENSITY)
         texture->channels[3] = 3;
+    texture->detail_bias = (int)(LR_CLAMP(sampling->lod_bias, -16, 16) * LR_WHOLE_WEIGHT);
     describe_border(texture);
     for (int i = 0; i < texture->level_count; i++) {
         const lr_image_level *level = &images[0]->levels[i];
-        texture->sides[0][i] = level->width;
-        texture->sides[1][i] = level->height;
-        texture->sides[2][i] = level->depth;
+        const int sides[] = {level->width, level->height, level->depth};
+        for (int k = 0; k < 3; k++) {
+            texture->lasts[k][i] = sides[k] - 1;
+            texture->scales[k][i] = (float)(sides[k] * LR_WHOLE_WEIGHT);
+        }
+        texture->pitches[i] = level->width * texture->texel_size;
         for (size_t face = 0; face < faces; face++) {
             uint64_t address = (uintptr_t)images[face]->levels[i].pixels;
             texture->address_low[face * LR_TEXTURE_LEVELS + i] = (int32_t)address;

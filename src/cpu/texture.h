@@ -4,15 +4,20 @@
 #include "image/image.h"
 #include "shading/pipeline.h"
 
+// Filters weigh texels and levels in steps of one part in LR_WHOLE_WEIGHT.
+enum { LR_WEIGHT_BITS = 8, LR_WHOLE_WEIGHT = 1 << LR_WEIGHT_BITS };
 enum { LR_TEXTURE_LEVELS = 16, LR_CHANNEL_ZERO = -1, LR_CHANNEL_ONE = -2 };
 
 typedef struct lr_cpu_texture {
     // Tables that lanes index by level, and the last two by face too.
-    int32_t sides[3][LR_TEXTURE_LEVELS];
+    int32_t lasts[3][LR_TEXTURE_LEVELS]; // Each side, less one.
+    float scales[3][LR_TEXTURE_LEVELS];  // Each side, times LR_WHOLE_WEIGHT.
+    int32_t pitches[LR_TEXTURE_LEVELS];  // The bytes of a row.
     int32_t address_low[6 * LR_TEXTURE_LEVELS], address_high[6 * LR_TEXTURE_LEVELS];
     const lr_texture *sampling;
     int level_count; // 0: it is white.
     int texel_size;  // In bytes.
+    int detail_bias; // In steps of weight.
     bool floats;
     int8_t channels[4];    // Which byte or float of a texel is red, green, blue and alpha, or a constant.
     float border[4];       // In the order of a texel's floats.

@@ -40,7 +40,7 @@ INLINE uint64_t test_samples(lr_tile *tile, const lr_raster *raster, lr_stamp st
             passes &= apply_stencil(stamp.key & KEY_BACK ? &raster->stencils.back : &raster->stencils.front,
                                     stamp_of(tile, LR_PLANE_STENCIL, s, stamp.offset), inside, passes);
         passes &= inside;
-        if (raster->depth_test && raster->depth.write) *stored = choose(passes, depths[s], *stored);
+        if (raster->depth_test && raster->depth.write) store_whole(stored, (ints)choose(passes, depths[s], *stored));
         passed |= (uint64_t)bits_of(passes) << 16 * s;
     }
     return passed;
@@ -74,7 +74,7 @@ INLINE void cover_forward(lr_tile *tile, const lr_setup *setup, const lr_visit *
         floats *depths = style.tests_late ? tile->late_depths + next * samples : early_depths;
         uint64_t cover = 0;
         for (int s = 0; s < samples; s++) {
-            flags inside = covered(tile, setup, lane, s, at);
+            flags inside = covered(setup, lane, s, at, tile->cropped ? &tile->area : NULL);
             depths[s] = depth_at(setup, lane, s, at);
             if (clamps) depths[s] = clamp(depths[s], middle - half_range, middle + half_range);
             if (style.tests_late && style.hidable)

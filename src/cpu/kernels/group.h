@@ -26,22 +26,16 @@ INLINE operand operand_of(const lr_group *group, lr_register number)
 
 INLINE floats value_at(operand from, size_t i) { return from.at[i * from.step]; }
 
-// Which primitive each of a vector of pixels has. They come in order, so all lie within a vector of the first.
-typedef struct pixel_owners {
-    size_t first;
-    ints lanes;
-} pixel_owners;
+// Pixels come in the order of their primitives, so a vector's all lie within a vector of the first one's.
+INLINE size_t first_owner(const lr_group *group, size_t vector) { return group->pixels[vector * LANES] >> 16; }
 
-INLINE pixel_owners owners_of(const lr_group *group, size_t vector)
-{
-    int first = group->pixels[vector * LANES] >> 16;
-    return (pixel_owners){first, (load_ints(group->pixels + vector * LANES) >> 16) - first};
-}
+// From an array with a value for each primitive, those that `spread` picks from.
+INLINE floats window_at(const void *values, size_t first) { return load_floats((const float *)values + first); }
 
-// Takes each pixel's value from an array with one for each primitive.
-INLINE floats spread(const void *values, pixel_owners owners)
+// Gives each pixel its primitive's value.
+INLINE floats spread(const lr_group *group, floats window, size_t vector)
 {
-    return (floats)permute(load_ints((const float *)values + owners.first), owners.lanes);
+    return (floats)permute((ints)window, ((const ints *)group->owners)[vector]);
 }
 
 // vertex_stage.c: the first runs the program's instance and vertex parts for so many corners of each primitive.

@@ -107,18 +107,23 @@ INLINE floats *weights_of(lr_group *group, int kind, int corner_after_first)
     return (floats *)group->weights[kind][corner_after_first];
 }
 
-void lr_find_weights(lr_group *group, size_t vectors)
+// Each of the following is built twice. In a narrow chunk, what is read of the primitives stays in registers.
+
+INLINE void find_weights(lr_group *group, size_t vectors, bool narrow)
 {
     const bool differentiates = group->style->code->differentiates;
+    floats windows[3][3];
     for (size_t i = 0; i < vectors; i++) {
-        pixel_owners owners = owners_of(group, i);
+        if (!narrow || !i)
+            UNROLLED for (int k = 0; k < 9; k++) windows[k / 3][k % 3] =
+                window_at(group->planes[k / 3][k % 3], first_owner(group, i));
         ints offsets = load_ints(group->pixels + i * LANES);
         floats x = to_floats(pixel_x(offsets)), y = to_floats(pixel_y(offsets)), a[3], b[3], heights[3];
         UNROLLED for (int k = 0; k < 3; k++)
         {
-            a[k] = spread(group->planes[k][0], owners);
-            b[k] = spread(group->planes[k][1], owners);
-            heights[k] = fused(a[k], x, fused(b[k], y, spread(group->planes[k][2], owners)));
+            a[k] = spread(group, windows[k][0], i);
+            b[k] = spread(group, windows[k][1], i);
+            heights[k] = fused(a[k], x, fused(b[k], y, spread(group, windows[k][2], i)));
         }
         floats inverse = 1.0f / heights[2];
         UNROLLED for (int k = 0; k < 2; k++)
@@ -131,20 +136,48 @@ void lr_find_weights(lr_group *group, size_t vectors)
     }
 }
 
-void lr_interpolate(lr_group *group, const lr_step *step, size_t vectors)
+void lr_find_weights(lr_group *group, size_t vectors)
+{
+    group->narrow = (group->pixels[vectors * LANES - 1] >> 16) - first_owner(group, 0) < LANES;
+    for (size_t i = 0; i < vectors; i++)
+        store_ints(group->owners + i * LANES,
+                   (load_ints(group->pixels + i * LANES) >> 16) - (int)first_owner(group, group->narrow ? 0 : i));
+    if (!group->style->code->interpolates) return;
+    if (group->narrow)
+        find_weights(group, vectors, true);
+    else
+        find_weights(group, vectors, false);
+}
+
+INLINE void interpolate(lr_group *group, const lr_step *step, size_t vectors, bool narrow, int kinds)
 {
     const float *values = (const float *)register_at(group, step->operands[0]);
     const size_t stride = group->stride;
-    const bool gradients = step->results[1] != LR_REGISTER_UNWANTED || step->results[2] != LR_REGISTER_UNWANTED;
-    floats *results[3];
+    floats *results[3], windows[3];
     UNROLLED for (int k = 0; k < 3; k++) results[k] = register_at(group, step->results[k]);
     for (size_t i = 0; i < vectors; i++) {
-        pixel_owners owners = owners_of(group, i);
-        floats first = spread(values, owners);
-        floats second = spread(values + stride, owners) - first, third = spread(values + 2 * stride, owners) - first;
+        if (!narrow || !i) {
+            windows[0] = window_at(values, first_owner(group, i));
+            UNROLLED for (int k = 1; k < 3; k++) windows[k] =
+                window_at(values + k * stride, first_owner(group, i)) - windows[0];
+        }
+        floats first = spread(group, windows[0], i), second = spread(group, windows[1], i),
+               third = spread(group, windows[2], i);
         results[0][i] = fused(second, weights_of(group, 0, 0)[i], fused(third, weights_of(group, 0, 1)[i], first));
-        if (!gradients) continue;
-        UNROLLED for (int k = 1; k < 3; k++) results[k][i] =
+        UNROLLED for (int k = 1; k < kinds; k++) results[k][i] =
             fused(second, weights_of(group, k, 0)[i], third * weights_of(group, k, 1)[i]);
     }
+}
+
+void lr_interpolate(lr_group *group, const lr_step *step, size_t vectors)
+{
+    const bool gradients = step->results[1] != LR_REGISTER_UNWANTED || step->results[2] != LR_REGISTER_UNWANTED;
+    if (group->narrow && gradients)
+        interpolate(group, step, vectors, true, 3);
+    else if (group->narrow)
+        interpolate(group, step, vectors, true, 1);
+    else if (gradients)
+        interpolate(group, step, vectors, false, 3);
+    else
+        interpolate(group, step, vectors, false, 1);
 }

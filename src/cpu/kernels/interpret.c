@@ -57,7 +57,8 @@ INLINE void calculate(lr_group *group, const lr_step *step, size_t vectors)
 static void give_to_pixels(lr_group *group, const void *values, lr_register result, size_t vectors)
 {
     floats *to = register_at(group, result);
-    for (size_t i = 0; i < vectors; i++) to[i] = spread(values, owners_of(group, i));
+    for (size_t i = 0; i < vectors; i++)
+        to[i] = spread(group, window_at(values, first_owner(group, group->narrow ? 0 : i)), i);
 }
 
 static void give_to_corners(lr_group *group, floats *values, size_t vectors)

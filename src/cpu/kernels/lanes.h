@@ -64,7 +64,7 @@ INLINE ints lane_numbers(void)
 //   compress, expand                              move the lanes whose bits are set to the front, and back again.
 //   permute                                       picks lanes by number.
 //   pick_16, pick_64                              index tables of so many 32-bit values, modulo that number.
-//   load_bytes, load_longs                        widen bytes, and read eight bytes at each of some addresses.
+//   load_bytes, least_unsigned                    widen bytes, and compare as if unsigned.
 //   join_quads, interleave_low, interleave_high   are the parts of `transpose`.
 #if LANES == 16
 #include "cpu/kernels/lanes_avx512.h"
@@ -106,3 +106,21 @@ INLINE void load_columns(const void *const addresses[LANES], size_t offset, floa
     UNROLLED for (int i = 0; i < LANES; i++) rows[i] = load_quad((const char *)addresses[i] + offset);
     transpose(rows, columns);
 }
+
+// Reads eight bytes at each address. Plain loads beat the gather instructions, which hold up all other work.
+INLINE longs load_longs(const uint64_t addresses[LANES / 2])
+{
+    typedef uint64_t pair __attribute__((vector_size(16)));
+    quad rows[LANES];
+    UNROLLED for (int i = 0; i < LANES / 4; i++)
+    {
+        uint64_t values[2];
+        UNROLLED for (int k = 0; k < 2; k++) memcpy(&values[k], (const void *)(uintptr_t)addresses[2 * i + k], 8);
+        rows[4 * i] = (quad)(pair){values[0], values[1]};
+    }
+    return (longs)join_quads(rows);
+}
+
+// Stores every lane, even those that keep their values. The compiler would store only the others, and a load that
+// soon follows such a store has to wait for it to reach the cache.
+INLINE void store_whole(void *to, ints values) { *(volatile ints *)to = values; }

@@ -64,7 +64,7 @@ INLINE ints pick_64(const void *table, ints index)
 }
 
 INLINE ints load_bytes(const uint8_t *from) { return (ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from)); }
-INLINE longs load_longs(longs addresses) { return (longs)_mm256_i64gather_epi64(NULL, (__m256i)addresses, 1); }
+INLINE ints least_unsigned(ints a, ints b) { return (ints)_mm256_min_epu32((__m256i)a, (__m256i)b); }
 INLINE floats join_quads(const quad *rows) { return _mm256_set_m128(rows[4], rows[0]); }
 INLINE floats interleave_low(floats a, floats b) { return _mm256_unpacklo_ps(a, b); }
 INLINE floats interleave_high(floats a, floats b) { return _mm256_unpackhi_ps(a, b); }

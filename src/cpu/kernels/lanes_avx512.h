@@ -43,11 +43,7 @@ INLINE ints pick_64(const void *table, ints index)
 
 INLINE ints load_bytes(const uint8_t *from) { return (ints)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from)); }
 
-INLINE longs load_longs(longs addresses)
-{
-    __m512i zero = _mm512_setzero_si512();
-    return (longs)_mm512_mask_i64gather_epi64(zero, 0xFF, (__m512i)addresses, NULL, 1);
-}
+INLINE ints least_unsigned(ints a, ints b) { return (ints)_mm512_min_epu32((__m512i)a, (__m512i)b); }
 
 INLINE floats join_quads(const quad *rows)
 {

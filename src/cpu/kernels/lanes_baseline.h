@@ -72,13 +72,7 @@ INLINE ints expand(ints a, unsigned bits)
 
 INLINE ints load_bytes(const uint8_t *from) { return (ints){from[0], from[1], from[2], from[3]}; }
 
-INLINE longs load_longs(longs addresses)
-{
-    uint64_t values[2];
-    UNROLLED for (int i = 0; i < 2; i++) memcpy(&values[i], (const void *)(uintptr_t)addresses[i], 8);
-    return (longs){values[0], values[1]};
-}
-
+INLINE ints least_unsigned(ints a, ints b) { return choose_int((words)a < (words)b, a, b); }
 INLINE floats join_quads(const quad *rows) { return rows[0]; }
 INLINE floats interleave_low(floats a, floats b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); }
 INLINE floats interleave_high(floats a, floats b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); }

@@ -94,7 +94,7 @@ static void merge_plainly(lr_tile *tile, const lr_stamp *stamps, size_t first, s
     for (size_t i = first; i < end; i++) {
         lr_stamp stamp = stamps[i];
         ints *stored = stamp_of(tile, LR_PLANE_COLOR, 0, stamp.offset);
-        *stored = choose_int(flags_of(stamp.mask), expand(load_ints(colors), stamp.mask), *stored);
+        store_whole(stored, choose_int(flags_of(stamp.mask), expand(load_ints(colors), stamp.mask), *stored));
         colors += count_bits(stamp.mask);
     }
 }
@@ -132,8 +132,8 @@ void lr_merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, siz
         for (int s = 0; s < samples && style.color_mask; s++) {
             ints *stored = stamp_of(tile, LR_PLANE_COLOR, s, stamp.offset), old = *stored;
             ints color = blends ? blend(raster, (blend_inputs){source, old, splat_int(style.blend_color)}) : source;
-            *stored =
-                choose_int(flags_of(cover >> 16 * s & ALL_LANES), old ^ ((old ^ color) & (int)style.color_mask), old);
+            store_whole(stored, choose_int(flags_of(cover >> 16 * s & ALL_LANES),
+                                           old ^ ((old ^ color) & (int)style.color_mask), old));
         }
     }
 }

@@ -56,19 +56,22 @@ INLINE void set_up_depth(const lr_triangles *triangles, floats area, const lr_ra
     }
 }
 
+// Neighbouring triangles mostly meet the same stamp, so the way from its load to its store is kept short.
 INLINE void cover_deferred(lr_tile *tile, const lr_setup *setup, const lr_visit *visits, size_t count, int samples)
 {
+    const bool cropped = tile->cropped;
     for (size_t i = 0; i < count; i++) {
         size_t lane = visits[i] >> 16, offset = visits[i] & 0xFFFF;
         stamp_pixels at = pixels_of(visits[i]);
         ints key = lane_of(&setup->key, lane);
         for (int s = 0; s < samples; s++) {
-            floats *depths = (floats *)stamp_of(tile, LR_PLANE_DEPTH, s, offset), depth = depth_at(setup, lane, s, at);
-            ints *winners = (ints *)&tile->winners[s][offset];
-            flags nearer = less(depth, *depths) | (at_most(depth, *depths) & less_int(*winners, key));
-            flags wins = nearer & covered(tile, setup, lane, s, at);
-            *depths = choose(wins, depth, *depths);
-            *winners = choose_int(wins, key, *winners);
+            floats depth = choose(covered(setup, lane, s, at, cropped ? &tile->area : NULL),
+                                  depth_at(setup, lane, s, at), splat(2));
+            ints *depths = stamp_of(tile, LR_PLANE_DEPTH, s, offset), *winners = (ints *)&tile->winners[s][offset];
+            floats old = (floats)*depths;
+            ints tied = choose_int(at_most(depth, old), most_int(*winners, key), *winners);
+            store_whole(winners, choose_int(less(depth, old), key, tied));
+            store_whole(depths, (ints)least(depth, old));
         }
     }
 }
@@ -81,35 +84,79 @@ INLINE void cover(lr_tile *tile, const lr_setup *setup, const lr_visit *visits, 
         lr_cover_forward(tile, setup, visits, count);
 }
 
-// Tries a vector of stamps at a time, each at the corner that lies deepest inside each edge.
-INLINE void visit_stamps(lr_tile *tile, const lr_setup *setup, pixel_bounds bounds, unsigned lanes, int samples)
+// An edge's constant for whichever sample lies deepest inside it.
+INLINE ints deepest_constant(const lr_setup *setup, int edge, int samples)
 {
-    ints deepest[3];
+    ints deepest = setup->c[0][edge];
+    for (int s = 1; s < samples; s++) deepest = most_int(deepest, setup->c[s][edge]);
+    return deepest;
+}
+
+// Lists the visits of all the triangles that span at most two stamps each way, and takes those from `lanes`. It goes
+// stamp by stamp, not triangle by triangle, so it is only for deferred ones. Returns how many visits there are.
+INLINE size_t list_small(const lr_setup *setup, pixel_bounds bounds, unsigned *lanes, int samples, lr_visit *visits)
+{
+    const ints x = bounds.x0 & -STAMP_WIDTH, y = bounds.y0 & -STAMP_HEIGHT, next_x = x + STAMP_WIDTH,
+               next_y = y + STAMP_HEIGHT;
+    const unsigned small =
+        *lanes & bits_of(less_int(bounds.x1, next_x + STAMP_WIDTH) & less_int(bounds.y1, next_y + STAMP_HEIGHT));
+    if (!small) return 0;
+    *lanes &= ~small;
+
+    // The most that each edge's two terms reach in each half of the bounds.
+    ints across[2][3], up[2][3];
     UNROLLED for (int k = 0; k < 3; k++)
     {
-        deepest[k] = setup->c[0][k];
-        for (int s = 1; s < samples; s++) deepest[k] = most_int(deepest[k], setup->c[s][k]);
-        deepest[k] += most_int(setup->a[k], splat_int(0)) * (STAMP_WIDTH - 1) +
-                      most_int(setup->b[k], splat_int(0)) * (STAMP_HEIGHT - 1);
+        flags right = less_int(splat_int(0), setup->a[k]), top = less_int(splat_int(0), setup->b[k]);
+        ints constant = deepest_constant(setup, k, samples);
+        across[0][k] = setup->a[k] * choose_int(right, least_int(bounds.x1, next_x - 1), bounds.x0);
+        across[1][k] = setup->a[k] * choose_int(right, bounds.x1, next_x);
+        up[0][k] = setup->b[k] * choose_int(top, least_int(bounds.y1, next_y - 1), bounds.y0) + constant;
+        up[1][k] = setup->b[k] * choose_int(top, bounds.y1, next_y) + constant;
     }
-    const ints steps_x = (lane_numbers() & 3) * STAMP_WIDTH, steps_y = (lane_numbers() >> 2) * STAMP_HEIGHT;
-    lr_visit visits[VISITS + LR_TILE_WIDTH / STAMP_WIDTH * STAMP_HEIGHT + LANES];
+    const ints first = y * LR_TILE_WIDTH + x * STAMP_HEIGHT + (lane_numbers() << 16);
     size_t count = 0;
+    UNROLLED for (int i = 0; i < 4; i++)
+    {
+        const int column = i % 2, row = i / 2;
+        ints signs = (column ? bounds.x1 - next_x : splat_int(0)) | (row ? bounds.y1 - next_y : splat_int(0));
+        UNROLLED for (int k = 0; k < 3; k++) signs |= across[column][k] + up[row][k];
+        unsigned touched = small & bits_of(less_int(splat_int(-1), signs));
+        store_ints(visits + count, compress(first + (column * LANES + row * STAMP_ROW), touched));
+        count += count_bits(touched);
+    }
+    return count;
+}
+
+// Tries a vector of a triangle's stamps at a time, each at the corner that lies deepest inside each edge.
+INLINE void visit_stamps(lr_tile *tile, const lr_setup *setup, pixel_bounds bounds, unsigned lanes, int samples)
+{
+    lr_visit visits[VISITS + LANES];
+    size_t count = tile->style->deferred ? list_small(setup, bounds, &lanes, samples, visits) : 0;
+    ints deepest[3];
+    for (int k = 0; lanes && k < 3; k++)
+        deepest[k] = deepest_constant(setup, k, samples) + most_int(setup->a[k], splat_int(0)) * (STAMP_WIDTH - 1) +
+                     most_int(setup->b[k], splat_int(0)) * (STAMP_HEIGHT - 1);
+    const ints steps_x = (lane_numbers() & 3) * STAMP_WIDTH, steps_y = (lane_numbers() >> 2) * STAMP_HEIGHT;
     for (; lanes; lanes &= lanes - 1) {
-        int lane = first_bit(lanes), x1 = bounds.x1[lane], y1 = bounds.y1[lane];
-        for (int y0 = bounds.y0[lane] & -STAMP_HEIGHT; y0 <= y1; y0 += STAMP_HEIGHT * STAMP_HEIGHT) {
-            for (int x0 = bounds.x0[lane] & -STAMP_WIDTH; x0 <= x1; x0 += 4 * STAMP_WIDTH) {
-                ints x = steps_x + x0, y = steps_y + y0, signs = (x1 - x) | (y1 - y);
-                UNROLLED for (int k = 0; k < 3; k++) signs |=
-                    lane_of(&setup->a[k], lane) * x + lane_of(&setup->b[k], lane) * y + lane_of(&deepest[k], lane);
-                unsigned touched = bits_of(less_int(splat_int(-1), signs));
-                store_ints(visits + count, compress(y * LR_TILE_WIDTH + x * STAMP_HEIGHT + (lane << 16), touched));
-                count += count_bits(touched);
+        const int lane = first_bit(lanes), x1 = bounds.x1[lane], y1 = bounds.y1[lane];
+        const int first_x = bounds.x0[lane] & -STAMP_WIDTH;
+        int x0 = first_x, y0 = bounds.y0[lane] & -STAMP_HEIGHT;
+        do {
+            ints x = steps_x + x0, y = steps_y + y0, signs = (x1 - x) | (y1 - y);
+            UNROLLED for (int k = 0; k < 3; k++) signs |=
+                lane_of(&setup->a[k], lane) * x + lane_of(&setup->b[k], lane) * y + lane_of(&deepest[k], lane);
+            unsigned touched = bits_of(less_int(splat_int(-1), signs));
+            store_ints(visits + count, compress(y * LR_TILE_WIDTH + x * STAMP_HEIGHT + (lane << 16), touched));
+            count += count_bits(touched);
+            if (count >= VISITS) {
+                cover(tile, setup, visits, count, samples);
+                count = 0;
             }
-            if (count < VISITS) continue;
-            cover(tile, setup, visits, count, samples);
-            count = 0;
-        }
+            const bool row_ends = x0 + 4 * STAMP_WIDTH > x1;
+            x0 = row_ends ? first_x : x0 + 4 * STAMP_WIDTH;
+            y0 += row_ends * STAMP_HEIGHT * STAMP_HEIGHT;
+        } while (y0 <= y1);
     }
     cover(tile, setup, visits, count, samples);
 }

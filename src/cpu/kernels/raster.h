@@ -33,13 +33,14 @@ INLINE ints lane_of(const void *vector, size_t lane)
     return splat_int(value);
 }
 
-INLINE flags covered(const lr_tile *tile, const lr_setup *setup, size_t lane, int sample, stamp_pixels at)
+// `crop` may be NULL.
+INLINE flags covered(const lr_setup *setup, size_t lane, int sample, stamp_pixels at, const lr_area *crop)
 {
     ints signs = splat_int(0);
     UNROLLED for (int k = 0; k < 3; k++) signs |=
         lane_of(&setup->a[k], lane) * at.x + lane_of(&setup->b[k], lane) * at.y + lane_of(&setup->c[sample][k], lane);
     flags inside = less_int(splat_int(-1), signs);
-    return tile->cropped ? inside & within(at.x, at.y, tile->area) : inside;
+    return crop ? inside & within(at.x, at.y, *crop) : inside;
 }
 
 INLINE floats plane_depth(floats slope_x, floats slope_y, floats depth, floats nearest, stamp_pixels at)

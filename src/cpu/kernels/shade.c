@@ -94,7 +94,7 @@ static void shade_pixels(lr_tile *tile, const lr_stamp *stamps, const uint64_t *
         store_ints(group->pixels + count, splat_int(group->pixels[count - 1]));
 
         size_t vectors = (count + LANES - 1) / LANES;
-        if (group->style->code->interpolates) lr_find_weights(group, vectors);
+        lr_find_weights(group, vectors);
         lr_run_steps(group, LR_RATE_PIXEL, vectors);
         pack_colors(group, vectors);
         lr_merge(tile, stamps, covers, first, next);

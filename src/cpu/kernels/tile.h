@@ -34,6 +34,7 @@
 #define lr_interpolate AT_LEVEL(lr_interpolate)
 #define lr_run_steps AT_LEVEL(lr_run_steps)
 #define lr_sample AT_LEVEL(lr_sample)
+#define lr_sample_flat AT_LEVEL(lr_sample_flat)
 #define lr_merge AT_LEVEL(lr_merge)
 
 enum {
@@ -74,6 +75,7 @@ typedef struct lr_group {
     float facing[GROUP_PRIMITIVES + 16];
     // For each pixel: its primitive in the top half, and its offset in the tile below.
     int32_t pixels[CHUNK_PIXELS + 16];
+    int32_t owners[REGISTER_FLOATS]; // Its primitive, less the first of its vector, or of the chunk if it is narrow.
     float weights[3][2][REGISTER_FLOATS]; // Of the second and third corners, and their gradients.
     uint32_t colors[CHUNK_PIXELS + 16];
     int32_t kept[CHUNK_PIXELS + 16];
@@ -85,6 +87,7 @@ typedef struct lr_group {
     float *registers;
     uint32_t present;
     lr_topology shape; // After the polygon mode.
+    bool narrow;       // The chunk's primitives fit one vector.
     size_t count;
     size_t stride; // The count in whole vectors. A register holds each corner's values in turn, so far apart.
 } lr_group;
