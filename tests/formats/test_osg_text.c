@@ -337,6 +337,12 @@ static void shapes_become_meshes(void **state)
     lr_array colors = lr_mesh_array(lr_node_mesh(lr_child(root, 0)), LR_COLOR);
     assert_near(lr_array_element(&colors, 0).y, 0, 0);
 
+    lr_mesh_set_floats(lr_node_mesh(lr_child(root, 0)), LR_TEXCOORD0, (float[32]){0}, 16, 2);
+    assert_true(lr_save(root, temporary_path("shapes.osgt"), NULL, NULL));
+    const char *text = read_whole_file(temporary_path("shapes.osgt"), NULL);
+    assert_contains(text, "osg::Cylinder"), assert_contains(text, "CreateTop FALSE"),
+        assert_null(strstr(text, "osg::Box"));
+
     lr_error error;
     assert_null(try_to_load(*state,
                             text_of(161, "osg::ShapeDrawable { # Shape TRUE { osg::CompositeShape { # Children 1 { "

@@ -131,7 +131,8 @@ void lr_osg_export_properties(lr_osg_document *document, const lr_node *node, lr
         if (starts_with(property->name, DESCRIPTION))
             lr_osg_append(document, lr_osg_user_container(document, object), "Descriptions",
                           lr_osg_of_string(document, property->value, strlen(property->value)));
-        else if (!starts_with(property->name, CLASS_PREFIX) && !starts_with(property->name, LR_OSG_SYSTEM_PREFIX))
+        else if (!starts_with(property->name, CLASS_PREFIX) && !starts_with(property->name, LR_OSG_SYSTEM_PREFIX) &&
+                 strcmp(property->name, LR_OSG_SOLID_PROPERTY) != 0)
             lr_osg_append(document, lr_osg_user_container(document, object), "UserObjects",
                           lr_osg_of_object(export_value(document, node, property)));
     }

@@ -8,6 +8,9 @@
 #define LR_OSG_PROPERTY_PREFIX "osg:"
 #define LR_OSG_SYSTEM_PREFIX LR_OSG_PROPERTY_PREFIX "system:"
 
+// See solids.h.
+#define LR_OSG_SOLID_PROPERTY LR_OSG_PROPERTY_PREFIX "solid"
+
 // Turns the object's descriptions and user values into the node's properties.
 bool lr_osg_import_properties(lr_osg_import *import, lr_osg_object *object, lr_node *node);
 

@@ -1,30 +1,10 @@
 // Shapes, and the drawable that shows one.
 #include "formats/osg/classes/classes.h"
+#include "formats/osg/solids.h"
 #include "math/matrix.h"
-#include <larch/shapes.h>
 
 // A few bytes of a file can ask for a great many vertices.
-enum { GREATEST_DETAIL = 32, MOST_SHAPE_VERTICES = 1 << 26, MOST_COMPOSITE_PARTS = 4096 };
-
-static void apply_hints(const lr_osg_object *hints, lr_shape_desc *desc)
-{
-    double ratio = fmin(lr_osg_get_number(hints, "DetailRatio"), GREATEST_DETAIL);
-    if (ratio > 0 && ratio != 1 && desc->kind != LR_SHAPE_BOX) {
-        desc->segments = LR_MAX((int)((float)desc->segments * (float)ratio), 5);
-        if (desc->kind != LR_SHAPE_CYLINDER) desc->rows = LR_MAX((int)((float)desc->rows * (float)ratio), 3);
-        if (desc->kind == LR_SHAPE_CAPSULE) desc->rows += desc->rows % 2;
-    }
-    desc->parts = (lr_osg_get_bool(hints, "CreateBody") || desc->kind == LR_SHAPE_SPHERE ? LR_SHAPE_BODY : 0) |
-                  (lr_osg_get_bool(hints, "CreateTop") ? LR_SHAPE_TOP : 0) |
-                  (lr_osg_get_bool(hints, "CreateBottom") ? LR_SHAPE_BOTTOM : 0) |
-                  (lr_osg_get_bool(hints, "CreateFrontFace") ? LR_SHAPE_OUTSIDE : 0) |
-                  (lr_osg_get_bool(hints, "CreateBackFace") ? LR_SHAPE_INSIDE : 0);
-}
-
-static lr_mat4 placement_of(const lr_osg_object *shape, lr_vec3 position)
-{
-    return lr_mat4_compose(position, lr_quat_normalize(lr_osg_get_quat(shape, "Rotation")), (lr_vec3){1, 1, 1});
-}
+enum { MOST_SHAPE_VERTICES = 1 << 26, MOST_COMPOSITE_PARTS = 4096 };
 
 static lr_mesh *tessellate(lr_osg_import *import, const lr_shape_desc *desc)
 {
@@ -33,20 +13,6 @@ static lr_mesh *tessellate(lr_osg_import *import, const lr_shape_desc *desc)
     return lr_osg_import_fail(import, LR_ERROR_LIMIT, "shapes have more than the limit of %d vertices",
                               MOST_SHAPE_VERTICES),
            NULL;
-}
-
-static lr_mesh *make_solid(lr_osg_import *import, const lr_osg_object *shape, lr_shape_kind kind,
-                           const lr_osg_object *hints)
-{
-    lr_shape_desc desc = lr_default_shape_desc(kind);
-    if (kind == LR_SHAPE_BOX)
-        desc.size = lr_scale(lr_osg_get_vec3(shape, "HalfLengths"), 2);
-    else
-        desc.radius = lr_osg_get_number(shape, "Radius");
-    if (lr_osg_get(shape, "Height").kind) desc.height = lr_osg_get_number(shape, "Height");
-    desc.placement = placement_of(shape, lr_osg_get_vec3(shape, "Center"));
-    if (hints) apply_hints(hints, &desc);
-    return tessellate(import, &desc);
 }
 
 static lr_mesh *make_height_field(lr_osg_import *import, const lr_osg_object *shape)
@@ -66,7 +32,8 @@ static lr_mesh *make_height_field(lr_osg_import *import, const lr_osg_object *sh
     desc.size = (lr_vec3){lr_osg_get_number(shape, "XInterval") * (double)(columns - 1),
                           lr_osg_get_number(shape, "YInterval") * (double)(rows - 1), 0};
     // Its origin is a corner.
-    desc.placement = lr_mat4_multiply(placement_of(shape, lr_osg_get_vec3(shape, "Origin")),
+    lr_quat rotation = lr_quat_normalize(lr_osg_get_quat(shape, "Rotation"));
+    desc.placement = lr_mat4_multiply(lr_mat4_compose(lr_osg_get_vec3(shape, "Origin"), rotation, (lr_vec3){1, 1, 1}),
                                       lr_mat4_translation(lr_scale(desc.size, 0.5)));
     return tessellate(import, &desc);
 }
@@ -94,23 +61,25 @@ static lr_mesh *make_triangles(lr_osg_import *import, const lr_osg_object *shape
                           NULL, 1, NULL);
 }
 
-static lr_node *make_part(lr_osg_import *import, const lr_osg_object *drawable, const lr_osg_object *shape)
+static lr_node *with_color(const lr_osg_object *drawable, lr_mesh *mesh)
 {
-    static const char *const solids[] = {[LR_SHAPE_SPHERE] = "osg::Sphere",
-                                         [LR_SHAPE_BOX] = "osg::Box",
-                                         [LR_SHAPE_CYLINDER] = "osg::Cylinder",
-                                         [LR_SHAPE_CONE] = "osg::Cone",
-                                         [LR_SHAPE_CAPSULE] = "osg::Capsule"};
-    size_t kind = 0;
-    while (kind < LR_COUNT_OF(solids) && (!solids[kind] || strcmp(solids[kind], lr_osg_class_name(shape)) != 0)) kind++;
-    lr_osg_note_loss(import, shape);
-    lr_mesh *mesh = kind < LR_COUNT_OF(solids)             ? make_solid(import, shape, (lr_shape_kind)kind,
-                                                                        lr_osg_get_object(drawable, "TessellationHints"))
-                    : lr_osg_is(shape, "osg::HeightField") ? make_height_field(import, shape)
-                                                           : make_triangles(import, shape);
     lr_node *node = lr_osg_mesh_node(mesh);
     return lr_osg_unless_refused(
         node, node && (!mesh->vertex_count || lr_mesh_set_color(mesh, lr_osg_get_color(drawable, "Color"))));
+}
+
+static lr_node *make_part(lr_osg_import *import, const lr_osg_object *drawable, const lr_osg_object *shape)
+{
+    lr_osg_solid solid;
+    lr_osg_note_loss(import, shape);
+    if (!lr_osg_solid_of(shape, lr_osg_get_object(drawable, "TessellationHints"), &solid))
+        return with_color(drawable, lr_osg_is(shape, "osg::HeightField") ? make_height_field(import, shape)
+                                                                         : make_triangles(import, shape));
+    lr_shape_desc desc = lr_osg_solid_desc(&solid);
+    lr_node *node = with_color(drawable, tessellate(import, &desc));
+    lr_osg_value numbers = lr_osg_of_packed(LR_OSG_DOUBLE, &solid, LR_OSG_SOLID_NUMBERS);
+    return lr_osg_unless_refused(node,
+                                 node && lr_osg_set_property(import, node, LR_OSG_SOLID_PROPERTY, numbers, false));
 }
 
 // A composite shape becomes a group of all its parts, however they nest.

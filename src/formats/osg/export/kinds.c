@@ -1,6 +1,6 @@
 // The classes that stand for groups, transforms and the nodes that choose among their children.
 #include "formats/osg/export/fields.h"
-#include "formats/osg/properties.h"
+#include "formats/osg/solids.h"
 
 #include <float.h>
 #include <math.h>
@@ -10,6 +10,12 @@ static bool are_drawables(lr_osg_value children)
     for (size_t i = 0; i < children.count; i++)
         if (!lr_osg_is(lr_osg_object_of(children.items[i]), "osg::Drawable")) return false;
     return true;
+}
+
+static lr_osg_object *export_drawable(lr_osg_export *export, const lr_node *node)
+{
+    lr_osg_object *solid = lr_osg_export_solid(export->document, node);
+    return solid ? solid : lr_osg_export_mesh(export, lr_mesh_of(node), CREATE("osg::Geometry"));
 }
 
 static lr_osg_object *export_coordinate_system(lr_osg_export *export, const lr_node *node, const char *format)
@@ -237,7 +243,7 @@ lr_osg_object *lr_osg_export_kind(lr_osg_export *export, lr_node *node)
 {
     switch (node->kind) {
     case LR_NODE_GROUP: return export_group(export, node);
-    case LR_NODE_MESH: return lr_osg_export_mesh(export, lr_mesh_of(node), CREATE("osg::Geometry"));
+    case LR_NODE_MESH: return export_drawable(export, node);
     case LR_NODE_TRANSFORM: return export_transform(export, lr_transform_of(node));
     case LR_NODE_SWITCH: return export_switch(export, node);
     case LR_NODE_LOD: return export_lod(export, node);
