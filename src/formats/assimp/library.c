@@ -89,14 +89,14 @@ static bool load_library(lr_assimp *assimp, lr_error *error)
            lr_library_function(library, "aiGetMaterialString", (void *)&assimp->material_text, error);
 }
 
-// Assimp's validation refuses a cloud of points and an empty solid. PLY and STL have nothing but indices to check, and
+// Assimp's validation refuses a cloud of points and an empty solid. OBJ, PLY and STL have only indices to check, and
 // the conversion checks those.
 static const struct aiScene *import(const lr_assimp *assimp, server *files, const char *suffix)
 {
     struct aiFileIO io = {open_file, close_file, (aiUserData)files};
     const struct aiScene *scene =
         assimp->import(files->model_name, aiProcess_ValidateDataStructure | aiProcess_Triangulate, &io);
-    bool only_meshes = !strcmp(suffix, "ply") || !strcmp(suffix, "stl");
+    bool only_meshes = !strcmp(suffix, "obj") || !strcmp(suffix, "ply") || !strcmp(suffix, "stl");
     if (!scene && !files->failed && only_meshes) scene = assimp->import(files->model_name, 0, &io);
     if (!scene && !files->failed) lr_fail(files->reader->error, LR_ERROR_DAMAGED, "%s", assimp->last_error());
     return scene;
