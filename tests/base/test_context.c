@@ -177,11 +177,12 @@ static void the_pool_starts_again_after_a_fork(void **state)
 #ifdef __SANITIZE_THREAD__
     skip(); // ThreadSanitizer cannot follow threads that start after a fork.
 #endif
-    lr_parallel_for(*state, 2, meet, &(atomic_int){0});
+    atomic_int in_parent = 0, in_child = 0;
+    lr_parallel_for(*state, 2, meet, &in_parent);
     pid_t child = fork();
     if (child == 0) {
         alarm(20);
-        lr_parallel_for(*state, 2, meet, &(atomic_int){0});
+        lr_parallel_for(*state, 2, meet, &in_child);
         lr_context_destroy(*state);
         _exit(0);
     }
