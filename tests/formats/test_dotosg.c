@@ -122,6 +122,7 @@ static void damage_is_placed_and_named(void **state)
     assert_refused(*state, "Geometry { UniqueID g VertexArray Use g }", "line 1", "used as an array");
     assert_refused(*state, "Geometry { Primitives 1 { DrawArrays BLOBS 0 3 } }", "line 1", "lacks its mode");
     assert_refused(*state, "Group { StateSet { textureUnit 4000000000 { } } }", "line 1", "limit of 255");
+    assert_refused(*state, "Group {\n nodeMask\xC2\xA0 1 }", "line 2", "no-break space");
     assert_refused(*state, "Material { }", "line 1", "no node");
     assert_refused(*state, "Group { UniqueID a Group { Use a } }", "", "cycle");
 }

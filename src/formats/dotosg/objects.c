@@ -57,6 +57,9 @@ static meaning meaning_of(lr_dotosg *in, const lr_osg_object *object, lr_token w
     meaning found = {0}, *kept = known ? lr_osg_allocate(in->document, 1, sizeof *kept) : NULL;
     if (!kept) return in->document->failed = true, found;
 
+    // Text that is pasted from a web page has these, and would lose its fields to warnings that look like nonsense.
+    if (memmem(word.text, word.length, "\xC2\xA0", 2))
+        lr_dotosg_fail(in, LR_ERROR_DAMAGED, "a no-break space (U+00A0) stands where a plain one should be");
     // The one word that names both a class and a field that holds others.
     if (word.text[0] >= 'A' && !lr_token_is(word, "UpdateCallback")) found.type = class_named(in, word);
     if (object && !object->type->unknown) found.rule = rule_for(object, word);
