@@ -15,16 +15,16 @@ static inline void lr_store3(float *values, lr_float4 v) { memcpy(values, &v, 3 
 static inline lr_float4 lr_float4_of(lr_vec3 v) { return (lr_float4){(float)v.x, (float)v.y, (float)v.z, 0}; }
 static inline float lr_dot3(lr_float4 a, lr_float4 b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
-static inline lr_float4 lr_select4(lr_mask4 mask, lr_float4 yes, lr_float4 no)
+// A NaN in `b` gives `a`. GCC does not find the instructions for these by itself.
+#ifdef __SSE__
+static inline lr_float4 lr_min4(lr_float4 a, lr_float4 b) { return __builtin_ia32_minps(b, a); }
+static inline lr_float4 lr_max4(lr_float4 a, lr_float4 b) { return __builtin_ia32_maxps(b, a); }
+#else
+static inline lr_float4 lr_min4(lr_float4 a, lr_float4 b)
 {
-    return (lr_float4)(((lr_mask4)yes & mask) | ((lr_mask4)no & ~mask));
+    lr_mask4 less = b < a;
+    return (lr_float4)(((lr_mask4)b & less) | ((lr_mask4)a & ~less));
 }
 
-// A NaN in `b` gives `a`.
-static inline lr_float4 lr_min4(lr_float4 a, lr_float4 b) { return lr_select4(b < a, b, a); }
-static inline lr_float4 lr_max4(lr_float4 a, lr_float4 b) { return lr_select4(b > a, b, a); }
-
-static inline lr_float4 lr_sqrt4(lr_float4 v)
-{
-    return (lr_float4){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])};
-}
+static inline lr_float4 lr_max4(lr_float4 a, lr_float4 b) { return -lr_min4(-a, -b); }
+#endif

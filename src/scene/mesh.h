@@ -65,6 +65,12 @@ bool lr_mesh_share_buffer(lr_mesh *mesh, lr_mesh_buffer buffer);
 // values if they had this layout. Call it on the editing thread; any thread may then fill them. NULL if refused.
 float *lr_mesh_edit_floats(lr_mesh *mesh, lr_attribute attribute, int components);
 
+// The same for a layout that is known to be valid, but the values start undefined, which saves a copy.
+float *lr_mesh_rewrite_floats(lr_mesh *mesh, lr_attribute attribute, int components);
+
+// For whatever has just filled the positions, and found their box on the way.
+void lr_mesh_know_box(lr_mesh *mesh, lr_box box);
+
 // Drops the arrays and primitives, and makes room for lr_mesh_edit_floats to give `count` vertices.
 bool lr_mesh_reset(lr_mesh *mesh, size_t vertex_count);
 

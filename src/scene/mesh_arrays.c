@@ -149,6 +149,12 @@ float *lr_mesh_edit_floats(lr_mesh *mesh, lr_attribute attribute, int components
     return edit(mesh, layout, mesh->vertex_count, true);
 }
 
+float *lr_mesh_rewrite_floats(lr_mesh *mesh, lr_attribute attribute, int components)
+{
+    lr_mesh_buffer layout = {.attribute = (uint8_t)attribute, .type = LR_FLOAT, .components = (uint8_t)components};
+    return edit(mesh, layout, mesh->vertex_count, false);
+}
+
 static bool check_finite(lr_context *context, const lr_array *array)
 {
     if (array->type == LR_FLOAT && array->stride == 0 && (uintptr_t)array->data % sizeof(float) == 0) {

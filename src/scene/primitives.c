@@ -148,9 +148,16 @@ static lr_box compute_box(const lr_mesh *mesh)
     return box;
 }
 
+enum { UNKNOWN, BEING_STORED, KNOWN };
+
+void lr_mesh_know_box(lr_mesh *mesh, lr_box box)
+{
+    mesh->box = box;
+    atomic_store_explicit(&mesh->box_status, KNOWN, memory_order_release);
+}
+
 lr_box lr_mesh_box(const lr_mesh *mesh)
 {
-    enum { UNKNOWN, BEING_STORED, KNOWN };
     if (!mesh) return lr_empty_box();
     lr_mesh *cache = (lr_mesh *)mesh;
     if (atomic_load_explicit(&cache->box_status, memory_order_acquire) == KNOWN) return mesh->box;

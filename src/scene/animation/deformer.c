@@ -2,6 +2,7 @@
 #include "scene/animation/deformer.h"
 
 #include "base/error.h"
+#include "math/bounds.h"
 
 static const lr_attribute attributes[LR_DEFORM_STREAMS] = {LR_POSITION, LR_NORMAL, LR_TANGENT};
 
@@ -32,10 +33,10 @@ static void claim_outputs(lr_component *component, const lr_tick *tick)
         deformer->stale |= lr_skin_fill_palette(deformer->skin);
     if (!deformer->stale) return;
     deformer->stale = false;
-    for (int stream = 0; stream < LR_DEFORM_STREAMS; stream++) {
+    for (int stream = 0; stream < LR_DEFORM_STREAMS && !deformer->stale; stream++) {
         if (!deformer->sources[stream]) continue;
         int components = stream == LR_DEFORM_TANGENTS ? 4 : 3;
-        deformer->outputs[stream] = lr_mesh_edit_floats(deformer->posed, attributes[stream], components);
+        deformer->outputs[stream] = lr_mesh_rewrite_floats(deformer->posed, attributes[stream], components);
         deformer->stale |= !deformer->outputs[stream];
     }
 }
@@ -72,6 +73,7 @@ void lr_deform_now(lr_node *node, double time)
 static bool copy_sources(lr_deformer *deformer)
 {
     lr_context *context = deformer->component.object.context;
+    lr_box all = lr_empty_box(), used = lr_mesh_box(deformer->rest);
     for (int stream = 0; stream < LR_DEFORM_STREAMS; stream++) {
         lr_array array = lr_mesh_array(deformer->rest, attributes[stream]);
         if (!array.data) continue;
@@ -80,9 +82,11 @@ static bool copy_sources(lr_deformer *deformer)
         for (size_t i = 0; i < deformer->rest->vertex_count; i++) {
             lr_vec4 v = lr_array_element(&array, i);
             values[i] = (lr_float4){(float)v.x, (float)v.y, (float)v.z, (float)v.w};
+            if (stream == LR_DEFORM_POSITIONS) lr_box_add_point(&all, (lr_vec3){v.x, v.y, v.z});
         }
         deformer->sources[stream] = values;
     }
+    deformer->has_strays = lr_distance(all.min, used.min) + lr_distance(all.max, used.max) != 0;
     return true;
 }
 

@@ -54,6 +54,7 @@ typedef struct lr_deformer {
     LR_LIST(lr_morph) morphs;
     lr_skin *skin; // Or NULL.
     bool stale;
+    bool has_strays; // Some vertices that no primitive uses lie outside the mesh's box.
 } lr_deformer;
 
 // NULL if the node has neither a skin nor morphs.

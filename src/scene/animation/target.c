@@ -143,45 +143,54 @@ void lr_dial_blend(lr_dial *dial, const double *value, float weight)
 // Returns whether the node needs the value: it is driven, or has just been let go.
 static bool settle(lr_dial *dial)
 {
-    bool needed = dial->driven || dial->weight > 0;
+    if (!dial->driven && dial->weight == 0) return false;
     dial->driven = dial->weight > 0;
     if (dial->weight < 1) lr_dial_blend(dial, dial->rest, 1 - dial->weight);
     if (dial->weight != 1)
         for (size_t i = 0; i < lr_dial_width(dial->kind); i++) dial->value[i] /= dial->weight;
     dial->weight = 0;
-    return needed;
+    return true;
 }
 
-static lr_mat4 step_matrix(const lr_dial *dial)
+// The columns of an affine matrix.
+typedef struct frame {
+    lr_vec3 x, y, z, origin;
+} frame;
+
+static inline lr_vec3 along(const frame *outer, double x, double y, double z)
 {
-    const double *v = dial->value;
-    lr_mat4 matrix;
-    switch (dial->kind) {
-    case LR_DIAL_ROTATION:
-        return lr_mat4_compose((lr_vec3){0}, lr_quat_normalize((lr_quat){v[0], v[1], v[2], v[3]}), (lr_vec3){1, 1, 1});
-    case LR_DIAL_ANGLE: return lr_mat4_rotation(dial->axis, lr_degrees(v[0]));
-    default: memcpy(matrix.m, v, sizeof matrix.m); return matrix;
-    }
+    return lr_add(lr_add(lr_scale(outer->x, x), lr_scale(outer->y, y)), lr_scale(outer->z, z));
+}
+
+// The quaternion may have any length.
+static inline frame turned(const frame *outer, lr_quat q)
+{
+    double square = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w, s = square > 0 ? 2 / square : 0;
+    double xx = s * q.x * q.x, yy = s * q.y * q.y, zz = s * q.z * q.z, xy = s * q.x * q.y, xz = s * q.x * q.z;
+    double yz = s * q.y * q.z, wx = s * q.w * q.x, wy = s * q.w * q.y, wz = s * q.w * q.z;
+    return (frame){along(outer, 1 - yy - zz, xy + wz, xz - wy), along(outer, xy - wz, 1 - xx - zz, yz + wx),
+                   along(outer, xz + wy, yz - wx, 1 - xx - yy), outer->origin};
 }
 
 lr_mat4 lr_target_matrix(const lr_target *target)
 {
-    lr_mat4 matrix = lr_mat4_identity();
+    frame f = {.x.x = 1, .y.y = 1, .z.z = 1};
     for (size_t i = 0; i < target->dials.count; i++) {
         const lr_dial *dial = &target->dials.items[i];
         const double *v = dial->value;
-        if (dial->kind == LR_DIAL_POSITION) {
-            lr_vec3 moved = lr_affine_point(&matrix, (lr_vec3){v[0], v[1], v[2]});
-            memcpy(&matrix.m[12], &moved, sizeof moved);
-        } else if (dial->kind == LR_DIAL_SCALE) {
-            for (size_t k = 0; k < 12; k++) matrix.m[k] *= v[k / 4];
-        } else if (lr_dial_moves(dial->kind)) {
-            matrix = lr_mat4_multiply(matrix, step_matrix(dial));
-        }
+        if (dial->kind == LR_DIAL_POSITION)
+            f.origin = lr_add(f.origin, along(&f, v[0], v[1], v[2]));
+        else if (dial->kind == LR_DIAL_SCALE)
+            f = (frame){lr_scale(f.x, v[0]), lr_scale(f.y, v[1]), lr_scale(f.z, v[2]), f.origin};
+        else if (dial->kind == LR_DIAL_ROTATION || dial->kind == LR_DIAL_ANGLE)
+            f = turned(&f, dial->kind == LR_DIAL_ANGLE ? lr_quat_from_axis(dial->axis, lr_degrees(v[0]))
+                                                       : (lr_quat){v[0], v[1], v[2], v[3]});
+        else if (dial->kind == LR_DIAL_MATRIX)
+            f = (frame){along(&f, v[0], v[1], v[2]), along(&f, v[4], v[5], v[6]), along(&f, v[8], v[9], v[10]),
+                        lr_add(f.origin, along(&f, v[12], v[13], v[14]))};
     }
-    matrix.m[3] = matrix.m[7] = matrix.m[11] = 0;
-    matrix.m[15] = 1;
-    return matrix;
+    return (lr_mat4){{f.x.x, f.x.y, f.x.z, 0, f.y.x, f.y.y, f.y.z, 0, f.z.x, f.z.y, f.z.z, 0, f.origin.x, f.origin.y,
+                      f.origin.z, 1}};
 }
 
 static void apply_morph(lr_node *node, const lr_dial *dial)

@@ -59,15 +59,20 @@ void lr_deform_vertices(lr_deformer *deformer)
         deformer->outputs[stream] = NULL;
     }
     const lr_skin skin = deformer->skin && deformer->skin->posed ? *deformer->skin : (lr_skin){0};
+    lr_float4 low = lr_splat4(INFINITY), high = -low;
     for (size_t i = 0, count = deformer->rest->vertex_count; i < count; i++) {
         columns matrix = unmoved;
         if (skin.posed)
             matrix = blend_joints(skin.palette, skin.influences + skin.starts[i], skin.influences + skin.starts[i + 1]);
-        lr_store3(positions + 3 * i, turn(&matrix, from[LR_DEFORM_POSITIONS][i]) + matrix.w);
+        lr_float4 position = turn(&matrix, from[LR_DEFORM_POSITIONS][i]) + matrix.w;
+        low = lr_min4(low, position), high = lr_max4(high, position);
+        lr_store3(positions + 3 * i, position);
         if (normals) lr_store3(normals + 3 * i, turn(&matrix, from[LR_DEFORM_NORMALS][i]));
         if (tangents) {
             lr_store3(tangents + 4 * i, turn(&matrix, from[LR_DEFORM_TANGENTS][i]));
             tangents[4 * i + 3] = from[LR_DEFORM_TANGENTS][i][3];
         }
     }
+    lr_box box = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    if (!deformer->has_strays && lr_is_finite(box.min) && lr_is_finite(box.max)) lr_mesh_know_box(deformer->posed, box);
 }

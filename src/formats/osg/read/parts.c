@@ -85,8 +85,16 @@ static lr_osg_value read_elements(lr_osg_input *in, lr_osg_kind kind, size_t com
     return numbers;
 }
 
+// OpenSceneGraph 3.6 writes a text's characters as an object, though it reads them in the old style.
+static bool is_object_next(lr_osg_input *in)
+{
+    if (in->text) return lr_osg_word_is(lr_osg_peek(in), "osg::UIntArray");
+    return lr_cursor_left(&in->cursor) >= 8 && !memcmp(in->cursor.next + 4, "osg:", 4);
+}
+
 lr_osg_object *lr_osg_read_array(lr_osg_input *in)
 {
+    if (is_object_next(in)) return lr_osg_read_object(in);
     uint32_t id = lr_osg_read_integer(in, "ArrayID");
     lr_osg_object *array = lr_osg_recall(&in->arrays, id);
     if (array) return array;
