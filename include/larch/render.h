@@ -4,7 +4,7 @@
 #pragma once
 
 #include "image.h"
-#include "node.h"
+#include "pick.h"
 
 typedef struct lr_renderer lr_renderer;
 
@@ -71,6 +71,10 @@ typedef struct lr_render_desc {
     uint32_t mask;                // See lr_node_set_mask.
     lr_polygon_mode polygon_mode; // Lines or points override the scene's own modes.
     bool lighting, textures;      // They start true. False overrides the scene.
+    bool headlight;               // Starts true: light 0 shines from the eye unless the scene has its own.
+    bool shadows;                 // Every directional and spot light casts them. A scene with none gets a sun.
+    double lod_scale;             // Starts as 1. More chooses coarser levels of detail.
+    double small_feature;         // What is fewer pixels wide than this is left out. Starts as 2.
 } lr_render_desc;
 
 LR_API lr_render_desc lr_default_render_desc(void);
@@ -104,18 +108,22 @@ LR_API bool lr_renderer_draw_into(lr_renderer *renderer, const lr_render_desc *d
 // way. A host that draws only while this holds uses no processor time on a still scene.
 LR_API bool lr_renderer_needs_frame(lr_renderer *renderer);
 
-// Lends the mesh node that has this number in the latest picture of ids, or NULL.
-LR_API lr_node *lr_renderer_node_of_id(const lr_renderer *renderer, uint32_t id);
+// The nearest triangle under a point of the latest frame; a pixel's centre is at its half. False for a miss, and for a
+// failure, which lr_last_error then explains.
+LR_API bool lr_renderer_pick(lr_renderer *renderer, double x, double y, lr_hit *hit);
+
+// For the id of a hit, or one in a picture of ids: writes the nodes from the root to the mesh node, if `capacity` is
+// enough, and returns how many there are. 0 for an unknown id.
+LR_API size_t lr_renderer_path(const lr_renderer *renderer, uint32_t id, lr_node **path, size_t capacity);
 
 // About the latest frame.
 typedef struct lr_statistics {
-    lr_backend_kind backend; // Never LR_BACKEND_AUTO.
+    lr_backend_kind backend; // LR_BACKEND_AUTO only until the first frame has made the choice.
     const char *device;      // Such as a GPU's name. Lent.
     uint64_t frames;         // Drawn so far.
     uint64_t instances;      // Meshes that culling left, each counted once for each place in which it shows.
     uint64_t batches;
     uint64_t triangles;                 // Of those instances.
-    uint64_t tiles_pending;             // Wanted, and not yet there.
     double update_ms, cull_ms, draw_ms; // On the calling thread's clock.
 } lr_statistics;
 

@@ -1,0 +1,33 @@
+// The larch command.
+#include "options.h"
+#include "report.h"
+
+#include <errno.h>
+#include <string.h>
+
+static int run(const cli_request *request)
+{
+    if (request->help)
+        print_help(stdout, request->command);
+    else if (request->version)
+        print_version();
+    else
+        return request->command->run(request);
+    return STATUS_OK;
+}
+
+int main(int count, char **arguments)
+{
+    if (count < 2) {
+        print_help(stderr, NULL);
+        return STATUS_WRONG_CALL;
+    }
+    cli_request request = default_request();
+    int status = parse_arguments(count - 1, arguments + 1, &request);
+    if (status != STATUS_OK) return status;
+
+    start_reporting(&request);
+    status = run(&request);
+    if (fflush(stdout) != 0 || ferror(stdout)) return file_failure("standard output", "%s", strerror(errno));
+    return status;
+}

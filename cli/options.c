@@ -1,0 +1,105 @@
+// The tables of commands and of options.
+#include "options.h"
+
+#include <limits.h>
+
+const cli_command commands[] = {
+    {"render", RENDER, run_render, 1, INT_MAX, "Draw a scene into a picture, or into numbered pictures",
+     "INPUT... -o OUT.png [options]",
+     "With no --eye the whole scene is framed. --frames, --turntable and --path each make numbered\n"
+     "pictures: the number replaces %04d or #### in a name, or else goes before its suffix."},
+    {"info", INFO, run_info, 1, 1, "Print a scene's tree and totals", "INPUT [options]",
+     "The totals and the box are in world space, over every instance."},
+    {"bench", BENCH, run_bench, 1, 1, "Time loading and drawing", "INPUT [--path CAMERA.path] [options]",
+     "Draws and finishes frames 0 to N along the path, or with none on a turntable, and prints JSON:\n"
+     "load_ms, first_frame_ms (load included), frame_ms (the mean of the others) and worst_frame_ms."},
+    {"pick", PICK, run_pick, 1, 1, "Find where segments first hit a scene", "INPUT --rays FILE [options]",
+     "Each line of FILE is a segment: x y z x y z. Each line of output is \"miss\", or the nearest hit:\n"
+     "its point, its normal, its texture coordinates and the names of the nodes that lead to it."},
+    {"convert", CONVERT, run_convert, 1, INT_MAX, "Convert a file, many files or a folder",
+     "IN OUT [options]\nINPUT... --to SUFFIX -o FOLDER [options]",
+     "The suffixes choose the formats. With --to, files are converted in parallel, a folder keeps its\n"
+     "layout, and one bad file does not stop the others."},
+    {0},
+};
+
+#define FIELD(name) offsetof(cli_request, name)
+#define FLAG(name, field, commands, help)                             \
+    {                                                                 \
+        name, NULL, VALUE_FLAG, FIELD(field), commands, help, 0, 0, 0 \
+    }
+#define WORD(name, placeholder, kind, field, commands, help)           \
+    {                                                                  \
+        name, placeholder, kind, FIELD(field), commands, help, 0, 0, 0 \
+    }
+#define NUMBER(name, placeholder, kind, field, least, most, commands, help)   \
+    {                                                                         \
+        name, placeholder, kind, FIELD(field), commands, help, least, most, 0 \
+    }
+
+enum { DRAWING = RENDER | VIEW | BENCH };
+
+// clang-format off
+const cli_option options[] = {
+    {"output", "FILE", VALUE_FILE, FIELD(output), RENDER, "The picture: .png or .jpg", .letter = 'o'},
+    {"output", "FILE", VALUE_FILE, FIELD(output), BENCH, "Save the last frame", .letter = 'o'},
+    {"output", "PATH", VALUE_FILE, FIELD(output), CONVERT, "The output, in place of the last argument", .letter = 'o'},
+
+    NUMBER("size", "WxH", VALUE_SIZE, size, 1, LR_MAX_PICTURE_SIDE, DRAWING, "In pixels (800x600)"),
+    NUMBER("eye", "X,Y,Z", VALUE_POINT, eye, -1e30, 1e30, DRAWING, "Where to look from"),
+    NUMBER("center", "X,Y,Z", VALUE_POINT, center, -1e30, 1e30, DRAWING, "What to look at (the scene's centre)"),
+    NUMBER("up", "X,Y,Z", VALUE_POINT, up, -1e30, 1e30, DRAWING, "Which way is up (0,0,1)"),
+    NUMBER("fov", "DEGREES", VALUE_REAL, fov, 0.001, 179, DRAWING, "The vertical field of view (30)"),
+    NUMBER("time", "SECONDS", VALUE_REAL, time, -1e12, 1e12, DRAWING | PICK, "The scene's time (0)"),
+    WORD("animation", "NAME", VALUE_TEXT, animation, DRAWING | PICK, "Play this clip, by name or by number from 0"),
+    WORD("backend", "auto|gl|cpu", VALUE_CHOICE, backend, DRAWING, "What draws (auto: OpenGL on a real GPU, or for GLSL)"),
+    NUMBER("samples", "N", VALUE_INTEGER, samples, 1, LR_MAX_SAMPLES, DRAWING, "Smooth edges with N samples a pixel (1)"),
+    NUMBER("background", "R,G,B", VALUE_POINT, background, 0, 255, DRAWING, "From 0 to 255 (51,51,102)"),
+    FLAG("shadows", shadows, DRAWING, "Cast shadows from the scene's lights, or from a sun"),
+    FLAG("wireframe", wireframe, DRAWING, "Draw the edges of triangles only"),
+    FLAG("unlit", unlit, DRAWING, "Turn lighting off"),
+    FLAG("walk", walk, VIEW, "Start with the walking controls"),
+
+    FLAG("transparent", transparent, RENDER, "Leave the background out"),
+    WORD("depth", "FILE", VALUE_FILE, depth, RENDER, "Write distances: floats in .pfm, or greys in .png"),
+    WORD("ids", "FILE", VALUE_FILE, ids, RENDER, "Write a .png of object ids: red + 256 green + 65536 blue"),
+    WORD("id-names", "FILE", VALUE_FILE, id_names, RENDER, "With --ids, write the names of each id's nodes as JSON"),
+    WORD("path", "FILE", VALUE_FILE, path, RENDER | BENCH, "Follow a camera path: time x y z qx qy qz qw"),
+    FLAG("turntable", turntable, RENDER, "Circle the scene once"),
+    NUMBER("frames", "N", VALUE_INTEGER, frames, 1, 1e7, RENDER, "How many pictures (a turntable's 36, a path's by --fps)"),
+    NUMBER("frames", "N", VALUE_INTEGER, frames, 1, 1e7, BENCH, "How many frames to time (60)"),
+    NUMBER("fps", "N", VALUE_REAL, fps, 0.001, 1e6, RENDER, "Pictures for each second of the scene's time (30)"),
+
+    FLAG("json", json, INFO, "Print one JSON object"),
+    FLAG("tree", tree, INFO, "Print the whole tree, in JSON too"),
+    WORD("rays", "FILE", VALUE_FILE, rays, PICK, "The segments"),
+    FLAG("json", json, PICK, "Print a JSON value for each segment"),
+
+    WORD("to", "SUFFIX", VALUE_TEXT, to, CONVERT, "The format for many files, such as glb"),
+    FLAG("optimize", optimize, CONVERT | DRAWING, "Share, flatten, merge and reorder, keeping the picture"),
+    FLAG("normals", normals, CONVERT | DRAWING, "Make smooth normals, with a crease of 60"),
+    NUMBER("crease", "DEGREES", VALUE_REAL, crease, 0, 180, CONVERT | DRAWING, "Make smooth normals, but keep edges sharper than this"),
+    WORD("texcoords", "box|planar|cylindrical|spherical", VALUE_CHOICE, texcoords, CONVERT, "Make texture coordinates by this projection"),
+    FLAG("compress", compress, CONVERT, "Compress, where the format can"),
+    FLAG("link-textures", link_textures, CONVERT, "Name texture files, and do not embed them"),
+
+    WORD("root", "FOLDER", VALUE_FOLDER, root, EVERY_COMMAND, "Read no scene, texture or shader outside this folder"),
+    NUMBER("threads", "N", VALUE_INTEGER, threads, 1, 256, EVERY_COMMAND, "How many threads (one for each processor)"),
+    FLAG("progress", progress, RENDER | CONVERT, "Show the progress bar even without a terminal"),
+    {"quiet", NULL, VALUE_FLAG, FIELD(quiet), EVERY_COMMAND, "Print no warnings and no progress", .letter = 'q'},
+    {"help", NULL, VALUE_FLAG, FIELD(help), EVERY_COMMAND, "Print this help", .letter = 'h'},
+    FLAG("version", version, EVERY_COMMAND, "Print the version, the back ends and the instruction set"),
+    {0},
+};
+// clang-format on
+
+cli_request default_request(void)
+{
+    lr_render_desc desc = lr_default_render_desc();
+    return (cli_request){.size = {desc.width, desc.height},
+                         .samples = desc.samples,
+                         .fov = desc.viewpoint.fov,
+                         .fps = 30,
+                         .crease = -1,
+                         .texcoords = -1};
+}

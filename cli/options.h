@@ -1,0 +1,107 @@
+// The command line. Two tables, of commands and of options, drive both parsing and help.
+#pragma once
+
+#include <larch/larch.h>
+#include <stdio.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { STATUS_OK, STATUS_FAILED, STATUS_WRONG_CALL };
+
+// Flags.
+typedef enum command_id {
+    RENDER = 1,
+    VIEW = 2,
+    INFO = 4,
+    BENCH = 8,
+    PICK = 16,
+    CONVERT = 32,
+    EVERY_COMMAND = 63,
+} command_id;
+
+typedef struct given_point {
+    lr_vec3 point;
+    bool given;
+} given_point;
+
+// Everything that the user asked for.
+typedef struct cli_request {
+    const struct cli_command *command;
+    char **inputs;
+    int input_count;
+    const char *output;
+    bool help, version, quiet, progress;
+    int threads;
+    const char *root, *animation;
+
+    int size[2], backend, samples;
+    given_point eye, center, up, background;
+    double fov, time;
+    bool shadows, wireframe, unlit, walk;
+
+    bool transparent, turntable;
+    const char *depth, *ids, *id_names, *path;
+    int frames; // 0 unless given.
+    double fps;
+
+    bool json, tree;
+    const char *rays;
+
+    const char *to;
+    bool optimize, normals, compress, link_textures;
+    double crease; // Negative unless given.
+    int texcoords; // -1 unless given.
+} cli_request;
+
+typedef struct cli_command {
+    const char *name;
+    command_id id;
+    int (*run)(const cli_request *request);
+    int least_inputs, most_inputs;
+    const char *summary;
+    const char *usage;   // One form a line, after the command's name.
+    const char *details; // Shown after the options.
+} cli_command;
+
+typedef enum value_kind {
+    VALUE_FLAG,    // bool
+    VALUE_TEXT,    // const char *
+    VALUE_FILE,    // const char *
+    VALUE_FOLDER,  // const char *
+    VALUE_INTEGER, // int, within the range.
+    VALUE_REAL,    // double, within the range.
+    VALUE_POINT,   // given_point, with each part within the range.
+    VALUE_SIZE,    // int[2], within the range.
+    VALUE_CHOICE,  // int: an index among the words that '|' divides the placeholder into.
+} value_kind;
+
+typedef struct cli_option {
+    const char *name;        // Without its dashes.
+    const char *placeholder; // NULL for a flag.
+    value_kind kind;
+    size_t offset;     // In a request.
+    unsigned commands; // command_id flags.
+    const char *help;
+    double least, most;
+    char letter; // Or 0.
+} cli_option;
+
+// Each ends with an entry that has no name.
+extern const cli_command commands[];
+extern const cli_option options[];
+
+cli_request default_request(void);
+
+// Returns a status, having said what is wrong. It moves the inputs to the front of `arguments`.
+int parse_arguments(int count, char **arguments, cli_request *request);
+
+// With no command, the list of them.
+void print_help(FILE *stream, const cli_command *command);
+void print_version(void);
+
+int run_render(const cli_request *request);
+int run_view(const cli_request *request);
+int run_info(const cli_request *request);
+int run_bench(const cli_request *request);
+int run_pick(const cli_request *request);
+int run_convert(const cli_request *request);

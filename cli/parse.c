@@ -1,0 +1,135 @@
+// From arguments to a request.
+#include "options.h"
+#include "report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Reads exactly `count` numbers within the option's range, with one of the separators between each two.
+static bool read_numbers(const cli_option *option, const char *text, const char *separators, double *numbers, int count)
+{
+    bool whole = option->kind == VALUE_INTEGER || option->kind == VALUE_SIZE;
+    for (int i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = whole ? (double)strtol(text, &end, 10) : strtod(text, &end);
+        if (end == text || !(numbers[i] >= option->least && numbers[i] <= option->most)) return false;
+        end += strspn(end, " ");
+        if (i + 1 < count ? !*end || !strchr(separators, *end) : *end) return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool read_choice(const char *choices, const char *text, int *choice)
+{
+    for (int index = 0; *choices; index++) {
+        size_t length = strcspn(choices, "|");
+        if (length == strlen(text) && strncasecmp(choices, text, length) == 0) {
+            *choice = index;
+            return true;
+        }
+        choices += length + (choices[length] == '|');
+    }
+    return false;
+}
+
+static bool read_value(const cli_option *option, const char *text, void *field)
+{
+    double numbers[3];
+    switch (option->kind) {
+    case VALUE_FLAG: *(bool *)field = true; return true;
+    case VALUE_CHOICE: return read_choice(option->placeholder, text, field);
+    case VALUE_REAL: return read_numbers(option, text, "", field, 1);
+    case VALUE_INTEGER:
+        if (!read_numbers(option, text, "", numbers, 1)) return false;
+        *(int *)field = (int)numbers[0];
+        return true;
+    case VALUE_SIZE:
+        if (!read_numbers(option, text, "xX", numbers, 2)) return false;
+        memcpy(field, (int[]){(int)numbers[0], (int)numbers[1]}, 2 * sizeof(int));
+        return true;
+    case VALUE_POINT:
+        if (!read_numbers(option, text, ",", numbers, 3)) return false;
+        *(given_point *)field = (given_point){{numbers[0], numbers[1], numbers[2]}, true};
+        return true;
+    default: *(const char **)field = text; return *text;
+    }
+}
+
+static int refuse_value(const cli_option *option, const char *text)
+{
+    if (option->least == option->most || option->most >= 1e12)
+        return wrong_call("--%s takes %s, not \"%s\"", option->name, option->placeholder, text);
+    return wrong_call("--%s takes %s from %.10g to %.10g, not \"%s\"", option->name, option->placeholder, option->least,
+                      option->most, text);
+}
+
+static const cli_option *find_option(const char *argument, size_t length, unsigned command_ids)
+{
+    for (const cli_option *option = options; option->name; option++) {
+        bool named = argument[1] == '-'
+                         ? strlen(option->name) == length - 2 && strncmp(option->name, argument + 2, length - 2) == 0
+                         : length == 2 && argument[1] == option->letter;
+        if (named && (option->commands & command_ids)) return option;
+    }
+    return NULL;
+}
+
+// Takes the option at arguments[*index], and moves the index on to its value if that is a word of its own.
+static int take_option(int count, char **arguments, int *index, cli_request *request)
+{
+    const char *argument = arguments[*index], *name = request->command->name;
+    int length = (int)strcspn(argument, "=");
+    const cli_option *option = find_option(argument, (size_t)length, request->command->id);
+    if (!option) return wrong_call("%s has no option %.*s; see larch %s --help", name, length, argument, name);
+
+    const char *value = argument[length] ? argument + length + 1 : NULL;
+    if (option->kind == VALUE_FLAG && value) return wrong_call("--%s takes no value", option->name);
+    if (option->kind != VALUE_FLAG && !value) {
+        if (*index + 1 == count) return wrong_call("%s needs %s after it", argument, option->placeholder);
+        value = arguments[++*index];
+    }
+    return read_value(option, value, (char *)request + option->offset) ? STATUS_OK : refuse_value(option, value);
+}
+
+static int check_inputs(const cli_request *request)
+{
+    const cli_command *command = request->command;
+    if (request->help || request->version) return STATUS_OK;
+    if (request->input_count < command->least_inputs)
+        return wrong_call("%s needs an input; see larch %s --help", command->name, command->name);
+    if (request->input_count > command->most_inputs)
+        return wrong_call("%s takes one input, so \"%s\" is one too many", command->name, request->inputs[1]);
+    return STATUS_OK;
+}
+
+static int take_command(const char *word, cli_request *request)
+{
+    for (const cli_command *command = commands; command->name; command++)
+        if (strcmp(command->name, word) == 0) request->command = command;
+    if (request->command) return STATUS_OK;
+    if (lr_can_load(word)) return wrong_call("a command comes first, as in: larch view %s", word);
+    return wrong_call("there is no command \"%s\"; see larch --help", word);
+}
+
+int parse_arguments(int count, char **arguments, cli_request *request)
+{
+    const char *first = arguments[0];
+    request->help = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
+    request->version = strcmp(first, "--version") == 0;
+    if (request->help && count > 1) return take_command(arguments[1], request);
+    if (request->help || request->version) return STATUS_OK;
+
+    int status = take_command(first, request);
+    request->inputs = arguments;
+    bool only_inputs = false;
+    for (int i = 1; i < count && status == STATUS_OK; i++) {
+        if (only_inputs || arguments[i][0] != '-' || !arguments[i][1])
+            request->inputs[request->input_count++] = arguments[i];
+        else if (strcmp(arguments[i], "--") == 0)
+            only_inputs = true;
+        else
+            status = take_option(count, arguments, &i, request);
+    }
+    return status == STATUS_OK ? check_inputs(request) : status;
+}

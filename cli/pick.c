@@ -1,0 +1,116 @@
+// larch pick.
+#include "report.h"
+#include "scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Segments are picked in runs, so that the memory for hits stays small.
+enum { RUN_LENGTH = 65536, NUMBER_SIZE = 32 };
+
+// Appends the number, to at least this many significant digits, and a space. printf would take longer than picking.
+static char *append_number(char *text, double value, int digits)
+{
+    double size = fabs(value), scaled = size, least = digits > 6 ? 1e11 : 1e5;
+    if (size != 0 && !(size >= 1e-6 && size < 1e15)) return text + snprintf(text, NUMBER_SIZE, "%.*g ", digits, value);
+    int decimals = 0;
+    for (; scaled != 0 && scaled < least; decimals++) scaled *= 10;
+    uint64_t whole = (uint64_t)(scaled + 0.5);
+    for (; decimals && whole % 10 == 0; decimals--) whole /= 10;
+
+    char reversed[NUMBER_SIZE];
+    int length = 0;
+    for (int place = 0; whole || place <= decimals; place++, whole /= 10) {
+        if (place && place == decimals) reversed[length++] = '.';
+        reversed[length++] = (char)('0' + whole % 10);
+    }
+    if (value < 0) *text++ = '-';
+    while (length) *text++ = reversed[--length];
+    *text++ = ' ';
+    return text;
+}
+
+static void print_hit(const lr_hit *hit, lr_node *const *path, size_t length)
+{
+    const double numbers[] = {hit->point.x,  hit->point.y,  hit->point.z,    hit->normal.x,
+                              hit->normal.y, hit->normal.z, hit->texcoord.x, hit->texcoord.y};
+    char line[COUNT_OF(numbers) * NUMBER_SIZE], *end = line;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) end = append_number(end, numbers[i], i < 3 ? 12 : 6);
+    fwrite_unlocked(line, 1, (size_t)(end - line - 1), stdout);
+    char separator = ' ';
+    for (size_t i = 0; i < length; i++) {
+        const char *name = lr_node_name(path[i]);
+        if (!*name) continue;
+        putchar_unlocked(separator);
+        fputs_unlocked(printable_name(name).text, stdout);
+        separator = '/';
+    }
+    putchar_unlocked('\n');
+}
+
+static json_t *json_hit(const lr_hit *hit, lr_node *const *path, size_t length)
+{
+    json_t *texcoord = json_pack("[ff]", hit->texcoord.x, hit->texcoord.y);
+    return json_pack("{so so so? sI sI so}", "point", json_point(hit->point), "normal", json_point(hit->normal),
+                     "texcoord", texcoord, "triangle", (json_int_t)hit->triangle, "id", (json_int_t)hit->id, "path",
+                     json_path(path, length));
+}
+
+static void print_result(const cli_request *request, const lr_picker *picker, const lr_hit *hit)
+{
+    static lr_node *path[LR_MAX_DEPTH + 1];
+    if (!hit->node) {
+        fputs_unlocked(request->json ? "null\n" : "miss\n", stdout);
+        return;
+    }
+    size_t length = lr_hit_path(picker, hit, path, COUNT_OF(path));
+    if (request->json)
+        write_json(stdout, json_hit(hit, path, length));
+    else
+        print_hit(hit, path, length);
+}
+
+static int pick_all(const cli_request *request, lr_node *scene, const lr_segment *segments, size_t count)
+{
+    static lr_hit hits[RUN_LENGTH];
+    lr_error error;
+    lr_picker *picker = lr_picker_create(scene);
+    if (!picker) return refusal(lr_context_of(scene), request->inputs[0]);
+    if (!lr_picker_set_time(picker, request->time, &error)) return drawing_failure(request, &error);
+    for (size_t first = 0; first < count; first += RUN_LENGTH) {
+        size_t length = count - first < RUN_LENGTH ? count - first : RUN_LENGTH;
+        if (!lr_pick_segments(picker, segments + first, length, hits, &error)) return drawing_failure(request, &error);
+        for (size_t i = 0; i < length; i++) print_result(request, picker, &hits[i]);
+    }
+    return STATUS_OK;
+}
+
+typedef struct segment_list {
+    lr_segment *items;
+    size_t count, capacity;
+} segment_list;
+
+static bool add_segment(void *user, const double *row)
+{
+    segment_list *list = user;
+    if (list->count == list->capacity)
+        list->items =
+            checked(reallocarray(list->items, list->capacity = 2 * list->capacity + 1024, sizeof(lr_segment)));
+    list->items[list->count++] = (lr_segment){{row[0], row[1], row[2]}, {row[3], row[4], row[5]}};
+    return true;
+}
+
+int run_pick(const cli_request *request)
+{
+    if (!request->rays) return wrong_call("pick needs --rays FILE");
+    lr_error error;
+    lr_node *scene = NULL;
+    segment_list rays = {0};
+    int status = lr_load_rows(main_context(request), request->rays, 6, add_segment, &rays, &error)
+                     ? load_inputs(request, &scene)
+                     : failure(&error);
+    if (status == STATUS_OK) status = pick_all(request, scene, rays.items, rays.count);
+    free(rays.items);
+    return status;
+}

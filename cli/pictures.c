@@ -1,0 +1,145 @@
+// Saves colour, depth and id pictures, under plain or numbered names.
+#include "pictures.h"
+
+#include "report.h"
+#include "scene.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+int check_picture_names(const cli_request *request)
+{
+    const char *output = request->output;
+    if (output && !has_suffix(output, ".png")) {
+        if (request->transparent) return wrong_call("%s: a transparent picture must be a .png", output);
+        if (!has_suffix(output, ".jpg") && !has_suffix(output, ".jpeg"))
+            return wrong_call("%s: a picture must be a .png or a .jpg", output);
+    }
+    if (request->depth && !has_suffix(request->depth, ".pfm") && !has_suffix(request->depth, ".png"))
+        return wrong_call("%s: a depth picture must be a .pfm or a .png", request->depth);
+    if (request->ids && !has_suffix(request->ids, ".png"))
+        return wrong_call("%s: a picture of ids must be a .png", request->ids);
+    if (request->id_names && !request->ids) return wrong_call("--id-names needs --ids");
+
+    const char *names[] = {output, request->depth, request->ids, request->id_names};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        for (size_t j = 0; j < i; j++)
+            if (names[i] && names[j] && strcmp(names[i], names[j]) == 0)
+                return wrong_call("%s is named for two outputs", names[i]);
+    return STATUS_OK;
+}
+
+// Replaces the last part's "%04d", "%d" or "####", or else puts the number before the suffix. The caller frees it.
+static char *numbered_name(const char *pattern, int number)
+{
+    if (number < 0) return checked(strdup(pattern));
+    const char *slash = strrchr(pattern, '/'), *name = slash ? slash + 1 : pattern;
+    const char *start = strchr(name, '%'), *end = start ? start + 1 + strspn(start + 1, "0123456789") : NULL;
+    const char *dash = "";
+    long digits = 4;
+    if (start && *end++ == 'd') {
+        digits = strtol(start + 1, NULL, 10);
+    } else if ((start = strchr(name, '#'))) {
+        digits = (long)strspn(start, "#");
+        end = start + digits;
+    } else {
+        start = end = strchr(name, '.') ? strrchr(name, '.') : strchr(name, '\0');
+        dash = "-";
+    }
+    char *result;
+    int length = asprintf(&result, "%.*s%s%0*d%s", (int)(start - pattern), pattern, dash,
+                          (int)(digits < NAME_MAX ? digits : NAME_MAX), number, end);
+    return checked(length < 0 ? NULL : result);
+}
+
+static size_t pixel_count(const lr_image *image)
+{
+    lr_image_info info = lr_image_describe(image);
+    return (size_t)info.width * (size_t)info.height;
+}
+
+// The nearest surface is white and the farthest dark grey. Where there is nothing it is black.
+static lr_image *depth_in_greys(lr_image *depth)
+{
+    const float *distances = lr_image_pixels(depth);
+    size_t count = pixel_count(depth);
+    float nearest = INFINITY, farthest = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        if (distances[i] == 0) continue;
+        nearest = fminf(nearest, distances[i]);
+        farthest = fmaxf(farthest, distances[i]);
+    }
+    lr_image_info info = lr_image_describe(depth);
+    lr_image *image =
+        checked(lr_image_create(lr_context_of(depth), info.width, info.height, LR_PIXELS_LUMINANCE, NULL));
+    uint8_t *greys = checked(lr_image_edit(image));
+    float scale = farthest > nearest ? 223 / (farthest - nearest) : 0;
+    for (size_t i = 0; i < count; i++)
+        if (distances[i] != 0) greys[i] = (uint8_t)(255 - lroundf((distances[i] - nearest) * scale));
+    return image;
+}
+
+static json_t *names_of_ids(lr_renderer *renderer, lr_image *picture)
+{
+    static lr_node *path[LR_MAX_DEPTH + 1];
+    const uint32_t *ids = lr_image_pixels(picture);
+    json_t *names = checked(json_object());
+    for (size_t i = 0, count = pixel_count(picture); i < count; i++) {
+        if (!ids[i] || (i && ids[i] == ids[i - 1])) continue;
+        char key[16];
+        snprintf(key, sizeof key, "%u", ids[i]);
+        if (json_object_get(names, key)) continue;
+        json_object_set_new(names, key, json_path(path, lr_renderer_path(renderer, ids[i], path, COUNT_OF(path))));
+    }
+    return names;
+}
+
+static int save_id_names(lr_renderer *renderer, lr_image *picture, const char *pattern, int number)
+{
+    char *name = numbered_name(pattern, number);
+    FILE *stream = fopen(name, "w");
+    bool written = stream && write_json(stream, names_of_ids(renderer, picture));
+    if (stream && fclose(stream) != 0) written = false;
+    int status = written ? STATUS_OK : file_failure(name, "%s", strerror(errno));
+    free(name);
+    return status;
+}
+
+static int save_picture(const cli_request *request, lr_renderer *renderer, const lr_render_desc *desc,
+                        const char *pattern, int number)
+{
+    lr_error error;
+    lr_image *picture = lr_renderer_picture(renderer, desc, &error);
+    if (!picture) return drawing_failure(request, &error);
+    bool in_greys = desc->picture == LR_PICTURE_DEPTH && !has_suffix(pattern, ".pfm");
+    lr_image *saved = in_greys ? depth_in_greys(picture) : lr_retain(picture);
+    char *name = numbered_name(pattern, number);
+    int status = lr_image_save(saved, name, &error) ? STATUS_OK : failure(&error);
+    if (status == STATUS_OK && desc->picture == LR_PICTURE_IDS && request->id_names)
+        status = save_id_names(renderer, picture, request->id_names, number);
+    free(name);
+    lr_release(saved);
+    lr_release(picture);
+    return status;
+}
+
+int save_pictures(const cli_request *request, lr_renderer *renderer, lr_render_desc desc, int number)
+{
+    const struct {
+        const char *name;
+        lr_picture_kind kind;
+    } wanted[] = {
+        {request->output, request->transparent ? LR_PICTURE_TRANSPARENT : LR_PICTURE_COLOR},
+        {request->depth, LR_PICTURE_DEPTH},
+        {request->ids, LR_PICTURE_IDS},
+    };
+    int status = STATUS_OK;
+    for (size_t i = 0; i < COUNT_OF(wanted) && status == STATUS_OK; i++) {
+        desc.picture = wanted[i].kind;
+        if (wanted[i].name) status = save_picture(request, renderer, &desc, wanted[i].name, number);
+    }
+    return status;
+}

@@ -1,0 +1,138 @@
+// From a request to a scene, and to the way to draw it.
+#include "scene.h"
+
+#include "report.h"
+
+#include <string.h>
+
+enum { DEFAULT_CREASE = 60 };
+
+lr_context *create_context(int threads, const char *file)
+{
+    lr_context_desc desc = lr_default_context_desc();
+    desc.threads = threads;
+    desc.on_warning = print_warning;
+    desc.user = (void *)file;
+    return checked(lr_context_create(&desc));
+}
+
+lr_context *main_context(const cli_request *request)
+{
+    static lr_context *context;
+    if (!context) context = create_context(request->threads, NULL);
+    return context;
+}
+
+lr_load_desc load_desc_of(const cli_request *request)
+{
+    lr_load_desc desc = lr_default_load_desc();
+    desc.root = request->root;
+    return desc;
+}
+
+static bool apply_operations(const cli_request *request, lr_node *scene)
+{
+    bool smooth = request->normals || request->crease >= 0;
+    if (smooth && !lr_generate_normals(scene, request->crease >= 0 ? request->crease : DEFAULT_CREASE)) return false;
+    if (request->texcoords >= 0) {
+        lr_texcoord_desc desc = lr_default_texcoord_desc();
+        desc.mapping = (lr_mapping)request->texcoords;
+        desc.split = true;
+        if (!lr_generate_texcoords(scene, &desc)) return false;
+    }
+    return !request->optimize || lr_optimize(scene, NULL);
+}
+
+int load_file(lr_context *context, const cli_request *request, const char *file, lr_node **scene)
+{
+    lr_error error;
+    lr_load_desc desc = load_desc_of(request);
+    *scene = lr_load(context, file, &desc, &error);
+    if (!*scene) return failure(&error);
+    return apply_operations(request, *scene) ? STATUS_OK : refusal(context, file);
+}
+
+static int refuse_animation(const cli_request *request, lr_node *scene)
+{
+    lr_animation *animations[12];
+    size_t count = lr_list_animations(scene, animations, COUNT_OF(animations));
+    char names[300] = "";
+    for (size_t i = 0; i < count && i < COUNT_OF(animations); i++) {
+        size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s\"%s\"", i ? ", " : "", lr_animation_name(animations[i]));
+    }
+    return wrong_call("%s has no animation \"%s\": it has %s%s", request->inputs[0], request->animation,
+                      count ? names : "none", count > COUNT_OF(animations) ? " and more" : "");
+}
+
+int load_inputs(const cli_request *request, lr_node **scene)
+{
+    lr_context *context = main_context(request);
+    lr_node *group = request->input_count > 1 ? checked(lr_group_create(context)) : NULL;
+    for (int i = 0; i < request->input_count; i++) {
+        int status = load_file(context, request, request->inputs[i], scene);
+        if (status != STATUS_OK) return status;
+        if (group && !lr_add_child(group, *scene)) return refusal(context, request->inputs[i]);
+    }
+    if (group) *scene = group;
+    if (request->animation && !lr_play(*scene, request->animation, NULL)) return refuse_animation(request, *scene);
+    return STATUS_OK;
+}
+
+int check_viewpoint(const cli_request *request)
+{
+    lr_vec3 sight = lr_vec3_subtract(request->center.point, request->eye.point);
+    if (request->eye.given && request->center.given && lr_vec3_length(sight) == 0)
+        return wrong_call("--eye and --center are the same point");
+    if (request->up.given && lr_vec3_length(request->up.point) == 0) return wrong_call("--up has no direction");
+    if (request->path && (request->eye.given || request->center.given || request->up.given || request->turntable))
+        return wrong_call("--path gives the viewpoint, so it cannot go with --eye, --center, --up or --turntable");
+    return STATUS_OK;
+}
+
+int drawing_failure(const cli_request *request, lr_error *error)
+{
+    if (!error->file[0] && error->code != LR_ERROR_DEVICE && request->input_count == 1)
+        snprintf(error->file, sizeof error->file, "%s", request->inputs[0]);
+    return failure(error);
+}
+
+static lr_viewpoint viewpoint_of(const cli_request *request, lr_node *scene)
+{
+    lr_viewpoint viewpoint = lr_default_viewpoint();
+    viewpoint.fov = request->fov;
+    if (request->up.given) viewpoint.up = request->up.point;
+    if (request->eye.given != request->center.given) {
+        lr_sphere sphere = scene ? lr_node_bound(scene) : (lr_sphere){.radius = 1};
+        if (request->center.given) sphere.center = request->center.point;
+        viewpoint = lr_viewpoint_frame(viewpoint, sphere, (double)request->size[0] / request->size[1]);
+    }
+    if (request->eye.given) viewpoint.eye = request->eye.point;
+    if (request->center.given) viewpoint.center = request->center.point;
+    return viewpoint;
+}
+
+lr_render_desc render_desc_of(const cli_request *request, lr_node *scene)
+{
+    lr_render_desc desc = lr_default_render_desc();
+    desc.backend = (lr_backend_kind)request->backend;
+    desc.width = request->size[0];
+    desc.height = request->size[1];
+    desc.samples = request->samples;
+    desc.viewpoint = viewpoint_of(request, scene);
+    desc.time = request->time;
+    desc.shadows = request->shadows;
+    desc.lighting = !request->unlit;
+    if (request->wireframe) desc.polygon_mode = LR_POLYGON_LINES;
+    if (request->background.given) {
+        lr_vec3 color = lr_vec3_scale(request->background.point, 1.0 / 255);
+        desc.background = (lr_color){(float)color.x, (float)color.y, (float)color.z, 1};
+    }
+    return desc;
+}
+
+bool has_suffix(const char *path, const char *suffix)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
+}

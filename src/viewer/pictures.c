@@ -1,0 +1,76 @@
+// From a back end's screen to images.
+#include "viewer/renderer.h"
+
+#include "base/error.h"
+#include "image/image.h"
+
+static const struct {
+    lr_readback what;
+    lr_pixel_format format;
+} readings[] = {
+    [LR_PICTURE_COLOR] = {LR_READ_RGB, LR_PIXELS_RGB},
+    [LR_PICTURE_TRANSPARENT] = {LR_READ_RGBA, LR_PIXELS_RGBA},
+    [LR_PICTURE_DEPTH] = {LR_READ_DEPTH, LR_PIXELS_FLOAT},
+    [LR_PICTURE_IDS] = {LR_READ_IDS, LR_PIXELS_ID},
+};
+
+// Blending over a clear of zeros leaves colours multiplied by their coverage. Light that was only added, as by a
+// flame, covers as much as it is bright.
+static void divide_by_alpha(uint8_t *pixel, size_t count)
+{
+    for (; count; count--, pixel += 4) {
+        unsigned alpha = LR_MAX(LR_MAX(pixel[0], pixel[1]), LR_MAX(pixel[2], pixel[3]));
+        pixel[3] = (uint8_t)alpha;
+        if (alpha == 0 || alpha == 255) continue;
+        for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)((255 * pixel[i] + alpha / 2) / alpha);
+    }
+}
+
+static void depths_to_distances(float *depths, size_t count, lr_mat4 projection)
+{
+    const double *m = projection.m;
+    for (size_t i = 0; i < count; i++) {
+        double z = 2.0 * depths[i] - 1;
+        depths[i] = depths[i] < 1 ? (float)((m[14] - z * m[15]) / (m[10] - z * m[11])) : 0;
+    }
+}
+
+static lr_image *read_picture(lr_renderer *renderer, lr_picture_kind kind, lr_error *error)
+{
+    lr_context *context = renderer->object.context;
+    lr_image *image = lr_image_allocate(context, renderer->width, renderer->height, 1, readings[kind].format);
+    if (!image) {
+        lr_fail_as_refused(error, context);
+        return NULL;
+    }
+    void *pixels = image->levels[0].pixels;
+    if (!renderer->backend->type->read(renderer->backend, readings[kind].what, pixels, error)) {
+        lr_release(image);
+        return NULL;
+    }
+    size_t count = (size_t)renderer->width * (size_t)renderer->height;
+    if (kind == LR_PICTURE_TRANSPARENT) divide_by_alpha(pixels, count);
+    if (kind == LR_PICTURE_DEPTH) depths_to_distances(pixels, count, lr_frame_projection(renderer->frame));
+    return image;
+}
+
+lr_image *lr_renderer_read(lr_renderer *renderer, lr_error *error)
+{
+    if (renderer && renderer->width) return read_picture(renderer, LR_PICTURE_COLOR, error);
+    lr_fail(error, LR_ERROR_ARGUMENT, "no frame has been drawn to read");
+    return NULL;
+}
+
+lr_image *lr_renderer_picture(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error)
+{
+    lr_picture_kind kind = desc ? desc->picture : LR_PICTURE_COLOR;
+    return lr_renderer_submit(renderer, desc, kind, error) ? read_picture(renderer, kind, error) : NULL;
+}
+
+lr_image *lr_render(lr_node *root, const lr_render_desc *desc, lr_error *error)
+{
+    lr_renderer *renderer = lr_renderer_create(root, desc, error);
+    lr_image *image = renderer ? lr_renderer_picture(renderer, desc, error) : NULL;
+    lr_release(renderer);
+    return image;
+}

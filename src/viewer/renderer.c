@@ -1,0 +1,286 @@
+// Renderers: the choice of a back end, and the steps of a frame.
+#include "viewer/renderer.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/system.h"
+#include "cpu/cpu.h"
+#include "gl/gl.h"
+#include "math/bounds.h"
+#include "viewer/viewpoint.h"
+#include <larch/visit.h>
+#include <string.h>
+
+lr_render_desc lr_default_render_desc(void)
+{
+    lr_frame_view view = lr_default_frame_view(800, 600);
+    return (lr_render_desc){
+        .width = view.width,
+        .height = view.height,
+        .samples = 1,
+        .viewpoint = lr_default_viewpoint(),
+        .background = view.background,
+        .mask = view.mask,
+        .polygon_mode = LR_POLYGON_FILL,
+        .lighting = true,
+        .textures = true,
+        .headlight = true,
+        .lod_scale = view.lod_scale,
+        .small_feature = view.small_feature,
+    };
+}
+
+const char *lr_cpu_instruction_set(void) { return lr_cpu_level_name(lr_default_cpu_desc().level); }
+
+static const char *fault_of(const lr_render_desc *desc)
+{
+    lr_color color = desc->background;
+    if ((unsigned)desc->backend > LR_BACKEND_CPU) return "an unknown back end";
+    if ((unsigned)desc->picture > LR_PICTURE_IDS) return "an unknown kind of picture";
+    if (desc->polygon_mode < LR_POLYGON_POINTS || desc->polygon_mode > LR_POLYGON_FILL)
+        return "an unknown polygon mode";
+    if (!isfinite(desc->time)) return "a time that is not finite";
+    if (!isfinite(color.r + color.g + color.b + color.a)) return "a background that is not finite";
+    if (!(desc->lod_scale > 0 && isfinite(desc->lod_scale))) return "an lod_scale that is not positive";
+    if (!(desc->small_feature >= 0)) return "a negative small_feature";
+    return NULL;
+}
+
+bool lr_render_desc_check(const lr_render_desc *desc, lr_error *error)
+{
+    if (LR_MIN(desc->width, desc->height) < 1 || LR_MAX(desc->width, desc->height) > LR_MAX_PICTURE_SIDE)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "each side of a picture must have 1 to %d pixels, not %dx%d",
+                       LR_MAX_PICTURE_SIDE, desc->width, desc->height);
+    if (desc->samples < 1 || desc->samples > LR_MAX_SAMPLES)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "a pixel must have 1 to %d samples, not %d", LR_MAX_SAMPLES,
+                       desc->samples);
+    if (fault_of(desc)) return lr_fail(error, LR_ERROR_ARGUMENT, "the render desc has %s", fault_of(desc));
+    return lr_viewpoint_check(&desc->viewpoint, error);
+}
+
+// The frame reads the scene as it goes, so this runs before a dying context disposes of any object.
+static void close_renderer(void *user)
+{
+    lr_renderer *renderer = user;
+    if (renderer->frame) lr_frame_destroy(renderer->frame);
+    if (renderer->backend) renderer->backend->type->destroy(renderer->backend);
+    renderer->frame = NULL;
+    renderer->backend = NULL;
+}
+
+static void dispose_renderer(lr_object *object)
+{
+    lr_renderer *renderer = (lr_renderer *)object;
+    lr_cancel_on_destroy(object->context, &renderer->closing);
+    close_renderer(renderer);
+}
+
+static const lr_class renderer_class = {"renderer", dispose_renderer};
+
+lr_renderer *lr_renderer_prepare(lr_node *root, lr_error *error)
+{
+    if (!root) {
+        lr_fail(error, LR_ERROR_ARGUMENT, "there is no scene to draw");
+        return NULL;
+    }
+    lr_context *context = lr_context_of(root);
+    lr_renderer *renderer = lr_object_create(context, &renderer_class, sizeof *renderer);
+    if (!renderer || !(renderer->frame = lr_frame_create(root))) {
+        lr_release(renderer);
+        lr_fail_memory(error);
+        return NULL;
+    }
+    renderer->root = root;
+    renderer->statistics.device = "";
+    renderer->closing = (lr_destroy_hook){.run = close_renderer, .user = renderer};
+    lr_on_destroy(context, &renderer->closing);
+    return renderer;
+}
+
+// The device files of Mesa's drivers, of NVIDIA's, and of Windows' for Linux.
+static bool has_gpu(void)
+{
+    static const char *const devices[] = {"/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/nvidiactl", "/dev/dxg"};
+    for (size_t i = 0; i < LR_COUNT_OF(devices); i++)
+        if (lr_file_kind_of(devices[i], NULL) != LR_FILE_ABSENT) return true;
+    return false;
+}
+
+lr_backend_kind lr_renderer_choice(const lr_renderer *renderer)
+{
+    return lr_frame_has_shaders(renderer->frame) || has_gpu() ? LR_BACKEND_GL : LR_BACKEND_CPU;
+}
+
+bool lr_renderer_start(lr_renderer *renderer, lr_backend_kind kind, bool embedded, lr_error *error)
+{
+    lr_context *context = renderer->object.context;
+    lr_backend *backend = kind == LR_BACKEND_CPU ? lr_cpu_create(context, NULL, error)
+                          : embedded             ? lr_gl_create_on_current(context, error)
+                                                 : lr_gl_create_headless(context, error);
+    if (!backend) return false;
+    renderer->backend = backend;
+    renderer->embedded = embedded && kind == LR_BACKEND_GL;
+    renderer->statistics.backend = kind;
+    renderer->statistics.device = kind == LR_BACKEND_CPU ? lr_cpu_instruction_set() : lr_gl_device_name(backend);
+    lr_frame_set_backend(renderer->frame, backend);
+    return true;
+}
+
+// A GPU's device file is no promise of a driver, so the CPU stands by.
+static bool start_automatically(lr_renderer *renderer, lr_error *error)
+{
+    if (lr_renderer_choice(renderer) == LR_BACKEND_GL && lr_renderer_start(renderer, LR_BACKEND_GL, false, NULL))
+        return true;
+    return lr_renderer_start(renderer, LR_BACKEND_CPU, false, error);
+}
+
+static lr_renderer *create_renderer(lr_node *root, lr_backend_kind kind, bool embedded, lr_error *error)
+{
+    lr_renderer *renderer = lr_renderer_prepare(root, error);
+    if (!renderer || kind == LR_BACKEND_AUTO || lr_renderer_start(renderer, kind, embedded, error)) return renderer;
+    lr_release(renderer);
+    return NULL;
+}
+
+lr_renderer *lr_renderer_create(lr_node *root, const lr_render_desc *desc, lr_error *error)
+{
+    if (desc && !lr_render_desc_check(desc, error)) return NULL;
+    return create_renderer(root, desc ? desc->backend : LR_BACKEND_AUTO, false, error);
+}
+
+lr_renderer *lr_renderer_create_embedded(lr_node *root, lr_error *error)
+{
+    return create_renderer(root, LR_BACKEND_GL, true, error);
+}
+
+static lr_frame_view frame_view_of(const lr_render_desc *desc, const lr_viewpoint *viewpoint, lr_picture_kind picture)
+{
+    lr_frame_view view = lr_default_frame_view(desc->width, desc->height);
+    view.view = lr_mat4_look_at(viewpoint->eye, viewpoint->center, viewpoint->up);
+    view.projection = lr_viewpoint_projection(viewpoint, (double)desc->width / desc->height);
+    view.fit_depth = viewpoint->z_far == 0;
+    view.transparent = picture == LR_PICTURE_TRANSPARENT;
+    view.keep_depth = picture == LR_PICTURE_DEPTH;
+    view.ids = picture == LR_PICTURE_IDS;
+    view.samples = view.keep_depth || view.ids ? 1 : desc->samples;
+    view.background = desc->background;
+    view.mask = desc->mask;
+    view.lod_scale = desc->lod_scale;
+    view.small_feature = desc->small_feature;
+    view.overrides = (lr_overrides){
+        .polygon_mode = desc->polygon_mode == LR_POLYGON_FILL ? 0 : desc->polygon_mode,
+        .no_lighting = !desc->lighting,
+        .no_textures = !desc->textures,
+        .no_headlight = !desc->headlight,
+        .shadows = desc->shadows,
+    };
+    return view;
+}
+
+// Brings the frame up to the desc's time, and gives the viewpoint to draw from.
+static bool update(lr_renderer *renderer, const lr_render_desc *desc, lr_viewpoint *viewpoint, lr_error *error)
+{
+    bool framing = lr_viewpoint_is_unset(&desc->viewpoint);
+    lr_sphere sphere = framing ? lr_node_bound(renderer->root) : lr_empty_sphere();
+    if (!lr_frame_update(renderer->frame, desc->time, error)) return false;
+    *viewpoint = desc->viewpoint;
+    if (!framing) return true;
+    // Particles, for one, have no extent until time has passed.
+    if (!(sphere.radius > 0)) sphere = lr_node_bound(renderer->root);
+    *viewpoint = lr_viewpoint_frame(*viewpoint, sphere, (double)desc->width / desc->height);
+    return true;
+}
+
+static void warn_of_shaders(lr_renderer *renderer)
+{
+    if (renderer->statistics.backend != LR_BACKEND_CPU || renderer->warned_of_shaders) return;
+    renderer->warned_of_shaders = lr_frame_has_shaders(renderer->frame);
+    if (renderer->warned_of_shaders)
+        lr_warn(renderer->object.context, NULL,
+                "the scene's own GLSL needs OpenGL, so the CPU back end draws it with the built-in shading");
+}
+
+static double milliseconds_since(double start) { return 1e3 * (lr_clock_seconds() - start); }
+
+bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, lr_picture_kind picture, lr_error *error)
+{
+    if (!renderer) return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer");
+    lr_render_desc chosen = desc ? *desc : lr_default_render_desc();
+    lr_viewpoint viewpoint;
+    if (!lr_render_desc_check(&chosen, error)) return false;
+    renderer->width = renderer->height = 0;
+    if (!update(renderer, &chosen, &viewpoint, error)) return false;
+    if (!renderer->backend && !start_automatically(renderer, error)) return false;
+    warn_of_shaders(renderer);
+
+    lr_frame_view view = frame_view_of(&chosen, &viewpoint, picture);
+    const lr_draw_list *list = lr_frame_build(renderer->frame, &view, error);
+    double start = lr_clock_seconds();
+    if (!list || !renderer->backend->type->draw(renderer->backend, list, error)) return false;
+    renderer->statistics.draw_ms = milliseconds_since(start);
+    renderer->statistics.frames++;
+    renderer->width = view.width;
+    renderer->height = view.height;
+    return true;
+}
+
+bool lr_renderer_draw(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error)
+{
+    if (!lr_renderer_submit(renderer, desc, LR_PICTURE_COLOR, error)) return false;
+    double start = lr_clock_seconds();
+    renderer->backend->type->finish(renderer->backend);
+    renderer->statistics.draw_ms += milliseconds_since(start);
+    return true;
+}
+
+bool lr_renderer_draw_into(lr_renderer *renderer, const lr_render_desc *desc, unsigned framebuffer, lr_error *error)
+{
+    if (renderer && !renderer->embedded)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "only an embedded renderer can draw into a host's framebuffer");
+    if (!lr_renderer_submit(renderer, desc, LR_PICTURE_COLOR, error)) return false;
+    lr_gl_present(renderer->backend, framebuffer);
+    return true;
+}
+
+bool lr_renderer_needs_frame(lr_renderer *renderer)
+{
+    return renderer && (!renderer->width || lr_frame_is_moving(renderer->frame));
+}
+
+bool lr_renderer_pick(lr_renderer *renderer, double x, double y, lr_hit *hit)
+{
+    if (!renderer) return false;
+    lr_context *context = renderer->object.context;
+    if (!hit || !isfinite(x + y))
+        return lr_refuse(context, LR_ERROR_ARGUMENT, "picking needs a finite point and a hit");
+    *hit = (lr_hit){0};
+    if (!renderer->width) return lr_refuse(context, LR_ERROR_ARGUMENT, "no frame has been drawn to pick from");
+    lr_error error;
+    if (!lr_frame_pick_pixel(renderer->frame, x, y, hit, &error))
+        return lr_refuse(context, error.code, "%s", error.message);
+    return hit->node != NULL;
+}
+
+size_t lr_renderer_path(const lr_renderer *renderer, uint32_t id, lr_node **path, size_t capacity)
+{
+    if (!renderer || !renderer->width) return 0;
+    lr_node *whole[LR_MAX_DEPTH + 1];
+    size_t length = lr_frame_path(renderer->frame, id, whole, LR_COUNT_OF(whole));
+    if (length <= renderer->own_depth || length > LR_COUNT_OF(whole)) return 0;
+    length -= renderer->own_depth;
+    if (path && length <= capacity) memcpy(path, whole + renderer->own_depth, length * sizeof *path);
+    return length;
+}
+
+lr_statistics lr_renderer_statistics(const lr_renderer *renderer)
+{
+    if (!renderer) return (lr_statistics){.device = ""};
+    lr_frame_statistics frame = lr_frame_statistics_of(renderer->frame);
+    lr_statistics statistics = renderer->statistics;
+    statistics.instances = frame.instances;
+    statistics.batches = frame.batches;
+    statistics.triangles = frame.triangles;
+    statistics.update_ms = 1e3 * frame.update_seconds;
+    statistics.cull_ms = 1e3 * frame.build_seconds;
+    return statistics;
+}

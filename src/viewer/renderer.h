@@ -1,0 +1,32 @@
+// The inside of a renderer: a frame joined to a back end.
+#pragma once
+
+#include "base/object.h"
+#include "frame/frame.h"
+#include <larch/render.h>
+
+struct lr_renderer {
+    lr_object object;
+    lr_destroy_hook closing;
+    lr_node *root;
+    lr_frame *frame;
+    lr_backend *backend; // NULL until the choice is made.
+    lr_statistics statistics;
+    int width, height; // Of the latest frame. 0 if there is none.
+    size_t own_depth;  // How many nodes at the start of each path are the viewer's, not the user's.
+    bool embedded, warned_of_shaders;
+};
+
+// A renderer with no back end yet.
+lr_renderer *lr_renderer_prepare(lr_node *root, lr_error *error);
+
+// What `auto` stands for, judged by the scene as it was at the frame's last update. Starts no driver.
+lr_backend_kind lr_renderer_choice(const lr_renderer *renderer);
+
+// `kind` is not LR_BACKEND_AUTO. An embedded renderer uses the current OpenGL context.
+bool lr_renderer_start(lr_renderer *renderer, lr_backend_kind kind, bool embedded, lr_error *error);
+
+bool lr_render_desc_check(const lr_render_desc *desc, lr_error *error);
+
+// Starts to draw a frame that this kind of picture can be read from.
+bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, lr_picture_kind picture, lr_error *error);
