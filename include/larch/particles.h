@@ -6,7 +6,7 @@
 
 #include "node.h"
 
-enum { LR_MAX_PARTICLES = 2000000, LR_MAX_FORCES = 256 }; // In one system.
+enum { LR_MAX_PARTICLES = 2000000, LR_MAX_FORCES = 256, LR_MAX_TILES = 1 << 20 }; // In one system.
 
 typedef struct lr_particles_desc {
     lr_vec3 x_axis, y_axis; // Of each quad: on the screen, or with `fixed` in the node's space.
@@ -39,8 +39,9 @@ typedef struct lr_particle {
     lr_color color[2];
     float opacity[2]; // Multiplies the colour's alpha.
     float radius, mass;
-    lr_vec3 angles;           // Degrees about x, then y, then z, at birth.
-    int columns, rows, tiles; // The texture is a grid, whose first `tiles` cells, from top left, show in turn.
+    lr_vec3 angles; // Degrees about x, then y, then z, at birth.
+    // The texture is a grid, whose first `tiles` cells, from top left, show in turn. Past the last it wraps or clamps.
+    int columns, rows, tiles;
 } lr_particle;
 
 // Each particle takes a random value between the two.

@@ -78,8 +78,8 @@ static const char *fault_of(const lr_emitter_desc *desc)
     if (!(kind->mass > 0)) return "a particle's mass must be positive";
     if ((unsigned)kind->shape > LR_PARTICLE_RIBBON) return "the particle's shape is unknown";
     if (kind->columns < 1 || kind->rows < 1 || kind->columns > 1024 || kind->rows > 1024 || kind->tiles < 1 ||
-        kind->tiles > kind->columns * kind->rows)
-        return "a particle's texture needs from 1 to 1024 columns and rows, and tiles that fit them";
+        kind->tiles > LR_MAX_TILES)
+        return "a particle's texture needs from 1 to 1024 columns and rows, and up to LR_MAX_TILES tiles";
     return NULL;
 }
 

@@ -7,6 +7,7 @@
 // What a node is to be in the file, decided before any is written.
 typedef struct lr_osg_role {
     bool skeleton, bone; // A bone's role wins.
+    bool in_order;       // Its children are as an OpenSceneGraph file had them, and stay so.
     const char *bone_name;
     const lr_mat4 *inverse_bind; // NULL while no skin has claimed the bone.
     lr_osg_value extra_bones;    // Children that stand in for it, in skins that bind it in another way.

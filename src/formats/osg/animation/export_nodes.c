@@ -175,13 +175,13 @@ static lr_osg_object *make(lr_osg_export *export, lr_node *node)
     return object;
 }
 
-// OpenSceneGraph updates in the order of the children, so a rig must come after its bones.
+// OpenSceneGraph updates in the order of the children, so a rig that comes before its bones lags by a frame.
 static void put_bones_first(lr_osg_export *export, const lr_osg_role *role, lr_osg_object *object)
 {
     lr_osg_value children = lr_osg_get(object, "Children"), sorted = role->extra_bones;
     for (int bones = 1; bones >= 0; bones--)
         for (size_t i = 0; i < children.count; i++)
-            if (lr_osg_is(lr_osg_object_of(children.items[i]), "osgAnimation::Bone") == bones)
+            if ((role->in_order || lr_osg_is(lr_osg_object_of(children.items[i]), "osgAnimation::Bone")) == bones)
                 lr_osg_push(export->document, &sorted, children.items[i]);
     SET_VALUE("Children", sorted);
 }

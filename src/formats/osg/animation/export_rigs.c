@@ -27,10 +27,12 @@ static lr_next cast_bones(const lr_visit *visit, void *user)
     lr_osg_role *role = skin ? lr_osg_role_of(user, skin->root->node) : NULL;
     if (!role) return LR_CONTINUE;
     role->skeleton = true;
+    role->in_order = skin->carried;
     for (size_t i = 0; i < skin->joint_count; i++)
         for (uint32_t hop = skin->joint_hops[i]; hop && hop != LR_NO_HOP; hop = skin->hops.items[hop].parent) {
             if (!(role = lr_osg_role_of(user, skin->hops.items[hop].node)) || role->bone) break;
             role->bone = true;
+            role->in_order = skin->carried;
         }
     return LR_CONTINUE;
 }

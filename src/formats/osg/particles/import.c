@@ -86,9 +86,9 @@ static void read_template(lr_osg_value items, lr_particle *kind)
     if (life.kind) kind->life = fmax(lr_osg_number(life, 0), 0);
     kind->angles = lr_scale(lr_osg_vec3(lr_osg_item(items, LR_OSG_ANGLES), 0), 180 / LR_PI);
     kind->columns = count_of(tiles, 0), kind->rows = count_of(tiles, 1);
-    // OpenSceneGraph reads the third number as the last tile.
+    // OpenSceneGraph reads the third number as the last tile, though it writes their count.
     int64_t last = lr_osg_integer(tiles, 2), all = (int64_t)kind->columns * kind->rows;
-    kind->tiles = (int)(last < 0 ? all : LR_MIN(last + 1, all));
+    kind->tiles = (int)(last < 0 ? all : LR_MIN(last + 1, LR_MAX_TILES));
 }
 
 static lr_spread spread_of(lr_osg_value range, double scale)

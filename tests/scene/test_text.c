@@ -1,0 +1,225 @@
+// Labels: layout, fallback, drawing, and their way through files. They need DejaVu Sans Mono and a Chinese font.
+#include "math/bounds.h"
+#include "scene/text/label.h"
+#include "support/support.h"
+
+#include <larch/larch.h>
+#include <string.h>
+
+// DejaVu Sans Mono's advance and the height of its capitals, in ems.
+static const double advance = 1233.0 / 2048, capital = 1493.0 / 2048;
+
+static lr_font *mono(lr_context *context) { return lr_font_create(context, "dejavusansmono.TTF"); }
+static lr_box extent_of(lr_font *font, const char *text, const lr_text_desc *desc)
+{
+    return lr_text_extent(lr_text_create(font, text, desc));
+}
+
+// The view is 10 units high and wide, in 100 pixels, and looks down on the origin.
+static lr_image *draw(lr_node *root, lr_backend_kind backend, double height)
+{
+    lr_render_desc desc = lr_default_render_desc();
+    desc.backend = backend, desc.width = desc.height = 100;
+    desc.background = (lr_color){0, 0, 0, 1};
+    desc.viewpoint = (lr_viewpoint){{0, 0, 20}, {0, 0, 0}, {0, 1, 0}, 30, .ortho_height = height};
+    lr_error error = {0};
+    lr_image *picture = lr_render(root, &desc, &error);
+    assert_string_equal(error.message, "");
+    return picture;
+}
+
+// Around the pixels whose red, or else green, is over half.
+static lr_box inked(lr_image *picture, bool red)
+{
+    lr_box box = lr_empty_box();
+    for (int y = 0; y < 100; y++)
+        for (int x = 0; x < 100; x++) {
+            lr_color color = lr_image_color_at(picture, x, y);
+            if ((red ? color.r : color.g) > 0.5) lr_box_add_box(&box, &(lr_box){{x, y, 0}, {x + 1, y + 1, 0}});
+        }
+    return box;
+}
+
+static void finds_fonts(void **state)
+{
+    const char *file = lr_font_file(mono(*state));
+    assert_contains(file, "/DejaVuSansMono.ttf");
+    assert_string_equal(lr_font_file(lr_font_create(*state, file)), file);
+    assert_contains(lr_font_file(lr_font_create(*state, "DejaVu Sans Mono:bold")), "Mono-Bold");
+    assert_contains(lr_font_file(lr_font_create(*state, "fonts\\no such font.ttf")), "/");
+    assert_contains(lr_font_file(lr_font_create(*state, write_temporary_text("broken.ttf", "no font"))), "/usr/");
+    lr_error warning;
+    assert_true(lr_take_warning(*state, &warning));
+    assert_contains(warning.file, "broken.ttf");
+}
+
+static void falls_back_for_chinese(void **state)
+{
+    lr_font *font = mono(*state);
+    assert_near(extent_of(font, "落叶松", NULL).max.x, 3, 0.1);
+    assert_int_not_equal(lr_font_glyph(font, 0x677E, 0)->face, 0);
+    assert_near(extent_of(font, "\xFF", NULL).max.y, extent_of(font, "\xEF\xBF\xBD", NULL).max.y, 0);
+}
+
+static void aligns_and_wraps(void **state)
+{
+    lr_font *font = mono(*state);
+    lr_text_desc desc = lr_default_text_desc();
+    desc.size = 10;
+    lr_box box = extent_of(font, "HHHH\r\nH", &desc);
+    assert_near(box.max.x, 40 * advance, 1);
+    assert_near(box.max.y, 10 * capital, 1e-4);
+    assert_near(box.min.y, -12, 1e-4);
+    desc.align = LR_ALIGN_RIGHT, desc.anchor = LR_ANCHOR_MIDDLE;
+    box = extent_of(font, "HHHH\nH", &desc);
+    assert_near(box.max.x + box.min.y + box.max.y, 0, 1e-4);
+    desc.anchor = LR_ANCHOR_LAST_BASELINE, desc.max_width = 60 * advance;
+    box = extent_of(font, "HHH HHHH-HHHHHHHHH", &desc);
+    assert_near(box.max.y, 36 + 10 * capital, 1e-4);
+    assert_true(box.min.x >= -desc.max_width);
+    desc.max_height = 13;
+    assert_near(extent_of(font, "H\nH\nH", &desc).max.y, 12 + 10 * capital, 1e-4);
+}
+
+static void runs_in_other_directions(void **state)
+{
+    lr_font *font = mono(*state);
+    lr_text_desc desc = lr_default_text_desc();
+    desc.direction = LR_RIGHT_TO_LEFT;
+    lr_text_create(font, "ab", &desc);
+    assert_near(font->placed.items[0].x - font->placed.items[1].x, advance, 1e-5);
+    desc.direction = LR_TOP_TO_BOTTOM;
+    lr_box box = extent_of(font, "落叶松", &desc);
+    assert_true(box.min.y < -2.5 && box.max.x < 1.2);
+}
+
+static void stays_sharp_and_outlined(void **state)
+{
+    lr_text_desc desc = lr_default_text_desc();
+    desc.size = 10, desc.align = LR_ALIGN_CENTER, desc.anchor = LR_ANCHOR_MIDDLE;
+    desc.color = (lr_color){1, 1, 0, 1}, desc.outline_color = (lr_color){0, 1, 0, 1}, desc.outline = 0.05;
+    lr_node *label = lr_text_create(mono(*state), "H", &desc);
+    for (lr_backend_kind backend = LR_BACKEND_GL; backend <= LR_BACKEND_CPU; backend++) {
+        lr_image *picture = draw(label, backend, 10);
+        assert_near(inked(picture, true).max.y, 50 + 50 * capital, 1);
+        assert_near(inked(picture, false).max.y, 55 + 50 * capital, 1.1);
+        int soft = 0;
+        for (int x = 0; x < 100; x++) soft += fabs(lr_image_color_at(picture, x, 70).r - 0.5) < 0.45;
+        assert_in_range(soft, 0, 6);
+    }
+}
+
+static void keeps_its_size_in_pixels(void **state)
+{
+    lr_text_desc desc = lr_default_text_desc();
+    desc.size = 30, desc.in_pixels = desc.face_screen = true;
+    lr_node *label = lr_text_create(mono(*state), "H", &desc);
+    lr_node *root =
+        lr_place(label, lr_mat4_compose((lr_vec3){0}, lr_quat_from_axis((lr_vec3){1, 1, 0}, 70), (lr_vec3){3, 3, 3}));
+    assert_near(inked(draw(root, LR_BACKEND_CPU, 10), true).max.y, 50 + 30 * capital, 1);
+    assert_near(inked(draw(root, LR_BACKEND_CPU, 0), true).max.y, 50 + 30 * capital, 1);
+    desc.in_pixels = false, desc.size = 4, desc.max_pixels = 20;
+    assert_true(lr_text_set_desc(label, &desc));
+    assert_near(inked(draw(root, LR_BACKEND_CPU, 10), true).max.y, 50 + 20 * capital, 1);
+    desc.face_screen = false, desc.max_pixels = 0;
+    assert_true(lr_text_set_desc(label, &desc));
+    assert_near(inked(draw(label, LR_BACKEND_CPU, 10), true).max.y, 50 + 40 * capital, 1);
+}
+
+static void old_labels_outlive_a_full_page(void **state)
+{
+    lr_font *font = mono(*state);
+    lr_node *first = lr_text_create(font, "H", NULL), *second = lr_text_create(font, "", NULL);
+    const void *before = lr_image_pixels(draw(first, LR_BACKEND_CPU, 2));
+    char many[3 * 100 + 1] = "";
+    for (size_t i = 0; i < 100; i++)
+        memcpy(many + 3 * i, (char[]){'\xE5', (char)(0xA0 + i / 50), (char)(0x80 + i % 50)}, 3);
+    assert_true(lr_text_set(second, many) && font->atlas.page > 1 && lr_text_set(second, "H"));
+    assert_memory_equal(lr_image_pixels(draw(first, LR_BACKEND_CPU, 2)), before, 30000);
+    assert_near(inked(draw(second, LR_BACKEND_CPU, 2), true).max.y, 50 + 50 * capital, 1);
+}
+
+static void survives_files(void **state)
+{
+    lr_font *font = mono(*state);
+    lr_node *root = lr_group_create(*state);
+    const char *texts[] = {"say \"a\\b\"\nH", "é 松", "H"};
+    for (int i = 0; i < 3; i++) {
+        lr_text_desc desc = lr_default_text_desc();
+        desc.position.y = 3 - 3 * i, desc.align = i, desc.anchor = 2 * i, desc.stretch = 0.5;
+        desc.shadow = (lr_vec2){-0.125 * i, 0.125}, desc.shadow_color.r = 1, desc.outline = i == 1 ? 0.0625 : 0;
+        desc.background = (lr_color){0, 0, 1, (float)i / 2}, desc.border = (lr_color){0, 1, 0, (float)i / 2};
+        desc.in_pixels = i == 2, desc.size = i == 2 ? 16 : 2;
+        lr_node_set_name(lr_add_child(root, lr_text_create(font, texts[i], &desc)), formatted("%d", i));
+    }
+    lr_state_enable(lr_node_state(lr_child(root, 0)), LR_MODE_DEPTH_TEST, false);
+    for (int binary = 0; binary < 2; binary++) {
+        lr_error error = {0};
+        const char *path = temporary_path(binary ? "labels.osgb" : "labels.osgt");
+        lr_node *copy = lr_save(root, path, NULL, &error) ? lr_load(*state, path, NULL, &error) : NULL;
+        lr_take_warning(*state, &error);
+        assert_string_equal(error.message, "");
+        for (int i = 0; i < 3; i++) assert_string_equal(lr_text_string(lr_find(copy, formatted("%d", i))), texts[i]);
+        assert_memory_equal(lr_image_pixels(draw(copy, LR_BACKEND_CPU, 10)),
+                            lr_image_pixels(draw(root, LR_BACKEND_CPU, 10)), 30000);
+    }
+}
+
+static void reads_what_a_file_leaves_out(void **state)
+{
+    const char *text =
+        "#Ascii Scene\n#Version 161\n#Generator OpenSceneGraph 3.6.5\nosgText::Text { UniqueID 1\n"
+        "CharacterSize 12 1\nText TRUE \"caf\xE9\"\nAxisAlignment YZ_PLANE\nColorGradientMode OVERALL\n}\n";
+    lr_node *label = lr_load(*state, write_temporary_text("bare.osgt", text), NULL, NULL);
+    assert_string_equal(lr_text_string(label), "café");
+    assert_near(lr_distance(lr_text_extent(label).max, (lr_vec3){32, 10, 0}), 0, 1e-4);
+    assert_near(lr_quat_rotate(lr_text_desc_of(label)->rotation, (lr_vec3){1, 0, 0}).y, 1, 1e-9);
+    assert_near(lr_text_desc_of(label)->color.r, 0.5, 0);
+}
+
+static void refuses_wrong_calls(void **state)
+{
+    lr_node *label = lr_text_create(mono(*state), "kept", NULL);
+    lr_text_desc wrong[] = {lr_default_text_desc(), lr_default_text_desc(), lr_default_text_desc(),
+                            lr_default_text_desc()};
+    wrong[0].size = 0, wrong[1].outline = 1, wrong[2].position.x = NAN, wrong[3].anchor = 9;
+    for (size_t i = 0; i < LR_COUNT_OF(wrong); i++) assert_false(lr_text_set_desc(label, &wrong[i]));
+    assert_false(lr_text_set(label, NULL) || lr_text_set(lr_group_create(*state), "x"));
+    assert_contains(lr_last_error(*state).message, "not a label");
+    assert_false(lr_text_set(label, formatted("%*s", LR_MAX_TEXT_BYTES + 1, "")));
+    assert_string_equal(lr_text_string(label), "kept");
+}
+
+static bool build_save_and_load(lr_context *context, void *file)
+{
+    lr_text_desc desc = lr_default_text_desc();
+    desc.face_screen = true;
+    const char *path = temporary_path("starved.osgb");
+    lr_node *label = lr_text_create(lr_font_create(context, file), "I", &desc);
+    lr_node *copy = label && lr_save(label, path, NULL, NULL) ? lr_load(context, path, NULL, NULL) : NULL;
+    if (copy) assert_int_equal(lr_mesh_vertex_count(lr_node_mesh(label)), 4);
+    return copy;
+}
+
+static void survives_any_allocation_failing(void **state)
+{
+    fail_each_allocation(build_save_and_load, (void *)lr_font_file(mono(*state)));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONTEXT_TEST(finds_fonts),
+        CONTEXT_TEST(falls_back_for_chinese),
+        CONTEXT_TEST(aligns_and_wraps),
+        CONTEXT_TEST(runs_in_other_directions),
+        CONTEXT_TEST(stays_sharp_and_outlined),
+        CONTEXT_TEST(keeps_its_size_in_pixels),
+        CONTEXT_TEST(old_labels_outlive_a_full_page),
+        CONTEXT_TEST(survives_files),
+        CONTEXT_TEST(reads_what_a_file_leaves_out),
+        CONTEXT_TEST(refuses_wrong_calls),
+        CONTEXT_TEST(survives_any_allocation_failing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
