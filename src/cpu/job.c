@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-enum { SETS_FOR_THREAD = 4, MOST_SETS = 128, COST_CLASSES = 32 };
+enum { SETS_FOR_THREAD = 4, COST_CLASSES = 32 };
 
 bool lr_cpu_create_workers(lr_cpu *cpu)
 {
-    const size_t threads = lr_context_threads(cpu->context), sets = LR_MIN(threads * SETS_FOR_THREAD, MOST_SETS);
+    const size_t threads = lr_context_threads(cpu->context), sets = LR_MIN(threads * SETS_FOR_THREAD, LR_MAX_BIN_SETS);
     if (!(cpu->bin_sets = lr_allocate_aligned(cpu->context, sets, sizeof *cpu->bin_sets))) return false;
     memset(cpu->bin_sets, 0, sets * sizeof *cpu->bin_sets);
     cpu->bin_set_count = sets;
@@ -27,6 +27,8 @@ void lr_cpu_free_workers(lr_cpu *cpu)
         LR_LIST_FREE(context, &cpu->bin_sets[i].found);
         LR_LIST_FREE(context, &cpu->bin_sets[i].entries);
         LR_LIST_FREE(context, &cpu->bin_sets[i].starts);
+        LR_LIST_FREE(context, &cpu->bin_sets[i].found_placed);
+        LR_LIST_FREE(context, &cpu->bin_sets[i].placed);
     }
     for (size_t i = 0; i < cpu->worker_count; i++) {
         lr_free_aligned(context, cpu->workers[i].tile);

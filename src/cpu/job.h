@@ -19,6 +19,8 @@ enum {
     LR_GUARD_BAND = 8192, // Pixels from a target's middle, within which edge functions fit 32 bits.
     LR_MAX_WIDTH = 255,   // Of points and lines, in pixels.
     LR_MAX_JOB_CLUSTERS = 1 << 19,
+    LR_PLACED_BITS = 25,
+    LR_MAX_BIN_SETS = 1 << (32 - LR_PLACED_BITS),
 };
 
 // Pixels, with both ends included.
@@ -97,14 +99,32 @@ typedef struct lr_tile_entry {
     uint32_t draw, instance, cluster;
     float nearest;          // No sample has a smaller depth.
     uint8_t x0, y0, x1, y1; // Within the tile.
-    uint32_t tile;
+    // If not 0, its primitives are already on the screen: a bin set's number, and below that one more than where the
+    // first lies among the set's.
+    uint32_t placed;
 } lr_tile_entry;
+
+typedef struct lr_placed_corner {
+    int32_t x, y; // In subpixels of the target.
+    float z;
+    uint32_t vertex;
+} lr_placed_corner;
+
+typedef struct lr_placed {
+    lr_placed_corner corners[3];
+} lr_placed;
+
+typedef struct lr_found {
+    lr_tile_entry entry;
+    uint32_t tile;
+} lr_found;
 
 // What one task of the first loop makes.
 typedef struct lr_bin_set {
-    _Alignas(64) LR_LIST(lr_tile_entry) found;
-    LR_LIST(lr_tile_entry) entries; // The same, by tile.
-    LR_LIST(uint32_t) starts;       // For each tile, and one more.
+    _Alignas(64) LR_LIST(lr_found) found;
+    LR_LIST(lr_tile_entry) entries;          // The same, by tile.
+    LR_LIST(uint32_t) starts;                // For each tile, and one more.
+    LR_LIST(lr_placed) found_placed, placed; // For each of the two lists, in its order.
     bool failed;
 } lr_bin_set;
 

@@ -42,6 +42,7 @@ static void describe_border(lr_cpu_texture *texture)
         if (texture->channels[k] >= 0) texture->border[texture->channels[k]] = channels[k];
     for (int k = 0; k < 4; k++)
         texture->border_texel |= (uint32_t)lrintf(LR_CLAMP(texture->border[k], 0, 1) * 255) << 8 * k;
+    if (texture->floats) memcpy(&texture->border_texel, texture->border, sizeof texture->border_texel);
 }
 
 void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_texture *sampling, lr_image *const *images,

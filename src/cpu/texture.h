@@ -21,7 +21,7 @@ typedef struct lr_cpu_texture {
     bool floats;
     int8_t channels[4];    // Which byte or float of a texel is red, green, blue and alpha, or a constant.
     float border[4];       // In the order of a texel's floats.
-    uint32_t border_texel; // The same in bytes.
+    uint32_t border_texel; // The same as a texel, if that has at most four bytes.
 } lr_cpu_texture;
 
 bool lr_wants_mipmaps(const lr_texture *sampling);

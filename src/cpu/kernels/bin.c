@@ -191,7 +191,20 @@ static void sort_by_tile(const lr_job *job, lr_bin_set *set)
     for (size_t i = 0; i < set->found.count; i++) places[set->found.items[i].tile]++;
     sum_before(places, tiles);
     for (size_t i = 0; i < set->found.count; i++)
-        set->entries.items[places[set->found.items[i].tile]++] = set->found.items[i];
+        set->entries.items[places[set->found.items[i].tile]++] = set->found.items[i].entry;
+}
+
+// Now, while they are in this thread's cache, so that each tile can read its own in one sweep.
+static void sort_placed(const lr_job *job, lr_bin_set *set)
+{
+    set->failed |= !LR_RESERVE(job->context, &set->placed, set->found_placed.count);
+    for (size_t i = 0, next = 0; !set->failed && i < set->entries.count; i++) {
+        lr_tile_entry *entry = &set->entries.items[i];
+        if (!entry->placed) continue;
+        const lr_placed *from = set->found_placed.items + entry->placed - 1;
+        entry->placed = (set - job->bin_sets) << LR_PLACED_BITS | (next + 1);
+        for (uint64_t left = entry->primitives; left; left &= left - 1) set->placed.items[next++] = *from++;
+    }
 }
 
 void lr_bin_clusters(void *user, size_t index, int worker_index)
@@ -201,9 +214,10 @@ void lr_bin_clusters(void *user, size_t index, int worker_index)
     lr_bin_set *set = &job->bin_sets[index];
     const uint64_t count = job->end_cluster - job->first_cluster;
     begin_task(job, worker);
-    set->found.count = 0;
+    set->found.count = set->found_placed.count = 0;
     set->failed = false;
     bin_range(job, worker, set, job->first_cluster + count * index / job->bin_set_count,
               job->first_cluster + count * (index + 1) / job->bin_set_count);
     sort_by_tile(job, set);
+    if (set->found_placed.count) sort_placed(job, set);
 }

@@ -1,8 +1,12 @@
 // Gives the primitives of a large or scattered cluster, one by one, to only the tiles that their boxes touch.
 #include "cpu/kernels/primitives.h"
 
+// An entry with no more primitives than this carries their corners, so that its tile need not transform the cluster.
+enum { FEW_PRIMITIVES = 12 };
+
 typedef struct dealer {
     const lr_job *job;
+    const lr_vertices *vertices; // NULL if entries cannot carry their corners.
     uint64_t *masks;
     lr_area tiles[LR_CLUSTER_SIZE]; // For each primitive that was dealt.
     size_t count;
@@ -16,6 +20,29 @@ static void deal(dealer *self, lr_area area, int primitive)
             self->masks[row * self->job->columns + column] |= (uint64_t)1 << primitive;
 }
 
+static bool add_entry(const dealer *self, lr_bin_set *set, lr_found found)
+{
+    const lr_job *job = self->job;
+    const size_t count = count_bits(found.entry.primitives), end = set->found_placed.count + count;
+    if (self->vertices && count <= FEW_PRIMITIVES && !(end >> LR_PLACED_BITS)) {
+        if (!LR_RESERVE(job->context, &set->found_placed, end)) return false;
+        found.entry.placed = set->found_placed.count + 1;
+        const lr_clusters *clusters = &draw_of(job, &found.entry)->part->clusters;
+        const lr_cluster *cluster = cluster_of(job, &found.entry);
+        for (uint64_t left = found.entry.primitives; left; left &= left - 1) {
+            lr_placed *placed = &set->found_placed.items[set->found_placed.count++];
+            UNROLLED for (int k = 0; k < 3; k++)
+            {
+                const size_t i = clusters->corners[k][cluster->first_primitive + first_bit(left)];
+                placed->corners[k] =
+                    (lr_placed_corner){self->vertices->x[i], self->vertices->y[i], self->vertices->z[i],
+                                       clusters->vertices[cluster->first_vertex + i]};
+            }
+        }
+    }
+    return LR_PUSH(job->context, &set->found, found);
+}
+
 // Makes an entry of each mask, and leaves them all zero.
 static bool collect(dealer *self, lr_bin_set *set, lr_tile_entry entry, lr_area area)
 {
@@ -27,7 +54,7 @@ static bool collect(dealer *self, lr_bin_set *set, lr_tile_entry entry, lr_area 
                 uint64_t *mask = &self->masks[row * job->columns + column];
                 if (!(entry.primitives = *mask)) continue;
                 *mask = 0;
-                fits &= LR_PUSH(job->context, &set->found, entry_in_tile(job, entry, area, column, row));
+                fits &= add_entry(self, set, entry_in_tile(job, entry, area, column, row));
             }
     return fits;
 }
@@ -52,6 +79,9 @@ bool lr_deal_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *se
                          &vertices);
     dealer self;
     self.job = job;
+    bool simple =
+        draw->style->filled || (draw->style->pipeline->topology != LR_TOPOLOGY_TRIANGLES && draw->style->point_size);
+    self.vertices = simple && !vertices.wild ? &vertices : NULL;
     self.masks = worker->masks.items;
     self.count = 0;
     for (int first = 0; first < cluster->primitive_count; first += LANES) {

@@ -1,7 +1,7 @@
 // Draws one tile through all of a job's passes.
 #include "cpu/kernels/primitives.h"
 
-enum { SORT_BITS = 10 };
+enum { SORT_BITS = 10, LOOK_AHEAD = 8 };
 
 // The bin sets are in the order of drawing, and so is each one's list.
 static size_t gather_entries(const lr_job *job, size_t number, lr_tile_entry *entries)
@@ -15,9 +15,30 @@ static size_t gather_entries(const lr_job *job, size_t number, lr_tile_entry *en
     return count;
 }
 
+static void finish_drawing(lr_tile *tile)
+{
+    lr_flush_placed(tile);
+    lr_flush_stamps(tile);
+}
+
+// Starts to fetch what an entry will need.
+INLINE void expect(const lr_tile *tile, const lr_tile_entry *entry)
+{
+    if (entry->placed) {
+        __builtin_prefetch(placed_of(tile->job, entry));
+        __builtin_prefetch(placed_of(tile->job, entry) + 1);
+        return;
+    }
+    __builtin_prefetch(&tile->job->instances[entry->instance]);
+    __builtin_prefetch(cluster_of(tile->job, entry));
+}
+
 static void take_style(lr_tile *tile, const lr_cpu_style *style)
 {
-    if (tile->style && tile->style->tests_late) lr_flush_stamps(tile); // Later tests need its depths.
+    const lr_cpu_style *before = tile->style;
+    lr_flush_placed(tile);
+    if (before && before->tests_late) lr_flush_stamps(tile); // Later tests need its depths.
+    if (style->hidable && (!before || !before->hidable || before->view != style->view)) lr_forget_bounds(tile);
     lr_area area = tile->area = area_in_tile(tile, style->area);
     tile->style = style;
     tile->cropped = (area.x0 | (area.x1 + 1)) % STAMP_WIDTH || (area.y0 | (area.y1 + 1)) % STAMP_HEIGHT;
@@ -31,6 +52,11 @@ static bool draw_entry(lr_tile *tile, size_t index)
     if (style != tile->style) take_style(tile, style);
     if (style->hidable && tile->job->shortcuts & LR_CPU_OCCLUSION && lr_is_hidden(tile, entry)) return false;
 
+    if (entry->placed) {
+        lr_draw_placed(tile, entry, (int)index << KEY_ENTRY_SHIFT);
+        return true;
+    }
+    lr_flush_placed(tile);
     lr_vertices vertices;
     lr_transform_cluster(tile->job, entry, tile->origin, tile->area, &vertices);
     if (style->filled)
@@ -69,15 +95,17 @@ static void draw_deferred(lr_tile *tile, size_t first, size_t count, uint32_t *o
 {
     const bool sorts = tile->job->shortcuts & LR_CPU_OCCLUSION;
     lr_area drawn = {LR_TILE_WIDTH, LR_TILE_HEIGHT, -1, -1};
-    lr_flush_stamps(tile);
+    finish_drawing(tile);
     if (sorts) order_by_depth(tile->entries + first, count, order);
     for (size_t i = 0; i < count; i++) {
         size_t index = first + (sorts ? order[i] : i);
         const lr_tile_entry *entry = &tile->entries[index];
+        if (sorts && i + LOOK_AHEAD < count) expect(tile, &tile->entries[first + order[i + LOOK_AHEAD]]);
         if (draw_entry(tile, index))
             drawn = (lr_area){LR_MIN(drawn.x0, entry->x0), LR_MIN(drawn.y0, entry->y0), LR_MAX(drawn.x1, entry->x1),
                               LR_MAX(drawn.y1, entry->y1)};
     }
+    lr_flush_placed(tile);
     lr_resolve(tile, drawn, first << KEY_ENTRY_SHIFT, (first + count) << KEY_ENTRY_SHIFT);
 }
 
@@ -86,6 +114,7 @@ static size_t draw_view(lr_tile *tile, const lr_cpu_view *view, size_t next, siz
 {
     const lr_tile_entry *entries = tile->entries;
     while (next < count && entries[next].draw < view->end_draw) {
+        if (next + LOOK_AHEAD < count) expect(tile, &entries[next + LOOK_AHEAD]);
         size_t end = next;
         while (end < count && entries[end].draw < view->end_draw && draw_of(tile->job, &entries[end])->style->deferred)
             end++;
@@ -95,7 +124,7 @@ static size_t draw_view(lr_tile *tile, const lr_cpu_view *view, size_t next, siz
             draw_entry(tile, end++);
         next = end;
     }
-    lr_flush_stamps(tile);
+    finish_drawing(tile);
     return next;
 }
 

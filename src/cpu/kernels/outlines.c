@@ -36,15 +36,22 @@ static void widen_lines(const lr_cpu_style *style, lr_triangles *lines)
     sweep(lines, choose_int(steep, half, none), choose_int(steep, none, half));
 }
 
-static void widen_points(const outline_list *list, ints vertices, lr_triangles *points)
+static void widen_points(const lr_tile *tile, floats sizes, lr_triangles *points)
 {
-    const lr_cpu_style *style = list->tile->style;
-    floats size = style->point_size ? splat(style->point_size) : (floats)pick_64(list->sizes, vertices);
-    if (!style->code->sprites && list->tile->samples == 1) size = floored(size + 0.499f);
-    ints half = rounded(size * (0.5f * LR_SUBPIXELS));
+    if (!tile->style->code->sprites && tile->samples == 1) sizes = floored(sizes + 0.499f);
+    ints half = rounded(sizes * (0.5f * LR_SUBPIXELS));
     points->x[0] -= half;
     points->x[1] += half;
     sweep(points, splat_int(0), half);
+}
+
+void lr_draw_pairs(lr_tile *tile, lr_triangles *pairs, unsigned lanes, lr_topology shape, floats point_sizes)
+{
+    if (shape == LR_TOPOLOGY_POINTS)
+        widen_points(tile, point_sizes, pairs);
+    else
+        widen_lines(tile->style, pairs);
+    lr_rasterize(tile, pairs, lanes, false);
 }
 
 static void flush(outline_list *list)
@@ -66,11 +73,8 @@ static void flush(outline_list *list)
                 lanes &= ~(1u << lane);
         }
         for (int k = 0; k < 2; k++) shapes.z[k] += (floats)permute(load_ints(list->offsets + i), pairs);
-        if (list->shape == LR_TOPOLOGY_POINTS)
-            widen_points(list, to, &shapes);
-        else
-            widen_lines(list->tile->style, &shapes);
-        lr_rasterize(list->tile, &shapes, lanes, false);
+        const float size = list->tile->style->point_size;
+        lr_draw_pairs(list->tile, &shapes, lanes, list->shape, size ? splat(size) : (floats)pick_64(list->sizes, to));
     }
     list->count = 0;
 }

@@ -146,6 +146,13 @@ void lr_draw_triangles(lr_tile *tile, const lr_tile_entry *entry, const lr_verti
                        int key);
 void lr_draw_outlines(lr_tile *tile, const lr_tile_entry *entry, const lr_vertices *vertices, int key);
 
+// Draws lines or points, each of which is the first two corners of two neighbouring lanes.
+void lr_draw_pairs(lr_tile *tile, lr_triangles *pairs, unsigned lanes, lr_topology shape, floats point_sizes);
+
+// placed.c
+void lr_draw_placed(lr_tile *tile, const lr_tile_entry *entry, int key);
+void lr_flush_placed(lr_tile *tile);
+
 // clip.c: the first draws what is left. The second puts it in one lane, as the first two corners, if there is any.
 void lr_clip_triangle(lr_tile *tile, const lr_vertices *vertices, const int corners[3], int key);
 bool lr_clip_line(const lr_tile *tile, const lr_vertices *vertices, const int ends[2], lr_triangles *lines, int lane);

@@ -1,5 +1,4 @@
 // Texture lookups of every kind: floats, comparisons, volumes, cubes and anisotropy.
-#include "cpu/kernels/compare.h"
 #include "cpu/kernels/texels.h"
 
 // The parts of a texel, in its own order.
@@ -20,8 +19,7 @@ typedef struct gradients {
 
 INLINE void mix_into(texel *a, const texel *b, ints weight)
 {
-    floats share = to_floats(weight_of(weight)) * (1.0f / LR_WHOLE_WEIGHT);
-    UNROLLED for (int k = 0; k < 4; k++) a->parts[k] = fused(b->parts[k] - a->parts[k], share, a->parts[k]);
+    UNROLLED for (int k = 0; k < 4; k++) a->parts[k] = mix_floats(a->parts[k], b->parts[k], weight);
 }
 
 INLINE texel load_floats_at(const lr_cpu_texture *texture, addresses place, flags outside, floats reference)
@@ -33,9 +31,7 @@ INLINE texel load_floats_at(const lr_cpu_texture *texture, addresses place, flag
         UNROLLED for (int k = 0; k < 2; k++) found.parts[part + k] =
             choose(outside, splat(texture->border[part + k]), (floats)pair[k]);
     }
-    if (texture->sampling->compares)
-        found.parts[0] =
-            choose(compare(texture->sampling->depth_compare, reference, found.parts[0]), splat(1), splat(0));
+    found.parts[0] = compared(texture->sampling, reference, found.parts[0]);
     return found;
 }
 
@@ -190,7 +186,7 @@ static void fill_parts(const lr_group *group, const lr_lookup *lookup, floats *c
         inputs.along[0][k] = optional_operand(group, lookup->dx[k]);
         inputs.along[1][k] = optional_operand(group, lookup->dy[k]);
     }
-    if (!texture->floats && texture->sampling->kind == LR_TEXTURE_2D && !is_anisotropic(texture)) {
+    if (texture->texel_size <= 4 && texture->sampling->kind == LR_TEXTURE_2D && !is_anisotropic(texture)) {
         lr_sample_flat(texture, &inputs, parts, vectors);
         return;
     }

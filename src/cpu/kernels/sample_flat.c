@@ -15,6 +15,7 @@ typedef struct flat_lookup {
     ints levels[CHUNK_VECTORS];
     flags linear[CHUNK_VECTORS];
     texel_bytes texels[CHUNK_VECTORS];
+    floats *values; // In place of `texels`, where those are floats.
     const lr_cpu_texture *texture;
     const lookup_inputs *inputs;
 } flat_lookup;
@@ -48,6 +49,24 @@ INLINE void filter_footprints(flat_lookup *lookup, const level_work *work, const
     }
 }
 
+static void filter_float_footprints(flat_lookup *lookup, const level_work *work, const footprint *found, bool coarse)
+{
+    const lr_texture *sampling = lookup->texture->sampling;
+    for (size_t i = 0, count = work->count; i < count; i++) {
+        const size_t vector = work->vectors[i];
+        floats reference = clamp(value_at(lookup->inputs->reference, vector), 0, 1), rows[2];
+        UNROLLED for (int k = 0; k < 2; k++)
+        {
+            ints pair[2];
+            load_row(lookup->texture, &found[i], k, true, pair);
+            rows[k] = mix_floats(compared(sampling, reference, (floats)pair[0]),
+                                 compared(sampling, reference, (floats)pair[1]), (ints)found[i].weights[0]);
+        }
+        floats value = mix_floats(rows[0], rows[1], (ints)found[i].weights[1]);
+        lookup->values[vector] = coarse ? mix_floats(lookup->values[vector], value, lookup->levels[vector]) : value;
+    }
+}
+
 static void filter_level(flat_lookup *lookup, const level_work *work, bool coarse)
 {
     const lr_wrap s = lookup->texture->sampling->wrap_s, t = lookup->texture->sampling->wrap_t;
@@ -59,7 +78,9 @@ static void filter_level(flat_lookup *lookup, const level_work *work, bool coars
     else
         find_footprints(lookup, work, 0, found);
 
-    if (s == LR_WRAP_BORDER || t == LR_WRAP_BORDER)
+    if (lookup->texture->floats)
+        filter_float_footprints(lookup, work, found, coarse);
+    else if (s == LR_WRAP_BORDER || t == LR_WRAP_BORDER)
         filter_footprints(lookup, work, found, coarse, true);
     else
         filter_footprints(lookup, work, found, coarse, false);
@@ -88,11 +109,14 @@ INLINE void add_work(level_work *work, size_t vector, ints level, bool needed)
 
 void lr_sample_flat(const lr_cpu_texture *texture, const lookup_inputs *inputs, floats *const parts[4], size_t vectors)
 {
-    const bool bordered = texture->sampling->wrap_s == LR_WRAP_BORDER && texture->sampling->wrap_t == LR_WRAP_BORDER;
+    if (texture->floats && !parts[0]) return;
+    const bool bordered =
+        !texture->floats && texture->sampling->wrap_s == LR_WRAP_BORDER && texture->sampling->wrap_t == LR_WRAP_BORDER;
     flat_lookup lookup;
     level_work fine, coarse;
     lookup.texture = texture;
     lookup.inputs = inputs;
+    lookup.values = parts[0];
     fine.count = coarse.count = 0;
     for (size_t i = 0; i < vectors; i++) {
         floats spans[2];
@@ -108,6 +132,7 @@ void lr_sample_flat(const lr_cpu_texture *texture, const lookup_inputs *inputs, 
     }
     if (fine.count) filter_level(&lookup, &fine, false);
     if (coarse.count) filter_level(&lookup, &coarse, true);
+    if (texture->floats) return;
     UNROLLED for (int k = 0; k < 4; k++) for (size_t i = 0; parts[k] && i < vectors; i++) parts[k][i] =
         byte_as_float(lookup.texels[i], k);
 }

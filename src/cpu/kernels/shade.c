@@ -30,6 +30,20 @@ static void take_outline(lr_group *group, size_t i, uint32_t edge)
     if (group->shape == LR_TOPOLOGY_POINTS) group->vertices[2][i] = from;
 }
 
+// Gives the group's primitive i the vertices of the one at that place in the entry's cluster.
+INLINE void find_vertices(const lr_job *job, const lr_tile_entry *entry, size_t place, lr_group *group, size_t i)
+{
+    if (entry->placed) {
+        const lr_placed *placed = placed_of(job, entry) + count_bits(entry->primitives & low_bits(place));
+        UNROLLED for (int k = 0; k < 3; k++) group->vertices[k][i] = placed->corners[k].vertex;
+        return;
+    }
+    const lr_clusters *clusters = &draw_of(job, entry)->part->clusters;
+    const uint32_t *vertices = clusters->vertices + clusters->items[entry->cluster].first_vertex;
+    const size_t primitive = clusters->items[entry->cluster].first_primitive + place;
+    UNROLLED for (int k = 0; k < 3; k++) group->vertices[k][i] = vertices[clusters->corners[k][primitive]];
+}
+
 // Takes primitives for as long as they can be shaded together, and returns their style.
 static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_t available)
 {
@@ -49,10 +63,7 @@ static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_
         const lr_cpu_part *part = draw_of(job, entry)->part;
         if (draw_of(job, entry)->style != style || part->layout != layout) break;
         if (!filled && shape_of(style->pipeline, key) != group->shape) break;
-        const lr_cluster *cluster = cluster_of(job, entry);
-        const uint32_t *vertices = part->clusters.vertices + cluster->first_vertex;
-        size_t primitive = cluster->first_primitive + (key >> KEY_PRIMITIVE_SHIFT) % LR_CLUSTER_SIZE;
-        UNROLLED for (int k = 0; k < 3; k++) group->vertices[k][i] = vertices[part->clusters.corners[k][primitive]];
+        find_vertices(job, entry, (key >> KEY_PRIMITIVE_SHIFT) % LR_CLUSTER_SIZE, group, i);
         group->matrices[i] = &job->instances[entry->instance];
         group->streams[i] = part->streams;
         group->facing[i] = (float)(~key / KEY_BACK & 1);

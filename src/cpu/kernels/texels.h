@@ -2,6 +2,7 @@
 // the OpenGL 3.3 specification, section 3.8.
 #pragma once
 
+#include "cpu/kernels/compare.h"
 #include "cpu/kernels/group.h"
 
 // The two neighbouring texels along one axis.
@@ -151,27 +152,42 @@ INLINE texel_bytes mix_bytes(texel_bytes a, texel_bytes b, halves weight)
     return (texel_bytes){(a.even * rest + b.even * weight + 128) >> 8, (a.odd * rest + b.odd * weight + 128) >> 8};
 }
 
-// Neighbours in a row come in one load, but for where the texture wraps between them.
+// One row of texels of at most four bytes. Both come in one load, but for where the texture wraps between them.
+INLINE void load_row(const lr_cpu_texture *texture, const footprint *at, int row, bool bordered, ints pair[2])
+{
+    load_pairs(&at->firsts[row], texture->texel_size, pair);
+    if (at->apart) {
+        ints across[2];
+        addresses seconds = moved(at->firsts[row], at->seam);
+        load_pairs(&seconds, 0, across);
+        pair[1] = across[0];
+    }
+    if (!bordered) return;
+    const ints border = splat_int((int32_t)texture->border_texel);
+    UNROLLED for (int k = 0; k < 2; k++) pair[k] = choose_int(at->outside[0][k] | at->outside[1][row], border, pair[k]);
+}
+
 INLINE texel_bytes filter_bytes(const lr_cpu_texture *texture, const footprint *at, bool bordered)
 {
-    const ints border = splat_int((int32_t)texture->border_texel);
-    const flags *s = at->outside[0], *t = at->outside[1];
-    if (bordered && bits_of((s[0] & s[1]) | (t[0] & t[1])) == ALL_LANES) return bytes_of(border);
-
     texel_bytes rows[2];
     UNROLLED for (int k = 0; k < 2; k++)
     {
-        ints pair[2], across[2];
-        load_pairs(&at->firsts[k], texture->texel_size, pair);
-        if (at->apart) {
-            addresses seconds = moved(at->firsts[k], at->seam);
-            load_pairs(&seconds, 0, across);
-            pair[1] = across[0];
-        }
-        UNROLLED for (int j = 0; j < 2; j++) pair[j] = bordered ? choose_int(s[j] | t[k], border, pair[j]) : pair[j];
+        ints pair[2];
+        load_row(texture, at, k, bordered, pair);
         rows[k] = mix_bytes(bytes_of(pair[0]), bytes_of(pair[1]), at->weights[0]);
     }
     return mix_bytes(rows[0], rows[1], at->weights[1]);
+}
+
+INLINE floats mix_floats(floats a, floats b, ints weight)
+{
+    return fused(b - a, to_floats(weight_of(weight)) * (1.0f / LR_WHOLE_WEIGHT), a);
+}
+
+// The value itself, unless the texture compares.
+INLINE floats compared(const lr_texture *sampling, floats reference, floats value)
+{
+    return sampling->compares ? choose(compare(sampling->depth_compare, reference, value), splat(1), splat(0)) : value;
 }
 
 INLINE floats byte_as_float(texel_bytes bytes, int part)
@@ -180,5 +196,6 @@ INLINE floats byte_as_float(texel_bytes bytes, int part)
     return to_floats(part < 2 ? pair & 255 : pair >> 16) * (1.0f / 255);
 }
 
-// sample_flat.c: the quick way, for two dimensions of bytes. It fills a register for each part of a texel.
+// sample_flat.c: the quick way, for two dimensions of texels of at most four bytes. It fills a register for each part
+// of a texel.
 void lr_sample_flat(const lr_cpu_texture *texture, const lookup_inputs *inputs, floats *const parts[4], size_t vectors);

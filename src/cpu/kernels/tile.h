@@ -15,6 +15,10 @@
 #define lr_store_tile AT_LEVEL(lr_store_tile)
 #define lr_copy_out AT_LEVEL(lr_copy_out)
 #define lr_is_hidden AT_LEVEL(lr_is_hidden)
+#define lr_forget_bounds AT_LEVEL(lr_forget_bounds)
+#define lr_draw_placed AT_LEVEL(lr_draw_placed)
+#define lr_flush_placed AT_LEVEL(lr_flush_placed)
+#define lr_draw_pairs AT_LEVEL(lr_draw_pairs)
 #define lr_transform_cluster AT_LEVEL(lr_transform_cluster)
 #define lr_draw_triangles AT_LEVEL(lr_draw_triangles)
 #define lr_draw_outlines AT_LEVEL(lr_draw_outlines)
@@ -97,6 +101,13 @@ typedef struct lr_tile {
     // Where deferred surfaces are nearest: one more than the key, negated if earlier draws win ties. Otherwise 0.
     int32_t winners[LR_CPU_SAMPLES][LR_TILE_PIXELS];
 
+    float bounds[TILE_STAMPS + 16]; // No depth in each stamp is greater.
+
+    // Placed primitives that wait to be rasterized, corner by corner.
+    quad waiting[3][LANES];
+    int32_t waiting_keys[LANES];
+    size_t waiting_count;
+
     // What waits to be shaded. With antialiasing, each stamp's mask joins those of its samples, 16 bits each.
     floats late_depths[FORWARD_STAMPS * LR_CPU_SAMPLES];
     lr_stamp stamps[2][TILE_SAMPLES + 16];
@@ -170,6 +181,11 @@ INLINE void sum_before(uint32_t *counts, size_t size)
     }
 }
 
+INLINE const lr_placed *placed_of(const lr_job *job, const lr_tile_entry *entry)
+{
+    return job->bin_sets[entry->placed >> LR_PLACED_BITS].placed.items + (entry->placed & low_bits(LR_PLACED_BITS)) - 1;
+}
+
 // bin.c: the first loop's task.
 void lr_bin_clusters(void *job, size_t index, int worker);
 
@@ -177,15 +193,14 @@ void lr_bin_clusters(void *job, size_t index, int worker);
 bool lr_deal_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, lr_tile_entry entry, lr_area area);
 
 // Gives an entry its tile, and the part of an area that lies there.
-INLINE lr_tile_entry entry_in_tile(const lr_job *job, lr_tile_entry entry, lr_area area, int column, int row)
+INLINE lr_found entry_in_tile(const lr_job *job, lr_tile_entry entry, lr_area area, int column, int row)
 {
     const int x = column * LR_TILE_WIDTH, y = row * LR_TILE_HEIGHT;
     entry.x0 = LR_MAX(area.x0 - x, 0);
     entry.y0 = LR_MAX(area.y0 - y, 0);
     entry.x1 = LR_MIN(area.x1 - x, LR_TILE_WIDTH - 1);
     entry.y1 = LR_MIN(area.y1 - y, LR_TILE_HEIGHT - 1);
-    entry.tile = row * job->columns + column;
-    return entry;
+    return (lr_found){entry, row * job->columns + column};
 }
 
 // The columns and rows of the tiles that an area within the target touches.
@@ -201,7 +216,8 @@ void lr_clear_tile(lr_tile *tile, const lr_cpu_view *view, uint32_t planes);
 void lr_store_tile(lr_tile *tile);
 void lr_copy_out(const lr_tile *tile, const uint32_t *plane, uint32_t *picture);
 
-// occlusion.c: whether every sample under the entry is nearer than it.
+// occlusion.c: whether every sample under the entry is nearer than it. Forget the bounds whenever a depth may grow.
+void lr_forget_bounds(lr_tile *tile);
 bool lr_is_hidden(lr_tile *tile, const lr_tile_entry *entry);
 
 // forward.c: applies the depth and stencil tests to a stamp, with their writes, and returns the samples that pass.
@@ -222,7 +238,9 @@ INLINE lr_tile *begin_task(const lr_job *job, lr_cpu_worker *worker)
     if (worker->unused) { // Only what is needed, so that the rest takes no pages until it is.
         memset(tile->winners, 0, sizeof tile->winners);
         memset(&tile->group, 0, sizeof tile->group);
-        tile->stamp_count = 0;
+        memset(tile->bounds, 0, sizeof tile->bounds);
+        memset(tile->waiting, 0, sizeof tile->waiting);
+        tile->stamp_count = tile->waiting_count = 0;
         worker->unused = false;
     }
     tile->job = job;
