@@ -148,8 +148,13 @@ static void generated_coordinates_and_matrices_are_baked(void **state)
 
     planes.mode = LR_TEXGEN_SPHERE_MAP;
     lr_state_set_texgen(look, 0, &planes);
-    assert_near(material_of(exchange_round_trip(square, "sphere.glb", NULL))->base_color.g, 0, 0);
+    baked = element_of(exchange_round_trip(square, "sphere.glb", NULL), LR_TEXCOORD0, 0);
+    assert_true(baked.x == 1 && baked.y == 1.25);
     assert_contains(take_warnings(*state), "follow the eye");
+
+    planes.mode = LR_TEXGEN_REFLECTION_MAP;
+    lr_state_set_texgen(look, 0, &planes);
+    assert_near(material_of(exchange_round_trip(square, "reflection.glb", NULL))->base_color.g, 0, 0);
 }
 
 static void classic_state_becomes_a_material(void **state)

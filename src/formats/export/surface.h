@@ -16,9 +16,10 @@ typedef struct lr_surface_map {
     bool is_coverage; // Its first channel is alpha, and it has no colour.
 } lr_surface_map;
 
-// Homogeneous texture coordinates: of_texcoords times those of `set`, plus of_position times the position.
+// Homogeneous texture coordinates: of_texcoords times those of `set`, plus of_position times the position, plus
+// of_normal times the unit normal that `to_eye` leads to.
 typedef struct lr_surface_coordinates {
-    lr_mat4 of_texcoords, of_position;
+    lr_mat4 of_texcoords, of_position, of_normal, to_eye;
     int set;
     bool plain; // They are the set's own.
 } lr_surface_coordinates;

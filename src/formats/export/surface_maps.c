@@ -31,7 +31,17 @@ static lr_placed_projector find_projector(const lr_walk *walk, const lr_stop *st
     return last->desc && last->desc->scope != LR_SCOPE_CHILDREN ? *last : (lr_placed_projector){0};
 }
 
-// False if the coordinates depend on the eye.
+// For an eye far along -y, with +z up, a sphere map's s and t are the normal's x and z, halved and centred.
+static void freeze_sphere_map(const lr_walk *walk, const lr_stop *stop, int row, lr_surface_coordinates *coordinates)
+{
+    lr_writer_warn(walk->writer, "sphere maps no longer follow the eye, and stay as they are seen from the front");
+    set_row(&coordinates->of_normal, row, (lr_vec4){row == 0 ? 0.5 : 0, 0, row == 1 ? 0.5 : 0, 0.5});
+    lr_mat4 turn = stop->world, inverse;
+    turn.m[12] = turn.m[13] = turn.m[14] = 0;
+    if (lr_mat4_invert(turn, &inverse)) coordinates->to_eye = lr_mat4_transpose(&inverse);
+}
+
+// False if the coordinates cannot be baked.
 static bool add_generation(const lr_walk *walk, const lr_stop *stop, int unit, lr_surface_coordinates *coordinates)
 {
     lr_placed_projector projector = find_projector(walk, stop, unit);
@@ -40,9 +50,14 @@ static bool add_generation(const lr_walk *walk, const lr_stop *stop, int unit, l
     texgen = projected ? &projector.desc->texgen : lr_settings_value(&stop->settings, LR_SETTING_TEXGEN, unit);
     for (int row = 0; row < 4; row++) {
         if (!is_generated(&stop->settings, projector.desc, unit, row)) continue;
-        if (texgen->mode != LR_TEXGEN_EYE_LINEAR && texgen->mode != LR_TEXGEN_OBJECT_LINEAR) return false;
+        if (texgen->mode == LR_TEXGEN_NORMAL_MAP || texgen->mode == LR_TEXGEN_REFLECTION_MAP) return false;
+        if (texgen->mode != LR_TEXGEN_SPHERE_MAP)
+            set_row(&coordinates->of_position, row, texgen->planes[row]);
+        else if (row < 2)
+            freeze_sphere_map(walk, stop, row, coordinates);
+        else
+            continue;
         set_row(&coordinates->of_texcoords, row, (lr_vec4){0});
-        set_row(&coordinates->of_position, row, texgen->planes[row]);
     }
     if (projected && texgen->mode == LR_TEXGEN_EYE_LINEAR)
         coordinates->of_position =
@@ -66,6 +81,7 @@ static bool find_coordinates(const lr_walk *walk, const lr_stop *stop, int unit,
     }
     coordinates->of_texcoords = lr_mat4_multiply(matrix, coordinates->of_texcoords);
     coordinates->of_position = lr_mat4_multiply(matrix, coordinates->of_position);
+    coordinates->of_normal = lr_mat4_multiply(matrix, coordinates->of_normal);
     coordinates->plain = lr_mat4_is_identity(&coordinates->of_texcoords);
     for (int i = 0; i < 16; i++) coordinates->plain &= coordinates->of_position.m[i] == 0;
     return true;
@@ -92,6 +108,13 @@ static void add_map(lr_surface *surface, lr_surface_map *map, const lr_texture *
     map->is_coverage = texture->role == LR_ROLE_DISTANCE_FIELD || map->image->format == LR_PIXELS_ALPHA;
 }
 
+// Such a texture holds directions for the combiner, and no colours.
+static bool is_dotted(const lr_settings *settings, int unit)
+{
+    const lr_texture_env *environment = lr_settings_value(settings, LR_SETTING_TEXTURE_ENV, unit);
+    return environment->mode == LR_ENV_COMBINE && environment->rgb.function >= LR_COMBINE_DOT3_RGB;
+}
+
 int lr_find_surface_maps(const lr_walk *walk, const lr_stop *stop, lr_surface *surface, lr_image **reflection)
 {
     int color_unit = -1;
@@ -104,10 +127,12 @@ int lr_find_surface_maps(const lr_walk *walk, const lr_stop *stop, lr_surface *s
         if (image->source == LR_IMAGE_MISSING || image->source == LR_IMAGE_TARGET) {
             lr_writer_warn(walk->writer, "the texture \"%s\" has no pixels, and is left out", lr_image_name(image));
         } else if (!find_coordinates(walk, stop, unit, texture, &coordinates)) {
-            lr_writer_warn(walk->writer, "textures that follow the eye, such as sphere maps, become a colour");
+            lr_writer_warn(walk->writer, "reflection maps become a colour");
             *reflection = image;
         } else if (texture->kind == LR_TEXTURE_CUBE || image->depth > 1) {
             lr_writer_warn(walk->writer, "cube and 3D textures are left out");
+        } else if (is_dotted(&stop->settings, unit)) {
+            lr_writer_warn(walk->writer, "bump maps in combiners are left out");
         } else if (surface->material.maps[role].image) {
             lr_writer_warn(walk->writer, "of several textures on one surface, only the first is kept");
         } else {
@@ -128,7 +153,10 @@ void lr_surface_texcoord(const lr_surface_coordinates *coordinates, const lr_geo
         lr_vec3 position = lr_add(geometry->origin, lr_vec3_of_floats(lr_stream_at(geometry->streams, vertex)));
         lr_vec4 given = lr_mat4_apply(&coordinates->of_texcoords, value);
         lr_vec4 made = lr_mat4_apply(&coordinates->of_position, (lr_vec4){position.x, position.y, position.z, 1});
-        value = (lr_vec4){given.x + made.x, given.y + made.y, 0, given.w + made.w};
+        lr_vec4 own = lr_stream_element(lr_geometry_stream(geometry, LR_NORMAL), vertex);
+        lr_vec3 normal = lr_normalize(lr_affine_direction(&coordinates->to_eye, (lr_vec3){own.x, own.y, own.z}));
+        lr_vec4 seen = lr_mat4_apply(&coordinates->of_normal, (lr_vec4){normal.x, normal.y, normal.z, 1});
+        value = (lr_vec4){given.x + made.x + seen.x, given.y + made.y + seen.y, 0, given.w + made.w + seen.w};
     }
     float s = (float)(value.x / value.w), t = (float)(value.y / value.w);
     texcoord[0] = isfinite(s) ? s : 0;

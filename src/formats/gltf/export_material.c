@@ -100,11 +100,21 @@ static void add_emission(lr_gltf_export *export, json_t *json, const lr_surface_
     add_map(export, json, material, LR_ROLE_EMISSIVE);
 }
 
+// A highlight so broad that it covers the surface is part of its colour.
+static lr_color base_color_of(const lr_surface_material *material)
+{
+    lr_color color = material->color, highlight = material->specular;
+    if (material->linear) return lr_color_clamp(color);
+    float share = LR_MAX(1 - material->shininess / 4, 0);
+    return lr_color_to_linear((lr_color){color.r + share * highlight.r, color.g + share * highlight.g,
+                                         color.b + share * highlight.b, color.a});
+}
+
 static int write_material(lr_gltf_export *export, const lr_surface_material *material)
 {
     lr_gltf_output *output = &export->output;
     json_t *json = json_object(), *metal = lr_gltf_object(output, json, "pbrMetallicRoughness");
-    lr_color color = material->linear ? lr_color_clamp(material->color) : lr_color_to_linear(material->color);
+    lr_color color = base_color_of(material);
     lr_gltf_set_text(output, json, "name", material->name);
     lr_gltf_set_numbers(output, metal, "baseColorFactor", (double[]){color.r, color.g, color.b, color.a}, 4);
     lr_gltf_set(output, metal, "metallicFactor", json_real(LR_CLAMP(material->metallic, 0, 1)));
