@@ -351,6 +351,22 @@ static void shapes_become_meshes(void **state)
     assert_int_equal(error.code, LR_ERROR_LIMIT);
 }
 
+static void shared_arrays_and_indices_stay_shared(void **state)
+{
+    lr_node *root = load(*state, 161,
+                         "osg::Geode { # Drawables 2 { osg::Geometry { # PrimitiveSetList 1 { osg::DrawElementsUShort "
+                         "{ # Mode TRIANGLES vector 3 { 0 1 2 } } } " VERTICES
+                         "} osg::Geometry { # PrimitiveSetList 1 { osg::DrawElementsUShort { UniqueID 103 } } "
+                         "VertexArray TRUE { osg::Vec3Array { UniqueID 104 } } } } }");
+    assert_true(lr_save(root, temporary_path("shared.osgb"), NULL, NULL));
+    root = lr_load(*state, temporary_path("shared.osgb"), NULL, NULL);
+    lr_mesh *first = lr_node_mesh(lr_child(root, 0)), *second = lr_node_mesh(lr_child(root, 1));
+    assert_ptr_equal(first->indices, second->indices);
+    assert_ptr_equal(first->buffers->blob, second->buffers->blob);
+    assert_true(lr_mesh_add(second, LR_TRIANGLES, (uint32_t[]){3, 4, 5}, 3));
+    assert_int_equal(triangles(root), 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -372,6 +388,7 @@ int main(void)
         CONTEXT_TEST(typed_uniforms_and_texture_biases_are_read),
         CONTEXT_TEST(a_refused_value_is_a_warning),
         CONTEXT_TEST(shapes_become_meshes),
+        CONTEXT_TEST(shared_arrays_and_indices_stay_shared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

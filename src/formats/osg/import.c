@@ -8,7 +8,7 @@
 #include "formats/osg/type.h"
 
 enum { IN_PROGRESS = 1, DONE };
-enum { LONGEST_CALLBACK_CHAIN = 256 };
+enum { LONGEST_CALLBACK_CHAIN = 256, GENERATED_ALLOWANCE = 1 << 25, GENERATED_PER_BYTE = 8 };
 
 bool lr_osg_import_fail(lr_osg_import *import, lr_error_code code, const char *format, ...)
 {
@@ -34,6 +34,15 @@ bool lr_osg_check(lr_osg_import *import, const lr_osg_object *object, bool accep
         return lr_osg_import_fail(import, refusal.code, "%s", refusal.message);
     lr_reader_warn(import->reader, "an %s has no effect: %s", lr_osg_class_name(object), refusal.message);
     return true;
+}
+
+bool lr_osg_generate(lr_osg_import *import, uint64_t count)
+{
+    uint64_t limit = GENERATED_ALLOWANCE + GENERATED_PER_BYTE * import->reader->bytes.size;
+    import->generated += count;
+    return import->generated <= limit ||
+           lr_osg_import_fail(import, LR_ERROR_LIMIT, "shapes and bindings expand past the limit of %llu vertices",
+                              (unsigned long long)limit);
 }
 
 void *lr_osg_keep(lr_osg_import *import, void *reference)

@@ -28,7 +28,7 @@ struct lr_osg_import {
     bool (*after_walk)(lr_node *root); // A hook may set it. It runs after the deferred functions.
     lr_map notes;                      // For the hooks' own use, keyed by the address of anything of theirs.
 
-    uint64_t shape_vertices;
+    uint64_t generated;
     LR_LIST(void *) kept;
     LR_LIST(lr_blob *) blobs;
     LR_LIST(lr_osg_deferred) deferred;
@@ -50,6 +50,10 @@ static inline bool lr_osg_import_failed(lr_osg_import *import) { return !(import
 // Takes the result of a call that edits the scene. A refused value becomes a warning that names the object's class,
 // and running out of memory a failure. Returns whether the import goes on.
 bool lr_osg_check(lr_osg_import *import, const lr_osg_object *object, bool accepted);
+
+// Counts vertices, or a uniform's numbers, that are made beyond those in the file, since a few bytes can ask for any
+// number of them. Fails past a limit.
+bool lr_osg_generate(lr_osg_import *import, uint64_t count);
 
 // Takes over a reference to a larch object until the import ends, and returns the object. NULL is passed through.
 void *lr_osg_keep(lr_osg_import *import, void *reference);

@@ -98,6 +98,7 @@ typedef struct set_sink {
     LR_LIST(lr_primitives) sets; // or with no mesh here, for expanding,
     LR_LIST(uint32_t) numbers;   // each with its place in the file's list.
     uint32_t number;
+    bool single; // The list has one set.
 } set_sink;
 
 #define EACH_INDEX(type, indices, statement)                                                 \
@@ -106,6 +107,14 @@ typedef struct set_sink {
         memcpy(&index, (const uint8_t *)(indices).numbers + i * sizeof index, sizeof index); \
         statement;                                                                           \
     }
+
+// Takes over a reference until the import ends.
+static bool keep_blob(lr_osg_import *import, lr_blob *blob)
+{
+    if (blob && LR_PUSH(import->context, &import->blobs, blob)) return true;
+    lr_blob_release(import->context, blob);
+    return lr_osg_import_fail_memory(import);
+}
 
 static uint32_t largest_index(lr_osg_value indices)
 {
@@ -133,6 +142,7 @@ static bool collect(set_sink *sink, lr_primitives set)
 {
     if (sink->mesh) return lr_mesh_add_primitives(sink->mesh, set);
     lr_context *context = sink->import->context;
+    if (!lr_osg_generate(sink->import, set.count)) return false;
     return (LR_PUSH(context, &sink->sets, set) && LR_PUSH(context, &sink->numbers, sink->number)) ||
            lr_refuse_memory(context);
 }
@@ -149,23 +159,45 @@ static bool add_run(set_sink *sink, lr_primitives set, int64_t first, int64_t co
     return count <= 0 || collect(sink, set);
 }
 
-static bool add_elements(set_sink *sink, lr_primitives set, lr_osg_value indices)
+// Meshes whose only set is the same object share its indices, as the tiles of a terrain often do.
+static bool add_indices(set_sink *sink, lr_osg_object *object, lr_primitives set, lr_osg_value indices)
 {
-    if (!indices.count) return true;
-    if (largest_index(indices) >= sink->vertices)
-        return lr_refuse(sink->import->context, LR_ERROR_ARGUMENT, "it has an index past its vertices");
-    uint32_t *wide = sink->mesh ? lr_mesh_add_indices(sink->mesh, set.mode, indices.count)
-                                : lr_osg_allocate(sink->import->document, indices.count, sizeof *wide);
+    lr_mesh *mesh = sink->mesh;
+    uint32_t *wide = lr_mesh_add_indices(mesh, set.mode, indices.count);
     if (!wide) return false;
+    mesh->sets[mesh->set_count - 1].instances = set.instances;
+    if (sink->single && object->made) {
+        lr_blob_release(sink->import->context, mesh->indices);
+        mesh->indices = lr_blob_retain(object->made);
+        return true;
+    }
     widen_indices(indices, wide);
     lr_reader_touch(sink->import->reader, indices.count * lr_osg_size_of(indices.kind));
-    if (sink->mesh) return sink->mesh->sets[sink->mesh->set_count - 1].instances = set.instances, true;
+    if (!sink->single) return true;
+    object->made = mesh->indices;
+    return keep_blob(sink->import, lr_blob_retain(mesh->indices));
+}
+
+// The object's mark remembers how many vertices it needs.
+static bool add_elements(set_sink *sink, lr_osg_object *object, lr_primitives set, lr_osg_value indices)
+{
+    if (!indices.count) return true;
+    if (!object->mark) {
+        uint32_t largest = largest_index(indices);
+        object->mark = largest + (largest < UINT32_MAX);
+    }
+    if (object->mark > sink->vertices)
+        return lr_refuse(sink->import->context, LR_ERROR_ARGUMENT, "it has an index past its vertices");
+    if (sink->mesh) return add_indices(sink, object, set, indices);
+    uint32_t *wide = lr_osg_allocate(sink->import->document, indices.count, sizeof *wide);
+    if (!wide) return false;
+    widen_indices(indices, wide);
     set.indices = wide;
     set.count = indices.count;
     return collect(sink, set);
 }
 
-static bool add_set(set_sink *sink, const lr_osg_object *object)
+static bool add_set(set_sink *sink, lr_osg_object *object)
 {
     int64_t mode = lr_osg_get_integer(object, "Mode"), instances = lr_osg_get_integer(object, "NumInstances");
     if (mode < 0 || mode > LR_PATCHES)
@@ -175,7 +207,7 @@ static bool add_set(set_sink *sink, const lr_osg_object *object)
     lr_osg_value numbers = lr_osg_get(object, "vector");
     if (lr_osg_is(object, "osg::DrawArrays")) return add_run(sink, set, first, lr_osg_get_integer(object, "Count"));
     bool multiple = lr_osg_is(object, "osg::MultiDrawArrays");
-    if (!multiple && !lr_osg_is(object, "osg::DrawArrayLengths")) return add_elements(sink, set, numbers);
+    if (!multiple && !lr_osg_is(object, "osg::DrawArrayLengths")) return add_elements(sink, object, set, numbers);
     if (multiple) numbers = lr_osg_get(object, "Counts");
     for (size_t i = 0; i < numbers.count; i++) {
         int64_t count = lr_osg_integer(numbers, i);
@@ -205,12 +237,10 @@ static lr_blob *blob_of(lr_osg_import *import, lr_osg_object *object, const lr_a
 {
     bool whole = array->count >= wanted;
     if (whole && object->made) return object->made;
+    if (!whole && !lr_osg_generate(import, wanted)) return NULL;
     size_t size = (size_t)array->components * lr_scalar_size(array->type);
     lr_blob *blob = lr_blob_create(import->context, NULL, LR_MAX(array->count, wanted) * size);
-    if (!blob || !LR_PUSH(import->context, &import->blobs, blob)) {
-        lr_blob_release(import->context, blob);
-        return lr_osg_import_fail_memory(import), NULL;
-    }
+    if (!keep_blob(import, blob)) return NULL;
     memcpy(blob->bytes, array->data, array->count * size);
     lr_reader_touch(import->reader, array->count * size);
     for (size_t i = array->count; i < wanted; i++) memcpy(blob->bytes + i * size, blob->bytes + (i - 1) * size, size);
@@ -244,7 +274,7 @@ lr_mesh *lr_osg_make_mesh(lr_osg_import *import, lr_osg_object *geometry, uint32
     if (origins) *origins = NULL;
     if (!all.vertices) return lr_mesh_create(import->context);
 
-    set_sink sink = {.import = import, .vertices = all.vertices};
+    set_sink sink = {.import = import, .vertices = all.vertices, .single = sets.count == 1};
     if (!all.needs_expanding) {
         sink.mesh = lr_mesh_create(import->context);
         if (sink.mesh && share_arrays(import, &all, sink.mesh) && add_sets(&sink, sets)) return sink.mesh;

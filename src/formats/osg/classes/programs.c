@@ -88,7 +88,7 @@ static bool put_uniform(lr_osg_import *import, const lr_osg_object *object, cons
     if (shape.components > 16 || shape.components % shape.columns)
         return lr_refuse(import->context, LR_ERROR_ARGUMENT, "its numbers do not suit its type");
     size_t size = sizeof shape + count * sizeof(double);
-    uint8_t *value = lr_osg_allocate(import->document, size, 1);
+    uint8_t *value = lr_osg_generate(import, count) ? lr_osg_allocate(import->document, size, 1) : NULL;
     if (!value) return false;
     memcpy(value, &shape, sizeof shape);
     lr_osg_doubles(numbers, 0, count, (double *)(void *)(value + sizeof shape));

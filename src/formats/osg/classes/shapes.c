@@ -3,16 +3,12 @@
 #include "formats/osg/solids.h"
 #include "math/matrix.h"
 
-// A few bytes of a file can ask for a great many vertices.
-enum { MOST_SHAPE_VERTICES = 1 << 26, MOST_COMPOSITE_PARTS = 4096 };
+enum { MOST_COMPOSITE_PARTS = 4096 };
 
 static lr_mesh *tessellate(lr_osg_import *import, const lr_shape_desc *desc)
 {
-    import->shape_vertices += (uint64_t)(desc->segments + 1) * (uint64_t)(desc->rows + 1);
-    if (import->shape_vertices <= MOST_SHAPE_VERTICES) return lr_shape_mesh(import->context, desc);
-    return lr_osg_import_fail(import, LR_ERROR_LIMIT, "shapes have more than the limit of %d vertices",
-                              MOST_SHAPE_VERTICES),
-           NULL;
+    uint64_t vertices = desc->kind == LR_SHAPE_BOX ? 24 : (uint64_t)(desc->segments + 1) * (uint64_t)(desc->rows + 1);
+    return lr_osg_generate(import, vertices) ? lr_shape_mesh(import->context, desc) : NULL;
 }
 
 static lr_mesh *make_height_field(lr_osg_import *import, const lr_osg_object *shape)
@@ -44,7 +40,8 @@ static lr_mesh *make_triangles(lr_osg_import *import, const lr_osg_object *shape
     lr_array vertices = lr_osg_array_view(lr_osg_get_object(shape, "Vertices")),
              indices = lr_osg_array_view(lr_osg_get_object(shape, "Indices"));
     size_t count = vertices.count ? indices.count / 3 : 0;
-    lr_vec3 *normals = lr_osg_allocate(import->document, count, sizeof *normals);
+    lr_vec3 *normals =
+        lr_osg_generate(import, 3 * count) ? lr_osg_allocate(import->document, count, sizeof *normals) : NULL;
     if (!normals || !count) return normals ? lr_mesh_create(import->context) : NULL;
     for (size_t i = 0; i < count; i++) {
         lr_vec3 corners[3];

@@ -43,12 +43,16 @@ static lr_osg_object *export_array(lr_osg_export *export, const lr_mesh *mesh, l
 static lr_osg_object *export_elements(lr_osg_export *export, const lr_mesh *mesh, lr_primitives set)
 {
     bool narrow = mesh->vertex_count <= UINT16_MAX;
-    lr_osg_object *object = CREATE(narrow ? "osg::DrawElementsUShort" : "osg::DrawElementsUInt");
+    uint64_t shape[] = {set.count, set.mode, set.instances, narrow};
+    uint64_t key = lr_hash(shape, sizeof shape, lr_pointer_key(set.indices));
+    lr_osg_object *object = lr_osg_exported(export, key);
+    if (object) return object;
+    object = CREATE(narrow ? "osg::DrawElementsUShort" : "osg::DrawElementsUInt");
     uint16_t *indices = narrow ? lr_osg_allocate(export->document, set.count, sizeof *indices) : NULL;
     for (size_t i = 0; indices && i < set.count; i++) indices[i] = (uint16_t)set.indices[i];
     SET_VALUE("vector", indices ? lr_osg_of_packed(LR_OSG_UINT16, indices, set.count)
                                 : lr_osg_of_packed(LR_OSG_UINT32, set.indices, set.count));
-    return object;
+    return lr_osg_remember(export, key, object);
 }
 
 // Runs of vertices that follow one another become one set. Moves `index` to the last that it takes.
