@@ -1,6 +1,7 @@
 // Starts and stops the OpenGL back end, and makes its context current around each call.
 #include "base/text.h"
 #include "gl/device.h"
+#include <string.h>
 
 static lr_gl *enter(lr_backend *backend)
 {
@@ -90,6 +91,7 @@ static void ask_limits(lr_gl *gl)
     gl->anisotropy = version >= 46 || epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic");
     gl->compression = epoxy_has_gl_extension("GL_EXT_texture_compression_s3tc");
     lr_copy_printable(gl->name, sizeof gl->name, (const char *)glGetString(GL_RENDERER));
+    gl->software = strstr(gl->name, "llvmpipe");
 
     GLint texture_side, buffer_side, flags;
     float line_widths[2];

@@ -1,6 +1,10 @@
 // Turns a list's batches into runs of commands, and gathers their uniform blocks, before anything is drawn.
 #include "gl/device.h"
 
+// A software driver sets triangles up on the calling thread, and starts its other threads on them only at a flush.
+// Flushing after this many indices, a multiple of 2 and of 3, lets the two overlap.
+enum { PORTION = 6 * 20000 };
+
 // Returns room for `count` floats at an offset that a block may be bound at. NULL when memory runs out.
 static float *add_block(lr_gl *gl, size_t count, uint32_t *offset)
 {
@@ -51,6 +55,53 @@ static bool continue_run(lr_gl *gl, const lr_draw_list *list, const lr_gl_pass *
     return (write_batch_block(gl, list, &run) && LR_PUSH(gl->context, &gl->runs, run)) || lr_fail_memory(error);
 }
 
+static bool add_command(lr_gl *gl, lr_gl_command command)
+{
+    gl->runs.items[gl->runs.count - 1].command_count++;
+    return LR_PUSH(gl->context, &gl->commands, command);
+}
+
+static bool add_to_portion(lr_gl *gl, lr_gl_command command)
+{
+    if (gl->portion >= PORTION) {
+        lr_gl_run next = gl->runs.items[gl->runs.count - 1];
+        next.first_command = (uint32_t)gl->commands.count;
+        next.command_count = 0;
+        next.flush_first = true;
+        gl->portion = 0;
+        if (!LR_PUSH(gl->context, &gl->runs, next)) return false;
+    }
+    gl->portion += command.index_count * command.instance_count;
+    return add_command(gl, command);
+}
+
+// Splits a large command, keeping the order of its primitives.
+static bool add_in_portions(lr_gl *gl, lr_gl_command whole)
+{
+    uint32_t together = LR_MAX(PORTION / LR_MAX(whole.index_count, 1), 1);
+    for (uint32_t instance = 0; instance < whole.instance_count; instance += together) {
+        for (uint32_t index = 0; index < whole.index_count; index += PORTION) {
+            lr_gl_command part = {LR_MIN(whole.index_count - index, PORTION),
+                                  LR_MIN(whole.instance_count - instance, together), whole.first_index + index,
+                                  whole.first_vertex, whole.first_instance + instance};
+            if (!add_to_portion(gl, part)) return false;
+        }
+    }
+    return true;
+}
+
+// With many small meshes, waiting for their records would take most of the time.
+static void prefetch_meshes(const lr_batch *batch, uint32_t left)
+{
+    const uint32_t ahead = 16;
+    if (left <= 2 * ahead) return;
+    __builtin_prefetch(batch[2 * ahead].mesh);
+    const char *resident = batch[ahead].mesh->resident;
+    if (!resident) return;
+    __builtin_prefetch(resident);
+    __builtin_prefetch(resident + 64);
+}
+
 static bool record_pass(lr_gl *gl, const lr_draw_list *list, const lr_pass *source, lr_gl_pass *pass, lr_error *error)
 {
     float *projection = add_block(gl, 16, &pass->block_offset);
@@ -61,6 +112,7 @@ static bool record_pass(lr_gl *gl, const lr_draw_list *list, const lr_pass *sour
     pass->first_run = (uint32_t)gl->runs.count;
     for (uint32_t i = 0; i < source->batch_count; i++) {
         const lr_batch *batch = &list->batches[source->first_batch + i];
+        prefetch_meshes(batch, source->batch_count - i);
         bool hiding_edges = draws_outlines(batch->pipeline->pipeline) &&
                             batch->mesh->geometry->parts[batch->part].edges && !batch->pipeline->pipeline->shader;
         lr_gl_command command = {.instance_count = batch->instance_count, .first_instance = batch->first_instance};
@@ -68,8 +120,8 @@ static bool record_pass(lr_gl *gl, const lr_draw_list *list, const lr_pass *sour
         if (!pool) return lr_fail_memory(error);
         if (!continue_run(gl, list, pass, batch, pool, with_ids | (hiding_edges ? LR_GL_HIDING_EDGES : 0), error))
             return false;
-        if (!LR_PUSH(gl->context, &gl->commands, command)) return lr_fail_memory(error);
-        gl->runs.items[gl->runs.count - 1].command_count++;
+        bool in_portions = gl->software && !batch->pipeline->pipeline->shader;
+        if (!(in_portions ? add_in_portions : add_command)(gl, command)) return lr_fail_memory(error);
     }
     pass->run_count = (uint32_t)gl->runs.count - pass->first_run;
     return true;
@@ -78,6 +130,7 @@ static bool record_pass(lr_gl *gl, const lr_draw_list *list, const lr_pass *sour
 bool lr_gl_record(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
     gl->serial++;
+    gl->portion = 0;
     gl->commands.count = gl->runs.count = gl->blocks.count = 0;
     lr_gl_rewind_pools(gl);
     if (!LR_RESIZE(gl->context, &gl->passes, list->pass_count)) return lr_fail_memory(error);

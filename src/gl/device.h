@@ -102,6 +102,7 @@ typedef struct lr_gl_run {
     uint32_t environment, block_offset;
     uint32_t first_command, command_count;
     uint32_t repeats; // The instances that the mesh itself asks for.
+    bool flush_first;
 } lr_gl_run;
 
 typedef struct lr_gl_pass {
@@ -130,7 +131,7 @@ typedef struct lr_gl {
     lr_context *context;
     struct lr_egl *egl; // NULL on a host's context.
     char name[128];
-    bool multi_draw, anisotropy, compression;
+    bool software, multi_draw, anisotropy, compression;
     int block_alignment, max_samples, max_side;
     float max_line_width;
 
@@ -150,6 +151,7 @@ typedef struct lr_gl {
     uint32_t lost_uploads; // Counts the lists whose uploads failed. What was placed before the latest is placed again.
     double previous_time;
     lr_gl_bindings bound;
+    uint32_t portion; // The indices since the last flush.
     lr_gl_pool *changed_pools;
     LR_LIST(lr_gl_copy) copies;
     LR_LIST(lr_gl_command) commands;

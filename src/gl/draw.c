@@ -90,10 +90,26 @@ static bool submit(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, con
     return true;
 }
 
+static void isolate_face(lr_gl *gl, const lr_gl_program *program, GLenum culled, lr_polygon_mode mode)
+{
+    gl->bound.raster_hash = 0;
+    gl->bound.pool = NULL;
+    glEnable(GL_CULL_FACE);
+    glCullFace(culled);
+    glPolygonMode(GL_FRONT_AND_BACK, mode);
+    for (GLuint location = 0; location < LR_GL_LOCATIONS; location++) {
+        if (program->streams[location] != LR_GL_EDGES) continue;
+        (mode == LR_POLYGON_LINES ? glEnableVertexAttribArray : glDisableVertexAttribArray)(location);
+        glVertexAttrib3f(location, 1, 1, 1);
+    }
+}
+
 static bool draw_run(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, const lr_gl_run *run)
 {
     const lr_pipeline *pipeline = run->record->pipeline;
     const lr_gl_program *program = run->program;
+    if (run->flush_first) glFlush();
+    if (!run->command_count) return true;
     if (!bind_textures(gl, list, run)) return false;
     if (gl->bound.program != program) glUseProgram(program->name);
     gl->bound.program = program;
@@ -103,16 +119,13 @@ static bool draw_run(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, c
     bind_arrays(gl, program, run->pool);
     lr_gl_apply_raster(gl, pass, pipeline);
 
-    // The core profile has one polygon mode for both faces, so each is drawn alone.
     lr_polygon_modes modes = pipeline->raster.polygon_modes;
-    if (modes.front != modes.back) {
-        glEnable(GL_CULL_FACE);
-        glCullFace(GL_BACK);
-        if (!submit(gl, list, pass, run)) return false;
-        glCullFace(GL_FRONT);
-        glPolygonMode(GL_FRONT_AND_BACK, modes.back);
-        gl->bound.raster_hash = 0;
-    }
+    if (modes.front == modes.back) return submit(gl, list, pass, run);
+
+    // The core profile has one polygon mode for both faces, so each is drawn alone.
+    isolate_face(gl, program, GL_BACK, modes.front);
+    if (!submit(gl, list, pass, run)) return false;
+    isolate_face(gl, program, GL_FRONT, modes.back);
     return submit(gl, list, pass, run);
 }
 

@@ -92,7 +92,7 @@ lr_values lr_cross3(lr_builder *b, lr_values x, lr_values y);
 lr_values lr_unit3(lr_builder *b, lr_values x);
 lr_values lr_reflect3(lr_builder *b, lr_values incoming, lr_values normal);
 lr_values lr_saturate4(lr_builder *b, lr_values x);
-lr_values lr_select4(lr_builder *b, lr_value condition, lr_values if_true, lr_values if_false);
+lr_values lr_select_each(lr_builder *b, lr_value condition, lr_values if_true, lr_values if_false);
 lr_values lr_varying4(lr_builder *b, lr_op op, lr_values x);
 lr_values lr_gradient3(lr_builder *b, lr_op op, lr_values x);
 

@@ -133,7 +133,7 @@ static lr_values of_facing_side(const lr_surface *surface, lr_values front, lr_v
     lr_op varying = surface->structure->flat ? LR_OP_FLAT : LR_OP_INTERPOLATE;
     lr_value facing = lr_emit_input(b, LR_OP_FACING, LR_RATE_PIXEL, 0, 0);
     front = lr_varying4(b, varying, front);
-    return lr_select4(b, facing, front, lr_varying4(b, varying, back));
+    return lr_select_each(b, facing, front, lr_varying4(b, varying, back));
 }
 
 lr_colors lr_classic_colors(const lr_surface *surface)

@@ -104,7 +104,7 @@ lr_values lr_saturate4(lr_builder *b, lr_values x)
     return x;
 }
 
-lr_values lr_select4(lr_builder *b, lr_value condition, lr_values if_true, lr_values if_false)
+lr_values lr_select_each(lr_builder *b, lr_value condition, lr_values if_true, lr_values if_false)
 {
     for (int i = 0; i < 4; i++) if_true.at[i] = lr_emit_select(b, condition, if_true.at[i], if_false.at[i]);
     return if_true;

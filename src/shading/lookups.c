@@ -122,7 +122,7 @@ static lr_values sample(const lr_surface *surface, int n, lr_values at)
     lr_values texel = lr_emit_lookup(b, lookup, !lr_pixel_is_float(unit->format) || unit->format == LR_PIXELS_DEPTH);
     if (unit->generated && unit->generator & LR_GENERATE_FORWARD_ONLY) {
         lr_values border = lr_read_color(b, lr_setting_record(LR_SETTING_TEXTURE, n), offsetof(lr_texture, border));
-        texel = lr_select4(b, lr_below(b, lr_emit_constant(b, 0), at.at[3]), texel, lr_saturate4(b, border));
+        texel = lr_select_each(b, lr_below(b, lr_emit_constant(b, 0), at.at[3]), texel, lr_saturate4(b, border));
     }
     return spread_channels(b, texel, unit->format);
 }
