@@ -23,6 +23,8 @@ endif()
 
 if(LARCH_EXAMPLES)
   add_subdirectory(examples)
+  add_executable(bench_crowds bench/scenes/crowds.c)
+  target_link_libraries(bench_crowds PRIVATE larch::larch)
 endif()
 
 if(LARCH_TESTS)

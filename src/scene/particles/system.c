@@ -3,8 +3,6 @@
 #include "math/bounds.h"
 #include "scene/particles/particles.h"
 
-#include <string.h>
-
 // Steps are counted exactly up to this time, in seconds.
 static const double latest_time = 1e12;
 
@@ -20,7 +18,7 @@ static void dispose(lr_object *object)
 }
 
 // Around the living, or with none around where they will go, so that a first view frames the effect.
-static void update_box(lr_node *node, lr_particle_system *system)
+static void update_box(lr_particle_system *system)
 {
     lr_box box = lr_empty_box();
     for (size_t i = 0; i < system->emitters.count; i++) {
@@ -29,24 +27,31 @@ static void update_box(lr_node *node, lr_particle_system *system)
             system->count ? lr_swarm_box(&emitter->swarm, &emitter->desc.particle, system->lead) : emitter->reach;
         lr_box_add_box(&box, &own);
     }
-    if (!memcmp((const void *)&box, (const void *)&system->box, sizeof box)) return;
     system->box = box;
-    lr_node_changed(node, LR_CHANGED_DESC, 0);
+}
+
+static void foresee_all(lr_particle_system *system)
+{
+    for (size_t i = 0; i < system->emitters.count; i++) lr_foresee_emitter(system, system->emitters.items[i]);
+    update_box(system);
 }
 
 void lr_particles_foresee(lr_node *node, lr_particle_system *system)
 {
-    for (size_t i = 0; i < system->emitters.count; i++) lr_foresee_emitter(system, system->emitters.items[i]);
-    update_box(node, system);
+    foresee_all(system);
+    lr_node_changed(node, LR_CHANGED_DESC, 0);
 }
 
-static void note_place(lr_component *component, const lr_tick *tick)
+static void start_frame(lr_component *component, const lr_tick *tick)
 {
     lr_particle_system *system = (lr_particle_system *)component;
     double memory = 0;
     for (size_t i = 0; i < system->emitters.count; i++)
         memory = fmax(memory, lr_emitter_memory(system->emitters.items[i]));
     lr_trail_record(&system->trail, tick, memory);
+    system->time = fmin(fmax(tick->time, 0), latest_time);
+    system->lead = system->time - floor(system->time * LR_STEPS_PER_SECOND + 1e-6) / LR_STEPS_PER_SECOND;
+    lr_node_changed(tick->node, LR_CHANGED_DESC, 0); // The box is about to change, on some other thread.
 }
 
 // An emitter whose node is gone stays until its particles have died.
@@ -63,11 +68,9 @@ static void drop_spent_emitters(lr_particle_system *system)
     system->emitters.count = kept;
 }
 
-static void advance(lr_component *component, const lr_tick *tick)
+static void advance(lr_component *component)
 {
     lr_particle_system *system = (lr_particle_system *)component;
-    system->time = fmin(fmax(tick->time, 0), latest_time);
-    system->lead = system->time - floor(system->time * LR_STEPS_PER_SECOND + 1e-6) / LR_STEPS_PER_SECOND;
     for (size_t i = 0; i < system->emitters.count; i++) {
         lr_emitter *emitter = system->emitters.items[i];
         system->count -= emitter->swarm.count;
@@ -77,9 +80,9 @@ static void advance(lr_component *component, const lr_tick *tick)
     }
     drop_spent_emitters(system);
     if (system->foreseen)
-        update_box(tick->node, system);
+        update_box(system);
     else
-        lr_particles_foresee(tick->node, system);
+        foresee_all(system);
     system->foreseen = true;
 }
 
@@ -97,8 +100,8 @@ static bool is_moving(const lr_component *component)
 static lr_box box_of(const lr_component *component) { return ((const lr_particle_system *)component)->box; }
 
 static const lr_component_class system_class = {.base = {"particle system", dispose},
-                                                .update = note_place,
-                                                .finish = advance,
+                                                .update = start_frame,
+                                                .work = advance,
                                                 .is_moving = is_moving,
                                                 .generate = lr_particle_geometry,
                                                 .box = box_of};

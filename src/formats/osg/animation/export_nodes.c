@@ -79,6 +79,8 @@ static lr_osg_object *add_element(lr_osg_export *export, lr_osg_object *callback
 lr_osg_object *lr_osg_export_still_bone(lr_osg_export *export, lr_mat4 matrix)
 {
     lr_osg_object *callback = CREATE("osgAnimation::UpdateBone");
+    const char *name = lr_osg_unique_name(export, NULL, "still"); // OpenSceneGraph warns of one with none.
+    lr_osg_set_string(export->document, callback, "Name", name);
     add_element(export, callback, LR_DIAL_MATRIX, &matrix);
     return callback;
 }
