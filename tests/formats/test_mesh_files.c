@@ -31,6 +31,10 @@ static void obj_keeps_materials_and_textures(void **state)
     const lr_texture *texture = lr_state_get(exchange_first_mesh(loaded)->state, LR_SETTING_TEXTURE, 0);
     assert_memory_equal(texture->images[0]->stored->bytes, image->stored->bytes, image->stored->size);
     assert_contains(read_whole_file(temporary_path("textured.obj"), NULL), "v 1 0 -1\nvn 0 1 0\nvt 1 1\n");
+    assert_true(lr_settings_on(&exchange_first_mesh(loaded)->state->settings, LR_MODE_LIGHTING, 0));
+    lr_state_enable(lr_node_state(square), LR_MODE_LIGHTING, false);
+    loaded = exchange_round_trip(square, "photograph.obj", NULL);
+    assert_false(lr_settings_on(&exchange_first_mesh(loaded)->state->settings, LR_MODE_LIGHTING, 0));
 }
 
 static void far_coordinates_keep_their_digits(void **state)

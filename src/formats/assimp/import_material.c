@@ -95,8 +95,10 @@ static bool add_texture(lr_assimp_import *import, source from, lr_state *state)
     texture.texcoords = LR_CLAMP(set, 0, LR_MAX_TEXCOORDS - 1);
     texture.wrap_s = wrap_of(integer_of(from, aiTextureMapMode_Wrap, AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0)));
     texture.wrap_t = wrap_of(integer_of(from, aiTextureMapMode_Wrap, AI_MATKEY_MAPPINGMODE_V_DIFFUSE(0)));
+    bool lit = integer_of(from, aiShadingMode_Phong, AI_MATKEY_SHADING_MODEL) != aiShadingMode_NoShading;
     bool done =
-        image && lr_state_set_texture(state, 0, &texture) && add_texture_matrix(from, state) &&
+        image && (lit || lr_state_enable(state, LR_MODE_LIGHTING, false)) && lr_state_set_texture(state, 0, &texture) &&
+        add_texture_matrix(from, state) &&
         (image->source == LR_IMAGE_MISSING || !lr_pixel_has_alpha(image->format) || lr_state_set_transparent(state));
     lr_release(image);
     return done;
