@@ -13,6 +13,7 @@ typedef enum lr_caution {
     LR_KEEP_VERTICES = 4, // A shader, a component, a program or a polygon mode counts on the mesh as it is.
     LR_KEEP_BOUND = 8,    // An LOD or a billboard depends on the spheres under it.
     LR_KEEP_SCALE = 16,   // Normals are not normalized, so a scale changes the lighting.
+    LR_ORDER_BELOW = 32,  // Not inherited: LR_KEEP_ORDER holds here or somewhere below.
 } lr_caution;
 
 typedef struct lr_usage {

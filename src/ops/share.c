@@ -83,7 +83,9 @@ bool lr_share_equals(const lr_survey *survey)
     bool done = true;
     for (size_t i = 0; done && i < survey->nodes.count; i++) {
         lr_node *node = survey->nodes.items[i];
-        if (node->state && !may_be_edited(node)) done = share_state(&states, node);
+        // Meshes are drawn in groups by their state objects, so sharing one changes their order.
+        bool ordered = lr_usage_of(survey, node).cautions & LR_ORDER_BELOW;
+        if (node->state && !ordered && !may_be_edited(node)) done = share_state(&states, node);
         if (done && node->kind == LR_NODE_MESH && !(lr_usage_of(survey, lr_mesh_of(node)).cautions & LR_KEEP_VERTICES))
             done = share_mesh(&meshes, &choices, node);
     }

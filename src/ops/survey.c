@@ -73,6 +73,17 @@ static int by_rank(const void *left, const void *right)
                               : (a->object.id > b->object.id) - (a->object.id < b->object.id);
 }
 
+static void mark_order_below(lr_survey *survey)
+{
+    for (size_t n = survey->nodes.count; n-- > 0;) {
+        const lr_node *node = survey->nodes.items[n];
+        bool ordered = lr_usage_of(survey, node).cautions & LR_KEEP_ORDER;
+        for (uint32_t i = 0; i < node->child_count; i++)
+            ordered |= (lr_usage_of(survey, node->children[i]).cautions & LR_ORDER_BELOW) != 0;
+        if (ordered) add_use(survey, node, 0, LR_ORDER_BELOW);
+    }
+}
+
 bool lr_survey_graph(lr_node *root, lr_survey *survey)
 {
     *survey = (lr_survey){.context = root->object.context};
@@ -86,6 +97,7 @@ bool lr_survey_graph(lr_node *root, lr_survey *survey)
                (node->kind != LR_NODE_MESH || add_use(survey, lr_mesh_of(node), 1, cautions));
         for (uint32_t i = 0; fits && i < node->child_count; i++) fits = add_use(survey, node->children[i], 1, cautions);
     }
+    if (fits) mark_order_below(survey);
     return fits || lr_refuse_memory(survey->context);
 }
 
