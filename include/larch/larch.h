@@ -18,5 +18,6 @@
 #include "shapes.h"
 #include "state.h"
 #include "text.h"
+#include "tiles.h"
 #include "viewer.h"
 #include "visit.h"

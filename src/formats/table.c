@@ -9,6 +9,7 @@
 #include "formats/ive/ive.h"
 #include "formats/mesh_files/mesh_files.h"
 #include "formats/osg/stream.h"
+#include "formats/tiles/tiles.h"
 
 static const lr_format formats[] = {
     {.suffix = "osgb",
@@ -29,6 +30,8 @@ static const lr_format formats[] = {
     {.suffix = "fbx", .read = lr_read_fbx},
     {.suffix = "dae", .read = lr_read_collada},
     {.suffix = "3ds", .read = lr_read_3ds},
+
+    {.suffix = "/", .read = lr_read_tile_folder},
 };
 
 const lr_format *lr_format_of_suffix(const char *suffix)

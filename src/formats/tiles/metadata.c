@@ -1,0 +1,161 @@
+// metadata.xml, and the reference system that a loaded scene keeps.
+#include "base/number.h"
+#include "base/text.h"
+#include "formats/tiles/folder.h"
+#include "math/matrix.h"
+#include <expat.h>
+#include <larch/tiles.h>
+#include <string.h>
+
+#define SPACES " \t\r\n"
+
+enum { LARGEST_METADATA = 1 << 20 };
+static const char srs_property[] = "tiles.srs", matrix_property[] = "tiles.to_srs";
+
+typedef struct metadata {
+    lr_context *context;
+    lr_byte_list srs, origin, *current;
+    bool failed;
+} metadata;
+
+size_t lr_parse_coordinates(const char *text, double *numbers, size_t most)
+{
+    const char *end = text + strlen(text);
+    size_t count = 0;
+    for (text += strspn(text, SPACES); text < end; count++) {
+        const char *after = count < most ? lr_parse_real(text, end, &numbers[count]) : NULL;
+        if (!after || !isfinite(numbers[count])) return 0;
+        text = after + strspn(after, SPACES ",;");
+        if (text == after && text < end) return 0;
+    }
+    return count;
+}
+
+static void start_element(void *user, const char *name, const char **attributes)
+{
+    (void)attributes;
+    metadata *found = user;
+    found->current = lr_equal_ignoring_case(name, "SRS")         ? &found->srs
+                     : lr_equal_ignoring_case(name, "SRSOrigin") ? &found->origin
+                                                                 : NULL;
+    if (found->current) found->current->count = 0;
+}
+
+static void end_element(void *user, const char *name)
+{
+    (void)name;
+    ((metadata *)user)->current = NULL;
+}
+
+static void add_text(void *user, const char *text, int length)
+{
+    metadata *found = user;
+    if (found->current) found->failed |= !lr_append_bytes(found->context, found->current, text, (size_t)length);
+}
+
+static bool parse(metadata *found, lr_bytes text, const char *encoding, lr_error *error)
+{
+    XML_Parser parser = XML_ParserCreate(encoding);
+    if (!parser) return lr_fail_memory(error);
+    XML_SetUserData(parser, found);
+    XML_SetElementHandler(parser, start_element, end_element);
+    XML_SetCharacterDataHandler(parser, add_text);
+    bool parsed = XML_Parse(parser, (const char *)text.data, (int)text.size, true) == XML_STATUS_OK;
+    if (!parsed) {
+        lr_fail(error, LR_ERROR_DAMAGED, "%s", XML_ErrorString(XML_GetErrorCode(parser)));
+        lr_error_at(error, "line", XML_GetCurrentLineNumber(parser));
+    }
+    XML_ParserFree(parser);
+    return found->failed ? lr_fail_memory(error) : parsed;
+}
+
+// Files in a Windows code page differ only in names and comments, so any 8-bit reading of them serves.
+static const char *encoding_of(lr_bytes text)
+{
+    const char *next = (const char *)text.data, *end = next + text.size;
+    uint32_t character;
+    for (size_t length; next < end; next += length)
+        if (!(length = lr_utf8_decode(next, end, &character))) return "ISO-8859-1";
+    return "UTF-8";
+}
+
+static const char *trimmed(lr_arena *arena, const lr_byte_list *bytes)
+{
+    size_t length = bytes->count;
+    while (length && strchr(SPACES, bytes->items[length - 1])) length--;
+    const char *text = length ? lr_arena_copy_substring(arena, (const char *)bytes->items, length) : "";
+    return text ? text + strspn(text, SPACES) : NULL;
+}
+
+// ContextCapture spells the lack of a system "Local" or "Local:unit=meter", and others as WKT's LOCAL_CS.
+static bool is_local(const char *srs)
+{
+    char start[sizeof "local"];
+    lr_print(start, sizeof start, "%s", srs);
+    return !*srs || lr_equal_ignoring_case(start, "local");
+}
+
+static bool keep(lr_tile_folder *folder, const metadata *found, lr_error *error)
+{
+    const char *srs = trimmed(&folder->arena, &found->srs), *origin = trimmed(&folder->arena, &found->origin);
+    if (!srs || !origin) return lr_fail_memory(error);
+    double numbers[3] = {0};
+    if (*origin && lr_parse_coordinates(origin, numbers, 3) < 2)
+        return lr_fail(error, LR_ERROR_DAMAGED, "SRSOrigin is '%s', and must be x,y,z", origin);
+    folder->srs = is_local(srs) ? NULL : srs;
+    folder->srs_origin = (lr_vec3){numbers[0], numbers[1], numbers[2]};
+    return true;
+}
+
+bool lr_read_tile_metadata(lr_tile_folder *folder, const char *path, lr_error *error)
+{
+    lr_context *context = folder->arena.context;
+    lr_bytes contents;
+    if (!lr_file_open(context, path, &contents, error)) return false;
+    metadata found = {.context = context};
+    lr_byte_list recoded = {0};
+    lr_bytes text = contents;
+    bool done = (text.size <= LARGEST_METADATA ||
+                 lr_fail(error, LR_ERROR_LIMIT, "the file is past the limit of %d bytes", LARGEST_METADATA)) &&
+                lr_decode_text(context, &text, &recoded, error) && parse(&found, text, encoding_of(text), error) &&
+                keep(folder, &found, error);
+    LR_LIST_FREE(context, &recoded);
+    LR_LIST_FREE(context, &found.srs);
+    LR_LIST_FREE(context, &found.origin);
+    lr_file_close(context, &contents);
+    return done || lr_error_in_file(error, path);
+}
+
+bool lr_set_reference_system(lr_node *scene, const char *srs, const lr_mat4 *matrix)
+{
+    char text[16 * LR_NUMBER_TEXT_SIZE], *end = text;
+    for (int i = 0; i < 16; i++) {
+        if (i) *end++ = ' ';
+        end += lr_format_double(end, matrix->m[i]);
+    }
+    return lr_node_set_property(scene, srs_property, srs) && lr_node_set_property(scene, matrix_property, text);
+}
+
+static lr_next find_set(const lr_visit *visit, void *user)
+{
+    if (!lr_node_property(visit->node, srs_property)) return LR_CONTINUE;
+    *(lr_visit *)user = *visit;
+    return LR_STOP;
+}
+
+const char *lr_tiles_srs(lr_node *scene)
+{
+    lr_visit set = {0};
+    return lr_visit_nodes(scene, find_set, &set) && set.node ? lr_node_property(set.node, srs_property) : NULL;
+}
+
+bool lr_tiles_coordinates(lr_node *scene, lr_vec3 point, lr_vec3 *coordinates)
+{
+    lr_visit set = {0};
+    if (!coordinates || !lr_visit_nodes(scene, find_set, &set) || !set.node) return false;
+    const char *text = lr_node_property(set.node, matrix_property);
+    lr_mat4 matrix, to_set;
+    if (!text || lr_parse_coordinates(text, matrix.m, 16) != 16 || !lr_mat4_invert(set.world, &to_set)) return false;
+    *coordinates = lr_affine_point(&matrix, lr_affine_point(&to_set, point));
+    return true;
+}

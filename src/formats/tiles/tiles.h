@@ -1,0 +1,6 @@
+// The readers of tile sets.
+#pragma once
+
+#include "formats/format.h"
+
+lr_read_fn lr_read_tile_folder;
