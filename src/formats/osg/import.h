@@ -82,7 +82,7 @@ bool lr_osg_import_state(lr_osg_import *import, lr_osg_object *state_set, lr_nod
 // Gives the target's state one setting, with the target's priority.
 bool lr_osg_put_setting(const lr_osg_state_target *target, lr_setting setting, int index, const void *value);
 
-lr_image *lr_osg_import_image(lr_osg_import *import, lr_osg_object *image);
+lr_image *lr_osg_import_image(lr_osg_import *import, lr_osg_object *object);
 
 // The image that a camera draws into, for an osg::Texture or an osg::Image. It takes this size if it has none.
 lr_image *lr_osg_import_target(lr_osg_import *import, lr_osg_object *object, lr_rect viewport, bool depth);

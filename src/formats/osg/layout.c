@@ -130,7 +130,8 @@ static bool compile_token(compiler *c, lr_osg_step ***link)
     const char *name = c->token + selects;
     size_t length = strcspn(name, " 0123456789");
     for (size_t i = 0; i < LR_COUNT_OF(tokens); i++) {
-        if (*tokens[i].token != *name || strncmp(tokens[i].token, name, length) || tokens[i].token[length]) continue;
+        if (*tokens[i].token != *name || strncmp(tokens[i].token, name, length) != 0 || tokens[i].token[length])
+            continue;
         if (!(step = add_step(c, link, tokens[i].step))) return false;
         int64_t count;
         if (lr_parse_integer(name + length, c->rest, &count)) step->count = (uint8_t)count;
