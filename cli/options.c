@@ -8,6 +8,8 @@ const cli_command commands[] = {
      "INPUT... -o OUT.png [options]",
      "With no --eye the whole scene is framed. --frames, --turntable and --path each make numbered\n"
      "pictures: the number replaces %04d or #### in a name, or else goes before its suffix."},
+    {"view", VIEW, run_view, 0, INT_MAX, "Show a scene in a window", "[INPUT...] [options]",
+     "Press h in the window to list its keys. Files can be dropped on it."},
     {"info", INFO, run_info, 1, 1, "Print a scene's tree and totals", "INPUT [options]",
      "The totals and the box are in world space, over every instance."},
     {"bench", BENCH, run_bench, 1, 1, "Time loading and drawing", "INPUT [--path CAMERA.path] [options]",

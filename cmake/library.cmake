@@ -2,7 +2,9 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LARCH_PACKAGES REQUIRED IMPORTED_TARGET
-                  glfw3 epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
+                  epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
+# These are opened when they are first needed, so only their headers are used here.
+pkg_check_modules(LARCH_OPENED_PACKAGES REQUIRED glfw3 x11 xrandr fontconfig assimp)
 set(larch_dependencies PkgConfig::LARCH_PACKAGES meshoptimizer Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Compiles sources as the object library `name`, and adds the result to larch_objects.
@@ -32,3 +34,9 @@ add_library(larch::larch ALIAS larch_static)
 set_target_properties(larch_static PROPERTIES OUTPUT_NAME larch)
 target_include_directories(larch_static PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(larch_static PRIVATE ${larch_dependencies})
+
+if(LARCH_SANITIZE MATCHES "address")
+  add_library(larch_known_leaks OBJECT cmake/leaks.c)
+  target_link_libraries(larch_static INTERFACE $<BUILD_INTERFACE:$<TARGET_OBJECTS:larch_known_leaks>>
+                                               $<BUILD_INTERFACE:larch_known_leaks>)
+endif()

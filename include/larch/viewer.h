@@ -98,8 +98,8 @@ LR_API bool lr_viewer_add_handler(lr_viewer *viewer, lr_event_fn on_event, void 
 // Handles an event as if the user had caused it.
 LR_API void lr_viewer_send(lr_viewer *viewer, const lr_event *event);
 
-// Lends the settings of the next frame, with its viewpoint and time, for reading and changing. The window keeps the
-// size and the back end.
+// Lends the settings of the next frame, with its viewpoint and time, for reading and changing. Call it again for each
+// change, as that is what asks for the frame. The window keeps the size and the back end.
 LR_API lr_render_desc *lr_viewer_settings(lr_viewer *viewer);
 
 // Lends the renderer, for picking and statistics.

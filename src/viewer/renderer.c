@@ -58,21 +58,23 @@ bool lr_render_desc_check(const lr_render_desc *desc, lr_error *error)
     return lr_viewpoint_check(&desc->viewpoint, error);
 }
 
-// The frame reads the scene as it goes, so this runs before a dying context disposes of any object.
-static void close_renderer(void *user)
+void lr_renderer_close(lr_renderer *renderer)
 {
-    lr_renderer *renderer = user;
     if (renderer->frame) lr_frame_destroy(renderer->frame);
     if (renderer->backend) renderer->backend->type->destroy(renderer->backend);
     renderer->frame = NULL;
     renderer->backend = NULL;
+    renderer->width = renderer->height = 0;
 }
+
+// The frame reads the scene as it goes, so this runs before a dying context disposes of any object.
+static void close_renderer(void *user) { lr_renderer_close(user); }
 
 static void dispose_renderer(lr_object *object)
 {
     lr_renderer *renderer = (lr_renderer *)object;
     lr_cancel_on_destroy(object->context, &renderer->closing);
-    close_renderer(renderer);
+    lr_renderer_close(renderer);
 }
 
 static const lr_class renderer_class = {"renderer", dispose_renderer};
@@ -106,32 +108,42 @@ static bool has_gpu(void)
     return false;
 }
 
-lr_backend_kind lr_renderer_choice(const lr_renderer *renderer)
+bool lr_renderer_may_want_opengl(const lr_renderer *renderer)
 {
-    return lr_frame_has_shaders(renderer->frame) || has_gpu() ? LR_BACKEND_GL : LR_BACKEND_CPU;
+    return lr_frame_has_shaders(renderer->frame) || has_gpu();
+}
+
+// A device file is no promise of a driver, and the CPU back end is faster than any of Mesa's software ones.
+static bool is_worth_using(const lr_renderer *renderer, const lr_backend *opengl)
+{
+    const char *name = lr_gl_device_name(opengl);
+    return lr_frame_has_shaders(renderer->frame) || !(strstr(name, "llvmpipe") || strstr(name, "softpipe"));
 }
 
 bool lr_renderer_start(lr_renderer *renderer, lr_backend_kind kind, bool embedded, lr_error *error)
 {
     lr_context *context = renderer->object.context;
-    lr_backend *backend = kind == LR_BACKEND_CPU ? lr_cpu_create(context, NULL, error)
-                          : embedded             ? lr_gl_create_on_current(context, error)
-                                                 : lr_gl_create_headless(context, error);
+    bool opengl = kind != LR_BACKEND_CPU;
+    lr_backend *backend = !opengl    ? lr_cpu_create(context, NULL, error)
+                          : embedded ? lr_gl_create_on_current(context, error)
+                                     : lr_gl_create_headless(context, error);
     if (!backend) return false;
+    if (kind == LR_BACKEND_AUTO && !is_worth_using(renderer, backend)) {
+        backend->type->destroy(backend);
+        return lr_fail(error, LR_ERROR_DEVICE, "OpenGL has only a software driver");
+    }
     renderer->backend = backend;
-    renderer->embedded = embedded && kind == LR_BACKEND_GL;
-    renderer->statistics.backend = kind;
-    renderer->statistics.device = kind == LR_BACKEND_CPU ? lr_cpu_instruction_set() : lr_gl_device_name(backend);
+    renderer->embedded = embedded && opengl;
+    renderer->statistics.backend = opengl ? LR_BACKEND_GL : LR_BACKEND_CPU;
+    renderer->statistics.device = opengl ? lr_gl_device_name(backend) : lr_cpu_instruction_set();
     lr_frame_set_backend(renderer->frame, backend);
     return true;
 }
 
-// A GPU's device file is no promise of a driver, so the CPU stands by.
 static bool start_automatically(lr_renderer *renderer, lr_error *error)
 {
-    if (lr_renderer_choice(renderer) == LR_BACKEND_GL && lr_renderer_start(renderer, LR_BACKEND_GL, false, NULL))
-        return true;
-    return lr_renderer_start(renderer, LR_BACKEND_CPU, false, error);
+    return (lr_renderer_may_want_opengl(renderer) && lr_renderer_start(renderer, LR_BACKEND_AUTO, false, NULL)) ||
+           lr_renderer_start(renderer, LR_BACKEND_CPU, false, error);
 }
 
 static lr_renderer *create_renderer(lr_node *root, lr_backend_kind kind, bool embedded, lr_error *error)
@@ -204,7 +216,8 @@ static double milliseconds_since(double start) { return 1e3 * (lr_clock_seconds(
 
 bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, lr_picture_kind picture, lr_error *error)
 {
-    if (!renderer) return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer");
+    if (!renderer || !renderer->frame)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer, or its window has closed");
     lr_render_desc chosen = desc ? *desc : lr_default_render_desc();
     lr_viewpoint viewpoint;
     if (!lr_render_desc_check(&chosen, error)) return false;
@@ -274,7 +287,7 @@ size_t lr_renderer_path(const lr_renderer *renderer, uint32_t id, lr_node **path
 
 lr_statistics lr_renderer_statistics(const lr_renderer *renderer)
 {
-    if (!renderer) return (lr_statistics){.device = ""};
+    if (!renderer || !renderer->frame) return (lr_statistics){.device = ""};
     lr_frame_statistics frame = lr_frame_statistics_of(renderer->frame);
     lr_statistics statistics = renderer->statistics;
     statistics.instances = frame.instances;

@@ -20,11 +20,14 @@ struct lr_renderer {
 // A renderer with no back end yet.
 lr_renderer *lr_renderer_prepare(lr_node *root, lr_error *error);
 
-// What `auto` stands for, judged by the scene as it was at the frame's last update. Starts no driver.
-lr_backend_kind lr_renderer_choice(const lr_renderer *renderer);
+// Whether `auto` should try OpenGL, judged by the scene at the frame's last update. It starts no driver.
+bool lr_renderer_may_want_opengl(const lr_renderer *renderer);
 
-// `kind` is not LR_BACKEND_AUTO. An embedded renderer uses the current OpenGL context.
+// LR_BACKEND_AUTO here means OpenGL, failing where the CPU would do better. An embedded one uses the current context.
 bool lr_renderer_start(lr_renderer *renderer, lr_backend_kind kind, bool embedded, lr_error *error);
+
+// Frees the frame and the back end. From then on the renderer refuses to draw.
+void lr_renderer_close(lr_renderer *renderer);
 
 bool lr_render_desc_check(const lr_render_desc *desc, lr_error *error);
 

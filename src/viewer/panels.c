@@ -1,0 +1,178 @@
+// Builds and updates the viewer's panels.
+#include "viewer/panels.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include <inttypes.h>
+#include <larch/effects.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+// In pixels, before the desktop's scaling.
+enum { TEXT_SIZE = 13, PADDING = 6, INSET = 14, BAR_WIDTH = 2, GRAPH_HEIGHT = 50 };
+
+// The graph's rectangles are its background, its bars, and a line at the time of one frame in 60.
+enum { GRAPH_RECTANGLES = LR_GRAPH_FRAMES + 2, GRAPH_VERTICES = 4 * GRAPH_RECTANGLES };
+
+static const float smooth_ms = 1000.0f / 60;
+static const lr_color shade = {0, 0, 0, 0.65f};
+
+typedef struct graph_vertices {
+    float positions[GRAPH_VERTICES][2];
+    lr_color colors[GRAPH_VERTICES];
+    size_t count;
+} graph_vertices;
+
+// Gives up the caller's reference to the child, and lends it back.
+static lr_node *adopt(lr_node *parent, lr_node *child)
+{
+    lr_node *added = lr_add_child(parent, child);
+    lr_release(child);
+    return added;
+}
+
+static lr_node *create_graph(lr_context *context)
+{
+    static const graph_vertices empty = {0};
+    lr_mesh *mesh = lr_mesh_create(context);
+    bool filled = lr_mesh_set_floats(mesh, LR_POSITION, empty.positions[0], GRAPH_VERTICES, 2) &&
+                  lr_mesh_add(mesh, LR_QUADS, NULL, GRAPH_VERTICES);
+    lr_node *graph = filled ? lr_mesh_node_create(mesh) : NULL;
+    lr_release(mesh);
+    return graph;
+}
+
+// It is drawn after any overlay of the scene's own, and stays filled when the scene is wires or points.
+static bool set_apart(lr_node *overlay)
+{
+    lr_camera_desc camera = *(const lr_camera_desc *)lr_node_desc(overlay, LR_NODE_CAMERA);
+    camera.order_number = INT_MAX;
+    lr_state *state = lr_node_state(overlay);
+    return lr_node_set_desc(overlay, LR_NODE_CAMERA, &camera) && lr_state_set_polygon_mode(state, LR_POLYGON_FILL) &&
+           lr_state_set_priority(state, LR_SETTING_POLYGON_MODE, 0, LR_PROTECTED);
+}
+
+static bool create_nodes(lr_panels *panels, lr_node *group)
+{
+    lr_context *context = lr_context_of(group);
+    lr_font *font = lr_font_create(context, "monospace");
+    lr_node *overlay = lr_overlay_create(context, (lr_vec2){0, 0});
+    bool made = font && overlay && set_apart(overlay) && (panels->graph = adopt(overlay, create_graph(context))) &&
+                (panels->statistics_label = adopt(overlay, lr_text_create(font, "", NULL))) &&
+                (panels->help_label = adopt(overlay, lr_text_create(font, "", NULL))) &&
+                (panels->message_label = adopt(overlay, lr_text_create(font, "", NULL))) &&
+                (panels->overlay = lr_add_child(group, overlay));
+    lr_release(overlay);
+    lr_release(font);
+    return made;
+}
+
+static bool show(lr_node *node, bool shown) { return lr_node_set_mask(node, shown ? UINT32_MAX : 0); }
+
+static lr_text_desc label_style(double x, double y, lr_text_anchor anchor, double scale)
+{
+    lr_text_desc desc = lr_default_text_desc();
+    desc.position = (lr_vec3){round(x), round(y), 0};
+    desc.size = round(TEXT_SIZE * scale);
+    desc.line_height = round(1.3 * desc.size) / desc.size;
+    desc.anchor = anchor;
+    desc.background = shade;
+    desc.margin = PADDING * scale;
+    return desc;
+}
+
+static bool set_label(lr_node *label, const char *text, const lr_text_desc *desc)
+{
+    return lr_text_set_desc(label, desc) && lr_text_set(label, text);
+}
+
+static void add_rectangle(graph_vertices *graph, float left, float bottom, float width, float height, lr_color color)
+{
+    for (int corner = 0; corner < 4; corner++, graph->count++) {
+        graph->positions[graph->count][0] = left + (corner == 1 || corner == 2 ? width : 0);
+        graph->positions[graph->count][1] = bottom + (corner >= 2 ? height : 0);
+        graph->colors[graph->count] = color;
+    }
+}
+
+static bool arrange_graph(lr_panels *panels, float left, float top, float scale)
+{
+    float longest = 1.25f * smooth_ms;
+    for (size_t i = 0; i < LR_GRAPH_FRAMES; i++) longest = fmaxf(longest, panels->frame_ms[i]);
+    float bar = BAR_WIDTH * scale, width = bar * LR_GRAPH_FRAMES, height = GRAPH_HEIGHT * scale, bottom = top - height;
+
+    graph_vertices graph = {.count = 0};
+    add_rectangle(&graph, left, bottom, width, height, shade);
+    for (size_t i = 0; i < LR_GRAPH_FRAMES; i++) {
+        float time = panels->frame_ms[i];
+        lr_color color = time <= smooth_ms ? (lr_color){0.4f, 0.85f, 0.4f, 1} : (lr_color){1, 0.6f, 0.2f, 1};
+        add_rectangle(&graph, left + bar * (float)i, bottom, bar, ceilf(height * time / longest), color);
+    }
+    add_rectangle(&graph, left, bottom + roundf(height * smooth_ms / longest), width, scale, (lr_color){1, 1, 1, 0.6f});
+    lr_mesh *mesh = lr_node_mesh(panels->graph);
+    return lr_mesh_set_floats(mesh, LR_POSITION, graph.positions[0], GRAPH_VERTICES, 2) &&
+           lr_mesh_set_floats(mesh, LR_COLOR, &graph.colors[0].r, GRAPH_VERTICES, 4);
+}
+
+static bool arrange_statistics(lr_panels *panels, int width, int height, double scale)
+{
+    const lr_statistics *last = &panels->statistics;
+    char text[512];
+    lr_print(text, sizeof text,
+             "%s %.25s\n%d x %d\nframe     %17.2f ms\n  update  %17.2f ms\n  cull    %17.2f ms\n  draw    %17.2f ms\n"
+             "instances %20" PRIu64 "\nbatches   %20" PRIu64 "\ntriangles %20" PRIu64,
+             last->backend == LR_BACKEND_GL ? "gl:" : "cpu:", last->device ? last->device : "", width, height,
+             (double)panels->frame_ms[LR_GRAPH_FRAMES - 1], last->update_ms, last->cull_ms, last->draw_ms,
+             last->instances, last->batches, last->triangles);
+    double edge = (INSET - PADDING) * scale;
+    lr_text_desc desc = label_style(INSET * scale, height - (INSET + GRAPH_HEIGHT + 2) * scale, LR_ANCHOR_TOP, scale);
+    return set_label(panels->statistics_label, text, &desc) &&
+           arrange_graph(panels, (float)edge, (float)(height - edge), (float)scale);
+}
+
+// Its lines start together, and the longest ends at the right edge.
+static bool arrange_help(lr_panels *panels, int width, int height, double scale)
+{
+    lr_text_desc desc = label_style(0, height - INSET * scale, LR_ANCHOR_TOP, scale);
+    desc.position.x = lr_text_desc_of(panels->help_label)->position.x;
+    if (!set_label(panels->help_label, panels->help, &desc)) return false;
+    desc.position.x = round(fmax(INSET * scale, width - INSET * scale - lr_text_extent(panels->help_label).max.x));
+    return lr_text_set_desc(panels->help_label, &desc);
+}
+
+static bool arrange_message(lr_panels *panels, int width, double scale)
+{
+    lr_text_desc desc = label_style(INSET * scale, (INSET + 3) * scale, LR_ANCHOR_LAST_BASELINE, scale);
+    desc.max_width = fmax(width - 2 * INSET * scale, 10 * desc.size);
+    return set_label(panels->message_label, panels->message, &desc);
+}
+
+bool lr_panels_arrange(lr_panels *panels, lr_node *group, int width, int height, double scale)
+{
+    bool statistics = panels->show_statistics, help = panels->show_help, message = panels->message[0];
+    bool any = statistics || help || message;
+    if (!panels->overlay && !any) return true;
+    if (!panels->overlay && !create_nodes(panels, group)) return false;
+    return show(panels->overlay, any) && show(panels->statistics_label, statistics) &&
+           show(panels->graph, statistics) && show(panels->help_label, help) && show(panels->message_label, message) &&
+           (!statistics || arrange_statistics(panels, width, height, scale)) &&
+           (!help || arrange_help(panels, width, height, scale)) && (!message || arrange_message(panels, width, scale));
+}
+
+static void take_away(uint64_t *total, uint64_t share) { *total -= LR_MIN(*total, share); }
+
+void lr_panels_record(lr_panels *panels, lr_statistics statistics, double seconds)
+{
+    for (size_t i = 0; panels->overlay && i < lr_child_count(panels->overlay); i++) {
+        const lr_node *node = lr_child(panels->overlay, i);
+        if (!lr_node_mask(node)) continue;
+        take_away(&statistics.instances, 1);
+        take_away(&statistics.batches, 1);
+        take_away(&statistics.triangles,
+                  node == panels->graph ? 2 * GRAPH_RECTANGLES : lr_mesh_triangle_count(lr_node_mesh(node)));
+    }
+    panels->statistics = statistics;
+    memmove(panels->frame_ms, panels->frame_ms + 1, sizeof panels->frame_ms - sizeof *panels->frame_ms);
+    panels->frame_ms[LR_GRAPH_FRAMES - 1] = (float)(1e3 * seconds);
+}

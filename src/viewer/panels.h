@@ -1,0 +1,25 @@
+// What a viewer draws over its scene: statistics with a graph of frame times, help, and a message.
+#pragma once
+
+#include <larch/render.h>
+#include <larch/text.h>
+
+enum { LR_GRAPH_FRAMES = 120 };
+
+// Zeroed, it shows nothing. Its nodes are made when something first shows, as finding a font takes time.
+typedef struct lr_panels {
+    bool show_statistics, show_help;
+    const char *help;
+    char message[400];
+
+    lr_node *overlay; // This and the next four belong to the group that the panels are in.
+    lr_node *statistics_label, *graph, *help_label, *message_label;
+    lr_statistics statistics;        // Of the latest frame, less the panels' own share.
+    float frame_ms[LR_GRAPH_FRAMES]; // The latest is last.
+} lr_panels;
+
+// Notes a frame that has just been drawn, and the time that it took in all.
+void lr_panels_record(lr_panels *panels, lr_statistics statistics, double seconds);
+
+// Brings the nodes up to date, adding them to `group` if need be, for a window of this size and scaling.
+bool lr_panels_arrange(lr_panels *panels, lr_node *group, int width, int height, double scale);

@@ -1,0 +1,54 @@
+// A window on the desktop: its events, and the way for either back end's picture to reach it.
+#pragma once
+
+#include "base/file.h"
+#include "frame/backend.h"
+#include "viewer/toolkit.h"
+#include <larch/viewer.h>
+
+typedef struct lr_pointer {
+    double x, y;
+    lr_button held;
+    int modifiers;
+    double travel;     // Pixels since the press.
+    lr_button clicked; // In a click that may yet become a double one, at this time and place.
+    double click_time, click_x, click_y;
+} lr_pointer;
+
+// Zeroed but for the first two fields, it is closed. It must stay at its address while it is open.
+typedef struct lr_window {
+    void (*on_event)(void *user, const lr_event *event);
+    void *user;
+    lr_toolkit toolkit;
+    GLFWwindow *handle;
+    bool opengl;
+    bool exposed;      // What it showed has been lost.
+    int width, height; // In the screen's own pixels.
+    lr_rect windowed;  // Its place, while it fills the screen.
+    double frame_time; // Of the screen, in seconds.
+    lr_pointer pointer;
+    GC painter; // This and the next are for the CPU back end.
+    lr_byte_list pixels;
+} lr_window;
+
+// It starts hidden. With `opengl` it has a context, which is made current.
+bool lr_window_open(lr_window *window, int width, int height, bool opengl, lr_error *error);
+void lr_window_close(lr_window *window, lr_context *context);
+void lr_window_show(lr_window *window);
+void lr_window_set_title(lr_window *window, const char *title);
+void lr_window_make_current(lr_window *window);
+void lr_window_toggle_full_screen(lr_window *window);
+bool lr_window_is_visible(const lr_window *window);
+
+// The desktop's scaling: 2 on a typical high-density display.
+double lr_window_scale(const lr_window *window);
+
+// Shows the back end's latest picture, which has this size.
+bool lr_window_present(lr_window *window, lr_context *context, lr_backend *backend, int width, int height,
+                       lr_error *error);
+
+// Starts passing events on.
+void lr_window_listen(lr_window *window);
+
+// Handles the events that have come. With none, it first waits for up to this long.
+void lr_window_take_events(lr_window *window, double wait_seconds);

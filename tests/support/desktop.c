@@ -1,0 +1,140 @@
+// Xvfb keeps its screen in a file, so pictures are read straight from there.
+#include "support/desktop.h"
+
+#include <X11/XWDFile.h>
+#include <arpa/inet.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { PATIENCE_SECONDS = 30, POLL_MICROSECONDS = 20000, STILL_POLLS = 12 };
+
+int start_desktop(void **state)
+{
+    (void)state;
+    int ends[2];
+    if (pipe(ends) != 0) return -1;
+    start_program(WORDS("Xvfb", "-displayfd", formatted("%d", ends[1]), "-nolisten", "tcp", "-noreset", "-nocursor",
+                        "-br", "-screen", "0", formatted("%dx%dx24", DESKTOP_WIDTH, DESKTOP_HEIGHT), "-fbdir", "."));
+    close(ends[1]);
+    char number[16] = "";
+    FILE *answer = fdopen(ends[0], "r");
+    bool started = fgets(number, sizeof number, answer);
+    fclose(answer);
+    if (!started) print_error("Xvfb did not start\n");
+    unsetenv("WAYLAND_DISPLAY");
+    return started ? setenv("DISPLAY", formatted(":%.*s", (int)strcspn(number, "\n"), number), 1) : -1;
+}
+
+const char *xdotool(const char *format, ...)
+{
+    char text[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    const char *words[sizeof text / 2 + 2] = {"xdotool"};
+    size_t count = 1;
+    for (char *word = strtok(text, " "); word; word = strtok(NULL, " ")) words[count++] = word;
+    outcome result = run_program(words);
+    if (result.status != 0) fail_msg("xdotool %s exited %d: %s", words[1], result.status, result.err);
+    return result.out;
+}
+
+static void wait_a_moment(time_t start, const char *what)
+{
+    if (time(NULL) - start > PATIENCE_SECONDS) fail_msg("the window never %s", what);
+    usleep(POLL_MICROSECONDS);
+}
+
+const char *window_id(void)
+{
+    for (time_t start = time(NULL);; wait_a_moment(start, "opened")) {
+        outcome found = run_program(WORDS("xdotool", "search", "--onlyvisible", "--maxdepth", "1", "--name", "."));
+        if (found.status == 0) return formatted("%.*s", (int)strcspn(found.out, "\n"), found.out);
+    }
+}
+
+static int number_after(const char *text, const char *label)
+{
+    assert_contains(text, label);
+    return (int)strtol(strstr(text, label) + strlen(label), NULL, 10);
+}
+
+lr_image *capture_window(lr_context *context)
+{
+    const char *place = xdotool("getwindowgeometry --shell %s", window_id());
+    int left = number_after(place, "\nX="), top = number_after(place, "\nY=");
+    int width = number_after(place, "WIDTH="), height = number_after(place, "HEIGHT=");
+    assert_true(left >= 0 && top >= 0 && left + width <= DESKTOP_WIDTH && top + height <= DESKTOP_HEIGHT);
+
+    XWDFileHeader header;
+    FILE *screen = fopen(temporary_path("Xvfb_screen0"), "rb");
+    assert_true(screen && fread(&header, sz_XWDheader, 1, screen) == 1);
+    long start = (long)ntohl(header.header_size) + (long)ntohl(header.ncolors) * sz_XWDColor + 4L * left;
+    lr_image *picture = lr_image_create(context, width, height, LR_PIXELS_RGB, NULL);
+    uint8_t *pixel = lr_image_edit(picture), row[DESKTOP_WIDTH][4];
+    for (int y = top + height - 1; y >= top; y--) {
+        fseek(screen, start + (long)ntohl(header.bytes_per_line) * y, SEEK_SET);
+        assert_int_equal(fread(row, 4, (size_t)width, screen), width);
+        for (int x = 0; x < width; x++)
+            for (int channel = 2; channel >= 0; channel--) *pixel++ = row[x][channel];
+    }
+    fclose(screen);
+    return picture;
+}
+
+// A capture may catch the server halfway through a frame, so a change is captured once more.
+lr_image *wait_for_change(lr_context *context, lr_image *before)
+{
+    for (time_t start = time(NULL);; wait_a_moment(start, "changed")) {
+        lr_image *now = capture_window(context);
+        bool changed = share_differing(now, before, 0) > 0;
+        lr_release(now);
+        if (changed) return capture_window(context);
+    }
+}
+
+void wait_for_picture(lr_context *context, lr_image *expected)
+{
+    for (time_t start = time(NULL);; wait_a_moment(start, "showed the expected picture")) {
+        lr_image *now = capture_window(context);
+        bool same = share_differing(now, expected, 0) == 0;
+        lr_release(now);
+        if (same) return;
+    }
+}
+
+lr_image *wait_until_still(lr_context *context)
+{
+    lr_image *picture = capture_window(context);
+    time_t start = time(NULL);
+    for (int polls = 0; polls < STILL_POLLS; wait_a_moment(start, "came to rest")) {
+        lr_image *now = capture_window(context);
+        polls = share_differing(now, picture, 0) == 0 ? polls + 1 : 0;
+        lr_release(picture);
+        picture = now;
+    }
+    return picture;
+}
+
+program open_window(lr_context *context, const char *const *words)
+{
+    program running = start_program(words);
+    lr_image *first = capture_window(context);
+    lr_image_info size = lr_image_describe(first);
+    lr_image *black = lr_image_create(context, size.width, size.height, LR_PIXELS_RGB, NULL);
+    lr_release(wait_for_change(context, black));
+    lr_release(black);
+    lr_release(first);
+    xdotool("mousemove --window %s 2 2 windowfocus %s", window_id(), window_id());
+    return running;
+}
+
+outcome close_window(program running)
+{
+    xdotool("key Escape");
+    return finish_program(running);
+}
