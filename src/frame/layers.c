@@ -55,19 +55,6 @@ void lr_mark_layers_stale(lr_frame *frame, size_t moves)
     }
 }
 
-static lr_float4 center_of(const void *boxes, uint32_t occurrence)
-{
-    const lr_float_box *box = (const lr_float_box *)boxes + occurrence;
-    return (box->min + box->max) * 0.5f;
-}
-
-static uint32_t leaf_of(const void *boxes, const uint64_t *items, size_t count, lr_float_box *box)
-{
-    (void)count;
-    *box = ((const lr_float_box *)boxes)[(uint32_t)*items];
-    return (uint32_t)*items;
-}
-
 static bool build(lr_frame *frame, lr_layer *layer)
 {
     lr_compiled *scene = &frame->scene;
@@ -81,8 +68,7 @@ static bool build(lr_frame *frame, lr_layer *layer)
     }
     for (size_t i = 0; i < layer->arrivals.count; i++) items[count++] = layer->arrivals.items[i];
     layer->wear = 0;
-    lr_hierarchy_source source = {
-        items, items + count, count, 1, center_of, leaf_of, scene->boxes.items, scene->links.items};
+    lr_hierarchy_source source = {items, count, scene->boxes.items, NULL, scene->links.items};
     return lr_hierarchy_build(frame->context, &layer->hierarchy, &source);
 }
 

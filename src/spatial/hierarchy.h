@@ -31,15 +31,11 @@ typedef struct lr_hierarchy {
 
 // What to build a hierarchy of.
 typedef struct lr_hierarchy_source {
-    uint64_t *items; // The low half of each names an item. Building sorts them, and uses the upper halves.
-    uint64_t *spare; // Room for as many.
+    uint64_t *items; // Indices of the boxes, followed by room for as many again. Building overwrites them.
     size_t count;
-    size_t leaf_size; // The most items in a leaf.
-    lr_float4 (*center)(const void *user, uint32_t item);
-    // Gives the value of the leaf that holds some neighbouring items, and their box.
-    uint32_t (*leaf)(const void *user, const uint64_t *items, size_t count, lr_float_box *box);
-    const void *user;
-    uint32_t *links; // If not NULL, receives each leaf's link, at its value.
+    const lr_float_box *boxes;
+    const uint32_t *values; // Of the leaves, beside the boxes. NULL: their indices.
+    uint32_t *links;        // If not NULL, receives each leaf's link, at its value.
 } lr_hierarchy_source;
 
 bool lr_hierarchy_build(lr_context *context, lr_hierarchy *hierarchy, const lr_hierarchy_source *source);

@@ -27,20 +27,25 @@ static uint32_t morton_code(lr_float4 cell)
     return (uint32_t)(bits[0] << 2 | bits[1] << 1 | bits[2]);
 }
 
+static lr_float4 center_of(const lr_hierarchy_source *source, uint32_t item)
+{
+    return (source->boxes[item].min + source->boxes[item].max) * 0.5f;
+}
+
 static void sort_along_curve(const lr_hierarchy_source *source, range all)
 {
     lr_float_box box = lr_empty_float_box();
     for (size_t i = 0; i < all.count; i++) {
-        lr_float4 center = source->center(source->user, (uint32_t)all.items[i]);
+        lr_float4 center = center_of(source, (uint32_t)all.items[i]);
         box = lr_float_box_union((lr_float_box){center, center}, box);
     }
     lr_float4 sides = box.max - box.min;
     float longest = LR_MAX(LR_MAX(sides[0], sides[1]), sides[2]), scale = longest > 0 ? CELLS / longest : 0;
     for (size_t i = 0; i < all.count; i++) {
         uint32_t item = (uint32_t)all.items[i];
-        all.items[i] = lr_sort_word(morton_code((source->center(source->user, item) - box.min) * scale), item);
+        all.items[i] = lr_sort_word(morton_code((center_of(source, item) - box.min) * scale), item);
     }
-    lr_radix_sort(all.items, source->spare, all.count);
+    lr_radix_sort(all.items, source->items + source->count, all.count);
 }
 
 static uint32_t differing_bits(range all) { return (uint32_t)((all.items[0] ^ all.items[all.count - 1]) >> 32); }
@@ -63,18 +68,21 @@ static range split(range *all)
 }
 
 // Into at most four parts, always splitting the one that spans the largest cell.
-static int divide(range all, size_t leaf_size, range parts[4])
+static int divide(range all, range parts[4])
 {
+    if (all.count <= 4) {
+        for (size_t i = 0; i < all.count; i++) parts[i] = (range){all.items + i, 1};
+        return (int)all.count;
+    }
     int count = 1;
     parts[0] = all;
     for (; count < 4; count++) {
-        int widest = -1;
+        int widest = 0;
         uint64_t most = 0;
         for (int i = 0; i < count; i++) {
             uint64_t width = (uint64_t)differing_bits(parts[i]) << 32 | parts[i].count;
-            if (parts[i].count > leaf_size && width > most) most = width, widest = i;
+            if (parts[i].count > 1 && width > most) most = width, widest = i;
         }
-        if (widest < 0) break;
         parts[count] = split(&parts[widest]);
     }
     return count;
@@ -85,19 +93,19 @@ static bool build_branch(builder *b, range all, uint32_t parent, int depth, lr_f
     const lr_hierarchy_source *source = b->source;
     size_t index = b->hierarchy->branches.count;
     if (!LR_RESIZE(b->context, &b->hierarchy->branches, index + 1)) return false;
-    if (depth == 0 || (depth < DEEPEST_GRID && all.count > 4 * source->leaf_size && !differing_bits(all)))
-        sort_along_curve(source, all);
+    if (depth == 0 || (depth < DEEPEST_GRID && all.count > 4 && !differing_bits(all))) sort_along_curve(source, all);
 
     range parts[4];
     lr_float_box boxes[4];
     uint32_t children[4] = {0};
-    int count = divide(all, source->leaf_size, parts);
+    int count = divide(all, parts);
     for (int lane = 0; lane < 4; lane++) {
         uint32_t link = (uint32_t)(4 * index + lane);
         if (lane >= count) {
             boxes[lane] = lr_empty_float_box();
-        } else if (parts[lane].count <= source->leaf_size) {
-            uint32_t leaf = source->leaf(source->user, parts[lane].items, parts[lane].count, &boxes[lane]);
+        } else if (parts[lane].count == 1) {
+            uint32_t item = (uint32_t)*parts[lane].items, leaf = source->values ? source->values[item] : item;
+            boxes[lane] = source->boxes[item];
             if (source->links) source->links[leaf] = link;
             children[lane] = LR_LEAF | leaf;
         } else {

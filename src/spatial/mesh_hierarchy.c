@@ -3,18 +3,15 @@
 #include "spatial/mesh_hierarchy.h"
 #include "math/vector.h"
 
-enum { FEWEST_TRIANGLES = 25, LEAF_SIZE = 8 };
+enum { FEWEST_TRIANGLES = 25, LONGEST_RUN = 8 };
 
-// In the list of triangles, this marks the last of a leaf.
-#define LAST_IN_LEAF 0x80000000u
-
+// A leaf is a run of triangles that follow each other and touch, as they do in most meshes. That leaves an eighth as
+// much to sort, and a leaf's indices in one or two cache lines.
 struct lr_mesh_hierarchy {
-    lr_hierarchy boxes;  // A leaf's value is its place in `triangles`.
-    uint32_t *triangles; // Their numbers.
+    lr_hierarchy boxes; // A leaf's value is its first triangle.
+    uint64_t *starts;   // A bit for each triangle that follows the end of a run.
     const uint32_t *indices;
     uint32_t *joined; // The same, if several parts had to be copied into one.
-    const lr_stream *positions;
-    const uint64_t *items; // While it is being built.
 };
 
 static size_t count_triangles(const lr_geometry *geometry)
@@ -42,49 +39,59 @@ static bool join_parts(lr_context *context, lr_mesh_hierarchy *hierarchy, const 
     return next;
 }
 
-static lr_float4 corner_of(const lr_mesh_hierarchy *hierarchy, uint32_t triangle, int corner)
+static lr_float_box box_of_triangle(const lr_stream *positions, const uint32_t *corners)
 {
-    return lr_load4(lr_stream_at(hierarchy->positions, hierarchy->indices[3 * (size_t)triangle + corner]));
-}
-
-static lr_float4 center_of(const void *user, uint32_t triangle)
-{
-    return (corner_of(user, triangle, 0) + corner_of(user, triangle, 1) + corner_of(user, triangle, 2)) * (1.0f / 3);
-}
-
-static uint32_t make_leaf(const void *user, const uint64_t *items, size_t count, lr_float_box *box)
-{
-    const lr_mesh_hierarchy *hierarchy = user;
-    size_t first = (size_t)(items - hierarchy->items);
-    lr_float_box around = lr_empty_float_box();
-    for (size_t i = 0; i < count; i++) {
-        uint32_t triangle = hierarchy->triangles[first + i] = (uint32_t)items[i];
-        for (int corner = 0; corner < 3; corner++) {
-            lr_float4 position = corner_of(hierarchy, triangle, corner);
-            around = lr_float_box_union((lr_float_box){position, position}, around);
-        }
+    lr_float_box box = lr_empty_float_box();
+    for (int corner = 0; corner < 3; corner++) {
+        lr_float4 position = lr_load4(lr_stream_at(positions, corners[corner]));
+        box = lr_float_box_union((lr_float_box){position, position}, box);
     }
-    hierarchy->triangles[first + count - 1] |= LAST_IN_LEAF;
-    *box = around;
-    return (uint32_t)first;
+    return box;
+}
+
+typedef struct runs {
+    LR_LIST(lr_float_box) boxes;
+    LR_LIST(uint32_t) firsts;
+} runs;
+
+static bool find_runs(lr_context *context, lr_mesh_hierarchy *hierarchy, const lr_stream *positions, size_t count,
+                      runs *found)
+{
+    for (size_t first = 0, end; first < count; first = end) {
+        lr_float_box box = box_of_triangle(positions, hierarchy->indices + 3 * first);
+        for (end = first + 1; end < LR_MIN(first + LONGEST_RUN, count); end++) {
+            lr_float_box next = box_of_triangle(positions, hierarchy->indices + 3 * end);
+            if ((lr_bits4((next.min <= box.max) & (box.min <= next.max)) & 7) != 7) break;
+            box = lr_float_box_union(next, box);
+        }
+        hierarchy->starts[end / 64] |= 1ull << end % 64;
+        if (!LR_PUSH(context, &found->boxes, box) || !LR_PUSH(context, &found->firsts, (uint32_t)first)) return false;
+    }
+    return true;
+}
+
+static bool build(lr_context *context, lr_mesh_hierarchy *hierarchy, const lr_geometry *geometry, size_t count)
+{
+    runs found = {0};
+    uint64_t *items = NULL;
+    bool built = find_runs(context, hierarchy, lr_geometry_stream(geometry, LR_POSITION), count, &found) &&
+                 (items = lr_allocate(context, found.boxes.count, 2 * sizeof *items));
+    for (size_t i = 0; built && i < found.boxes.count; i++) items[i] = i;
+    lr_hierarchy_source source = {items, found.boxes.count, found.boxes.items, found.firsts.items, NULL};
+    built = built && lr_hierarchy_build(context, &hierarchy->boxes, &source);
+    lr_free(context, items);
+    LR_LIST_FREE(context, &found.boxes);
+    LR_LIST_FREE(context, &found.firsts);
+    return built;
 }
 
 lr_mesh_hierarchy *lr_mesh_hierarchy_create(lr_context *context, const lr_geometry *geometry)
 {
     size_t count = count_triangles(geometry);
     lr_mesh_hierarchy *hierarchy = lr_allocate_zeroed(context, 1, sizeof *hierarchy);
-    uint64_t *items = lr_allocate(context, count, 2 * sizeof *items);
-    bool built = hierarchy && items && (hierarchy->triangles = lr_allocate(context, count, sizeof(uint32_t))) &&
-                 join_parts(context, hierarchy, geometry, count);
-    if (built) {
-        for (size_t i = 0; i < count; i++) items[i] = i;
-        hierarchy->positions = lr_geometry_stream(geometry, LR_POSITION);
-        hierarchy->items = items;
-        lr_hierarchy_source source = {items, items + count, count, LEAF_SIZE, center_of, make_leaf, hierarchy, NULL};
-        built = lr_hierarchy_build(context, &hierarchy->boxes, &source);
-    }
-    lr_free(context, items);
-    if (built) return hierarchy;
+    if (hierarchy && (hierarchy->starts = lr_allocate_zeroed(context, count / 64 + 1, sizeof(uint64_t))) &&
+        join_parts(context, hierarchy, geometry, count) && build(context, hierarchy, geometry, count))
+        return hierarchy;
     lr_mesh_hierarchy_free(context, hierarchy);
     return NULL;
 }
@@ -93,7 +100,7 @@ void lr_mesh_hierarchy_free(lr_context *context, lr_mesh_hierarchy *hierarchy)
 {
     if (!hierarchy) return;
     lr_hierarchy_free(context, &hierarchy->boxes);
-    lr_free(context, hierarchy->triangles);
+    lr_free(context, hierarchy->starts);
     lr_free(context, hierarchy->joined);
     lr_free(context, hierarchy);
 }
@@ -126,11 +133,11 @@ static inline void test_triangle(casting *c, uint32_t triangle, const uint32_t *
 static void test_leaf(void *user, uint32_t leaf)
 {
     casting *c = user;
-    for (const uint32_t *entry = c->hierarchy->triangles + leaf;; entry++) {
-        uint32_t triangle = *entry & ~LAST_IN_LEAF;
-        test_triangle(c, triangle, c->hierarchy->indices + 3 * (size_t)triangle);
-        if (*entry & LAST_IN_LEAF) return;
-    }
+    size_t triangle = leaf;
+    do {
+        test_triangle(c, (uint32_t)triangle, c->hierarchy->indices + 3 * triangle);
+        triangle++;
+    } while (!(c->hierarchy->starts[triangle / 64] >> triangle % 64 & 1));
 }
 
 bool lr_cast_at_mesh(const lr_geometry *geometry, const lr_mesh_hierarchy *hierarchy, lr_ray *ray, lr_triangle_hit *hit)

@@ -69,6 +69,10 @@ static inline void lr_hierarchy_cast(const lr_hierarchy *hierarchy, const lr_ray
         size_t base = height;
         for (unsigned lanes = lr_enter_lanes(&slabs, branch, (float)ray->limit, &entries); lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
+            const lr_branch *next =
+                &hierarchy->branches.items[branch->children[lane] & LR_LEAF ? 0 : branch->children[lane]];
+            __builtin_prefetch(next);
+            __builtin_prefetch(next->children);
             size_t at = height++;
             for (; at > base && stack[at - 1].entry < entries[lane]; at--) stack[at] = stack[at - 1];
             stack[at].child = branch->children[lane];

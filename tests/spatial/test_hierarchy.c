@@ -23,18 +23,6 @@ static lr_float_box some_box(crowd *c)
     return lr_float_box_around(center, lr_splat4(kind > 0.99 ? -1 : 1));
 }
 
-static lr_float4 center_of(const void *user, uint32_t item)
-{
-    return (((const crowd *)user)->boxes[item].min + ((const crowd *)user)->boxes[item].max) / 2;
-}
-
-static uint32_t leaf_of(const void *user, const uint64_t *items, size_t count, lr_float_box *box)
-{
-    assert_int_equal(count, 1);
-    *box = ((const crowd *)user)->boxes[(uint32_t)*items];
-    return (uint32_t)*items;
-}
-
 static void meet(void *user, uint32_t leaf) { ((crowd *)user)->met[leaf] = true; }
 
 static void check_queries(crowd *c)
@@ -79,9 +67,8 @@ static void queries_hold_through_building_editing_and_refitting(void **state)
             c.present[i] = true;
             items[i] = i;
         }
-        assert_true(lr_hierarchy_build(
-            *state, &c.hierarchy,
-            &(lr_hierarchy_source){items, items + COUNT, count, 1, center_of, leaf_of, &c, c.links}));
+        assert_true(
+            lr_hierarchy_build(*state, &c.hierarchy, &(lr_hierarchy_source){items, count, c.boxes, NULL, c.links}));
         for (int round = 0; round < 60; round++) {
             check_queries(&c);
             for (int i = 0; i < 300; i++) change_one(*state, &c);
