@@ -109,6 +109,23 @@ static void every_kind_of_texture_is_addressed_in_its_own_way(void **state)
     assert_draws(s, 0, 0, 1);
 }
 
+static void a_greater_kind_stays_bound_only_if_both_ask(void **state)
+{
+    stage *s = *state;
+    unlit(s, white);
+    lr_texture inner = set_texels(s, 0, 1, 1, quarters), outer = inner;
+    outer.images[0] = lr_image_create(s->context, 1, 1, LR_PIXELS_RGBA, quarters + 4);
+    outer.kind = LR_TEXTURE_RECTANGLE;
+    outer.stays_bound = true;
+    lr_state_set_texture(lr_node_state(s->root), 0, &outer);
+    assert_draws(s, 1, 0, 0);
+    inner.stays_bound = true;
+    lr_state_set_texture(s->state, 0, &inner);
+    assert_draws(s, 0, 1, 0);
+    lr_state_enable(s->state, LR_MODE_TEXTURE_RECTANGLE, false);
+    assert_draws(s, 1, 0, 0);
+}
+
 static void generators_follow_the_eye(void **state)
 {
     stage *s = *state;
@@ -260,6 +277,7 @@ int main(void)
         STAGE_TEST(combiners_join_two_units),
         STAGE_TEST(the_old_clamp_blends_with_the_border),
         STAGE_TEST(every_kind_of_texture_is_addressed_in_its_own_way),
+        STAGE_TEST(a_greater_kind_stays_bound_only_if_both_ask),
         STAGE_TEST(generators_follow_the_eye),
         STAGE_TEST(a_projector_throws_no_beam_backwards),
         STAGE_TEST(a_fourth_coordinate_divides),

@@ -70,6 +70,7 @@ static bool apply_texture(lr_osg_import *import, lr_osg_object *object, void *ta
     texture.lod_bias = lr_osg_get_float(object, "LODBias");
     texture.compares = lr_osg_get_bool(object, "ShadowComparison");
     texture.depth_compare = (lr_compare)lr_osg_get_int(object, "ShadowCompareFunc");
+    texture.stays_bound = true;
     texture.compressed = lr_osg_get_integer(object, "InternalFormatMode") >= LR_OSG_FORMAT_COMPRESSED;
     lr_osg_read_amendment(import, object, &lr_osg_texture_amendment, &texture);
     find_images(import, object, &texture);
