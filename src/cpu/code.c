@@ -65,7 +65,9 @@ static void find_last_uses(compiler *self)
 
 static lr_register take_register(compiler *self)
 {
-    return self->spare_count ? self->spares[--self->spare_count] : self->code->register_count++;
+    if (self->spare_count) return self->spares[--self->spare_count];
+    self->code->register_lines += LR_REGISTER_LINES;
+    return (lr_register)(self->code->register_lines - LR_REGISTER_LINES);
 }
 
 static void free_dead_operands(compiler *self, lr_value at)
@@ -73,7 +75,7 @@ static void free_dead_operands(compiler *self, lr_value at)
     lr_value values[LOOKUP_OPERANDS];
     for (size_t k = read_values(self->program, at, values); k--;) {
         value_state *value = values[k] == LR_NO_VALUE ? NULL : &self->values[values[k]];
-        if (!value || value->last_use != at || value->home < LR_FIXED_REGISTERS || value->home >= LR_UNIFORM) continue;
+        if (!value || value->last_use != at || value->home <= LR_REGISTER_UNWANTED) continue;
         self->spares[self->spare_count++] = value->home;
         value->last_use = FOREVER;
     }
@@ -94,7 +96,7 @@ static lr_register operand(compiler *self, lr_value value, lr_rate rate)
     value_state *state = &self->values[value];
     lr_rate own_rate = lr_rate_of(self->program, value);
     if (own_rate == LR_RATE_BATCH && state->home == LR_NO_REGISTER) {
-        state->home = LR_UNIFORM | self->code->uniform_count;
+        state->home = (lr_register)lr_uniform_register(self->code->uniform_count);
         self->code->uniforms[self->code->uniform_count++] = value;
     }
     if (own_rate != LR_RATE_INSTANCE || rate == LR_RATE_INSTANCE) return state->home;
@@ -168,10 +170,12 @@ static void add_instruction(compiler *self, lr_value at)
     if (*home != LR_NO_REGISTER) return;
 
     switch (instruction->op) {
-    case LR_OP_MATRIX: *home = LR_REGISTER_MATRIX + 4 * instruction->index + instruction->component; break;
+    case LR_OP_MATRIX:
+        *home = LR_REGISTER_MATRIX + (4 * instruction->index + instruction->component) * LR_REGISTER_LINES;
+        break;
     case LR_OP_ATTRIBUTE:
         if (instruction->index == LR_POSITION && instruction->component < 3)
-            *home = LR_REGISTER_POSITION + instruction->component;
+            *home = LR_REGISTER_POSITION + instruction->component * LR_REGISTER_LINES;
         else
             add_joint_step(self, at, blank_step(LR_OP_ATTRIBUTE, instruction->index));
         break;
@@ -218,12 +222,11 @@ lr_code *lr_code_create(lr_context *context, const lr_program *program)
         code->steps = (lr_step *)(code + 1);
         code->lookups = (lr_lookup *)(code->steps + steps);
         code->uniforms = (lr_value *)(code->lookups + program->lookup_count);
-        code->register_count = LR_FIXED_REGISTERS;
+        code->register_lines = LR_REGISTER_UNWANTED + LR_REGISTER_LINES;
         compile(&self);
-    } else {
-        lr_free(context, code);
-        code = NULL;
     }
+    bool compiled = code && self.values && code->register_lines <= INT16_MAX;
     lr_free(context, self.values);
-    return code;
+    if (!compiled) lr_free(context, code);
+    return compiled ? code : NULL;
 }

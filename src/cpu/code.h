@@ -3,18 +3,19 @@
 
 #include "shading/program.h"
 
-// A register's number, or with LR_UNIFORM the number of one of the code's uniforms.
-typedef uint16_t lr_register;
+// Where a register starts, in cache lines. The uniforms lie below 0, and have one line each.
+typedef int16_t lr_register;
 
 enum {
-    LR_UNIFORM = 0x8000,
-    LR_NO_REGISTER = UINT16_MAX,
+    LR_LINE_BYTES = 64,
+    LR_REGISTER_LANES = 256,
+    LR_REGISTER_LINES = 17, // One more than the lanes need, which keeps registers from sharing the cache's sets.
+    LR_NO_REGISTER = -1,    // It reads as zeros.
 
     // These are filled before the steps run.
     LR_REGISTER_MATRIX = 0, // Twelve, row by row.
-    LR_REGISTER_POSITION = 12,
-    LR_REGISTER_UNWANTED = 15, // Takes the results that nothing reads.
-    LR_FIXED_REGISTERS,
+    LR_REGISTER_POSITION = 12 * LR_REGISTER_LINES,
+    LR_REGISTER_UNWANTED = 15 * LR_REGISTER_LINES, // Takes the results that nothing reads.
 
     // Besides an lr_op, a step can copy an instance's value to each corner of its primitive, or to each pixel.
     LR_STEP_TO_CORNERS = LR_OP_COUNT,
@@ -34,11 +35,13 @@ typedef struct lr_code {
     lr_lookup *lookups; // With registers in place of values.
     lr_value *uniforms; // The values of the batch part that the steps read.
     uint32_t starts[LR_RATE_COUNT + 1];
-    uint16_t uniform_count, register_count;
+    uint32_t uniform_count, register_lines;
     lr_register color[4], keep, point_size;
     bool interpolates, differentiates;
     bool sprites; // It reads the point's coordinates.
 } lr_code;
 
-// One block, for lr_free. NULL when memory runs out.
+static inline int lr_uniform_register(size_t uniform) { return LR_NO_REGISTER - 1 - (int)uniform; }
+
+// One block, for lr_free. NULL when memory or registers run out.
 lr_code *lr_code_create(lr_context *context, const lr_program *program);

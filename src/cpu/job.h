@@ -83,6 +83,7 @@ typedef struct lr_cpu_part {
     const uint8_t *edges;
     uint64_t layout; // Equal where the streams have the same numbers of components.
     uint32_t present;
+    bool large; // Its vertices will not be in the cache.
 } lr_cpu_part;
 
 // A batch. A stage numbers its clusters in the order of drawing: by draw, by instance, and then within the part.
@@ -96,7 +97,9 @@ typedef struct lr_cpu_draw {
 // A cluster of an instance, in one tile.
 typedef struct lr_tile_entry {
     uint64_t primitives; // A bit for each that may touch the tile.
-    uint32_t draw, instance, cluster;
+    uint32_t draw, instance;
+    uint32_t cluster : 31;
+    uint32_t deferred : 1;  // As its style is.
     float nearest;          // No sample has a smaller depth.
     uint8_t x0, y0, x1, y1; // Within the tile.
     // If not 0, its primitives are already on the screen: a bin set's number, and below that one more than where the
@@ -132,7 +135,7 @@ typedef struct lr_bin_set {
 typedef struct lr_cpu_worker {
     struct lr_tile *tile;
     bool unused; // The tile's memory is still undefined.
-    float *registers;
+    char *registers;
     size_t register_bytes;
     LR_LIST(uint64_t) masks;        // One for each tile, and zero between uses.
     LR_LIST(lr_tile_entry) entries; // This and the next have room for the fullest tile.
@@ -166,9 +169,9 @@ typedef struct lr_job {
 } lr_job;
 
 typedef struct lr_kernels {
-    size_t tile_size, register_size, uniform_size; // In bytes.
-    lr_task_fn bin;                                // For each of a job's bin sets.
-    lr_task_fn draw;                               // For each of its tiles.
+    size_t tile_size; // In bytes.
+    lr_task_fn bin;   // For each of a job's bin sets.
+    lr_task_fn draw;  // For each of its tiles.
 } lr_kernels;
 
 const lr_kernels *lr_kernels_at(lr_cpu_level level);

@@ -3,6 +3,7 @@
 
 // A part with more indices than this is shared among the threads. Smaller ones go so many to a task.
 enum { MANY_INDICES = 1 << 17, PARTS_IN_TASK = 32 };
+enum { MANY_VERTICES = 2048 };
 
 typedef struct kept_mesh {
     size_t part_count;
@@ -86,6 +87,7 @@ static void refresh(lr_context *context, lr_stale_part *stale)
     part->streams = geometry->streams;
     part->edges = stale->source->edges;
     part->present = geometry->present;
+    part->large = geometry->vertex_count > MANY_VERTICES;
     part->layout = 0;
     for (int i = 0; i < __builtin_popcount(geometry->present); i++)
         part->layout = part->layout << 2 | (geometry->streams[i].components - 1);

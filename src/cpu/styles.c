@@ -33,8 +33,7 @@ static const lr_code *code_of(lr_cpu *cpu, const lr_program *program)
         if (!LR_PUSH(cpu->context, &cpu->codes, NULL)) return NULL;
     lr_code **code = &cpu->codes.items[program->number];
     if (*code || !(*code = lr_code_create(cpu->context, program))) return *code;
-    size_t bytes =
-        (*code)->register_count * cpu->kernels->register_size + (*code)->uniform_count * cpu->kernels->uniform_size;
+    size_t bytes = (size_t)((*code)->uniform_count + 1 + (*code)->register_lines) * LR_LINE_BYTES;
     cpu->register_bytes = LR_MAX(cpu->register_bytes, bytes);
     return *code;
 }

@@ -133,6 +133,7 @@ static void bin_list(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, 
                                .draw = list->draws[i],
                                .instance = list->instances[i],
                                .cluster = list->numbers[i],
+                               .deferred = style->deferred,
                                .nearest = box.nearest[i] * style->depth_scale + style->depth_offset - 0x1p-22f};
         lr_area tiles = tiles_of(area);
         bool many = (tiles.x1 - tiles.x0 + 1) * (tiles.y1 - tiles.y0 + 1) > FEW_TILES;

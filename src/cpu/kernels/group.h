@@ -10,19 +10,18 @@ typedef struct operand {
     size_t step;
 } operand;
 
-INLINE floats *register_at(const lr_group *group, size_t number)
+INLINE floats *register_at(const lr_group *group, ptrdiff_t line)
 {
-    return (floats *)(group->registers + number * REGISTER_FLOATS);
+    return (floats *)(group->registers + line * LR_LINE_BYTES);
 }
 
-// The uniforms follow the registers.
-INLINE floats *uniforms_of(const lr_group *group) { return register_at(group, group->style->code->register_count); }
-
-INLINE operand operand_of(const lr_group *group, lr_register number)
+// One of the registers that follow `first`.
+INLINE floats *nth_register(const lr_group *group, lr_register first, size_t n)
 {
-    bool uniform = number & LR_UNIFORM;
-    return (operand){uniform ? uniforms_of(group) + (number - LR_UNIFORM) : register_at(group, number), !uniform};
+    return register_at(group, first + (ptrdiff_t)n * LR_REGISTER_LINES);
 }
+
+INLINE operand operand_of(const lr_group *group, int line) { return (operand){register_at(group, line), line >= 0}; }
 
 INLINE floats value_at(operand from, size_t i) { return from.at[i * from.step]; }
 

@@ -19,7 +19,7 @@ INLINE corner corner_of(const lr_tile *tile, const floats matrix[12], size_t vec
 {
     const lr_group *group = &tile->group;
     floats position[3], clip[4];
-    UNROLLED for (int k = 0; k < 3; k++) position[k] = register_at(group, LR_REGISTER_POSITION + k)[vector];
+    UNROLLED for (int k = 0; k < 3; k++) position[k] = nth_register(group, LR_REGISTER_POSITION, k)[vector];
     project(group->style->view, matrix, position, clip);
     snapped at = snap(clip, tile->origin);
     const float pixel = 1.0f / LR_SUBPIXELS;
@@ -85,7 +85,7 @@ void lr_find_planes(lr_tile *tile)
         floats matrix[12];
         corner corners[3];
         triple planes[3];
-        UNROLLED for (int k = 0; k < 12; k++) matrix[k] = register_at(group, LR_REGISTER_MATRIX + k)[i];
+        UNROLLED for (int k = 0; k < 12; k++) matrix[k] = nth_register(group, LR_REGISTER_MATRIX, k)[i];
         UNROLLED for (int k = 0; k < 3; k++) corners[k] = corner_of(tile, matrix, k * vectors + i);
         if (group->shape == LR_TOPOLOGY_TRIANGLES)
             triangle_planes(corners, planes);

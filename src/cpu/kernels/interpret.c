@@ -22,19 +22,33 @@ INLINE floats log2_of(floats x)
     return fused(series, ratio, to_floats(exponent));
 }
 
+static void give_to_pixels(lr_group *group, const void *values, floats *to, size_t vectors)
+{
+    const bool narrow = group->narrow;
+    for (size_t i = 0; i < vectors; i++)
+        to[i] = spread(group, window_at(values, first_owner(group, narrow ? 0 : i)), i);
+}
+
+INLINE void give_to_corners(floats *values, size_t primitives)
+{
+    for (size_t i = 0; i < primitives; i++) values[primitives + i] = values[2 * primitives + i] = values[i];
+}
+
 // The formula may name a, b and c.
-#define FOR_EACH_VECTOR(formula)                                                                       \
-    for (floats *end = to + vectors; to < end; to++, x.at += x.step, y.at += y.step, z.at += z.step) { \
-        __attribute__((unused)) floats a = *x.at, b = *y.at, c = *z.at;                                \
-        *to = (formula);                                                                               \
-    }                                                                                                  \
+#define FOR_EACH_VECTOR(formula)                                                                           \
+    {                                                                                                      \
+        operand x = operand_of(group, step->operands[0]), y = operand_of(group, step->operands[1]);        \
+        operand z = operand_of(group, step->operands[2]);                                                  \
+        for (floats *end = to + vectors; to < end; to++, x.at += x.step, y.at += y.step, z.at += z.step) { \
+            __attribute__((unused)) floats a = *x.at, b = *y.at, c = *z.at;                                \
+            *to = (formula);                                                                               \
+        }                                                                                                  \
+    }                                                                                                      \
     break
 
-INLINE void calculate(lr_group *group, const lr_step *step, size_t vectors)
+INLINE void run_step(lr_group *group, const lr_step *step, size_t vectors)
 {
-    floats *to = register_at(group, step->results[0]);
-    operand x = operand_of(group, step->operands[0]), y = operand_of(group, step->operands[1]);
-    operand z = operand_of(group, step->operands[2]);
+    floats *to = register_at(group, step->results[0]), *first = register_at(group, step->operands[0]);
     switch (step->op) {
     case LR_OP_ADD: FOR_EACH_VECTOR(a + b);
     case LR_OP_SUBTRACT: FOR_EACH_VECTOR(a - b);
@@ -50,42 +64,23 @@ INLINE void calculate(lr_group *group, const lr_step *step, size_t vectors)
     case LR_OP_EXP2: FOR_EACH_VECTOR(exp2_of(a));
     case LR_OP_POWER: FOR_EACH_VECTOR(exp2_of(log2_of(a) * b));
     case LR_OP_LESS: FOR_EACH_VECTOR(choose(less(a, b), splat(1), splat(0)));
-    default: FOR_EACH_VECTOR(choose(differs(a, splat(0)), b, c));
+    case LR_OP_SELECT: FOR_EACH_VECTOR(choose(differs(a, splat(0)), b, c));
+    case LR_OP_ATTRIBUTE: lr_fetch_attribute(group, step->index, step->results, vectors); break;
+    case LR_OP_INTERPOLATE: lr_interpolate(group, step, vectors); break;
+    case LR_OP_LOOKUP: lr_sample(group, step, vectors); break;
+    case LR_OP_FACING: give_to_pixels(group, group->facing, to, vectors); break;
+    case LR_OP_FLAT: give_to_pixels(group, first + 2 * group->stride / LANES, to, vectors); break;
+    case LR_OP_POINT_COORD: memcpy(to, group->weights[0][step->index], vectors * sizeof(floats)); break;
+    case LR_STEP_TO_PIXELS: give_to_pixels(group, first, to, vectors); break;
+    case LR_STEP_TO_CORNERS: give_to_corners(first, group->stride / LANES); break;
+    default: __builtin_unreachable();
     }
-}
-
-static void give_to_pixels(lr_group *group, const void *values, lr_register result, size_t vectors)
-{
-    floats *to = register_at(group, result);
-    for (size_t i = 0; i < vectors; i++)
-        to[i] = spread(group, window_at(values, first_owner(group, group->narrow ? 0 : i)), i);
-}
-
-static void give_to_corners(lr_group *group, floats *values, size_t vectors)
-{
-    for (size_t primitives = group->stride / LANES, i = primitives; i < vectors; i++)
-        values[i] = values[i - primitives];
 }
 
 void lr_run_steps(lr_group *group, lr_rate rate, size_t vectors)
 {
     const lr_code *code = group->style->code;
-    for (const lr_step *step = code->steps + code->starts[rate]; step < code->steps + code->starts[rate + 1]; step++) {
-        const lr_register first = step->operands[0], result = step->results[0];
-        switch (step->op) {
-        case LR_OP_ATTRIBUTE: lr_fetch_attribute(group, step->index, step->results, vectors); break;
-        case LR_OP_INTERPOLATE: lr_interpolate(group, step, vectors); break;
-        case LR_OP_LOOKUP: lr_sample(group, step, vectors); break;
-        case LR_OP_FACING: give_to_pixels(group, group->facing, result, vectors); break;
-        case LR_OP_FLAT:
-            give_to_pixels(group, register_at(group, first) + 2 * group->stride / LANES, result, vectors);
-            break;
-        case LR_OP_POINT_COORD:
-            memcpy(register_at(group, result), group->weights[0][step->index], vectors * sizeof(floats));
-            break;
-        case LR_STEP_TO_PIXELS: give_to_pixels(group, register_at(group, first), result, vectors); break;
-        case LR_STEP_TO_CORNERS: give_to_corners(group, register_at(group, first), vectors); break;
-        default: calculate(group, step, vectors);
-        }
-    }
+    for (const lr_step *step = code->steps + code->starts[rate], *end = code->steps + code->starts[rate + 1];
+         step < end; step++)
+        run_step(group, step, vectors);
 }

@@ -21,8 +21,9 @@ INLINE bool has_room(lr_tile *tile, size_t stamp, floats nearest, lr_area area)
     return false;
 }
 
-void lr_forget_bounds(lr_tile *tile)
+static void start_bounds(lr_tile *tile)
 {
+    tile->bounded = true;
     for (size_t i = 0; i < TILE_STAMPS; i += LANES) store_ints(tile->bounds + i, (ints)splat(2));
 }
 
@@ -30,6 +31,7 @@ bool lr_is_hidden(lr_tile *tile, const lr_tile_entry *entry)
 {
     const lr_area area = {entry->x0, entry->y0, entry->x1, entry->y1};
     const floats nearest = splat(entry->nearest);
+    if (!tile->bounded) start_bounds(tile);
     const size_t columns = entry->x1 / STAMP_WIDTH - entry->x0 / STAMP_WIDTH + 1,
                  last = stamp_offset(area.x0, area.y1) / LANES;
     for (size_t first = stamp_offset(area.x0, area.y0) / LANES; first <= last; first += STAMP_ROW / LANES) {

@@ -169,22 +169,19 @@ static texel look_up(const lr_cpu_texture *texture, const lookup_inputs *inputs,
     return filter_levels(texture, &at, detail_of(texture, most(across, up)));
 }
 
-INLINE operand optional_operand(const lr_group *group, lr_register number)
-{
-    static const floats zeros;
-    return number == LR_NO_REGISTER ? (operand){&zeros, 0} : operand_of(group, number);
-}
+// A compiled lookup has registers in place of its values.
+INLINE operand input_of(const lr_group *group, lr_value value) { return operand_of(group, (lr_register)value); }
 
 static void fill_parts(const lr_group *group, const lr_lookup *lookup, floats *const parts[4], size_t vectors)
 {
     const lr_cpu_texture *texture = &group->style->textures[lookup->sampler];
     lookup_inputs inputs;
-    inputs.reference = optional_operand(group, lookup->reference);
+    inputs.reference = input_of(group, lookup->reference);
     UNROLLED for (int k = 0; k < 3; k++)
     {
-        inputs.coordinates[k] = optional_operand(group, lookup->coordinates[k]);
-        inputs.along[0][k] = optional_operand(group, lookup->dx[k]);
-        inputs.along[1][k] = optional_operand(group, lookup->dy[k]);
+        inputs.coordinates[k] = input_of(group, lookup->coordinates[k]);
+        inputs.along[0][k] = input_of(group, lookup->dx[k]);
+        inputs.along[1][k] = input_of(group, lookup->dy[k]);
     }
     if (texture->texel_size <= 4 && texture->sampling->kind == LR_TEXTURE_2D && !is_anisotropic(texture)) {
         lr_sample_flat(texture, &inputs, parts, vectors);

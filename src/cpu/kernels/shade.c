@@ -44,6 +44,25 @@ INLINE void find_vertices(const lr_job *job, const lr_tile_entry *entry, size_t 
     UNROLLED for (int k = 0; k < 3; k++) group->vertices[k][i] = vertices[clusters->corners[k][primitive]];
 }
 
+// A bit for each of the part's streams that the program reads for every vertex, but for the positions.
+static uint32_t streams_read(const lr_cpu_part *part, const lr_program *program)
+{
+    uint32_t streams = 0;
+    for (uint32_t left = program->attributes & ~(1u << LR_POSITION); left; left &= left - 1) {
+        int stream = count_bits(part->present & low_bits(first_bit(left)));
+        if (part->streams[stream].stride) streams |= 1u << stream;
+    }
+    return streams;
+}
+
+// Starts to fetch them. The middle corner mostly lies next to one of the others.
+INLINE void expect_attributes(const lr_cpu_part *part, uint32_t streams, const lr_group *group, size_t i)
+{
+    for (; streams; streams &= streams - 1)
+        UNROLLED for (int k = 0; k < 3; k += 2)
+            __builtin_prefetch(lr_stream_at(&part->streams[first_bit(streams)], group->vertices[k][i]));
+}
+
 // Takes primitives for as long as they can be shaded together, and returns their style.
 static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_t available)
 {
@@ -52,6 +71,7 @@ static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_
     const lr_cpu_style *style = leader->style;
     const uint64_t layout = leader->part->layout;
     const bool filled = style->filled;
+    const uint32_t wanted = streams_read(leader->part, style->pipeline->program);
     lr_group *group = &tile->group;
     group->present = leader->part->present;
     group->shape = shape_of(style->pipeline, keys[0]);
@@ -67,6 +87,7 @@ static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_
         group->matrices[i] = &job->instances[entry->instance];
         group->streams[i] = part->streams;
         group->facing[i] = (float)(~key / KEY_BACK & 1);
+        if (part->large) expect_attributes(part, wanted, group, i);
         if (key & KEY_EDGE) take_outline(group, i, key & KEY_EDGE);
     }
     group->count = i;

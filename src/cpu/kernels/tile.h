@@ -14,8 +14,8 @@
 #define lr_clear_tile AT_LEVEL(lr_clear_tile)
 #define lr_store_tile AT_LEVEL(lr_store_tile)
 #define lr_copy_out AT_LEVEL(lr_copy_out)
+#define lr_draw_view AT_LEVEL(lr_draw_view)
 #define lr_is_hidden AT_LEVEL(lr_is_hidden)
-#define lr_forget_bounds AT_LEVEL(lr_forget_bounds)
 #define lr_draw_placed AT_LEVEL(lr_draw_placed)
 #define lr_flush_placed AT_LEVEL(lr_flush_placed)
 #define lr_draw_pairs AT_LEVEL(lr_draw_pairs)
@@ -58,9 +58,8 @@ enum {
     KEY_ENTRY_SHIFT = 9,
 
     GROUP_PRIMITIVES = 80, // Three times this, and a vector, fit a register.
-    CHUNK_PIXELS = 256,
-    REGISTER_FLOATS = CHUNK_PIXELS + 16, // The excess keeps registers from sharing the cache's sets.
-
+    CHUNK_PIXELS = LR_REGISTER_LANES,
+    REGISTER_FLOATS = LR_REGISTER_LINES * LR_LINE_BYTES / sizeof(float),
 };
 
 // Some pixels of one stamp that one primitive covers.
@@ -88,7 +87,7 @@ typedef struct lr_group {
     const lr_stream *streams[GROUP_PRIMITIVES];
     uint32_t vertices[3][GROUP_PRIMITIVES];
     const lr_cpu_style *style; // Whose uniforms are in place.
-    float *registers;
+    char *memory, *registers;  // The uniforms lie between the two.
     uint32_t present;
     lr_topology shape; // After the polygon mode.
     bool narrow;       // The chunk's primitives fit one vector.
@@ -102,6 +101,7 @@ typedef struct lr_tile {
     int32_t winners[LR_CPU_SAMPLES][LR_TILE_PIXELS];
 
     float bounds[TILE_STAMPS + 16]; // No depth in each stamp is greater.
+    bool bounded;                   // They hold. Clear it whenever a depth may have grown.
 
     // Placed primitives that wait to be rasterized, corner by corner.
     quad waiting[3][LANES];
@@ -216,8 +216,10 @@ void lr_clear_tile(lr_tile *tile, const lr_cpu_view *view, uint32_t planes);
 void lr_store_tile(lr_tile *tile);
 void lr_copy_out(const lr_tile *tile, const uint32_t *plane, uint32_t *picture);
 
-// occlusion.c: whether every sample under the entry is nearer than it. Forget the bounds whenever a depth may grow.
-void lr_forget_bounds(lr_tile *tile);
+// entries.c: draws the tile's entries from `next` on that belong to the view, and returns the first that does not.
+size_t lr_draw_view(lr_tile *tile, const lr_cpu_view *view, size_t next, size_t count, uint32_t *order);
+
+// occlusion.c: whether every sample under the entry is nearer than it.
 bool lr_is_hidden(lr_tile *tile, const lr_tile_entry *entry);
 
 // forward.c: applies the depth and stencil tests to a stamp, with their writes, and returns the samples that pass.
@@ -246,6 +248,6 @@ INLINE lr_tile *begin_task(const lr_job *job, lr_cpu_worker *worker)
     tile->job = job;
     tile->samples = job->samples;
     tile->style = tile->group.style = NULL;
-    tile->group.registers = worker->registers;
+    tile->group.memory = worker->registers;
     return tile;
 }

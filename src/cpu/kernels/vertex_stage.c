@@ -27,7 +27,7 @@ static void fetch_matrices(lr_group *group)
         for (size_t row = 0; row < 3; row++) {
             floats columns[4];
             load_columns(group->matrices + first, row * sizeof(quad), columns);
-            UNROLLED for (int k = 0; k < 4; k++) register_at(group, LR_REGISTER_MATRIX + 4 * row + k)[first / LANES] =
+            UNROLLED for (int k = 0; k < 4; k++) nth_register(group, LR_REGISTER_MATRIX, 4 * row + k)[first / LANES] =
                 columns[k];
         }
 }
@@ -48,14 +48,15 @@ void lr_shade_vertices(lr_tile *tile, const lr_cpu_style *style, size_t corners)
     lr_group *group = &tile->group;
     if (group->style != style) {
         group->style = style;
-        floats *uniforms = uniforms_of(group);
+        group->registers = group->memory + (size_t)(style->code->uniform_count + 1) * LR_LINE_BYTES;
+        *register_at(group, LR_NO_REGISTER) = splat(0);
         for (size_t i = 0; i < style->code->uniform_count; i++)
-            uniforms[i] = splat(style->values[style->code->uniforms[i]]);
+            *register_at(group, lr_uniform_register(i)) = splat(style->values[style->code->uniforms[i]]);
     }
     pad(group);
     const size_t vectors = group->stride / LANES;
-    const lr_register position[] = {LR_REGISTER_POSITION, LR_REGISTER_POSITION + 1, LR_REGISTER_POSITION + 2,
-                                    LR_REGISTER_UNWANTED};
+    const lr_register position[] = {LR_REGISTER_POSITION, LR_REGISTER_POSITION + LR_REGISTER_LINES,
+                                    LR_REGISTER_POSITION + 2 * LR_REGISTER_LINES, LR_REGISTER_UNWANTED};
     fetch_matrices(group);
     lr_fetch_attribute(group, LR_POSITION, position, corners * vectors);
     lr_run_steps(group, LR_RATE_INSTANCE, vectors);

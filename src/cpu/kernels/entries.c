@@ -1,0 +1,170 @@
+// Goes through a tile's entries: runs of deferred ones nearest first, and the others in order.
+#include "cpu/kernels/primitives.h"
+
+enum { SORT_BITS = 10, LOOK_AHEAD = 8 };
+
+// Entries of large meshes that seem visible, and wait for their vertices to arrive from memory. The oldest is first.
+typedef struct pending {
+    const lr_tile_entry *entries[2];
+} pending;
+
+static void finish_drawing(lr_tile *tile)
+{
+    lr_flush_placed(tile);
+    lr_flush_stamps(tile);
+}
+
+static void take_style(lr_tile *tile, const lr_cpu_style *style)
+{
+    const lr_cpu_style *before = tile->style;
+    if (tile->waiting_count) lr_flush_placed(tile);
+    if (before && before->tests_late) lr_flush_stamps(tile); // Later tests need its depths.
+    if (!before || !before->hidable || before->view != style->view) tile->bounded = false;
+    lr_area area = tile->area = area_in_tile(tile, style->area);
+    tile->style = style;
+    tile->cropped = (area.x0 | (area.x1 + 1)) % STAMP_WIDTH || (area.y0 | (area.y1 + 1)) % STAMP_HEIGHT;
+}
+
+INLINE void take_style_of(lr_tile *tile, const lr_tile_entry *entry)
+{
+    const lr_cpu_style *style = draw_of(tile->job, entry)->style;
+    if (style != tile->style) take_style(tile, style);
+}
+
+INLINE bool is_hidden(lr_tile *tile, const lr_tile_entry *entry)
+{
+    return tile->job->shortcuts & LR_CPU_OCCLUSION && lr_is_hidden(tile, entry);
+}
+
+static void draw_entry(lr_tile *tile, const lr_tile_entry *entry)
+{
+    const int key = (int)(entry - tile->entries) << KEY_ENTRY_SHIFT;
+    take_style_of(tile, entry);
+    if (entry->placed) {
+        lr_draw_placed(tile, entry, key);
+        return;
+    }
+    if (tile->waiting_count) lr_flush_placed(tile);
+    lr_vertices vertices;
+    lr_transform_cluster(tile->job, entry, tile->origin, tile->area, &vertices);
+    if (tile->style->filled)
+        lr_draw_triangles(tile, entry, &vertices, entry->primitives, key);
+    else
+        lr_draw_outlines(tile, entry, &vertices, key);
+}
+
+// Each of these three starts to fetch what the next needs.
+
+INLINE void expect_entry(const lr_job *job, const lr_tile_entry *entry)
+{
+    if (entry->placed) {
+        __builtin_prefetch(placed_of(job, entry));
+        __builtin_prefetch(placed_of(job, entry) + 1);
+        return;
+    }
+    __builtin_prefetch(&job->instances[entry->instance]);
+    __builtin_prefetch(cluster_of(job, entry));
+}
+
+INLINE void expect_indices(const lr_job *job, const lr_tile_entry *entry)
+{
+    const lr_clusters *clusters = &draw_of(job, entry)->part->clusters;
+    const lr_cluster *cluster = cluster_of(job, entry);
+    UNROLLED for (int i = 0; i <= LR_CLUSTER_SIZE; i += 16)
+        __builtin_prefetch(clusters->vertices + cluster->first_vertex + LR_MIN(i, cluster->vertex_count));
+    UNROLLED for (int k = 0; k < 6; k++)
+        __builtin_prefetch(clusters->corners[k / 2] + cluster->first_primitive + k % 2 * cluster->primitive_count);
+}
+
+// Neighbours in the list are mostly neighbours in memory. The step is odd since a strip's two rows take turns.
+INLINE void expect_positions(const lr_job *job, const lr_tile_entry *entry)
+{
+    const lr_cpu_part *part = draw_of(job, entry)->part;
+    const lr_cluster *cluster = cluster_of(job, entry);
+    const uint32_t *vertices = part->clusters.vertices + cluster->first_vertex;
+    for (size_t i = 0; i < cluster->vertex_count; i += 3) __builtin_prefetch(lr_stream_at(part->streams, vertices[i]));
+}
+
+// `entry` may be NULL.
+static void advance(lr_tile *tile, pending *queue, const lr_tile_entry *entry)
+{
+    if (entry) expect_indices(tile->job, entry);
+    if (queue->entries[1]) expect_positions(tile->job, queue->entries[1]);
+    if (queue->entries[0]) draw_entry(tile, queue->entries[0]);
+    *queue = (pending){{queue->entries[1], entry}};
+}
+
+// It falls as depth grows, about as the logarithm of the distance does.
+INLINE uint32_t nearness(const lr_tile_entry *entry)
+{
+    float left = LR_CLAMP(1 - entry->nearest, 0x1p-24f, 1);
+    uint32_t bits;
+    memcpy(&bits, &left, sizeof bits);
+    return bits;
+}
+
+// Roughly nearest first, by one counting pass. Only speed depends on it.
+static void order_by_depth(const lr_tile_entry *entries, size_t count, uint32_t *order)
+{
+    uint32_t nearest = 0, farthest = UINT32_MAX, places[1 << SORT_BITS];
+    for (size_t i = 0; i < count; i++) {
+        nearest = LR_MAX(nearest, nearness(&entries[i]));
+        farthest = LR_MIN(farthest, nearness(&entries[i]));
+    }
+    const int bits = LR_MIN(33 - __builtin_clz((uint32_t)count), SORT_BITS);
+    const int shift = LR_MAX(32 - __builtin_clz((nearest - farthest) | 1) - bits, 0);
+    memset(places, 0, sizeof *places << bits);
+    for (size_t i = 0; i < count; i++) places[(nearest - nearness(&entries[i])) >> shift]++;
+    sum_before(places, (size_t)1 << bits);
+    for (size_t i = 0; i < count; i++) order[places[(nearest - nearness(&entries[i])) >> shift]++] = i;
+}
+
+static void draw_deferred(lr_tile *tile, size_t first, size_t count, uint32_t *order)
+{
+    const lr_job *job = tile->job;
+    const lr_tile_entry *entries = tile->entries + first;
+    const bool sorts = job->shortcuts & LR_CPU_OCCLUSION;
+    lr_area drawn = {LR_TILE_WIDTH, LR_TILE_HEIGHT, -1, -1};
+    pending queue = {0};
+    finish_drawing(tile);
+    take_style_of(tile, entries);
+    if (sorts) order_by_depth(entries, count, order);
+    for (size_t i = 0; i < count; i++) {
+        const lr_tile_entry *entry = &entries[sorts ? order[i] : i];
+        if (sorts && i + LOOK_AHEAD < count) __builtin_prefetch(&entries[order[i + LOOK_AHEAD]]);
+        if (is_hidden(tile, entry)) continue;
+        if (sorts && i + 2 < count) expect_entry(job, &entries[order[i + 2]]);
+        drawn = (lr_area){LR_MIN(drawn.x0, entry->x0), LR_MIN(drawn.y0, entry->y0), LR_MAX(drawn.x1, entry->x1),
+                          LR_MAX(drawn.y1, entry->y1)};
+        if (!entry->placed && draw_of(job, entry)->part->large)
+            advance(tile, &queue, entry);
+        else
+            draw_entry(tile, entry);
+    }
+    for (size_t i = 0; i < LR_COUNT_OF(queue.entries); i++) advance(tile, &queue, NULL);
+    lr_flush_placed(tile);
+    lr_resolve(tile, drawn, first << KEY_ENTRY_SHIFT, (first + count) << KEY_ENTRY_SHIFT);
+}
+
+static void draw_forward(lr_tile *tile, const lr_tile_entry *entry)
+{
+    take_style_of(tile, entry);
+    if (!tile->style->hidable || !is_hidden(tile, entry)) draw_entry(tile, entry);
+}
+
+size_t lr_draw_view(lr_tile *tile, const lr_cpu_view *view, size_t next, size_t count, uint32_t *order)
+{
+    const lr_tile_entry *entries = tile->entries;
+    while (next < count && entries[next].draw < view->end_draw) {
+        if (next + LOOK_AHEAD < count) expect_entry(tile->job, &entries[next + LOOK_AHEAD]);
+        size_t end = next;
+        while (end < count && entries[end].draw < view->end_draw && entries[end].deferred) end++;
+        if (end > next)
+            draw_deferred(tile, next, end - next, order);
+        else
+            draw_forward(tile, &entries[end++]);
+        next = end;
+    }
+    finish_drawing(tile);
+    return next;
+}
