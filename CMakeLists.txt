@@ -23,8 +23,7 @@ endif()
 
 if(LARCH_EXAMPLES)
   add_subdirectory(examples)
-  add_executable(bench_crowds bench/scenes/crowds.c)
-  target_link_libraries(bench_crowds PRIVATE larch::larch)
+  add_subdirectory(bench)
 endif()
 
 if(LARCH_TESTS)

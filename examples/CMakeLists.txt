@@ -2,13 +2,8 @@
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 file(GLOB programs CONFIGURE_DEPENDS *.c)
 
-if(support_sources)
-  add_library(examples_support STATIC ${support_sources})
-  target_link_libraries(examples_support PUBLIC larch::larch)
-else()
-  add_library(examples_support INTERFACE)
-  target_link_libraries(examples_support INTERFACE larch::larch)
-endif()
+add_library(examples_support STATIC ${support_sources})
+target_link_libraries(examples_support PUBLIC larch::larch m)
 
 foreach(source ${programs})
   get_filename_component(name ${source} NAME_WE)
@@ -16,3 +11,5 @@ foreach(source ${programs})
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(example_${name} PRIVATE examples_support)
 endforeach()
+
+add_subdirectory(qt)

@@ -1,0 +1,16 @@
+# The emboss scene in a Qt widget, where there is a C++ compiler and Qt 6.
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+  return()
+endif()
+enable_language(CXX)
+find_package(Qt6 QUIET COMPONENTS Widgets OpenGLWidgets)
+if(NOT Qt6_FOUND)
+  return()
+endif()
+
+add_executable(example_qt main.cpp ../emboss.c)
+set_target_properties(example_qt PROPERTIES OUTPUT_NAME qt_emboss RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+target_compile_definitions(example_qt PRIVATE EMBOSS_WITHOUT_MAIN)
+target_link_libraries(example_qt PRIVATE examples_support Qt6::Widgets Qt6::OpenGLWidgets)

@@ -1,0 +1,84 @@
+// The models of props.h, each a list of shapes.
+#include "props.h"
+
+typedef struct part {
+    lr_shape_kind shape;
+    lr_vec3 position, size; // The size is the shape's whole extent, before it is turned.
+    double degrees_about_x;
+    lr_color color;
+    bool paired; // It has a twin on the model's other side.
+} part;
+
+static lr_node *assemble(lr_context *context, const part *parts, size_t count, lr_vec3 mirror)
+{
+    lr_node *model = lr_group_create(context);
+    for (const part *one = parts; one < parts + count; one++)
+        for (int twin = 0; twin <= one->paired; twin++) {
+            lr_shape_desc shape = lr_default_shape_desc(one->shape);
+            shape.radius = 0.5;
+            shape.segments = 24;
+            shape.rows = 12;
+            shape.placement =
+                lr_mat4_compose(one->position, lr_quat_from_axis((lr_vec3){1, 0, 0}, one->degrees_about_x), one->size);
+            if (twin) shape.placement = lr_mat4_multiply(lr_mat4_scaling(mirror), shape.placement);
+            lr_state_set_color(lr_node_state(lr_add_child(model, lr_shape_create(context, &shape))), one->color);
+        }
+    return model;
+}
+
+// clang-format off
+#define WHITE {1, 1, 1, 1}
+#define DARK {0.2f, 0.2f, 0.24f, 1}
+#define RED {1, 0.25f, 0.15f, 1}
+#define PINK {1, 0.68f, 0.66f, 1}
+#define GLASS {0.3f, 0.6f, 0.9f, 1}
+
+static const part TRUCK[] = {
+    {LR_SHAPE_BOX, {0, 0, 1}, {7.4, 1.9, 0.45}, 0, WHITE, false},
+    {LR_SHAPE_BOX, {2.6, 0, 2.15}, {2, 2.3, 1.9}, 0, WHITE, false},
+    {LR_SHAPE_BOX, {2.9, 0, 2.55}, {1.45, 2.35, 0.75}, 0, DARK, false},
+    {LR_SHAPE_CAPSULE, {3.8, 0, 1}, {0.45, 0.45, 1.3}, 90, WHITE, false},
+    {LR_SHAPE_CYLINDER, {1.3, 0.9, 2.5}, {0.25, 0.25, 2.6}, 0, WHITE, true},
+    {LR_SHAPE_BOX, {-1.4, 0, 2.15}, {4.8, 2.6, 1.4}, 0, WHITE, false},
+    {LR_SHAPE_SPHERE, {-1.4, 0, 2.85}, {4.4, 2.4, 1.9}, 0, WHITE, false},
+    {LR_SHAPE_TORUS, {2.5, 1.15, 0.7}, {0.95, 0.95, 1.1}, 90, DARK, true},
+    {LR_SHAPE_TORUS, {-1.1, 1.15, 0.7}, {0.95, 0.95, 1.1}, 90, DARK, true},
+    {LR_SHAPE_TORUS, {-2.7, 1.15, 0.7}, {0.95, 0.95, 1.1}, 90, DARK, true},
+};
+
+static const part AIRCRAFT[] = {
+    {LR_SHAPE_SPHERE, {0, -1, 0}, {1.3, 4.6, 1.4}, 0, WHITE, false},
+    {LR_SHAPE_CONE, {0, 0.9, 0.05}, {1.15, 1.2, 4.6}, -90, WHITE, false},
+    {LR_SHAPE_SPHERE, {0, -1.5, 0.5}, {0.85, 1.7, 0.85}, 0, GLASS, false},
+    {LR_SHAPE_SPHERE, {0, -0.8, 0}, {9.6, 1.6, 0.24}, 0, RED, false},
+    {LR_SHAPE_SPHERE, {0, 3.5, 0.1}, {3.2, 0.85, 0.14}, 0, RED, false},
+    {LR_SHAPE_SPHERE, {0, 3.6, 0.65}, {0.14, 0.85, 1.6}, -20, RED, false},
+    {LR_SHAPE_CONE, {0, -3.3, 0}, {0.5, 0.5, 0.6}, 90, RED, false},
+    {LR_SHAPE_SPHERE, {0, -3.35, 0}, {2, 0.06, 0.2}, 0, DARK, false},
+};
+
+static const part COW[] = {
+    {LR_SHAPE_SPHERE, {0, 0, 2.3}, {4.2, 2.1, 2.1}, 0, WHITE, false},
+    {LR_SHAPE_SPHERE, {-0.6, 0.36, 2.6}, {1.7, 1.4, 1.4}, 0, DARK, true},
+    {LR_SHAPE_SPHERE, {0.9, 0.42, 2.2}, {1.2, 1.2, 1.1}, 0, DARK, true},
+    {LR_SHAPE_SPHERE, {2.3, 0, 3}, {1.5, 1.15, 1.25}, 0, WHITE, false},
+    {LR_SHAPE_SPHERE, {2.95, 0, 2.75}, {0.8, 0.9, 0.7}, 0, PINK, false},
+    {LR_SHAPE_SPHERE, {2.7, 0.36, 3.25}, {0.2, 0.2, 0.2}, 0, DARK, true},
+    {LR_SHAPE_SPHERE, {2, 0.72, 3.25}, {0.2, 0.7, 0.35}, 0, DARK, true},
+    {LR_SHAPE_CONE, {2.2, 0.35, 3.65}, {0.22, 0.22, 0.6}, -25, WHITE, true},
+    {LR_SHAPE_CAPSULE, {1.15, 0.5, 0.9}, {0.5, 0.5, 1.1}, 0, WHITE, true},
+    {LR_SHAPE_CAPSULE, {-1.2, 0.5, 0.9}, {0.55, 0.55, 1.1}, 0, WHITE, true},
+    {LR_SHAPE_SPHERE, {-0.6, 0, 1.35}, {0.9, 0.8, 0.7}, 0, PINK, false},
+    {LR_SHAPE_CAPSULE, {-2.12, 0, 1.8}, {0.14, 0.14, 0.7}, 0, DARK, false},
+};
+// clang-format on
+
+lr_node *prop_truck(lr_context *context)
+{
+    return assemble(context, TRUCK, sizeof TRUCK / sizeof *TRUCK, (lr_vec3){1, -1, 1});
+}
+lr_node *prop_aircraft(lr_context *context)
+{
+    return assemble(context, AIRCRAFT, sizeof AIRCRAFT / sizeof *AIRCRAFT, (lr_vec3){-1, 1, 1});
+}
+lr_node *prop_cow(lr_context *context) { return assemble(context, COW, sizeof COW / sizeof *COW, (lr_vec3){1, -1, 1}); }
