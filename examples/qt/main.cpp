@@ -11,6 +11,7 @@ extern "C" {
 #include <QFormLayout>
 #include <QHBoxLayout>
 #include <QOpenGLWidget>
+#include <QShortcut>
 #include <QSlider>
 
 class SceneWidget : public QOpenGLWidget
@@ -91,6 +92,7 @@ static int show(emboss_scene *scene, const lr_viewer_desc &view)
     auto *layout = new QHBoxLayout(&window);
     layout->addWidget(new SceneWidget(scene->root, view.render), 1);
     layout->addLayout(form);
+    QObject::connect(new QShortcut(Qt::Key_Escape, &window), &QShortcut::activated, &window, &QWidget::close);
     window.show();
     return QApplication::exec();
 }
