@@ -87,6 +87,7 @@ static const lr_backend_class backend_class = {
 static void ask_limits(lr_gl *gl)
 {
     int version = epoxy_gl_version();
+    gl->fine_viewports = version >= 41;
     gl->multi_draw = version >= 43;
     gl->anisotropy = version >= 46 || epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic");
     gl->compression = epoxy_has_gl_extension("GL_EXT_texture_compression_s3tc");

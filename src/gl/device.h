@@ -123,6 +123,7 @@ typedef struct lr_gl_bindings {
     const lr_gl_program *program, *arrays_program;
     const lr_gl_pool *pool;
     uint64_t raster_hash;
+    bool shifted; // The viewport, for points.
     GLuint textures[LR_MAX_SAMPLERS], samplers[LR_MAX_SAMPLERS];
 } lr_gl_bindings;
 
@@ -131,7 +132,7 @@ typedef struct lr_gl {
     lr_context *context;
     struct lr_egl *egl; // NULL on a host's context.
     char name[128];
-    bool software, multi_draw, anisotropy, compression;
+    bool software, multi_draw, fine_viewports, anisotropy, compression;
     int block_alignment, max_samples, max_side;
     float max_line_width;
 

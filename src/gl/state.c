@@ -61,6 +61,7 @@ void lr_gl_begin_pass(lr_gl *gl, const lr_pass *pass)
     lr_rect box = pass->viewport;
     lr_color color = pass->clear_color;
     glViewport(box.x, box.y, box.width, box.height);
+    gl->bound.shifted = false;
     lr_gl_unmask(gl);
     if (!pass->clear) return;
     cut_to(box);
@@ -102,9 +103,19 @@ static void apply_colors(const lr_raster *raster)
     glBlendColor(raster->blend_color.r, raster->blend_color.g, raster->blend_color.b, raster->blend_color.a);
 }
 
+// Classic OpenGL rounds a point that lies halfway between two places upwards, and the core profile's squares go down.
+// A shift of one step of the rasterizer's grid, where viewports take fractions, restores the rule.
+static void shift_points(lr_gl *gl, lr_rect box, bool points)
+{
+    if (gl->bound.shifted == points || !gl->fine_viewports) return;
+    float shift = (gl->bound.shifted = points) ? 1.0f / 256 : 0;
+    glViewportIndexedf(0, (float)box.x + shift, (float)box.y + shift, (float)box.width, (float)box.height);
+}
+
 void lr_gl_apply_raster(lr_gl *gl, const lr_pass *pass, const lr_pipeline *pipeline)
 {
     const lr_raster *raster = &pipeline->raster;
+    shift_points(gl, pass->viewport, pipeline->topology == LR_TOPOLOGY_POINTS);
     if (gl->bound.raster_hash == pipeline->raster_hash) return;
     gl->bound.raster_hash = pipeline->raster_hash;
     enable(GL_DEPTH_TEST, raster->depth_test);
