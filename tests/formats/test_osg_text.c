@@ -367,6 +367,15 @@ static void shared_arrays_and_indices_stay_shared(void **state)
     assert_int_equal(triangles(root), 3);
 }
 
+static void a_camera_may_inherit_its_clearing(void **state)
+{
+    lr_node *root =
+        load(*state, 161, "osg::Camera { # ClearMask DEPTH ClearColor 1 0 0 1 InheritanceMask CULL_MASK|CLEAR_COLOR }");
+    const lr_camera_desc *desc = lr_node_desc(root, LR_NODE_CAMERA);
+    assert_int_equal(desc->clear.buffers, LR_CLEAR_DEPTH);
+    assert_near(desc->clear.color.b, 0.4, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -388,6 +397,7 @@ int main(void)
         CONTEXT_TEST(typed_uniforms_and_texture_biases_are_read),
         CONTEXT_TEST(a_refused_value_is_a_warning),
         CONTEXT_TEST(shapes_become_meshes),
+        CONTEXT_TEST(a_camera_may_inherit_its_clearing),
         CONTEXT_TEST(shared_arrays_and_indices_stay_shared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -145,6 +145,7 @@ static void assert_same_descs(const lr_node *a, const lr_node *b)
         break;
     case LR_NODE_CAMERA:
         SAME(lr_camera_desc, view);
+        if (!LR_NODE_DATA(lr_camera_desc, a)->keep_view) SAME(lr_camera_desc, clear);
         SAME(lr_camera_desc, pixels);
         SAME(lr_camera_desc, anchor);
         SAME(lr_camera_desc, order);

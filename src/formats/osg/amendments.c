@@ -54,7 +54,8 @@ AMENDMENT(pbr,
 AMENDMENT(texture,
     PART(lr_texture, "role", role, INT, 1, "color normal metallic_roughness occlusion emissive distance_field"),
     PART(lr_texture, "texcoords", texcoords, INT, 1),
-    PART(lr_texture, "strength", strength, FLOAT, 1));
+    PART(lr_texture, "strength", strength, FLOAT, 1),
+    PART(lr_texture, "stays_bound", stays_bound, BOOL, 1));
 AMENDMENT(texgen,
     PART(lr_texgen, "forward_only", forward_only, BOOL, 1));
 AMENDMENT(light,

@@ -57,7 +57,7 @@ lr_osg_object *lr_osg_export_target(lr_osg_export *export, const lr_image *image
 
 // Gives an object with an osg::Geometry's fields the mesh's arrays and primitive sets, which it borrows, and returns
 // it.
-lr_osg_object *lr_osg_export_mesh(lr_osg_export *export, const lr_mesh *mesh, lr_osg_object *geometry);
+lr_osg_object *lr_osg_export_mesh(lr_osg_export *export, const lr_mesh *mesh, lr_osg_object *object);
 
 // The object that was remembered under a key, or NULL. The second returns the object.
 lr_osg_object *lr_osg_exported(const lr_osg_export *export, uint64_t key);
@@ -71,8 +71,8 @@ typedef struct lr_osg_stand_in {
 } lr_osg_stand_in;
 
 // A new state set, with amendments that undo the stand-ins. `state` may be NULL.
-lr_osg_object *lr_osg_export_altered_state(lr_osg_export *export, const lr_state *state,
-                                           const lr_osg_stand_in *stand_ins, size_t count);
+lr_osg_object *lr_osg_export_altered_state(lr_osg_export *export, const lr_state *state, const lr_osg_stand_in *wanted,
+                                           size_t count);
 
 // The attribute for a setting that has a value, or NULL if OpenSceneGraph has none.
 lr_osg_object *lr_osg_export_attribute(lr_osg_export *export, const lr_entry *entry);

@@ -10,6 +10,16 @@ static lr_clear_desc clear_of(const lr_osg_object *object)
                            (uint32_t)lr_osg_get_integer(object, "ClearMask") & CLEARED_BUFFERS};
 }
 
+// What a camera inherits is taken to be the viewer's default.
+static lr_clear_desc camera_clear_of(const lr_osg_object *object)
+{
+    lr_clear_desc clear = clear_of(object);
+    int64_t inherited = lr_osg_get_integer(object, "InheritanceMask");
+    if (inherited & LR_OSG_INHERITS_CLEAR_COLOR) clear.color = (lr_color){0.2f, 0.2f, 0.4f, 1};
+    if (inherited & LR_OSG_INHERITS_CLEAR_MASK) clear.buffers = LR_CLEAR_COLOR | LR_CLEAR_DEPTH;
+    return clear;
+}
+
 // Gives the number of images and textures that the file attaches.
 static size_t attach_images(lr_osg_import *import, const lr_osg_object *object, lr_camera_desc *desc)
 {
@@ -46,7 +56,7 @@ static lr_node *make_camera(lr_osg_import *import, lr_osg_object *object)
     desc.order = (lr_camera_order)lr_osg_integer(order, 0);
     desc.order_number = (int)lr_osg_integer(order, 1);
     desc.viewport = lr_osg_rect_of(lr_osg_get_object(object, "Viewport"));
-    desc.clear = clear_of(object);
+    desc.clear = camera_clear_of(object);
     desc.clear_depth = lr_osg_get_number(object, "ClearDepth");
     desc.clear_stencil = lr_osg_get_int(object, "ClearStencil");
     lr_osg_read_amendment(import, object, &lr_osg_camera_amendment, &desc);
@@ -122,7 +132,7 @@ const lr_osg_class lr_osg_camera_classes[] = {
         LR_OSG_PLAIN("FinalDrawCallback", "object?"),
         LR_OSG_PLAIN("InheritanceMaskActionOnAttributeSetting", "enum",
                      .names = "DISABLE_ASSOCIATED_INHERITANCE_MASK_BIT DO_NOT_MODIFY_INHERITANCE_MASK", .since = 123),
-        LR_OSG_PLAIN("InheritanceMask", "flags", "2147483647", INHERITED_SETTINGS, .since = 123),
+        LR_OSG_PLAIN("InheritanceMask", "flags", .names = INHERITED_SETTINGS, .since = 123, .kept = true),
         LR_OSG_PLAIN("ImplicitBufferAttachmentRenderMask", "flags", "4294967295", IMPLICIT_BUFFERS, .since = 140),
         LR_OSG_PLAIN("ImplicitBufferAttachmentResolveMask", "flags", "4294967295", IMPLICIT_BUFFERS, .since = 140))),
     LR_OSG_CLASS("osg::Projection", "osg::Node osg::Group", .make_node = make_projection, LR_OSG_FIELDS(

@@ -150,6 +150,7 @@ static lr_osg_object *export_camera(lr_osg_export *export, const lr_node *node)
         AMEND(camera, desc);
     if (only_projects) return SET_VECTOR("Matrix", projection), object;
     SET("ReferenceFrame", desc->absolute);
+    SET("InheritanceMask", LR_OSG_INHERITS_ALL & ~(LR_OSG_INHERITS_CLEAR_COLOR | LR_OSG_INHERITS_CLEAR_MASK));
     SET("ClearDepth", desc->clear_depth);
     SET("ClearStencil", desc->clear_stencil);
     SET("TransformOrder", desc->apply_after);

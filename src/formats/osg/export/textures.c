@@ -105,6 +105,7 @@ lr_osg_object *lr_osg_export_texture(lr_osg_export *export, const lr_texture *te
     SET("ShadowComparison", texture->compares);
     SET("ShadowCompareFunc", texture->depth_compare);
     SET("LODBias", texture->lod_bias);
-    if (texture->role != LR_ROLE_COLOR || texture->texcoords >= 0 || texture->strength != 1) AMEND(texture, texture);
+    if (texture->role != LR_ROLE_COLOR || texture->texcoords >= 0 || texture->strength != 1 || !texture->stays_bound)
+        AMEND(texture, texture);
     return object;
 }
