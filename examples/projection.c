@@ -34,6 +34,6 @@ int main(int argc, char **argv)
 
     lr_viewpoint *viewpoint = &app.view.render.viewpoint;
     viewpoint->eye = (lr_vec3){2, -3, 1.4};
-    *viewpoint = lr_viewpoint_zoom(lr_viewpoint_frame(*viewpoint, lr_node_bound(root), 1), 0.7);
+    *viewpoint = lr_viewpoint_zoom(lr_viewpoint_frame(*viewpoint, lr_node_bound(root), 1), 0.8);
     return example_finish(&app, root);
 }

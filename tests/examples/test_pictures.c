@@ -65,7 +65,7 @@ static void saved_scenes_give_their_own_pictures(void **state)
         lr_render_desc desc = lr_default_render_desc();
         desc.backend = LR_BACKEND_CPU;
         desc.viewpoint =
-            i == 1 ? lr_viewpoint_zoom(lr_viewpoint_frame(viewpoints[i], lr_node_bound(scene), 1), 0.7) : viewpoints[i];
+            i == 1 ? lr_viewpoint_zoom(lr_viewpoint_frame(viewpoints[i], lr_node_bound(scene), 1), 0.8) : viewpoints[i];
         assert_near(share_differing(lr_render(scene, &desc, NULL), load_picture(*state, temporary_path("own.png")), 4),
                     0, 0.0005);
     }
