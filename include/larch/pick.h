@@ -23,6 +23,7 @@ typedef struct lr_hit {
 // A picker follows the scene's edits, and prepares each mesh when a segment first comes near it.
 //
 // Both faces of a triangle are hit. What a switch, a sequence or a mask hides is not, nor what is under a camera node.
+// Paged tiles are loaded along each segment, down to the finest, and a hit in one lasts until the next pick.
 // With no view, an LOD offers its finest child, and billboards stand unturned. Release it with lr_release.
 LR_API lr_picker *lr_picker_create(lr_node *root);
 

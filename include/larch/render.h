@@ -75,6 +75,9 @@ typedef struct lr_render_desc {
     bool shadows;                 // Every directional and spot light casts them. A scene with none gets a sun.
     double lod_scale;             // Starts as 1. More chooses coarser levels of detail.
     double small_feature;         // What is fewer pixels wide than this is left out. Starts as 2.
+    // The most bytes for paged tiles: where those in sight need more, coarser levels stand in. With 0, as it starts,
+    // all that are in sight stay, and others up to 1 GiB in all.
+    uint64_t memory;
 } lr_render_desc;
 
 LR_API lr_render_desc lr_default_render_desc(void);
@@ -109,7 +112,7 @@ LR_API bool lr_renderer_draw_into(lr_renderer *renderer, const lr_render_desc *d
 LR_API bool lr_renderer_needs_frame(lr_renderer *renderer);
 
 // The nearest triangle under a point of the latest frame; a pixel's centre is at its half. False for a miss, and for a
-// failure, which lr_last_error then explains.
+// failure, which lr_last_error then explains. It loads the finest paged tiles there, and so may wait for files.
 LR_API bool lr_renderer_pick(lr_renderer *renderer, double x, double y, lr_hit *hit);
 
 // For the id of a hit, or one in a picture of ids: writes the nodes from the root to the mesh node, if `capacity` is
@@ -123,8 +126,10 @@ typedef struct lr_statistics {
     uint64_t frames;         // Drawn so far.
     uint64_t instances;      // Meshes that culling left, each counted once for each place in which it shows.
     uint64_t batches;
-    uint64_t triangles;                 // Of those instances.
-    double update_ms, cull_ms, draw_ms; // On the calling thread's clock.
+    uint64_t triangles;                   // Of those instances.
+    uint64_t tiles_pending, tiles_loaded; // Paged tiles that are on their way, and in the scene.
+    uint64_t memory;                      // The bytes that the loaded ones count for in the budget.
+    double update_ms, cull_ms, draw_ms;   // On the calling thread's clock.
 } lr_statistics;
 
 LR_API lr_statistics lr_renderer_statistics(const lr_renderer *renderer);

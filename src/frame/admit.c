@@ -4,12 +4,24 @@
 
 enum { MESHES_IN_A_TASK = 16 };
 
-static lr_verdict note_sighting(lr_frame *frame, const lr_occurrence *occurrence, const lr_item *item)
+// A coarse level is further overdue than the finer ones inside it, and a near tile than a far one.
+static float priority_of(const lr_frame *frame, const lr_site *site)
 {
-    float radius = (item->farthest - item->nearest) / 2, distance = (item->farthest + item->nearest) / 2;
-    lr_sighting sighting = {lr_site_at(frame, occurrence->site)->node, 1};
-    if (occurrence->extent[0] >= 0 && radius > 0) sighting.priority = radius / fmaxf(distance, radius / 1024);
-    return LR_PUSH(frame->context, &frame->builder->sightings, sighting) ? LR_LEFT_OUT : LR_OUT_OF_MEMORY;
+    const double most = 1e6;
+    const lr_site *parent = lr_site_at(frame, site->parent);
+    if (parent->kind != LR_NODE_LOD) return (float)most;
+    const lr_slot *slot = &frame->scene.gates.items[site->gate].slot;
+    double measure = frame->scene.details.items[parent->record].measure;
+    bool by_size = LR_NODE_DATA(lr_lod_desc, parent->node)->measure == LR_LOD_PIXELS;
+    return (float)fmax(fmin(by_size ? measure / slot->range.min : slot->range.max / measure, most), 1 / most);
+}
+
+bool lr_sight_proxy(lr_frame *frame, const lr_occurrence *occurrence)
+{
+    const lr_site *site = lr_site_at(frame, occurrence->site), *outer = lr_site_at(frame, site->parent);
+    while (outer->node && !(outer->traits & LR_TRAIT_DEFERRED)) outer = lr_site_at(frame, outer->parent);
+    lr_sighting sighting = {site->node, outer->node ? outer->node->object.id : 0, priority_of(frame, site)};
+    return LR_PUSH(frame->context, &frame->builder->sightings, sighting);
 }
 
 static lr_verdict use_generated(lr_frame *frame, const lr_geometry *geometry, lr_item *item)
@@ -41,11 +53,13 @@ static lr_verdict generate(lr_frame *frame, const lr_eye *eye, const lr_occurren
 lr_verdict lr_admit(lr_frame *frame, const lr_lens *lens, lr_item *item)
 {
     lr_occurrence *occurrence = &frame->scene.occurrences.items[item->occurrence];
+    if (lens->proxies_only && !(occurrence->flags & LR_OCCURRENCE_PROXY)) return LR_LEFT_OUT;
     if (!lr_gate_is_open(frame, lens->eye, lens->eye->mask, occurrence->gate)) return LR_LEFT_OUT;
     // These are made for the eye, and would be wrong for a light.
     if (lens->from_eye && occurrence->flags & (LR_OCCURRENCE_PROXY | LR_OCCURRENCE_GENERATED | LR_OCCURRENCE_PLACED))
         return LR_LEFT_OUT;
-    if (occurrence->flags & LR_OCCURRENCE_PROXY) return note_sighting(frame, occurrence, item);
+    if (occurrence->flags & LR_OCCURRENCE_PROXY)
+        return lr_sight_proxy(frame, occurrence) ? LR_LEFT_OUT : LR_OUT_OF_MEMORY;
 
     lr_verdict verdict = LR_DRAWN;
     if (occurrence->flags & LR_OCCURRENCE_GENERATED) {

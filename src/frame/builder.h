@@ -30,6 +30,7 @@ typedef struct lr_lens {
     lr_mat4 projection;
     lr_rect viewport;
     double small_feature;
+    bool proxies_only;
     float nearest, farthest; // Results: the depths of what was seen.
 } lr_lens;
 
@@ -40,6 +41,13 @@ typedef struct lr_item {
     uint32_t special; // Not 0 if it has yet to be admitted.
     float nearest, farthest;
 } lr_item;
+
+// A proxy that is loaded when seen, and that a view or a ray has reached. It is wanted if it has no child.
+typedef struct lr_sighting {
+    lr_node *proxy;
+    uint32_t outer; // The id of the nearest such proxy above it, or 0.
+    float priority; // How many times over its LOD's measure has passed the point at which it is wanted.
+} lr_sighting;
 
 // Beside each environment.
 typedef struct lr_environment_notes {
@@ -65,6 +73,7 @@ typedef struct lr_shadow_map {
 
 struct lr_builder {
     lr_frame_view view;
+    bool picking; // Paged LODs then choose their finest children.
     LR_LIST(lr_eye) eyes;
 
     // The current stage's, followed for a while by a shadow map's.
@@ -149,6 +158,8 @@ bool lr_cull(lr_frame *frame, lr_lens *lens);
 typedef enum lr_verdict { LR_DRAWN, LR_DRAWN_WITHOUT_DEPTHS, LR_LEFT_OUT, LR_OUT_OF_MEMORY } lr_verdict;
 lr_verdict lr_admit(lr_frame *frame, const lr_lens *lens, lr_item *item);
 bool lr_flatten_admitted(lr_frame *frame);
+// Its gate must have been asked.
+bool lr_sight_proxy(lr_frame *frame, const lr_occurrence *occurrence);
 
 // sort.c
 // Puts the order as its stage must draw it, and gives its styles their environments.
@@ -160,7 +171,7 @@ bool lr_group_items(lr_frame *frame, size_t first);
 bool lr_light_stages(lr_frame *frame);
 // Adds a copy of an environment, or with LR_NO_ENVIRONMENT an empty one.
 bool lr_add_environment(lr_frame *frame, uint32_t original, uint32_t *index);
-bool lr_environment_for(lr_frame *frame, const lr_placement *placement, uint32_t *index);
+bool lr_environment_for(lr_frame *frame, const lr_destination *destination, uint32_t *index);
 
 // shadows.c
 // Draws the maps that an environment's lights want, unless the stage has them already, and gives it its key.
@@ -177,5 +188,7 @@ bool lr_cast_segments(lr_frame *frame, const lr_eye *eye, uint32_t mask, const l
                       lr_hit *hits, lr_error *error);
 
 // stages.c
+// Finds only the sightings.
+bool lr_survey(lr_frame *frame);
 const lr_draw_list *lr_build_list(lr_frame *frame);
 void lr_free_builder(lr_frame *frame);

@@ -84,6 +84,7 @@ typedef struct lr_gate {
     lr_slot slot;
     uint64_t serial; // Of the view that `open` is known for.
     bool open;
+    bool sighted; // Its proxy, by one of the current rays.
     uint32_t site, child_index, parent;
 } lr_gate;
 
@@ -123,13 +124,13 @@ typedef struct lr_chain {
 enum { LR_BIN_DEPTH = 8 };
 
 // Where a style is drawn. It has no padding.
-typedef struct lr_placement {
+typedef struct lr_destination {
     uint32_t layer;
     uint32_t scope; // The site of the innermost node that lights, projects on or clips its children, or 0.
     // The numbers of the nested bins, with 1 added unless they are negative, and then zeros: so they sort as drawn.
     int32_t bins[LR_BIN_DEPTH];
     uint32_t sort; // An lr_bin_sort.
-} lr_placement;
+} lr_destination;
 
 typedef struct lr_variant lr_variant;
 
@@ -138,7 +139,7 @@ typedef struct lr_style {
     lr_settings settings;
     lr_variant *variants; // Its pipelines.
     uint64_t key;         // In the frame's map.
-    lr_placement placement;
+    lr_destination destination;
     uint32_t references;
     bool has_shader, reads_clock, casts_shadow, receives_shadow, idle;
     // In the current view.
@@ -221,6 +222,7 @@ typedef struct lr_compiled {
     lr_indices edited_sites, edited_meshes;
     lr_indices edited_states;            // Their ids.
     lr_indices idle_styles, idle_meshes; // Those that lost their last user. Each has room for all.
+    size_t proxy_count;                  // Of those that are loaded when seen.
     size_t moves;                        // Occurrences moved in this update.
     bool unbounded;                      // The boxes are out of date, and views must do without them.
     size_t repeats;                      // Sites of nodes that had one already, since paths were last counted.
@@ -229,6 +231,7 @@ typedef struct lr_compiled {
 } lr_compiled;
 
 typedef struct lr_builder lr_builder;
+typedef struct lr_pager lr_pager;
 
 struct lr_frame {
     lr_context *context;
@@ -250,6 +253,7 @@ struct lr_frame {
     LR_LIST(lr_texture_record *) new_textures;
     LR_LIST(lr_component *) workers;
     lr_builder *builder;
+    lr_pager *pager; // NULL until a proxy has been sighted.
     lr_frame_statistics statistics;
 };
 
@@ -273,7 +277,7 @@ static inline lr_style *lr_style_of(const lr_frame *frame, uint32_t chain)
 
 static inline lr_layer *lr_layer_of(const lr_frame *frame, uint32_t chain)
 {
-    return &frame->scene.layers.items[lr_style_of(frame, chain)->placement.layer];
+    return &frame->scene.layers.items[lr_style_of(frame, chain)->destination.layer];
 }
 
 // An object's entry in `by_object`, which is made if need be. NULL when memory runs out.
@@ -369,6 +373,7 @@ bool lr_set_overrides(lr_frame *frame, const lr_overrides *overrides);
 
 // textures.c
 lr_texture_record *lr_hold_texture(lr_frame *frame, lr_image *const images[6]);
+lr_texture_record *lr_find_texture(const lr_frame *frame, lr_image *image);
 void lr_release_texture(lr_frame *frame, lr_texture_record *record);
 // Makes *record that of an image, or NULL for none.
 bool lr_set_target(lr_frame *frame, lr_texture_record **record, lr_image *image);

@@ -24,14 +24,29 @@ static lr_mat4 world_at(const lr_tick *tick, double time)
     return world_of(own->frame, own->site, time);
 }
 
+static bool is_on(const lr_tick *tick)
+{
+    const caller *own = tick->caller;
+    for (uint32_t index = own->site; index;) {
+        const lr_site *site = lr_site_at(own->frame, index);
+        index = site->parent;
+        bool switched = lr_site_at(own->frame, index)->kind == LR_NODE_SWITCH;
+        if (!site->node->mask || (switched && !own->frame->scene.gates.items[site->gate].slot.on)) return false;
+    }
+    return true;
+}
+
 // A hook may remove components, its own among them.
 static void run_hooks(lr_frame *frame, bool finish)
 {
     const lr_indices *callers = &frame->scene.callers;
     for (size_t i = 0; i < callers->count; i++) {
         caller own = {frame, callers->items[i]};
-        lr_tick tick = {
-            .time = frame->time, .node = lr_site_at(frame, own.site)->node, .world_at = world_at, .caller = &own};
+        lr_tick tick = {.time = frame->time,
+                        .node = lr_site_at(frame, own.site)->node,
+                        .world_at = world_at,
+                        .is_on = is_on,
+                        .caller = &own};
         for (size_t k = 0; k < tick.node->extras->components.count; k++) {
             lr_component *component = tick.node->extras->components.items[k];
             void (*hook)(lr_component *, const lr_tick *) =

@@ -96,25 +96,25 @@ bool lr_add_environment(lr_frame *frame, uint32_t original, uint32_t *index)
     return true;
 }
 
-bool lr_environment_for(lr_frame *frame, const lr_placement *placement, uint32_t *index)
+bool lr_environment_for(lr_frame *frame, const lr_destination *destination, uint32_t *index)
 {
     lr_builder *builder = frame->builder;
-    if (!placement->scope) {
-        *index =
-            builder->eyes.items[builder->eyes.items[frame->scene.layers.items[placement->layer].eye].stage].environment;
+    if (!destination->scope) {
+        *index = builder->eyes.items[builder->eyes.items[frame->scene.layers.items[destination->layer].eye].stage]
+                     .environment;
         return true;
     }
-    const lr_site *site = lr_site_at(frame, placement->scope);
+    const lr_site *site = lr_site_at(frame, destination->scope);
     lr_chain *chain = &frame->scene.chains.items[site->chain];
     if (chain->serial != (uint32_t)frame->serial) {
         uint32_t outer;
-        if (!lr_environment_for(frame, &lr_style_of(frame, chain->parent)->placement, &outer) ||
+        if (!lr_environment_for(frame, &lr_style_of(frame, chain->parent)->destination, &outer) ||
             !lr_add_environment(frame, outer, &chain->environment))
             return false;
         lr_environment *environment = &builder->environments.items[chain->environment];
-        if (site->kind == LR_NODE_LIGHT) give_light(frame, chain->environment, placement->scope);
-        if (site->kind == LR_NODE_PROJECTOR) give_projector(frame, environment, placement->scope);
-        if (site->kind == LR_NODE_CLIP) give_planes(frame, environment, placement->scope, UINT8_MAX);
+        if (site->kind == LR_NODE_LIGHT) give_light(frame, chain->environment, destination->scope);
+        if (site->kind == LR_NODE_PROJECTOR) give_projector(frame, environment, destination->scope);
+        if (site->kind == LR_NODE_CLIP) give_planes(frame, environment, destination->scope, UINT8_MAX);
         chain->serial = (uint32_t)frame->serial;
     }
     *index = chain->environment;
@@ -128,7 +128,7 @@ static bool inherit(lr_frame *frame, lr_eye *stage)
 {
     lr_builder *builder = frame->builder;
     uint32_t parent = lr_site_at(frame, frame->scene.layers.items[stage->layer].site)->parent, outer;
-    if (!lr_environment_for(frame, &lr_style_of(frame, lr_site_at(frame, parent)->chain)->placement, &outer) ||
+    if (!lr_environment_for(frame, &lr_style_of(frame, lr_site_at(frame, parent)->chain)->destination, &outer) ||
         !lr_add_environment(frame, outer, &stage->environment))
         return false;
     placing from = placing_by(lr_model_view(frame, &builder->eyes.items[stage->outer], parent));

@@ -1,6 +1,6 @@
 // The frame's interface.
 #include "base/system.h"
-#include "frame/builder.h"
+#include "frame/paging/pager.h"
 
 lr_frame_view lr_default_frame_view(int width, int height)
 {
@@ -13,7 +13,8 @@ lr_frame_view lr_default_frame_view(int width, int height)
                            .fit_depth = true,
                            .mask = UINT32_MAX,
                            .lod_scale = 1,
-                           .small_feature = 2};
+                           .small_feature = 2,
+                           .wait_for_tiles = true};
 }
 
 lr_frame *lr_frame_create(lr_node *root)
@@ -39,6 +40,7 @@ void lr_frame_destroy(lr_frame *frame)
     if (!frame) return;
     lr_context *context = frame->context;
     lr_changes_leave(context, &frame->reader);
+    lr_free_pager(frame);
     lr_clear_compiled(frame);
     lr_free_builder(frame);
     lr_program_cache_free(&frame->programs);
@@ -63,12 +65,24 @@ bool lr_frame_update(lr_frame *frame, double time, lr_error *error)
     double start = lr_clock_seconds();
     bool moved = frame->compiled && time != frame->time;
     frame->time = time;
-    if (!lr_absorb_edits(frame) || !lr_run_components(frame) ||
+    frame->refused = false;
+    if (!lr_join_tiles(frame) || !lr_absorb_edits(frame) || !lr_run_components(frame) ||
         (lr_changes_pending(frame->context, &frame->reader) && !lr_absorb_edits(frame)) ||
         (moved && !lr_follow_paths(frame)) || !lr_settle_layers(frame, LR_CULLING_PATIENCE))
         return lr_frame_fail(frame, error);
     frame->statistics.update_seconds = lr_clock_seconds() - start;
     return true;
+}
+
+// Level by level, since each tile names the next. Components that arrive with them must run before they are drawn.
+static bool wait_for_tiles(lr_frame *frame)
+{
+    size_t callers = frame->scene.callers.count;
+    for (bool changed = frame->scene.proxy_count || frame->pager; changed;)
+        if (!lr_survey(frame) || !lr_page_now(frame, false, &changed) || !lr_absorb_edits(frame) ||
+            !lr_settle_layers(frame, LR_CULLING_PATIENCE))
+            return false;
+    return frame->scene.callers.count <= callers || lr_frame_update(frame, frame->time, NULL);
 }
 
 const lr_draw_list *lr_frame_build(lr_frame *frame, const lr_frame_view *view, lr_error *error)
@@ -79,8 +93,8 @@ const lr_draw_list *lr_frame_build(lr_frame *frame, const lr_frame_view *view, l
     }
     double start = lr_clock_seconds();
     frame->builder->view = *view;
-    const lr_draw_list *list = lr_build_list(frame);
-    if (!list) {
+    const lr_draw_list *list = !view->wait_for_tiles || wait_for_tiles(frame) ? lr_build_list(frame) : NULL;
+    if (!list || (!view->wait_for_tiles && !lr_page_in_background(frame))) {
         lr_frame_fail(frame, error);
         return NULL;
     }
@@ -97,8 +111,8 @@ bool lr_frame_is_moving(const lr_frame *frame)
     const lr_indices *sequences = &scene->rosters[LR_ROSTER_SEQUENCES].sites;
     for (size_t i = 0; i < sequences->count; i++)
         if (LR_NODE_DATA(lr_sequence_desc, lr_site_at(frame, sequences->items[i])->node)->playing) return true;
-    return lr_paths_are_moving(frame) || scene->clock_count || lr_components_are_moving(frame) ||
-           lr_sum_image_versions(frame) != frame->image_versions;
+    return lr_pending_tiles(frame) || lr_paths_are_moving(frame) || scene->clock_count ||
+           lr_components_are_moving(frame) || lr_sum_image_versions(frame) != frame->image_versions;
 }
 
 bool lr_frame_has_shaders(const lr_frame *frame) { return frame->scene.shader_count; }
@@ -117,12 +131,6 @@ size_t lr_frame_path(const lr_frame *frame, uint32_t id, lr_node **path, size_t 
     return length;
 }
 
-const lr_sighting *lr_frame_sightings(const lr_frame *frame, size_t *count)
-{
-    *count = frame->builder->sightings.count;
-    return frame->builder->sightings.items;
-}
-
 lr_frame_statistics lr_frame_statistics_of(const lr_frame *frame)
 {
     const lr_builder *builder = frame->builder;
@@ -136,5 +144,6 @@ lr_frame_statistics lr_frame_statistics_of(const lr_frame *frame)
     statistics.triangles = builder->primitives[LR_TOPOLOGY_TRIANGLES];
     statistics.lines = builder->primitives[LR_TOPOLOGY_LINES];
     statistics.points = builder->primitives[LR_TOPOLOGY_POINTS];
+    lr_count_tiles(frame, &statistics);
     return statistics;
 }

@@ -25,6 +25,8 @@ typedef struct lr_frame_view {
     double lod_scale;     // Multiplies the distances, and divides the sizes, by which LODs choose.
     double small_feature; // Pixels. What is smaller is left out.
     lr_overrides overrides;
+    bool wait_for_tiles; // Otherwise they load in the background, and coarser levels stand in.
+    size_t tile_memory;  // The most bytes for paged tiles. 0: all that are in sight, and others up to 1 GiB in all.
 } lr_frame_view;
 
 // Of the latest list, but for the totals.
@@ -32,10 +34,12 @@ typedef struct lr_frame_statistics {
     uint64_t occurrences, meshes, states; // Totals: paths to meshes, and distinct meshes and resolved states.
     uint64_t instances, batches, passes;
     uint64_t triangles, lines, points;
+    uint64_t tiles_pending, tiles_loaded, tile_bytes;
     double update_seconds, build_seconds;
 } lr_frame_statistics;
 
-// OpenSceneGraph's: its background, fitted depth, small features of 2 pixels. The matrices are the identity.
+// OpenSceneGraph's: its background, fitted depth, small features of 2 pixels. The matrices are the identity, and it
+// waits for tiles.
 lr_frame_view lr_default_frame_view(int width, int height);
 
 // Holds a reference to the root, and compiles it at the first update. NULL when memory runs out.
@@ -64,14 +68,6 @@ lr_mat4 lr_frame_projection(const lr_frame *frame);
 // Writes the path from the root to the mesh node with this id, if `capacity` is enough, and returns its length, or 0
 // for an unknown id. In an unedited scene with nothing to page, ids count the paths to mesh nodes in order, from 1.
 size_t lr_frame_path(const lr_frame *frame, uint32_t id, lr_node **path, size_t capacity);
-
-// A proxy that is loaded when seen, and that the latest list reached. It is wanted if it has no child, else in use.
-typedef struct lr_sighting {
-    lr_node *proxy; // Lent until the next update or pick. It is listed once for each path and camera.
-    float priority; // Its radius over its distance: the larger on the screen, the sooner it is needed.
-} lr_sighting;
-
-const lr_sighting *lr_frame_sightings(const lr_frame *frame, size_t *count);
 
 lr_frame_statistics lr_frame_statistics_of(const lr_frame *frame);
 

@@ -67,21 +67,37 @@ static double measure_in_view(lr_frame *frame, const lr_eye *eye, uint32_t index
 
 static bool is_absent(const lr_node *node) { return node->kind == LR_NODE_PROXY && node->child_count == 0; }
 
-// A child shows within its range, and while it is the last to be there before a wanted one that is not.
+static bool is_lost(const lr_node *node) { return is_absent(node) && lr_proxy_of(node)->failed; }
+
+static bool is_in_range(const lr_node *lod, uint32_t child, double measure)
+{
+    return lod->slots[child].range.min <= measure && measure < lod->slots[child].range.max;
+}
+
+// For a wanted child that is absent, the nearest earlier one that is there stands in, or else the first later one.
+// If the wanted one cannot be loaded, the one before it is wanted instead.
+static bool stands_in(const lr_node *lod, uint32_t child, double measure)
+{
+    bool absent = is_absent(lod->children[child]), wanted_before = false;
+    for (uint32_t i = child + 1; i < lod->child_count && (absent ? is_lost : is_absent)(lod->children[i]); i++)
+        if (is_in_range(lod, i, measure)) return true;
+    for (uint32_t i = 0; i < child && !absent; i++) {
+        if (!is_absent(lod->children[i])) return false;
+        wanted_before |= is_in_range(lod, i, measure);
+    }
+    return wanted_before;
+}
+
 static bool lod_shows(lr_frame *frame, const lr_eye *eye, uint32_t index, uint32_t child)
 {
     const lr_site *site = lr_site_at(frame, index);
-    const lr_node *node = site->node;
     lr_detail *detail = &frame->scene.details.items[site->record];
     if (detail->serial != frame->serial) {
-        detail->measure = eye ? measure_in_view(frame, eye, index) : finest_measure(node);
+        bool finest = !eye || (frame->builder->picking && LR_NODE_DATA(lr_lod_desc, site->node)->paged);
+        detail->measure = finest ? finest_measure(site->node) : measure_in_view(frame, eye, index);
         detail->serial = frame->serial;
     }
-    for (uint32_t i = child; i < node->child_count && (i == child || is_absent(node->children[i])); i++) {
-        if (node->slots[i].range.min <= detail->measure && detail->measure < node->slots[i].range.max) return true;
-        if (is_absent(node->children[child])) break;
-    }
-    return false;
+    return is_in_range(site->node, child, detail->measure) || stands_in(site->node, child, detail->measure);
 }
 
 static bool is_chosen(lr_frame *frame, const lr_eye *eye, const lr_gate *gate, uint32_t chooser)
@@ -102,6 +118,7 @@ bool lr_gate_is_open(lr_frame *frame, const lr_eye *eye, uint32_t mask, uint32_t
     if (gate->serial == frame->serial) return gate->open;
     const lr_site *site = lr_site_at(frame, gate->site);
     gate->serial = frame->serial;
+    gate->sighted = false;
     gate->open = lr_gate_is_open(frame, eye, mask, gate->parent) &&
                  (!(site->traits & LR_TRAIT_MASKED) || site->node->mask & mask) &&
                  is_chosen(frame, eye, gate, site->parent);

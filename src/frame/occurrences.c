@@ -147,6 +147,7 @@ bool lr_add_occurrence(lr_frame *frame, uint32_t site_index)
         !use_mesh(frame, index, lr_mesh_of(site->node), site->traits & LR_TRAIT_OWN_SPACE))
         return false;
     occurrence->flags = describe(frame, site_index);
+    scene->proxy_count += site->kind == LR_NODE_PROXY;
     lr_bound_occurrence(frame, index);
     return lr_layer_add(frame, index);
 }
@@ -171,6 +172,7 @@ void lr_remove_occurrence(lr_frame *frame, uint32_t index)
 {
     lr_layer_remove(frame, index);
     leave_mesh(frame, index);
+    frame->scene.proxy_count -= !frame->scene.occurrences.items[index].mesh;
     LR_FREE_SLOT(&frame->scene.occurrences, index);
 }
 

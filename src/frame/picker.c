@@ -1,13 +1,26 @@
 // The public picker: a frame that is never drawn.
-#include "frame/builder.h"
+#include "frame/paging/pager.h"
 
 struct lr_picker {
     lr_object object;
+    lr_destroy_hook closing;
     lr_frame *frame;
     uint32_t mask;
 };
 
-static void dispose(lr_object *object) { lr_frame_destroy(((lr_picker *)object)->frame); }
+// The frame edits the scene as it goes, so this runs before a dying context disposes of any object.
+static void close_picker(void *user)
+{
+    lr_picker *picker = user;
+    lr_frame_destroy(picker->frame);
+    picker->frame = NULL;
+}
+
+static void dispose(lr_object *object)
+{
+    lr_cancel_on_destroy(object->context, &((lr_picker *)object)->closing);
+    close_picker(object);
+}
 
 static const lr_class picker_class = {"picker", dispose};
 
@@ -18,6 +31,8 @@ lr_picker *lr_picker_create(lr_node *root)
     lr_picker *picker = lr_object_create(context, &picker_class, sizeof *picker);
     if (!picker) return NULL;
     picker->mask = UINT32_MAX;
+    picker->closing = (lr_destroy_hook){.run = close_picker, .user = picker};
+    lr_on_destroy(context, &picker->closing);
     if ((picker->frame = lr_frame_create(root))) return picker;
     lr_release(picker);
     lr_refuse_memory(context);
@@ -45,6 +60,7 @@ bool lr_pick_segments(lr_picker *picker, const lr_segment *segments, size_t coun
         if (!lr_is_finite(lr_subtract(segments[i].to, segments[i].from)))
             return lr_fail(error, LR_ERROR_ARGUMENT, "segment %zu is not finite", i);
     lr_frame *frame = picker->frame;
+    if (frame->compiled && !lr_trim_tiles(frame)) return lr_fail_memory(error);
     return (frame->compiled || lr_frame_update(frame, frame->time, error)) &&
            lr_cast_segments(frame, NULL, picker->mask, segments, count, hits, error);
 }

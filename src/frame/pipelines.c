@@ -36,7 +36,7 @@ static lr_state *sorted_bin_state(lr_frame *frame)
 static lr_pipeline *create_pipeline(lr_frame *frame, const lr_style *style, lr_pipeline_desc desc)
 {
     const lr_state *outside[2] = {frame->forced};
-    if (style->placement.sort == LR_SORT_FAR_TO_NEAR && !(outside[1] = sorted_bin_state(frame))) return NULL;
+    if (style->destination.sort == LR_SORT_FAR_TO_NEAR && !(outside[1] = sorted_bin_state(frame))) return NULL;
     lr_settings merged[2] = {{0}};
     bool ready = true;
     desc.settings = &style->settings;

@@ -1,6 +1,6 @@
 // Casting segments through the same hierarchy that culls, and on into each mesh's own.
 #include "base/threads.h"
-#include "frame/builder.h"
+#include "frame/paging/pager.h"
 #include "spatial/mesh_hierarchy.h"
 
 enum { SEGMENTS_IN_A_TASK = 128, LOCKS = 16 };
@@ -14,6 +14,7 @@ typedef struct job {
     lr_hit *hits;
     size_t count;
     lr_mutex locks[LOCKS]; // For preparing meshes.
+    lr_mutex sighting_lock;
     atomic_bool failed;
 } job;
 
@@ -86,14 +87,28 @@ static bool needs_eye(const lr_frame *frame, const lr_occurrence *occurrence)
     return occurrence->flags & LR_OCCURRENCE_PLACED;
 }
 
+static void sight_proxy(job *j, const lr_occurrence *occurrence)
+{
+    lr_lock(&j->sighting_lock);
+    lr_gate *gate = &j->frame->scene.gates.items[occurrence->gate];
+    bool own = occurrence->gate && gate->site == occurrence->site;
+    if (!(own && gate->sighted) && !lr_sight_proxy(j->frame, occurrence)) j->failed = true;
+    if (own) gate->sighted = true;
+    lr_unlock(&j->sighting_lock);
+}
+
 static void test_occurrence(void *user, uint32_t index)
 {
     casting *c = user;
     job *j = c->job;
     const lr_occurrence *occurrence = &j->frame->scene.occurrences.items[index];
-    if (occurrence->flags & (LR_OCCURRENCE_PROXY | LR_OCCURRENCE_GENERATED)) return;
+    if (occurrence->flags & LR_OCCURRENCE_GENERATED) return;
     if (occurrence->gate && !lr_gate_is_open(j->frame, j->eye, j->mask, occurrence->gate)) return;
     if (occurrence->flags & LR_OCCURRENCE_LOOSE && !j->eye && needs_eye(j->frame, occurrence)) return;
+    if (occurrence->flags & LR_OCCURRENCE_PROXY) {
+        sight_proxy(j, occurrence);
+        return;
+    }
 
     lr_mat4 matrix = world_matrix(j, occurrence);
     lr_ray local;
@@ -169,21 +184,31 @@ static void ask_every_gate(const job *j)
         if (scene->gates.items[gate].site) lr_gate_is_open(j->frame, j->eye, j->mask, gate);
 }
 
+static bool cast_all(job *j)
+{
+    lr_frame *frame = j->frame;
+    if (!lr_absorb_edits(frame)) return false;
+    lr_bound_everything(frame);
+    // Many rays repay a fresh hierarchy much sooner than culling does.
+    if (!lr_settle_layers(frame, j->count > frame->scene.occurrences.used / 8 ? 0.5 : LR_CULLING_PATIENCE))
+        return false;
+    frame->serial++;
+    frame->builder->picking = true;
+    frame->builder->sightings.count = 0;
+    if (j->count > SEGMENTS_IN_A_TASK) ask_every_gate(j);
+    lr_parallel_for(frame->context, (j->count + SEGMENTS_IN_A_TASK - 1) / SEGMENTS_IN_A_TASK, cast_some, j);
+    return !j->failed && !frame->builder->starved;
+}
+
+// The rays are cast again for as long as they reach tiles that bring finer levels.
 bool lr_cast_segments(lr_frame *frame, const lr_eye *eye, uint32_t mask, const lr_segment *segments, size_t count,
                       lr_hit *hits, lr_error *error)
 {
-    // Many rays repay a fresh hierarchy much sooner than culling does.
-    double patience = count > frame->scene.occurrences.used / 8 ? 0.5 : LR_CULLING_PATIENCE;
-    if (!lr_absorb_edits(frame)) return lr_frame_fail(frame, error);
-    lr_bound_everything(frame);
-    if (!lr_settle_layers(frame, patience)) return lr_frame_fail(frame, error);
     job j = {frame, eye, lr_mat4_identity(), mask, segments, hits, count, .failed = false};
     if (eye) lr_mat4_invert(eye->view, &j.from_eye);
-    frame->serial++;
-    if (count > SEGMENTS_IN_A_TASK) ask_every_gate(&j);
-    lr_parallel_for(frame->context, (count + SEGMENTS_IN_A_TASK - 1) / SEGMENTS_IN_A_TASK, cast_some, &j);
-    if (frame->builder->starved) return lr_frame_fail(frame, error);
-    return !j.failed || lr_fail_memory(error);
+    for (bool changed = true; changed;)
+        if (!cast_all(&j) || !lr_page_now(frame, true, &changed)) return lr_frame_fail(frame, error);
+    return true;
 }
 
 bool lr_frame_pick_pixel(lr_frame *frame, double x, double y, lr_hit *hit, lr_error *error)
@@ -198,7 +223,15 @@ bool lr_frame_pick_pixel(lr_frame *frame, double x, double y, lr_hit *hit, lr_er
     for (int i = 0; i < 2; i++) {
         // Just short of the far plane, which may be at infinity.
         lr_vec3 clip = {2 * x / eye->viewport.width - 1, 2 * y / eye->viewport.height - 1, i ? 1 - 1e-9 : -1};
-        ends[i] = lr_affine_point(&from_eye, lr_mat4_point(from_clip, clip));
+        ends[i] = lr_mat4_point(from_clip, clip);
+    }
+    // Fitted planes hold only what was drawn, and finer tiles may lie beyond them.
+    lr_vec3 way = lr_subtract(ends[1], ends[0]);
+    bool perspective = eye->projection.m[11] != 0;
+    for (int i = 0; i < 2; i++) {
+        if (eye->fit_depth)
+            ends[i] = perspective ? lr_scale(ends[i], i ? 2 : 0.5) : lr_add(ends[i], lr_scale(way, i ? 1 : -1));
+        ends[i] = lr_affine_point(&from_eye, ends[i]);
     }
     return lr_cast_segments(frame, eye, eye->mask, &(lr_segment){ends[0], ends[1]}, 1, hit, error);
 }

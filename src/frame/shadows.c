@@ -114,9 +114,9 @@ static void keep_casters_in_scope(lr_frame *frame, size_t first, uint32_t source
     if (!(lr_site_at(frame, source)->traits & LR_TRAIT_SCOPED)) return;
     size_t count = first;
     for (size_t i = first; i < builder->order.count; i++) {
-        uint32_t scope = lr_style_at(frame, i)->placement.scope;
+        uint32_t scope = lr_style_at(frame, i)->destination.scope;
         while (scope && scope != source)
-            scope = lr_style_of(frame, lr_site_at(frame, lr_site_at(frame, scope)->parent)->chain)->placement.scope;
+            scope = lr_style_of(frame, lr_site_at(frame, lr_site_at(frame, scope)->parent)->chain)->destination.scope;
         if (scope) builder->order.items[count++] = builder->order.items[i];
     }
     builder->order.count = count;
@@ -136,7 +136,7 @@ static bool environment_for_caster(lr_frame *frame, const lr_style *style, const
 {
     lr_builder *builder = frame->builder;
     uint32_t lit;
-    if (!lr_environment_for(frame, &style->placement, &lit)) return false;
+    if (!lr_environment_for(frame, &style->destination, &lit)) return false;
     *index = builder->notes.items[lit].caster;
     if (builder->notes.items[lit].caster_map == builder->shadow_count) return true;
     if (!lr_add_environment(frame, LR_NO_ENVIRONMENT, index)) return false;
@@ -159,7 +159,8 @@ static bool add_casters(lr_frame *frame, size_t first, const lr_mat4 *from_eye)
     lr_mat4_invert(*from_eye, &to_eye);
     for (size_t count = frame->builder->order.count, end; first < count; first = end) {
         const lr_style *style = lr_style_at(frame, first);
-        for (end = first + 1; end < count && lr_style_at(frame, end)->placement.scope == style->placement.scope;) end++;
+        for (end = first + 1; end < count && lr_style_at(frame, end)->destination.scope == style->destination.scope;)
+            end++;
         uint32_t environment;
         if (!environment_for_caster(frame, style, &to_eye, &environment) ||
             !lr_add_batches(frame, first, end - first, environment))

@@ -110,14 +110,14 @@ static void sort_bin(lr_frame *frame, const lr_run *styles, size_t count)
     bool free = range.count > LONGEST_EXACT_RUN;
     for (size_t i = 0; i < count && free; i++) {
         const lr_style *style = &frame->scene.styles.items[styles[i].key];
-        free = style->regroupable && style->placement.sort == LR_SORT_BY_STATE;
+        free = style->regroupable && style->destination.sort == LR_SORT_BY_STATE;
     }
     if (free) {
         for (size_t i = 0; i < count; i++) group(frame, styles[i], BY_MESH);
         return;
     }
     sort_as_listed(frame, range);
-    lr_bin_sort sort = lr_style_at(frame, range.first)->placement.sort;
+    lr_bin_sort sort = lr_style_at(frame, range.first)->destination.sort;
     if (sort == LR_SORT_AS_LISTED) return;
     group(frame, range, BY_CHAIN);
     if (sort == LR_SORT_BY_STATE)
@@ -128,7 +128,7 @@ static void sort_bin(lr_frame *frame, const lr_run *styles, size_t count)
 
 static const int32_t *bins_of(const lr_frame *frame, const lr_run *run)
 {
-    return frame->scene.styles.items[run->key].placement.bins;
+    return frame->scene.styles.items[run->key].destination.bins;
 }
 
 // Sorts the styles' runs, and the order with them.
@@ -164,7 +164,7 @@ static bool prepare_style(lr_frame *frame, const lr_eye *stage, lr_run run)
 {
     lr_builder *builder = frame->builder;
     lr_style *style = &frame->scene.styles.items[run.key];
-    if (!lr_environment_for(frame, &style->placement, &style->environment) ||
+    if (!lr_environment_for(frame, &style->destination, &style->environment) ||
         !lr_finish_environment(frame, stage, style->environment))
         return false;
     const lr_mesh_slot *mesh = lr_item_mesh(frame, builder->items.items[builder->order.items[run.first]].mesh);
@@ -173,7 +173,7 @@ static bool prepare_style(lr_frame *frame, const lr_eye *stage, lr_run run)
     if (!record) return false;
     // Scenes that ask for LR_LESS_OR_EQUAL do so to lay one surface over another.
     style->regroupable = !record->pipeline->order_matters && record->pipeline->raster.depth.compare == LR_LESS &&
-                         style->placement.layer == stage->layer;
+                         style->destination.layer == stage->layer;
     return true;
 }
 

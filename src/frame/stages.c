@@ -49,7 +49,7 @@ static bool cull_stage(lr_frame *frame, uint32_t stage, bool *has_nested)
 
 static uint32_t layer_at(const lr_frame *frame, size_t position)
 {
-    return lr_style_at(frame, position)->placement.layer;
+    return lr_style_at(frame, position)->destination.layer;
 }
 
 static bool draw_own_items(lr_frame *frame, uint32_t index)
@@ -119,6 +119,7 @@ static void start_list(lr_frame *frame)
 {
     lr_builder *builder = frame->builder;
     frame->serial++;
+    builder->picking = false;
     builder->environments.count = builder->passes.count = builder->batches.count = builder->instances.count = 0;
     builder->generated.count = builder->sightings.count = builder->shadow_count = 0;
     memset(builder->primitives, 0, sizeof builder->primitives);
@@ -149,6 +150,18 @@ static void finish_list(lr_frame *frame)
                                    .new_textures = frame->new_textures.items,
                                    .new_texture_count = (uint32_t)frame->new_textures.count};
     frame->new_textures.count = 0;
+}
+
+bool lr_survey(lr_frame *frame)
+{
+    lr_builder *builder = frame->builder;
+    start_list(frame);
+    if (!LR_RESERVE(frame->context, &builder->order, 1) || !lr_find_eyes(frame)) return false;
+    for (const lr_eye *eye = builder->eyes.items; eye < builder->eyes.items + builder->eyes.count; eye++) {
+        builder->items.count = builder->order.count = 0;
+        if (!lr_cull(frame, &(lr_lens){eye, NULL, eye->projection, eye->viewport, .proxies_only = true})) return false;
+    }
+    return !builder->starved;
 }
 
 const lr_draw_list *lr_build_list(lr_frame *frame)

@@ -32,14 +32,14 @@ static bool reads_clock(const lr_shader *shader)
 }
 
 // Takes the settings over, and returns a reference. Styles whose hashes collide move on to the next key.
-static uint32_t intern_style(lr_frame *frame, lr_settings settings, const lr_placement *placement)
+static uint32_t intern_style(lr_frame *frame, lr_settings settings, const lr_destination *destination)
 {
     lr_compiled *scene = &frame->scene;
-    uint64_t key = lr_hash(placement, sizeof *placement, lr_settings_hash(&settings));
+    uint64_t key = lr_hash(destination, sizeof *destination, lr_settings_hash(&settings));
     lr_map_value *found;
     for (; (found = lr_map_insert(frame->context, &scene->style_map, key)) && found->number; key++) {
         lr_style *style = &scene->styles.items[found->number];
-        if (memcmp(&style->placement, placement, sizeof *placement) != 0) continue;
+        if (memcmp(&style->destination, destination, sizeof *destination) != 0) continue;
         if (!lr_settings_equal(&style->settings, &settings)) continue;
         lr_settings_free(frame->context, &settings);
         style->references++;
@@ -54,7 +54,7 @@ static uint32_t intern_style(lr_frame *frame, lr_settings settings, const lr_pla
     lr_shader *const *shader = lr_settings_find(&settings, LR_SETTING_SHADER, 0);
     scene->styles.items[index] = (lr_style){.settings = settings,
                                             .key = key,
-                                            .placement = *placement,
+                                            .destination = *destination,
                                             .references = 1,
                                             .has_shader = shader && *shader,
                                             .reads_clock = shader && *shader && reads_clock(*shader),
@@ -66,39 +66,39 @@ static uint32_t intern_style(lr_frame *frame, lr_settings settings, const lr_pla
     return index;
 }
 
-static void enter_bin(lr_placement *placement, const lr_bin *bin)
+static void enter_bin(lr_destination *destination, const lr_bin *bin)
 {
-    if (!bin->nested) memset(placement->bins, 0, sizeof placement->bins);
+    if (!bin->nested) memset(destination->bins, 0, sizeof destination->bins);
     int depth = 0;
-    while (depth < LR_BIN_DEPTH && placement->bins[depth]) depth++;
+    while (depth < LR_BIN_DEPTH && destination->bins[depth]) depth++;
     if (depth == LR_BIN_DEPTH) return;
-    placement->bins[depth] = bin->number < 0 ? bin->number : LR_MIN(bin->number, INT32_MAX - 1) + 1;
-    placement->sort = bin->sort;
+    destination->bins[depth] = bin->number < 0 ? bin->number : LR_MIN(bin->number, INT32_MAX - 1) + 1;
+    destination->sort = bin->sort;
 }
 
-static void enter_site(lr_placement *placement, uint32_t index, const lr_site *site)
+static void enter_site(lr_destination *destination, uint32_t index, const lr_site *site)
 {
     if (site->traits & LR_TRAIT_SCOPED) {
-        placement->scope = index;
+        destination->scope = index;
     } else if (LR_NODE_DATA(lr_camera_desc, site->node)->order == LR_CAMERA_NESTED) {
-        placement->layer = site->record;
+        destination->layer = site->record;
     } else {
-        *placement = (lr_placement){.layer = site->record, .sort = LR_SORT_BY_STATE};
+        *destination = (lr_destination){.layer = site->record, .sort = LR_SORT_BY_STATE};
     }
 }
 
 static uint32_t resolve(lr_frame *frame, const lr_chain *chain)
 {
     const lr_style *outer = lr_style_of(frame, chain->parent);
-    lr_placement placement = outer->placement;
+    lr_destination destination = outer->destination;
     lr_settings none = {0}, settings;
     const lr_settings *own = chain->state ? &chain->state->settings : &none;
     if (!lr_settings_merge(frame->context, &outer->settings, own, &settings)) return 0;
     const lr_entry *bin = lr_settings_entry(own, LR_SETTING_BIN, 0);
     if (bin && bin == lr_settings_entry(&settings, LR_SETTING_BIN, 0))
-        enter_bin(&placement, (const lr_bin *)(const void *)bin->value);
-    if (chain->site) enter_site(&placement, chain->site, lr_site_at(frame, chain->site));
-    return intern_style(frame, settings, &placement);
+        enter_bin(&destination, (const lr_bin *)(const void *)bin->value);
+    if (chain->site) enter_site(&destination, chain->site, lr_site_at(frame, chain->site));
+    return intern_style(frame, settings, &destination);
 }
 
 bool lr_restyle(lr_frame *frame, uint32_t index)
@@ -116,8 +116,8 @@ bool lr_restyle(lr_frame *frame, uint32_t index)
 bool lr_start_chains(lr_frame *frame)
 {
     if (!LR_TAKE_SLOT(frame->context, &frame->scene.chains)) return false;
-    lr_placement placement = {.layer = LR_ROOT_LAYER, .sort = LR_SORT_BY_STATE};
-    return (frame->scene.chains.items[LR_ROOT_CHAIN].style = intern_style(frame, (lr_settings){0}, &placement));
+    lr_destination destination = {.layer = LR_ROOT_LAYER, .sort = LR_SORT_BY_STATE};
+    return (frame->scene.chains.items[LR_ROOT_CHAIN].style = intern_style(frame, (lr_settings){0}, &destination));
 }
 
 static uint64_t chain_key(uint32_t parent, const lr_state *state) { return (uint64_t)parent << 32 | state->object.id; }

@@ -30,16 +30,30 @@ static lr_texture_record *create(lr_frame *frame, lr_image *const images[6], uin
     return record;
 }
 
+// Records whose hashes collide move on to the next key. If there is none, `key` is left free for it.
+static counted_texture *find(const lr_frame *frame, lr_image *const images[6], uint64_t *key)
+{
+    *key = lr_hash(images, 6 * sizeof *images, 0);
+    for (lr_map_value *found; (found = lr_map_find(&frame->textures, *key)); ++*key) {
+        counted_texture *texture = found->pointer;
+        if (memcmp(texture->record.images, images, sizeof texture->record.images) == 0) return texture;
+    }
+    return NULL;
+}
+
+lr_texture_record *lr_find_texture(const lr_frame *frame, lr_image *image)
+{
+    uint64_t key;
+    return (lr_texture_record *)find(frame, (lr_image *[6]){image}, &key);
+}
+
 lr_texture_record *lr_hold_texture(lr_frame *frame, lr_image *const images[6])
 {
-    uint64_t key = lr_hash(images, 6 * sizeof *images, 0);
-    for (lr_map_value *found; (found = lr_map_find(&frame->textures, key)); key++) {
-        counted_texture *texture = found->pointer;
-        if (memcmp(texture->record.images, images, sizeof texture->record.images) != 0) continue;
-        texture->references++;
-        return &texture->record;
-    }
-    return create(frame, images, key);
+    uint64_t key;
+    counted_texture *texture = find(frame, images, &key);
+    if (!texture) return create(frame, images, key);
+    texture->references++;
+    return &texture->record;
 }
 
 void lr_release_texture(lr_frame *frame, lr_texture_record *record)

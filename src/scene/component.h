@@ -14,7 +14,9 @@ typedef struct lr_tick {
     lr_mat4 world; // Of the node's children or its mesh, by the first path to it.
     // The same at another time, with animation paths followed. Valid only during the hook.
     lr_mat4 (*world_at)(const struct lr_tick *tick, double time);
-    const void *caller; // For world_at.
+    // False if a mask of 0, or a switch, hides the node on that path. Valid only during the hook.
+    bool (*is_on)(const struct lr_tick *tick);
+    const void *caller; // For those two.
 } lr_tick;
 
 // One view of one occurrence of a node.

@@ -64,7 +64,7 @@ lr_image *lr_renderer_read(lr_renderer *renderer, lr_error *error)
 lr_image *lr_renderer_picture(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error)
 {
     lr_picture_kind kind = desc ? desc->picture : LR_PICTURE_COLOR;
-    return lr_renderer_submit(renderer, desc, kind, error) ? read_picture(renderer, kind, error) : NULL;
+    return lr_renderer_submit(renderer, desc, true, error) ? read_picture(renderer, kind, error) : NULL;
 }
 
 lr_image *lr_render(lr_node *root, const lr_render_desc *desc, lr_error *error)

@@ -179,6 +179,7 @@ static lr_frame_view frame_view_of(const lr_render_desc *desc, const lr_viewpoin
     view.mask = desc->mask;
     view.lod_scale = desc->lod_scale;
     view.small_feature = desc->small_feature;
+    view.tile_memory = (size_t)LR_MIN(desc->memory, SIZE_MAX);
     view.overrides = (lr_overrides){
         .polygon_mode = desc->polygon_mode == LR_POLYGON_FILL ? 0 : desc->polygon_mode,
         .no_lighting = !desc->lighting,
@@ -214,7 +215,7 @@ static void warn_of_shaders(lr_renderer *renderer)
 
 static double milliseconds_since(double start) { return 1e3 * (lr_clock_seconds() - start); }
 
-bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, lr_picture_kind picture, lr_error *error)
+bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error)
 {
     if (!renderer || !renderer->frame)
         return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer, or its window has closed");
@@ -226,7 +227,8 @@ bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, lr_pi
     if (!renderer->backend && !start_automatically(renderer, error)) return false;
     warn_of_shaders(renderer);
 
-    lr_frame_view view = frame_view_of(&chosen, &viewpoint, picture);
+    lr_frame_view view = frame_view_of(&chosen, &viewpoint, for_picture ? chosen.picture : LR_PICTURE_COLOR);
+    view.wait_for_tiles = for_picture;
     const lr_draw_list *list = lr_frame_build(renderer->frame, &view, error);
     double start = lr_clock_seconds();
     if (!list || !renderer->backend->type->draw(renderer->backend, list, error)) return false;
@@ -239,7 +241,7 @@ bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, lr_pi
 
 bool lr_renderer_draw(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error)
 {
-    if (!lr_renderer_submit(renderer, desc, LR_PICTURE_COLOR, error)) return false;
+    if (!lr_renderer_submit(renderer, desc, false, error)) return false;
     double start = lr_clock_seconds();
     renderer->backend->type->finish(renderer->backend);
     renderer->statistics.draw_ms += milliseconds_since(start);
@@ -250,7 +252,7 @@ bool lr_renderer_draw_into(lr_renderer *renderer, const lr_render_desc *desc, un
 {
     if (renderer && !renderer->embedded)
         return lr_fail(error, LR_ERROR_ARGUMENT, "only an embedded renderer can draw into a host's framebuffer");
-    if (!lr_renderer_submit(renderer, desc, LR_PICTURE_COLOR, error)) return false;
+    if (!lr_renderer_submit(renderer, desc, false, error)) return false;
     lr_gl_present(renderer->backend, framebuffer);
     return true;
 }
@@ -293,6 +295,9 @@ lr_statistics lr_renderer_statistics(const lr_renderer *renderer)
     statistics.instances = frame.instances;
     statistics.batches = frame.batches;
     statistics.triangles = frame.triangles;
+    statistics.tiles_pending = frame.tiles_pending;
+    statistics.tiles_loaded = frame.tiles_loaded;
+    statistics.memory = frame.tile_bytes;
     statistics.update_ms = 1e3 * frame.update_seconds;
     statistics.cull_ms = 1e3 * frame.build_seconds;
     return statistics;

@@ -31,5 +31,5 @@ void lr_renderer_close(lr_renderer *renderer);
 
 bool lr_render_desc_check(const lr_render_desc *desc, lr_error *error);
 
-// Starts to draw a frame that this kind of picture can be read from.
-bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, lr_picture_kind picture, lr_error *error);
+// Starts to draw a frame. One for a picture is of the desc's kind, and waits for its tiles.
+bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error);

@@ -163,9 +163,8 @@ static bool draw_frame(lr_viewer *viewer, lr_error *error)
 
     // Statistics wait for the GPU, so that they hold its time too.
     lr_window_make_current(window);
-    if (viewer->panels.show_statistics
-            ? !lr_renderer_draw(viewer->renderer, &viewer->settings, error)
-            : !lr_renderer_submit(viewer->renderer, &viewer->settings, LR_PICTURE_COLOR, error))
+    if (viewer->panels.show_statistics ? !lr_renderer_draw(viewer->renderer, &viewer->settings, error)
+                                       : !lr_renderer_submit(viewer->renderer, &viewer->settings, false, error))
         return false;
     lr_statistics statistics = lr_renderer_statistics(viewer->renderer);
     lr_panels_record(&viewer->panels, statistics, lr_clock_seconds() - viewer->frame_start);

@@ -163,6 +163,7 @@ typedef struct probe {
     lr_component component;
     int updates, works;
     double x_now, x_later;
+    bool on;
     lr_geometry *geometry;
 } probe;
 
@@ -170,6 +171,7 @@ static void update_probe(lr_component *component, const lr_tick *tick)
 {
     probe *own = (probe *)component;
     own->updates++;
+    own->on = tick->is_on(tick);
     own->x_now = tick->world.m[12];
     own->x_later = tick->world_at(tick, tick->time + 1).m[12];
 }
@@ -195,7 +197,7 @@ static void components_update_once_and_shape_each_view(void **state)
         {"probe", NULL}, .update = update_probe, .work = work_probe, .place = place_probe, .generate = generate_probe};
     probe *own = lr_object_create(*state, &type.base, sizeof *own);
     own->geometry = lr_geometry_create(square_mesh(*state, 3));
-    lr_node *root = lr_group_create(*state), *square = square_node(*state, 1);
+    lr_node *root = lr_switch_create(*state), *square = square_node(*state, 1);
     lr_transform_follow(add_at(root, square, 0, 0, 0), path_along_x(*state, 10), 1, 0);
     add_at(root, square, -1, 0, 0);
     lr_frame *frame = lr_frame_create(root);
@@ -203,12 +205,15 @@ static void components_update_once_and_shape_each_view(void **state)
     build_at(frame, &view, 0);
     lr_node_add_component(square, &own->component);
     const lr_draw_list *list = build_at(frame, &view, 2);
-    assert_true(own->updates == 1 && own->works == 1);
+    assert_true(own->updates == 1 && own->works == 1 && own->on);
     assert_near(own->x_now, 2, 1e-9);
     assert_near(own->x_later, 3, 1e-9);
     assert_int_equal(list->instance_count, 1);
     assert_near(origin_of(list, 0).y, 2, 0);
     assert_true(list->batches->mesh->transient && list->batches->mesh->geometry == own->geometry);
+    lr_switch_set(root, 0, false);
+    assert_int_equal(build_at(frame, &view, 2)->instance_count, 0);
+    assert_false(own->on);
     lr_frame_destroy(frame);
     lr_geometry_free(*state, own->geometry);
 }

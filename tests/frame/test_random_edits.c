@@ -77,7 +77,7 @@ static void edit_desc(world *w, lr_node *node)
 {
     lr_light_desc light = lr_default_light_desc();
     lr_camera_desc camera = lr_default_camera_desc();
-    lr_proxy_desc proxy = {"tile", roll(&w->seed, 3), roll(&w->seed, 2), {some_place(w), 4}};
+    lr_proxy_desc proxy = {"", roll(&w->seed, 3), roll(&w->seed, 2), {some_place(w), 4}};
     lr_clip_desc clip = {.planes = {{1, 0, 0, 5}}, .used = 1, .scope = roll(&w->seed, 3)};
     lr_lod_desc lod = {roll(&w->seed, 2), roll(&w->seed, 3), {some_place(w), 5}, false};
     light.scope = roll(&w->seed, 3);

@@ -97,27 +97,25 @@ static void lods_choose_by_local_distance_or_by_size(void **state)
     lr_frame_destroy(frame);
 }
 
-static void a_coarse_level_stands_in_until_the_fine_one_arrives(void **state)
+static void the_nearest_level_stands_in_for_one_that_is_absent(void **state)
 {
-    lr_node *lod = lr_lod_create(*state, &(lr_lod_desc){LR_LOD_DISTANCE, LR_SPHERE_GIVEN, {{0, 0, 0}, 2}, true});
-    add_plain(lod, "coarse");
-    lr_lod_set_range(lod, 0, 10, 100);
-    lr_node *proxy = lr_lod_add(
-        lod, lr_proxy_create(*state, &(lr_proxy_desc){"fine.osgb", LR_PROXY_WHEN_SEEN, .sphere.radius = -1}), 0, 10);
+    lr_node *lod = lr_lod_create(*state, &(lr_lod_desc){LR_LOD_DISTANCE, LR_SPHERE_GIVEN, {{0, 0, 0}, 2}, true}),
+            *levels[3];
+    for (int i = 0; i < 3; i++)
+        levels[i] =
+            lr_lod_add(lod, lr_proxy_create(*state, &(lr_proxy_desc){"later", LR_PROXY_NEVER, .sphere.radius = -1}),
+                       20 - 10 * i, 30 - 10 * i);
     lr_frame *frame = lr_frame_create(lod);
-    size_t count;
-    assert_string_equal(names_from(frame, 20), "coarse");
-    lr_frame_sightings(frame, &count);
-    assert_int_equal(count, 0);
-    assert_string_equal(names_from(frame, 5), "coarse");
-    const lr_sighting *sighting = lr_frame_sightings(frame, &count);
-    assert_int_equal(count, 1);
-    assert_ptr_equal(sighting->proxy, proxy);
-    assert_near(sighting->priority, 0.4, 1e-3);
-    add_plain(proxy, "fine");
+    add_plain(levels[1], "middle");
+    assert_string_equal(names_from(frame, 25), "middle");
+    assert_string_equal(names_from(frame, 35), "");
+    add_plain(levels[0], "coarse");
+    assert_string_equal(names_from(frame, 25), "coarse");
+    assert_string_equal(names_from(frame, 5), "middle");
+    add_plain(levels[2], "fine");
     assert_string_equal(names_from(frame, 5), "fine");
-    lr_remove_child_at(proxy, 0);
-    assert_string_equal(names_from(frame, 5), "coarse");
+    lr_remove_child_at(levels[1], 0);
+    assert_string_equal(names_from(frame, 15), "coarse");
     lr_frame_destroy(frame);
 }
 
@@ -281,7 +279,7 @@ int main(void)
         CONTEXT_TEST(near_and_far_follow_what_is_seen),
         CONTEXT_TEST(small_features_go_at_two_pixels),
         CONTEXT_TEST(lods_choose_by_local_distance_or_by_size),
-        CONTEXT_TEST(a_coarse_level_stands_in_until_the_fine_one_arrives),
+        CONTEXT_TEST(the_nearest_level_stands_in_for_one_that_is_absent),
         CONTEXT_TEST(switches_sequences_and_masks_hide),
         CONTEXT_TEST(billboards_face_the_eye),
         CONTEXT_TEST(auto_transforms_keep_their_size_within_limits),
