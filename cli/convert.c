@@ -2,6 +2,7 @@
 #include "jobs.h"
 #include "report.h"
 #include "scene.h"
+#include "tiles.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -48,7 +49,8 @@ static int convert_one(const cli_request *request, const char *input, const char
 {
     struct stat in, out;
     bool exists = stat(input, &in) == 0;
-    if (exists && S_ISDIR(in.st_mode)) return wrong_call("%s is a folder, which needs --to SUFFIX", input);
+    if (exists && S_ISDIR(in.st_mode))
+        return wrong_call("%s is a folder, which needs --to SUFFIX, or for tiles an OUT/tileset.json", input);
     if (!lr_can_save(output)) return wrong_call("%s: its suffix names no format that larch writes", output);
     if (exists && stat(output, &out) == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
         return wrong_call("%s: the output would replace the input", output);
@@ -112,6 +114,9 @@ int run_convert(const cli_request *request)
     const char *output = request->output ? request->output : request->inputs[input_count];
     if (input_count == 0 || !*output)
         return wrong_call("convert needs an input and an output; see larch convert --help");
+    if (!request->to && input_count == 1 && has_suffix(output, ".json"))
+        return convert_tiles(request, request->inputs[0], output);
+    if (check_no_tile_options(request) != STATUS_OK) return STATUS_WRONG_CALL;
     if (request->to) return convert_many(request, input_count, output);
     if (input_count > 1) return wrong_call("converting several files needs --to SUFFIX -o FOLDER");
     return convert_one(request, request->inputs[0], output);

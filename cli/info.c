@@ -1,6 +1,7 @@
 // larch info.
 #include "report.h"
 #include "scene.h"
+#include "tiles.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -137,9 +138,11 @@ static bool describe(const cli_request *request, lr_node *scene, const cli_summa
     if (!request->json) {
         if (!lr_visit_paths(scene, print_branch, &(tree_printer){.whole = request->tree})) return false;
         print_summary(summary);
+        describe_tiles(request, scene, summary->totals.box, NULL);
         return true;
     }
     json_t *result = json_summary(summary, request->inputs[0]);
+    describe_tiles(request, scene, summary->totals.box, result);
     bool complete = !request->tree || add_json_tree(result, scene);
     if (complete) write_json(stdout, json_incref(result));
     json_decref(result);

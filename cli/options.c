@@ -19,9 +19,10 @@ const cli_command commands[] = {
      "Each line of FILE is a segment: x y z x y z. Each line of output is \"miss\", or the nearest hit:\n"
      "its point, its normal, its texture coordinates and the names of the nodes that lead to it."},
     {"convert", CONVERT, run_convert, 1, INT_MAX, "Convert a file, many files or a folder",
-     "IN OUT [options]\nINPUT... --to SUFFIX -o FOLDER [options]",
+     "IN OUT [options]\nINPUT... --to SUFFIX -o FOLDER [options]\nTILE_FOLDER OUT/tileset.json [options]",
      "The suffixes choose the formats. With --to, files are converted in parallel, a folder keeps its\n"
-     "layout, and one bad file does not stop the others."},
+     "layout, and one bad file does not stop the others. A tile folder becomes 3D Tiles; if that is\n"
+     "interrupted, the same command goes on from where it was."},
     {0},
 };
 
@@ -84,6 +85,11 @@ const cli_option options[] = {
     WORD("texcoords", "box|planar|cylindrical|spherical", VALUE_CHOICE, texcoords, CONVERT, "Make texture coordinates by this projection"),
     FLAG("compress", compress, CONVERT, "Compress, where the format can"),
     FLAG("link-textures", link_textures, CONVERT, "Name texture files, and do not embed them"),
+    WORD("srs", "SYSTEM", VALUE_TEXT, srs, CONVERT, "The tiles' reference system: EPSG:N, WKT, ENU:LAT,LON or local"),
+    NUMBER("origin", "X,Y,Z", VALUE_POINT, origin, -1e12, 1e12, CONVERT, "East, north and height of the tiles' origin in it"),
+    NUMBER("height-offset", "METRES", VALUE_REAL, height_offset, -1e6, 1e6, CONVERT, "Raise the tiles"),
+    WORD("shard", "I/N", VALUE_TEXT, shard, CONVERT, "Convert only share I of N of the tiles, counted from 1"),
+    FLAG("merge", merge, CONVERT, "Finish the tileset when all shards are done"),
 
     WORD("root", "FOLDER", VALUE_FOLDER, root, EVERY_COMMAND, "Read no scene, texture or shader outside this folder"),
     NUMBER("threads", "N", VALUE_INTEGER, threads, 1, 256, EVERY_COMMAND, "How many threads (one for each processor)"),

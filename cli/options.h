@@ -51,6 +51,11 @@ typedef struct cli_request {
     bool optimize, normals, compress, link_textures;
     double crease; // Negative unless given.
     int texcoords; // -1 unless given.
+
+    const char *srs, *shard;
+    given_point origin;
+    double height_offset;
+    bool merge;
 } cli_request;
 
 typedef struct cli_command {

@@ -10,3 +10,46 @@ LR_API const char *lr_tiles_srs(lr_node *scene);
 // Turns a point of a loaded tile set into that system's coordinates: east, north and height for a folder, and
 // Earth-centred metres for 3D Tiles. False if there is no such system.
 LR_API bool lr_tiles_coordinates(lr_node *scene, lr_vec3 point, lr_vec3 *coordinates);
+
+typedef struct lr_tile_folder_info {
+    uint64_t roots, files; // Root tiles, and all .osgb files.
+    uint64_t bytes;        // Of those files and the images beside them.
+    int levels;            // The longest chain of files that page one another in.
+    bool sampled;          // The set is too large to read through, so it may have more levels.
+} lr_tile_folder_info;
+
+// Counts a folder's files. `desc` is as for lr_load.
+LR_API bool lr_describe_tile_folder(lr_context *context, const char *folder, const lr_load_desc *desc,
+                                    lr_tile_folder_info *info, lr_error *error);
+
+typedef struct lr_tiles_desc {
+    const char *srs;       // An EPSG code, WKT, "ENU:latitude,longitude" or "local". NULL: that of metadata.xml.
+    const lr_vec3 *origin; // East, north and height of the tiles' (0, 0, 0) in that system. NULL: that of metadata.xml.
+    double height_offset;  // Metres, added to every height.
+    bool compress;         // EXT_meshopt_compression, which loses nothing.
+
+    // With `shards` above 0, converts only share number `shard`, counted from 1, and leaves the tileset to a merge.
+    int shard, shards;
+    bool merge; // Finishes what the shards did, and fails unless all of them have run.
+
+    const char *root;           // As in lr_load_desc.
+    lr_progress_fn on_progress; // Counts files. May be NULL.
+    lr_warning_fn on_damaged;   // Told of the damaged tiles at the end, up to 1000. NULL: they become warnings.
+    void *user;                 // Passed to both functions.
+} lr_tiles_desc;
+
+// Counts of .osgb files.
+typedef struct lr_tiles_report {
+    uint64_t converted;
+    uint64_t reused; // Converted by a run that was stopped, or by a shard.
+    uint64_t absent; // Named by a tile, and not there. Their parents stay in their place.
+    uint64_t damaged;
+} lr_tiles_report;
+
+LR_API lr_tiles_desc lr_default_tiles_desc(void);
+
+// Converts a folder of tiles to 3D Tiles 1.1 on all the context's threads, going on from where an earlier call
+// stopped. `output` is a NAME.json, which is written last; the rest goes into NAME-files beside it. If tiles are
+// damaged, it writes NAME.incomplete.json without them and fails with LR_ERROR_DAMAGED. `report` may be NULL.
+LR_API bool lr_convert_tiles(lr_context *context, const char *folder, const char *output, const lr_tiles_desc *desc,
+                             lr_tiles_report *report, lr_error *error);

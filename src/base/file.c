@@ -153,6 +153,22 @@ lr_creation lr_file_create(lr_context *context, const char *path, const lr_bytes
     return LR_CREATION_FAILED;
 }
 
+bool lr_file_overwrite(const char *path, lr_bytes contents, lr_error *error)
+{
+    int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file = open(path, flags, 0666);
+    if (file < 0 && errno == EEXIST && unlink(path) == 0) file = open(path, flags, 0666);
+    bool written = file >= 0 && write_pieces(file, &contents, 1);
+    return (file >= 0 && close(file) == 0 && written) || fail_as_system(error, "write the file", path);
+}
+
+uint64_t lr_file_time(const char *path, uint64_t *size)
+{
+    struct stat status;
+    bool regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    *size = regular ? (uint64_t)status.st_size : 0;
+    return regular ? (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec : 0;
+}
+
 lr_file_kind lr_file_kind_of(const char *path, uint64_t *size)
 {
     struct stat status;

@@ -30,10 +30,16 @@ typedef enum lr_creation { LR_CREATION_FAILED, LR_CREATED, LR_NAME_TAKEN } lr_cr
 lr_creation lr_file_create(lr_context *context, const char *path, const lr_bytes *pieces, size_t count,
                            lr_error *error);
 
+// Quicker, for a file that nothing reads until something else says that it is whole. A failure may leave part of it.
+bool lr_file_overwrite(const char *path, lr_bytes contents, lr_error *error);
+
 typedef enum lr_file_kind { LR_FILE_ABSENT, LR_FILE_REGULAR, LR_FILE_FOLDER, LR_FILE_OTHER } lr_file_kind;
 
 // Follows links. `size` may be NULL.
 lr_file_kind lr_file_kind_of(const char *path, uint64_t *size);
+
+// When a file last changed, in nanoseconds. It and the size are 0 for anything but a regular file.
+uint64_t lr_file_time(const char *path, uint64_t *size);
 bool lr_is_same_file(const char *a, const char *b);
 bool lr_file_remove(const char *path);
 

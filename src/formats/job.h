@@ -14,6 +14,10 @@ struct lr_origin {
     char *root;   // Resolved. May be NULL.
     lr_name_list search_folders;
     size_t unpacked_limit;
+
+    // For a file whose proxies stand for parts of itself. Its reader sets both, and the origin owns the reference.
+    lr_node *(*read_part)(lr_reader *reader, const char *name);
+    void *document;
 };
 
 // Finds files, and remembers the folders that it had to list. Start one as {.arena.context = context}.

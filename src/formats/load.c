@@ -140,7 +140,9 @@ lr_node *lr_load_paged(lr_context *context, lr_origin *origin, const char *name,
     const char *path;
     lr_placement placement;
     lr_split_placement(name, &placement);
-    if (parent.origin && lr_reader_find(&parent, placement.file, &path)) {
+    if (origin && origin->read_part) {
+        scene = origin->read_part(&parent, name);
+    } else if (parent.origin && lr_reader_find(&parent, placement.file, &path)) {
         if (path)
             scene = lr_apply_placement(&placement, lr_read_named_file(&parent, path, &failure), &failure);
         else

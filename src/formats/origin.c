@@ -11,6 +11,7 @@ static void dispose(lr_object *object)
     lr_origin *origin = (lr_origin *)object;
     lr_free(object->context, origin->path);
     lr_free(object->context, origin->folder);
+    lr_release(origin->document);
     lr_release(origin->parent);
     if (origin->parent) return;
     lr_free(object->context, origin->root);

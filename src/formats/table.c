@@ -31,6 +31,7 @@ static const lr_format formats[] = {
     {.suffix = "dae", .read = lr_read_collada},
     {.suffix = "3ds", .read = lr_read_3ds},
 
+    {.suffix = "json", .read = lr_read_tileset},
     {.suffix = "/", .read = lr_read_tile_folder},
 };
 
@@ -65,6 +66,7 @@ bool lr_can_load(const char *path)
 {
     char buffer[LR_SUFFIX_SIZE];
     const lr_format *format = path ? lr_format_of_suffix(lr_unpacked_suffix(path, buffer)) : NULL;
+    if (format && format->read == lr_read_tileset) return lr_equal_ignoring_case(lr_path_name(path), "tileset.json");
     return format && format->read;
 }
 

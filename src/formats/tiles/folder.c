@@ -213,6 +213,17 @@ bool lr_tile_folder_open(lr_tile_folder *folder, lr_origin *origin, lr_error *er
                             "the folder holds no tiles: no .osgb file in it, in its folders or in those of Data"));
 }
 
+bool lr_tile_folder_open_path(lr_tile_folder *folder, const char *path, const lr_load_desc *desc, lr_error *error)
+{
+    lr_origin *origin = lr_origin_create(folder->arena.context, path, desc, error);
+    bool found = origin && lr_file_kind_of(path, NULL) == LR_FILE_FOLDER && lr_origin_allows(origin, origin->folder);
+    if (origin && !found)
+        lr_fail(error, LR_ERROR_FILE, "there is no such folder%s", desc->root ? " inside the root" : "");
+    bool done = found && lr_tile_folder_open(folder, origin, error);
+    lr_release(origin);
+    return done || lr_error_in_file(error, path);
+}
+
 void lr_tile_folder_close(lr_tile_folder *folder)
 {
     lr_release(folder->origin);

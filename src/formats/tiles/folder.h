@@ -15,10 +15,22 @@ typedef struct lr_tile_folder {
 
 // Fails for a folder that holds no tiles.
 bool lr_tile_folder_open(lr_tile_folder *folder, lr_origin *origin, lr_error *error);
+bool lr_tile_folder_open_path(lr_tile_folder *folder, const char *path, const lr_load_desc *desc, lr_error *error);
 void lr_tile_folder_close(lr_tile_folder *folder);
 
 // Fills `srs` and `srs_origin` from a metadata.xml.
 bool lr_read_tile_metadata(lr_tile_folder *folder, const char *path, lr_error *error);
+
+// Whether this is one of the spellings of "no reference system".
+bool lr_srs_is_local(const char *srs);
+
+// What is on disk under a folder. A zeroed one is empty.
+typedef struct lr_tile_survey {
+    uint64_t files, bytes;
+    lr_map fingerprints; // By the hash of a folder's resolved path. Each changes with any tile under that folder.
+} lr_tile_survey;
+
+bool lr_survey_tiles(const lr_tile_folder *folder, lr_tile_survey *survey, lr_error *error);
 
 // Reads finite numbers with commas, semicolons or spaces between them. Gives how many, or 0 for any other text.
 size_t lr_parse_coordinates(const char *text, double *numbers, size_t most);

@@ -88,7 +88,7 @@ static const char *trimmed(lr_arena *arena, const lr_byte_list *bytes)
 }
 
 // ContextCapture spells the lack of a system "Local" or "Local:unit=meter", and others as WKT's LOCAL_CS.
-static bool is_local(const char *srs)
+bool lr_srs_is_local(const char *srs)
 {
     char start[sizeof "local"];
     lr_print(start, sizeof start, "%s", srs);
@@ -102,7 +102,7 @@ static bool keep(lr_tile_folder *folder, const metadata *found, lr_error *error)
     double numbers[3] = {0};
     if (*origin && lr_parse_coordinates(origin, numbers, 3) < 2)
         return lr_fail(error, LR_ERROR_DAMAGED, "SRSOrigin is '%s', and must be x,y,z", origin);
-    folder->srs = is_local(srs) ? NULL : srs;
+    folder->srs = lr_srs_is_local(srs) ? NULL : srs;
     folder->srs_origin = (lr_vec3){numbers[0], numbers[1], numbers[2]};
     return true;
 }

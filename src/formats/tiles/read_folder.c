@@ -1,7 +1,11 @@
 // A folder of tiles as a scene: its root tiles, which page in the rest.
+#include "base/path.h"
 #include "base/threads.h"
+#include "formats/job.h"
 #include "formats/tiles/folder.h"
+#include "formats/tiles/projection.h"
 #include "formats/tiles/tiles.h"
+#include <math.h>
 
 // How many roots are read in parallel between two reports of progress.
 enum { BATCH_SIZE = 32 };
@@ -68,14 +72,53 @@ static lr_node *create_root(lr_reader *reader, const lr_tile_folder *folder)
     return NULL;
 }
 
-lr_node *lr_read_tile_folder(lr_reader *reader)
+// Tiles about a longitude and a latitude are in metres, east and north of it.
+static bool restate_geographic(lr_tile_folder *folder, lr_error *error)
+{
+    lr_vec3 origin = folder->srs_origin;
+    lr_context *context = folder->arena.context;
+    bool like_degrees = fabs(origin.x) <= 360 && fabs(origin.y) <= 90 && (origin.x != 0 || origin.y != 0);
+    if (!folder->srs || !like_degrees || !lr_srs_is_geographic(context, folder->srs)) return true;
+    folder->srs =
+        lr_arena_adopt_string(&folder->arena, lr_format_string(context, "ENU:%.12g,%.12g", origin.y, origin.x));
+    folder->srs_origin = (lr_vec3){0, 0, origin.z};
+    return folder->srs || lr_fail_memory(error);
+}
+
+static lr_node *read_tileset_in(lr_reader *reader, const char *path)
+{
+    char *resolved = lr_path_resolve(reader->context, path);
+    lr_node *scene = NULL;
+    if (!resolved)
+        lr_fail_memory(reader->error);
+    else if (!lr_origin_allows(reader->origin, resolved))
+        lr_fail(reader->error, LR_ERROR_FILE, "its tileset.json lies outside the root");
+    else
+        scene = lr_read_named_file(reader, resolved, reader->error);
+    lr_free(reader->context, resolved);
+    return scene;
+}
+
+static lr_node *read_tiles_in(lr_reader *reader)
 {
     lr_tile_folder folder = {.arena.context = reader->context};
-    lr_node *scene = lr_tile_folder_open(&folder, reader->origin, reader->error) ? create_root(reader, &folder) : NULL;
+    bool opened =
+        lr_tile_folder_open(&folder, reader->origin, reader->error) && restate_geographic(&folder, reader->error);
+    lr_node *scene = opened ? create_root(reader, &folder) : NULL;
     if (scene && !add_roots(reader, &folder, scene)) {
         lr_release(scene);
         scene = NULL;
     }
     lr_tile_folder_close(&folder);
     return scene;
+}
+
+// A folder with no .osgb tiles may hold 3D Tiles.
+lr_node *lr_read_tile_folder(lr_reader *reader)
+{
+    lr_node *scene = read_tiles_in(reader);
+    if (scene || reader->error->code != LR_ERROR_FILE) return scene;
+    char path[2 * LR_MAX_FILE_NAME];
+    lr_print(path, sizeof path, "%s/tileset.json", reader->path);
+    return lr_file_kind_of(path, NULL) == LR_FILE_REGULAR ? read_tileset_in(reader, path) : NULL;
 }

@@ -1,0 +1,100 @@
+// Converting and describing folders of tiles.
+#include "tiles.h"
+
+#include "report.h"
+#include "scene.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SHARDS = 1000000 };
+
+static bool read_shard(const char *text, lr_tiles_desc *desc)
+{
+    char *end;
+    long shard = strtol(text, &end, 10), shards = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    desc->shard = (int)shard;
+    desc->shards = (int)shards;
+    return !*end && shard >= 1 && shard <= shards && shards <= MOST_SHARDS;
+}
+
+static void list_damaged(void *user, const lr_error *error)
+{
+    (void)user;
+    failure(error);
+}
+
+int check_no_tile_options(const cli_request *request)
+{
+    if (!request->srs && !request->origin.given && request->height_offset == 0 && !request->shard && !request->merge)
+        return STATUS_OK;
+    return wrong_call(
+        "--srs, --origin, --height-offset, --shard and --merge are for converting a tile folder to tileset.json");
+}
+
+int convert_tiles(const cli_request *request, const char *folder, const char *output)
+{
+    if (request->optimize || request->normals || request->crease >= 0 || request->texcoords >= 0 ||
+        request->link_textures)
+        return wrong_call("tiles keep their meshes and textures: --optimize, --normals, --crease, --texcoords and "
+                          "--link-textures do not apply");
+    lr_tiles_desc desc = lr_default_tiles_desc();
+    if (request->shard && !read_shard(request->shard, &desc))
+        return wrong_call("--shard takes I/N, with I from 1 to N, not \"%s\"", request->shard);
+    desc.srs = request->srs;
+    desc.origin = request->origin.given ? &request->origin.point : NULL;
+    desc.height_offset = request->height_offset;
+    desc.compress = request->compress;
+    desc.merge = request->merge;
+    desc.root = request->root;
+    desc.on_progress = show_progress;
+    desc.on_damaged = list_damaged;
+    desc.user = "files";
+
+    lr_tiles_report report;
+    lr_error error;
+    if (!lr_convert_tiles(main_context(request), folder, output, &desc, &report, &error))
+        return error.code == LR_ERROR_ARGUMENT ? wrong_call("%s", error.message) : failure(&error);
+    char earlier[64] = "";
+    if (report.reused) snprintf(earlier, sizeof earlier, ", and found %" PRIu64 " done already", report.reused);
+    note("converted %" PRIu64 " %s%s%s", report.converted, report.converted == 1 ? "file" : "files", earlier,
+         desc.shards ? "; when all shards are done, run --merge" : "");
+    return STATUS_OK;
+}
+
+static void print_reference_system(const char *srs, const lr_box *extent)
+{
+    const char *quote = strchr(srs, '"'); // WKT starts with the system's name.
+    char name[128];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(quote ? quote + 1 : srs, "\""), quote ? quote + 1 : srs);
+    printf("reference system: %s\n", printable_name(name).text);
+    if (extent)
+        printf("extent there: from (%.3f, %.3f, %.3f) to (%.3f, %.3f, %.3f)\n", extent->min.x, extent->min.y,
+               extent->min.z, extent->max.x, extent->max.y, extent->max.z);
+}
+
+void describe_tiles(const cli_request *request, lr_node *scene, lr_box box, json_t *result)
+{
+    lr_tile_folder_info info;
+    lr_load_desc desc = load_desc_of(request);
+    const char *srs = lr_tiles_srs(scene);
+    bool is_folder = lr_describe_tile_folder(lr_context_of(scene), request->inputs[0], &desc, &info, NULL);
+    bool placed = is_folder && box.min.x <= box.max.x && lr_tiles_coordinates(scene, box.min, &box.min) &&
+                  lr_tiles_coordinates(scene, box.max, &box.max);
+    if (result) {
+        if (is_folder)
+            json_object_update_new(result, json_pack("{sI sI sI si sb}", "root_tiles", (json_int_t)info.roots, "tiles",
+                                                     (json_int_t)info.files, "bytes", (json_int_t)info.bytes, "levels",
+                                                     info.levels, "levels_sampled", info.sampled));
+        if (is_folder || srs) json_object_set_new(result, "srs", srs ? json_name(srs) : json_null());
+        if (placed)
+            json_object_set_new(result, "extent",
+                                json_pack("{so so}", "min", json_point(box.min), "max", json_point(box.max)));
+        return;
+    }
+    if (is_folder)
+        printf("\n%" PRIu64 " tiles in %s%d levels, %.1f MB; the totals above are of the %" PRIu64 " root tiles\n",
+               info.files, info.sampled ? "at least " : "", info.levels, (double)info.bytes / 1e6, info.roots);
+    if (is_folder || srs) print_reference_system(srs ? srs : "none", placed ? &box : NULL);
+}

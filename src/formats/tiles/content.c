@@ -1,0 +1,87 @@
+// The content of one tile: meshes carried into the tileset's frame, and written as .glb.
+#include "base/path.h"
+#include "formats/gltf/gltf.h"
+#include "formats/tiles/conversion.h"
+#include "scene/geometry.h"
+
+// In metres. Floats are no use long before this, and sums of boxes stay finite.
+#define FARTHEST_VERTEX 1e12
+
+static lr_node *create_scene(lr_context *context)
+{
+    lr_node *scene = lr_group_create(context);
+    lr_state *state = lr_node_state(scene);
+    if (lr_state_enable(state, LR_MODE_LIGHTING, false) &&
+        lr_state_set_priority(state, LR_MODE_LIGHTING, 0, LR_OVERRIDE))
+        return scene;
+    lr_release(scene);
+    return NULL;
+}
+
+bool lr_content_add_placed(lr_tile_worker *worker, lr_tile_content *content, lr_mesh *mesh, lr_state *state,
+                           lr_vec3 center)
+{
+    if (!content->scene) content->scene = create_scene(worker->conversion->context);
+    lr_node *leaf = mesh ? lr_mesh_node_create(mesh) : NULL,
+            *placed = leaf ? lr_place(leaf, lr_mat4_translation(center)) : NULL;
+    bool added = placed && lr_node_set_state(leaf, state) && lr_add_child(content->scene, placed);
+    lr_box box = added ? lr_mesh_box(mesh) : lr_empty_box();
+    box = (lr_box){lr_add(box.min, center), lr_add(box.max, center)};
+    lr_box_add_box(&content->box, &box);
+    lr_release(placed);
+    lr_release(leaf);
+    lr_release(mesh);
+    if (!added) return lr_fail_memory(&worker->error);
+    return lr_length(box.min) + lr_length(box.max) < FARTHEST_VERTEX ||
+           lr_fail(&worker->error, LR_ERROR_DAMAGED, "a vertex lies too far away to be part of a map");
+}
+
+// Packed floats, relative to `origin`: the mesh's own where it has such, and else a copy that `flat` holds.
+static const float *positions_of(const lr_mesh *mesh, lr_geometry **flat, lr_vec3 *origin)
+{
+    const lr_mesh_buffer *buffer = lr_mesh_buffer_of(mesh, LR_POSITION);
+    if (buffer->type == LR_FLOAT && buffer->components == 3) return (const float *)(const void *)buffer->blob->bytes;
+    if (!(*flat = lr_geometry_create(mesh))) return NULL;
+    *origin = (*flat)->origin;
+    return (*flat)->streams->values;
+}
+
+bool lr_content_add_mesh(lr_tile_worker *worker, lr_tile_content *content, const lr_mesh *mesh,
+                         const lr_tile_setting *setting)
+{
+    lr_box box = lr_mesh_box(mesh);
+    if (lr_box_is_empty(&box)) return true;
+    lr_geometry *flat = NULL;
+    lr_vec3 origin = {0}, center;
+    const float *positions = positions_of(mesh, &flat, &origin);
+    lr_mesh *copy = positions ? lr_mesh_copy(mesh) : NULL;
+    float *placed = copy ? lr_mesh_rewrite_floats(copy, LR_POSITION, 3) : NULL;
+    lr_mat4 matrix = lr_mat4_multiply(setting->matrix, lr_mat4_translation(origin));
+    box = (lr_box){lr_subtract(box.min, origin), lr_subtract(box.max, origin)};
+    bool done = placed ? lr_georeference_positions(&worker->conversion->reference, worker->number, &matrix, &box,
+                                                   positions, mesh->vertex_count, placed, &center) ||
+                             lr_fail(&worker->error, LR_ERROR_DAMAGED, "a vertex lies outside the reference system")
+                       : lr_fail_memory(&worker->error);
+    if (flat) lr_geometry_free(worker->conversion->context, flat);
+    if (placed && done) return lr_content_add_placed(worker, content, copy, setting->state, center);
+    lr_release(copy);
+    return false;
+}
+
+bool lr_content_write(lr_tile_worker *worker, const lr_tile_content *content, const char *folder, const char *name,
+                      int number, lr_tile *tile)
+{
+    const lr_conversion *conversion = worker->conversion;
+    lr_context *context = conversion->context;
+    tile->box = content->box;
+    tile->file = lr_format_string(context, "%s/%s-%d.glb", folder, name, number);
+    char *path = tile->file ? lr_path_join(context, conversion->files_folder, tile->file) : NULL;
+    lr_glb_options options = {.unlit = true, .compress = conversion->desc.compress};
+    worker->bytes.count = 0;
+    bool encoded = path ? lr_encode_glb(content->scene, path, options, &worker->bytes, &worker->error)
+                        : lr_fail_memory(&worker->error);
+    worker->cannot_write =
+        encoded && !lr_file_overwrite(path, (lr_bytes){worker->bytes.items, worker->bytes.count}, &worker->error);
+    lr_free(context, path);
+    return encoded && !worker->cannot_write;
+}

@@ -1,0 +1,115 @@
+// What the steps of a conversion to 3D Tiles share.
+//
+// Each .osgb file is a task, which writes the contents of its tiles and adds tasks for the files that it pages in.
+// When those are done its tiles are settled, and from time to time recorded, so that a later run can skip the whole
+// subtree. A shard only leaves such records, and a merge is a run that finds them. No output depends on the order of
+// the work, or on which subtrees were recorded.
+#pragma once
+
+#include "formats/job.h"
+#include "formats/tiles/folder.h"
+#include "formats/tiles/georeference.h"
+#include "formats/tiles/tile.h"
+#include <larch/tiles.h>
+
+enum { LR_TILES_PER_TILESET = 256, LR_TILE_NAME_SIZE = 64, LR_ROOTS_WITHOUT_OVERVIEWS = 16 };
+
+// Of a file and all those under it.
+typedef struct lr_tile_totals {
+    lr_tiles_report files;
+    uint64_t unrecorded_bytes;
+    char first_absent[2 * LR_TILE_NAME_SIZE]; // In the order of names.
+} lr_tile_totals;
+
+// What a node inherits. The state may be NULL.
+typedef struct lr_tile_setting {
+    lr_mat4 matrix;
+    lr_state *state;
+} lr_tile_setting;
+
+typedef struct lr_tile_task {
+    struct lr_tile_task *parent;
+    lr_origin *origin; // Retained, as is the setting's state.
+    char *file;        // As its parent names it.
+    char *path;        // Resolved.
+    lr_tile_setting setting;
+    lr_tile_list *tiles; // Its results, which a link in its parent owns.
+    double error;        // No tile's may be greater.
+    int depth;           // In tiles.
+
+    uint64_t key;                 // From the way down to it: one file may be reached by several.
+    char name[LR_TILE_NAME_SIZE]; // Starts the names of its outputs.
+    double share_start, share;    // Its part of the whole set, which runs from 0 to 1.
+    bool owned;                   // Otherwise other shards have some of it, and it is only read to find its children.
+    bool reused;
+    size_t unfinished; // Itself and its children.
+    lr_tile_totals totals;
+} lr_tile_task;
+
+typedef LR_LIST(lr_tile_task *) lr_tile_task_list;
+
+typedef struct lr_conversion {
+    lr_context *context;
+    lr_tiles_desc desc;
+    lr_tile_folder folder;
+    lr_tile_survey survey;
+    lr_georeference reference;
+    const char *files_folder, *records_folder;
+    uint64_t stamp; // Of all that decides the output, but for the tiles themselves.
+
+    lr_tile_list roots;
+    lr_tile_totals totals;
+    LR_LIST(lr_error) damaged;
+} lr_conversion;
+
+// What one thread keeps from file to file.
+typedef struct lr_tile_worker {
+    const lr_conversion *conversion;
+    int number;
+    lr_finder finder;
+    lr_byte_list bytes;
+    lr_error error;
+    bool cannot_write; // The error is the output's, and ends the conversion.
+} lr_tile_worker;
+
+// schedule.c
+// Fills the conversion's roots, totals and list of damaged files.
+bool lr_convert_all_files(lr_conversion *conversion, lr_error *error);
+void lr_tile_totals_add(lr_tile_totals *totals, const lr_tile_totals *more);
+
+// Keeps letters, digits, '-' and '_' of a file's name without its suffix, so that no URL needs escaping.
+void lr_plain_name(const char *path, char *name, size_t size);
+
+// split.c
+// Turns a task's file into tiles, and adds its children's tasks, with the fields down to `depth` filled.
+bool lr_split_tile_file(lr_tile_worker *worker, lr_tile_task *task, const char *folder, lr_tile_task_list *children);
+
+// content.c
+// Meshes in the tileset's frame. Start one as {.box = lr_empty_box()}.
+typedef struct lr_tile_content {
+    lr_node *scene; // NULL while there are none.
+    lr_box box;
+} lr_tile_content;
+
+bool lr_content_add_mesh(lr_tile_worker *worker, lr_tile_content *content, const lr_mesh *mesh,
+                         const lr_tile_setting *setting);
+
+// Takes over the reference to a mesh, which may be NULL, whose positions are relative to `center`.
+bool lr_content_add_placed(lr_tile_worker *worker, lr_tile_content *content, lr_mesh *mesh, lr_state *state,
+                           lr_vec3 center);
+
+// Writes it as FOLDER/NAME-NUMBER.glb, and makes that the tile's.
+bool lr_content_write(lr_tile_worker *worker, const lr_tile_content *content, const char *folder, const char *name,
+                      int number, lr_tile *tile);
+
+// records.c
+// Fills the task's tiles and totals if an earlier run recorded them from the same input, and else removes the record.
+bool lr_recall_task(const lr_conversion *conversion, lr_tile_task *task);
+bool lr_record_task(const lr_conversion *conversion, const lr_tile_task *task, lr_error *error);
+bool lr_record_shard(const lr_conversion *conversion, lr_error *error);
+bool lr_check_shards(const lr_conversion *conversion, lr_error *error);
+void lr_remove_records(const lr_conversion *conversion);
+
+// overviews.c
+// Puts the roots under one tile, with levels of simplified meshes between if they are many.
+bool lr_gather_roots(lr_conversion *conversion, lr_error *error);

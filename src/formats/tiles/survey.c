@@ -1,0 +1,117 @@
+// Counting a folder's files and levels.
+#include "base/path.h"
+#include "formats/job.h"
+#include "formats/tiles/folder.h"
+#include <larch/tiles.h>
+#include <string.h>
+
+enum { DEEPEST_FOLDER = 16, BYTES_READ_FOR_LEVELS = 256 << 20, FILES_READ_FOR_LEVELS = 20000 };
+
+static bool belongs_to_tiles(const char *name)
+{
+    static const char *const suffixes[] = {"osgb", "jpg", "jpeg", "png", "dds"};
+    for (size_t i = 0; i < LR_COUNT_OF(suffixes); i++)
+        if (lr_path_has_suffix(name, suffixes[i])) return true;
+    return false;
+}
+
+static bool survey_folder(const lr_origin *origin, const char *path, int depth, lr_tile_survey *survey,
+                          uint64_t *fingerprint);
+
+static bool survey_entry(const lr_origin *origin, const char *path, int depth, lr_tile_survey *survey,
+                         uint64_t *fingerprint)
+{
+    const char *name = lr_path_name(path);
+    if (belongs_to_tiles(name)) {
+        uint64_t facts[2];
+        facts[0] = lr_file_time(path, &facts[1]);
+        *fingerprint += lr_hash(name, strlen(name), lr_hash(facts, sizeof facts, 0));
+        survey->files += lr_path_has_suffix(name, "osgb");
+        survey->bytes += facts[1];
+        return true;
+    }
+    if (depth == DEEPEST_FOLDER || lr_file_kind_of(path, NULL) != LR_FILE_FOLDER) return true;
+    char *resolved = lr_path_resolve(origin->object.context, path);
+    bool done = resolved && (!lr_origin_allows(origin, resolved) ||
+                             survey_folder(origin, resolved, depth + 1, survey, fingerprint));
+    lr_free(origin->object.context, resolved);
+    return done;
+}
+
+// Fails only for lack of memory: a folder that cannot be listed has no tiles.
+static bool survey_folder(const lr_origin *origin, const char *path, int depth, lr_tile_survey *survey,
+                          uint64_t *fingerprint)
+{
+    lr_context *context = origin->object.context;
+    uint64_t key = lr_hash(path, strlen(path), 0), sum = 0;
+    if (lr_map_find(&survey->fingerprints, key)) return true;
+    lr_name_list names = {0};
+    lr_error error = {LR_OK};
+    bool done = lr_map_insert(context, &survey->fingerprints, key) &&
+                (lr_folder_list(context, path, &names, &error) || error.code != LR_ERROR_MEMORY);
+    for (size_t i = 0; done && i < names.count; i++) {
+        if (names.items[i][0] == '.') continue;
+        char *entry = lr_path_join(context, path, names.items[i]);
+        done = entry && survey_entry(origin, entry, depth, survey, &sum);
+        lr_free(context, entry);
+    }
+    lr_name_list_free(context, &names);
+    if (done) lr_map_find(&survey->fingerprints, key)->number = sum;
+    *fingerprint += sum;
+    return done;
+}
+
+bool lr_survey_tiles(const lr_tile_folder *folder, lr_tile_survey *survey, lr_error *error)
+{
+    uint64_t fingerprint = 0;
+    return survey_folder(folder->origin, folder->origin->folder, 0, survey, &fingerprint) || lr_fail_memory(error);
+}
+
+// A walk down the files, deepest first, that stops when it has read enough.
+typedef struct descent {
+    lr_origin *origin;
+    lr_tile_folder_info *info;
+    uint64_t bytes, files;
+    int level;
+} descent;
+
+static bool descend(void *user, const char *path)
+{
+    descent *walk = user;
+    if (!path || walk->level == LR_MAX_REFERENCE_DEPTH) return true;
+    walk->info->sampled |= walk->bytes > BYTES_READ_FOR_LEVELS || walk->files > FILES_READ_FOR_LEVELS;
+    if (walk->info->sampled) return true;
+    uint64_t size;
+    lr_file_time(path, &size);
+    walk->bytes += size;
+    walk->files++;
+    lr_error error = {LR_OK};
+    lr_node *scene = lr_load_paged(walk->origin->object.context, walk->origin, path, &error);
+    walk->level++;
+    if (scene) walk->info->levels = LR_MAX(walk->info->levels, walk->level);
+    if (scene) lr_list_deferred_files(scene, descend, walk, &error);
+    walk->level--;
+    lr_release(scene);
+    return error.code != LR_ERROR_MEMORY;
+}
+
+bool lr_describe_tile_folder(lr_context *context, const char *path, const lr_load_desc *desc, lr_tile_folder_info *info,
+                             lr_error *error)
+{
+    if (!context || !path || !info)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "describing needs a context, a folder and a result");
+    lr_tile_folder folder = {.arena.context = context};
+    lr_tile_survey survey = {0};
+    bool done = lr_tile_folder_open_path(&folder, path, desc ? desc : &(lr_load_desc){0}, error) &&
+                lr_survey_tiles(&folder, &survey, error);
+    *info = (lr_tile_folder_info){.roots = folder.roots.count, .files = survey.files, .bytes = survey.bytes};
+    descent walk = {.origin = folder.origin, .info = info};
+    for (size_t i = 0; done && i < folder.roots.count; i++) {
+        char *root = lr_path_join(context, folder.origin->folder, folder.roots.items[i]);
+        done = (root && descend(&walk, root)) || lr_fail_memory(error);
+        lr_free(context, root);
+    }
+    lr_map_free(context, &survey.fingerprints);
+    lr_tile_folder_close(&folder);
+    return done;
+}

@@ -1,0 +1,167 @@
+// Settling a tree of tiles, and spelling it as JSON.
+#include "formats/tiles/tile.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include <stdlib.h>
+#include <string.h>
+
+// Boxes grow to multiples of this many metres, which keeps their numbers short and their sums exact.
+#define BOX_STEP (1.0 / 256)
+
+lr_tile *lr_tile_add(lr_context *context, lr_tile_list *list)
+{
+    lr_tile *tile = lr_duplicate(context, &(lr_tile){.box = lr_empty_box()}, 1, sizeof *tile);
+    if (tile && LR_PUSH(context, list, tile)) return tile;
+    lr_free(context, tile);
+    return NULL;
+}
+
+static void free_tile(lr_context *context, lr_tile *tile)
+{
+    lr_tiles_free(context, &tile->children);
+    lr_free(context, tile->file);
+    lr_free(context, tile);
+}
+
+void lr_tiles_free(lr_context *context, lr_tile_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) free_tile(context, list->items[i]);
+    LR_LIST_FREE(context, list);
+}
+
+static lr_vec3 stepped(lr_vec3 v, double (*to_whole)(double))
+{
+    return lr_scale((lr_vec3){to_whole(v.x / BOX_STEP), to_whole(v.y / BOX_STEP), to_whole(v.z / BOX_STEP)}, BOX_STEP);
+}
+
+// The stub and the nested root have the tile's own box and error, so all three refine at the same moment.
+static bool nest_children(lr_tile *tile, lr_nesting *nesting, lr_error *error)
+{
+    lr_context *context = nesting->context;
+    char *text = lr_tileset_text(&(lr_tile){.box = tile->box, .error = tile->error, .children = tile->children}, "",
+                                 NULL, tile->error);
+    lr_tiles_free(context, &tile->children);
+    lr_tile *stub = text ? lr_tile_add(context, &tile->children) : NULL;
+    if (stub) {
+        char *file = lr_format_string(context, "%s-%d.json", nesting->name, nesting->number++);
+        *stub = (lr_tile){.box = tile->box, .error = tile->error, .file = file, .count = 1};
+    }
+    char *path = stub && stub->file ? lr_path_join(context, nesting->folder, stub->file) : NULL;
+    bool done =
+        path ? lr_file_overwrite(path, (lr_bytes){(const uint8_t *)text, strlen(text)}, error) : lr_fail_memory(error);
+    tile->count = 2;
+    lr_free(context, path);
+    free(text);
+    return done;
+}
+
+bool lr_tile_settle(lr_tile *tile, lr_nesting *nesting, lr_error *error)
+{
+    tile->count = 1;
+    if (!lr_box_is_empty(&tile->box)) {
+        lr_vec3 margin = {BOX_STEP / 8, BOX_STEP / 8, BOX_STEP / 8}; // So that no box is flat.
+        tile->box =
+            (lr_box){stepped(lr_subtract(tile->box.min, margin), floor), stepped(lr_add(tile->box.max, margin), ceil)};
+    }
+    for (size_t i = 0; i < tile->children.count; i++) {
+        lr_box_add_box(&tile->box, &tile->children.items[i]->box);
+        tile->count += tile->children.items[i]->count;
+    }
+    if (!tile->children.count) tile->error = 0;
+    return tile->count - 1 <= nesting->most || nest_children(tile, nesting, error);
+}
+
+bool lr_tiles_settle(lr_tile_list *list, lr_nesting *nesting, lr_error *error)
+{
+    lr_context *context = nesting->context;
+    size_t room = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        lr_tile *tile = list->items[i];
+        if (!tile->link && !(lr_tiles_settle(&tile->children, nesting, error) && lr_tile_settle(tile, nesting, error)))
+            return false;
+        room += tile->link ? tile->children.count : 1;
+    }
+    lr_tile_list kept = {0};
+    if (!LR_RESERVE(context, &kept, room + 1)) return lr_fail_memory(error);
+    for (size_t i = 0; i < list->count; i++) {
+        lr_tile *tile = list->items[i];
+        if (!tile->link && (tile->file || tile->children.count)) {
+            kept.items[kept.count++] = tile;
+            continue;
+        }
+        for (size_t j = 0; j < tile->children.count; j++) kept.items[kept.count++] = tile->children.items[j];
+        tile->children.count = 0;
+        free_tile(context, tile);
+    }
+    LR_LIST_FREE(context, list);
+    *list = kept;
+    return true;
+}
+
+static json_t *tile_to_json(const lr_tile *tile, const char *prefix)
+{
+    lr_vec3 center = lr_box_center(&tile->box), half = lr_subtract(tile->box.max, center);
+    json_t *json = json_pack("{s{s[fff fii ifi iif]} sf}", "boundingVolume", "box", center.x, center.y, center.z,
+                             half.x, 0, 0, 0, half.y, 0, 0, 0, half.z, "geometricError", tile->error);
+    if ((tile->file && json_object_set_new(json, "content", json_pack("{ss+}", "uri", prefix, tile->file))) ||
+        (tile->children.count && json_object_set_new(json, "children", lr_tiles_to_json(&tile->children, prefix)))) {
+        json_decref(json);
+        return NULL;
+    }
+    return json;
+}
+
+json_t *lr_tiles_to_json(const lr_tile_list *list, const char *prefix)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++) {
+        if (!json_array_append_new(array, tile_to_json(list->items[i], prefix))) continue;
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
+bool lr_json_numbers(const json_t *array, double *numbers, size_t count)
+{
+    bool whole = json_array_size(array) == count;
+    for (size_t i = 0; whole && i < count; i++) {
+        whole = json_is_number(json_array_get(array, i));
+        numbers[i] = json_number_value(json_array_get(array, i));
+    }
+    return whole;
+}
+
+bool lr_tiles_from_json(lr_context *context, const json_t *array, lr_tile_list *list)
+{
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        lr_tile *tile = lr_tile_add(context, list);
+        const json_t *json = json_array_get(array, i);
+        const char *file = json_string_value(json_object_get(json_object_get(json, "content"), "uri"));
+        double box[12];
+        if (!tile || !lr_json_numbers(json_object_get(json_object_get(json, "boundingVolume"), "box"), box, 12) ||
+            (file && !(tile->file = lr_copy_string(context, file))) ||
+            !lr_tiles_from_json(context, json_object_get(json, "children"), &tile->children))
+            return false;
+        lr_vec3 center = {box[0], box[1], box[2]}, half = {box[3], box[7], box[11]};
+        tile->box = (lr_box){lr_subtract(center, half), lr_add(center, half)};
+        tile->error = json_number_value(json_object_get(json, "geometricError"));
+        tile->count = 1;
+        for (size_t j = 0; j < tile->children.count; j++) tile->count += tile->children.items[j]->count;
+    }
+    return true;
+}
+
+char *lr_tileset_text(const lr_tile *root, const char *prefix, const lr_mat4 *transform, double error)
+{
+    json_t *tile = tile_to_json(root, prefix), *matrix = transform ? json_array() : NULL;
+    int failed = json_object_set_new(tile, "refine", json_string("REPLACE"));
+    for (int i = 0; transform && i < 16; i++) failed |= json_array_append_new(matrix, json_real(transform->m[i]));
+    if (transform) failed |= json_object_set_new(tile, "transform", matrix);
+    json_t *tileset = json_pack("{s{ss s{ss}} sf so}", "asset", "version", "1.1", "extras", "generator",
+                                "larch " LARCH_VERSION, "geometricError", error, "root", tile);
+    char *text = tileset && !failed ? json_dumps(tileset, JSON_COMPACT) : NULL;
+    json_decref(tileset);
+    return text;
+}

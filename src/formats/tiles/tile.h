@@ -1,0 +1,52 @@
+// The tree of a tileset, while it is being written.
+#pragma once
+
+#include "base/list.h"
+#include "math/bounds.h"
+#include <jansson.h>
+
+// Viewers refine a tile when its geometric error covers this many pixels.
+#define LR_REFINING_PIXELS 16.0
+
+typedef struct lr_tile lr_tile;
+typedef LR_LIST(lr_tile *) lr_tile_list;
+
+struct lr_tile {
+    lr_box box;   // Around its content, and once it is settled around its children too.
+    double error; // In metres.
+    char *file;   // A .glb or a .json, relative to the folder of files. NULL if it has no content.
+    lr_tile_list children;
+    size_t count; // Of itself and its descendants, once it is settled.
+    bool link;    // It only keeps a place for the tiles of another file, which become its children.
+};
+
+// Adds a tile with no content to a list, which owns it. NULL when memory runs out.
+lr_tile *lr_tile_add(lr_context *context, lr_tile_list *list);
+void lr_tiles_free(lr_context *context, lr_tile_list *list);
+
+// Where nested tilesets go, and when.
+typedef struct lr_nesting {
+    lr_context *context;
+    const char *folder, *name; // Each is called NAME-NUMBER.json.
+    size_t most;               // A tile with more descendants than this gets one.
+    int number;
+} lr_nesting;
+
+// Replaces links with their children, which are settled already, drops empty tiles, completes the boxes, and moves
+// large subtrees into files of their own.
+bool lr_tiles_settle(lr_tile_list *list, lr_nesting *nesting, lr_error *error);
+
+// The same for one tile, whose children are settled.
+bool lr_tile_settle(lr_tile *tile, lr_nesting *nesting, lr_error *error);
+
+// An array of tiles as 3D Tiles spells them, with `prefix` before each file, or NULL when memory runs out.
+json_t *lr_tiles_to_json(const lr_tile_list *list, const char *prefix);
+
+// Undoes that, for an empty prefix. False if memory runs out, or the JSON is something else.
+bool lr_tiles_from_json(lr_context *context, const json_t *array, lr_tile_list *list);
+
+// The text of a tileset, which the caller gives to free(). `transform` may be NULL.
+char *lr_tileset_text(const lr_tile *root, const char *prefix, const lr_mat4 *transform, double error);
+
+// False unless the value is an array of exactly that many numbers.
+bool lr_json_numbers(const json_t *array, double *numbers, size_t count);
