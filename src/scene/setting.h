@@ -16,7 +16,7 @@ typedef struct lr_setting_type {
 const lr_setting_type *lr_setting_type_of(lr_setting setting, int index);
 
 // The checks that nodes share with states.
-const char *lr_light_problem(const void *light);
-const char *lr_texgen_problem(const void *texgen);
+const char *lr_light_problem(const void *value);
+const char *lr_texgen_problem(const void *value);
 const char *lr_plane_problem(const void *plane);
 const char *lr_color_problem(const void *color);
