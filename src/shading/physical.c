@@ -87,7 +87,7 @@ static lr_values studio(lr_builder *b, lr_values direction, lr_value blur)
 {
     lr_value height = lr_over(b, direction.at[1], lr_affine(b, blur, 1.8f, 0.2f));
     lr_values sky = lr_splat(lr_saturate(b, lr_affine(b, height, 1, 0.5f)));
-    lr_values light = lr_mix3(b, lr_constants(b, 0.17f, 0.16f, 0.15f, 0), lr_constants(b, 0.62f, 0.65f, 0.70f, 0), sky);
+    lr_values light = lr_mix3(b, lr_constants(b, 0.17f, 0.16f, 0.15f, 0), lr_constants(b, 0.52f, 0.54f, 0.58f, 0), sky);
 
     // A spherical Gaussian, which dims as it widens.
     lr_value sharpness = lr_reciprocal(b, lr_affine(b, square(b, blur), 0.42f, 0.05f));
