@@ -135,7 +135,7 @@ void lr_fit_depth(lr_mat4 *projection, double nearest, double farthest);
 
 // facing.c
 // From the space of a site's children, or of its mesh, to eye space. With no eye, to the layer's, with nothing turned.
-lr_mat4 lr_model_view(const lr_frame *frame, const lr_eye *eye, uint32_t site);
+lr_mat4 lr_model_view(const lr_frame *frame, const lr_eye *eye, uint32_t site_index);
 // The same for an occurrence, once its components have placed it.
 lr_mat4 lr_placed_model_view(const lr_frame *frame, const lr_eye *eye, const lr_occurrence *occurrence);
 // OpenSceneGraph's measure of a sphere, which is negative behind the eye.
@@ -148,7 +148,7 @@ static inline lr_sight lr_sight_of(const lr_frame *frame, const lr_eye *eye, con
 
 // gates.c
 // Answers are kept while the frame's serial stays. With no eye, an LOD chooses its finest child.
-bool lr_gate_is_open(lr_frame *frame, const lr_eye *eye, uint32_t mask, uint32_t gate);
+bool lr_gate_is_open(lr_frame *frame, const lr_eye *eye, uint32_t mask, uint32_t gate_index);
 
 // cull.c
 // Adds what the lens sees to the items and to the order.

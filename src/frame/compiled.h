@@ -293,11 +293,11 @@ bool lr_frame_fail(lr_frame *frame, lr_error *error);
 uint8_t lr_traits_of(const lr_node *node);
 bool lr_reserve_site_children(lr_frame *frame, lr_site *site, size_t count);
 bool lr_compile_child(lr_frame *frame, uint32_t parent, uint32_t child_index);
-void lr_remove_site(lr_frame *frame, uint32_t site);
+void lr_remove_site(lr_frame *frame, uint32_t site_index);
 
 // order.c
 void lr_number_children(lr_frame *frame, uint32_t parent, uint32_t first, uint32_t count);
-uint32_t lr_index_in_parent(const lr_frame *frame, uint32_t site);
+uint32_t lr_index_in_parent(const lr_frame *frame, uint32_t site_index);
 bool lr_enrol(lr_frame *frame, uint32_t site);
 void lr_withdraw(lr_frame *frame, uint32_t site);
 bool lr_tidy_rosters(lr_frame *frame);
@@ -312,10 +312,10 @@ bool lr_absorb_edits(lr_frame *frame);
 void lr_clear_compiled(lr_frame *frame);
 
 // spaces.c
-void lr_compute_space(lr_frame *frame, uint32_t site);
-bool lr_move_site(lr_frame *frame, uint32_t site);
+void lr_compute_space(lr_frame *frame, uint32_t site_index);
+bool lr_move_site(lr_frame *frame, uint32_t site_index);
 // With `in_bulk` it touches nothing outside the subtree, and leaves the hierarchies to be refitted.
-bool lr_move_children(lr_frame *frame, uint32_t site, bool in_bulk);
+bool lr_move_children(lr_frame *frame, uint32_t site_index, bool in_bulk);
 
 // tracks.c
 bool lr_follow_paths(lr_frame *frame);
@@ -326,14 +326,14 @@ void lr_bound_everything(lr_frame *frame);
 // occurrences.c
 bool lr_add_occurrence(lr_frame *frame, uint32_t site);
 bool lr_refresh_occurrence(lr_frame *frame, uint32_t site);
-void lr_remove_occurrence(lr_frame *frame, uint32_t occurrence);
-void lr_size_features(lr_frame *frame, uint32_t parent);
-void lr_bound_occurrence(lr_frame *frame, uint32_t occurrence);
+void lr_remove_occurrence(lr_frame *frame, uint32_t occurrence_index);
+void lr_size_features(lr_frame *frame, uint32_t parent_index);
+void lr_bound_occurrence(lr_frame *frame, uint32_t occurrence_index);
 
 // layers.c
-bool lr_layer_add(lr_frame *frame, uint32_t occurrence);
-void lr_layer_remove(lr_frame *frame, uint32_t occurrence);
-bool lr_layer_move(lr_frame *frame, uint32_t occurrence);
+bool lr_layer_add(lr_frame *frame, uint32_t occurrence_index);
+void lr_layer_remove(lr_frame *frame, uint32_t occurrence_index);
+bool lr_layer_move(lr_frame *frame, uint32_t occurrence_index);
 // Whether refitting every hierarchy costs less than moving this many leaves one by one.
 bool lr_is_bulk(const lr_frame *frame, size_t moves);
 void lr_mark_layers_stale(lr_frame *frame, size_t moves);
@@ -341,21 +341,21 @@ void lr_mark_layers_stale(lr_frame *frame, size_t moves);
 bool lr_settle_layers(lr_frame *frame, double patience);
 // Culling suffers little from a worn hierarchy, so it can wait until building costs a few percent of the moves.
 enum { LR_CULLING_PATIENCE = 128 };
-void lr_free_layer(lr_frame *frame, uint32_t layer);
+void lr_free_layer(lr_frame *frame, uint32_t layer_index);
 
 // styles.c
 bool lr_start_chains(lr_frame *frame);
 uint32_t lr_extend_chain(lr_frame *frame, uint32_t parent, lr_state *state, uint32_t site);
-void lr_release_chain(lr_frame *frame, uint32_t chain);
-bool lr_restyle(lr_frame *frame, uint32_t chain);
-void lr_free_style(lr_frame *frame, uint32_t style);
+void lr_release_chain(lr_frame *frame, uint32_t chain_index);
+bool lr_restyle(lr_frame *frame, uint32_t chain_index);
+void lr_free_style(lr_frame *frame, uint32_t style_index);
 
 // meshes.c
 uint32_t lr_intern_mesh(lr_frame *frame, lr_mesh *mesh);
 // Threads may do these two to different slots at once.
 bool lr_flatten_mesh(lr_frame *frame, lr_mesh_slot *slot);
 bool lr_refresh_mesh(lr_frame *frame, lr_mesh_slot *slot);
-void lr_free_mesh(lr_frame *frame, uint32_t mesh);
+void lr_free_mesh(lr_frame *frame, uint32_t mesh_index);
 void lr_describe_mesh(lr_mesh_slot *slot);
 
 static inline lr_vec3 lr_mesh_origin(const lr_mesh_slot *slot)
