@@ -48,6 +48,8 @@ static void print_timings(const cli_timings *timings, int frames, lr_statistics 
     json_object_set_new(result, "instances", json_integer((json_int_t)last.instances));
     json_object_set_new(result, "batches", json_integer((json_int_t)last.batches));
     json_object_set_new(result, "triangles", json_integer((json_int_t)last.triangles));
+    json_object_set_new(result, "tiles_loaded", json_integer((json_int_t)last.tiles_loaded));
+    json_object_set_new(result, "memory", json_integer((json_int_t)last.memory));
     json_object_set_new(result, "backend", json_string(last.backend == LR_BACKEND_GL ? "gl" : "cpu"));
     json_object_set_new(result, "device", json_name(last.device));
     write_json(stdout, result);

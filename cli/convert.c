@@ -1,10 +1,10 @@
 // larch convert.
+#include "files.h"
 #include "jobs.h"
 #include "report.h"
 #include "scene.h"
 #include "tiles.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -18,24 +18,11 @@ typedef struct cli_batch {
     atomic_size_t next, done, failed;
 } cli_batch;
 
-static int make_parent_folders(const char *file)
-{
-    char *path = checked(strdup(file));
-    int status = STATUS_OK;
-    for (char *slash = strchr(path + 1, '/'); slash && status == STATUS_OK; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST) status = file_failure(path, "%s", strerror(errno));
-        *slash = '/';
-    }
-    free(path);
-    return status;
-}
-
 static int convert(lr_context *context, const cli_request *request, const char *input, const char *output)
 {
     lr_node *scene;
     int status = load_file(context, request, input, &scene);
-    if (status == STATUS_OK) status = make_parent_folders(output);
+    if (status == STATUS_OK && request->to) status = make_parent_folders(output);
     if (status != STATUS_OK) return status;
 
     lr_error error;

@@ -1,6 +1,7 @@
 // Finds the files to convert, and names their outputs so that none replaces another, or an input.
 #include "jobs.h"
 
+#include "files.h"
 #include "report.h"
 
 #include <fts.h>
@@ -46,7 +47,7 @@ static void name_output(cli_job *job, const char *folder, const char *suffix, bo
     size_t length = dot && !strchr(dot, '/') && !keep_old_suffix ? (size_t)(dot - job->name) : strlen(job->name);
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     free(job->output);
-    if (asprintf(&job->output, "%s%s%.*s.%s", folder, slash, (int)length, job->name, suffix) < 0) checked(NULL);
+    job->output = format_text("%s%s%.*s.%s", folder, slash, (int)length, job->name, suffix);
 }
 
 static int by_output(const void *first, const void *second)

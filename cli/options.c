@@ -58,6 +58,7 @@ const cli_option options[] = {
     WORD("backend", "auto|gl|cpu", VALUE_CHOICE, backend, DRAWING, "What draws (auto: OpenGL on a real GPU, or for GLSL)"),
     NUMBER("samples", "N", VALUE_INTEGER, samples, 1, LR_MAX_SAMPLES, DRAWING, "Smooth edges with N samples a pixel (1)"),
     NUMBER("background", "R,G,B", VALUE_POINT, background, 0, 255, DRAWING, "From 0 to 255 (51,51,102)"),
+    WORD("memory", "SIZE", VALUE_BYTES, memory, DRAWING, "The budget for paged tiles, such as 256M or 4G"),
     FLAG("shadows", shadows, DRAWING, "Cast shadows from the scene's lights, or from a sun"),
     FLAG("wireframe", wireframe, DRAWING, "Draw the edges of triangles only"),
     FLAG("unlit", unlit, DRAWING, "Turn lighting off"),
@@ -72,6 +73,9 @@ const cli_option options[] = {
     NUMBER("frames", "N", VALUE_INTEGER, frames, 1, 1e7, RENDER, "How many pictures (a turntable's 36, a path's by --fps)"),
     NUMBER("frames", "N", VALUE_INTEGER, frames, 1, 1e7, BENCH, "How many frames to time (60)"),
     NUMBER("fps", "N", VALUE_REAL, fps, 0.001, 1e6, RENDER, "Pictures for each second of the scene's time (30)"),
+    FLAG("ortho", ortho, RENDER, "Write an orthophoto from above, with a world file"),
+    NUMBER("gsd", "METRES", VALUE_REAL, gsd, 1e-9, 1e9, RENDER, "The side of an orthophoto's pixel (to fit --size)"),
+    NUMBER("piece", "PIXELS", VALUE_INTEGER, piece, 16, LR_MAX_PICTURE_SIDE, RENDER, "The largest side of one of its files (4096)"),
 
     FLAG("json", json, INFO, "Print one JSON object"),
     FLAG("tree", tree, INFO, "Print the whole tree, in JSON too"),
@@ -108,6 +112,7 @@ cli_request default_request(void)
                          .samples = desc.samples,
                          .fov = desc.viewpoint.fov,
                          .fps = 30,
+                         .piece = 4096,
                          .crease = -1,
                          .texcoords = -1};
 }

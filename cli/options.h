@@ -37,12 +37,17 @@ typedef struct cli_request {
     int size[2], backend, samples;
     given_point eye, center, up, background;
     double fov, time;
+    uint64_t memory;
     bool shadows, wireframe, unlit, walk;
 
     bool transparent, turntable;
     const char *depth, *ids, *id_names, *path;
     int frames; // 0 unless given.
     double fps;
+
+    bool ortho;
+    double gsd; // 0 unless given.
+    int piece;
 
     bool json, tree;
     const char *rays;
@@ -75,6 +80,7 @@ typedef enum value_kind {
     VALUE_FOLDER,  // const char *
     VALUE_INTEGER, // int, within the range.
     VALUE_REAL,    // double, within the range.
+    VALUE_BYTES,   // uint64_t, with a unit such as M or GiB.
     VALUE_POINT,   // given_point, with each part within the range.
     VALUE_SIZE,    // int[2], within the range.
     VALUE_CHOICE,  // int: an index among the words that '|' divides the placeholder into.

@@ -33,12 +33,25 @@ static bool read_choice(const char *choices, const char *text, int *choice)
     return false;
 }
 
+static bool read_bytes(const char *text, uint64_t *bytes)
+{
+    char *unit;
+    double number = strtod(text, &unit);
+    int choice;
+    if (!read_choice("K|KB|KiB|M|MB|MiB|G|GB|GiB|T|TB|TiB", unit + strspn(unit, " "), &choice)) return false;
+    number *= (double)(UINT64_C(1) << 10 * (1 + choice / 3));
+    if (!(number >= 1 && number < 1e18)) return false;
+    *bytes = (uint64_t)number;
+    return true;
+}
+
 static bool read_value(const cli_option *option, const char *text, void *field)
 {
     double numbers[3];
     switch (option->kind) {
     case VALUE_FLAG: *(bool *)field = true; return true;
     case VALUE_CHOICE: return read_choice(option->placeholder, text, field);
+    case VALUE_BYTES: return read_bytes(text, field);
     case VALUE_REAL: return read_numbers(option, text, "", field, 1);
     case VALUE_INTEGER:
         if (!read_numbers(option, text, "", numbers, 1)) return false;
@@ -58,6 +71,8 @@ static bool read_value(const cli_option *option, const char *text, void *field)
 
 static int refuse_value(const cli_option *option, const char *text)
 {
+    if (option->kind == VALUE_BYTES)
+        return wrong_call("--%s takes a size with its unit, such as 256M or 4G, not \"%s\"", option->name, text);
     if (option->least == option->most || option->most >= 1e12)
         return wrong_call("--%s takes %s, not \"%s\"", option->name, option->placeholder, text);
     return wrong_call("--%s takes %s from %.10g to %.10g, not \"%s\"", option->name, option->placeholder, option->least,

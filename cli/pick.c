@@ -6,16 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Segments are picked in runs, so that the memory for hits stays small.
-enum { RUN_LENGTH = 65536, NUMBER_SIZE = 32 };
+// Segments are picked in runs, because a call holds every paged tile that its segments reach.
+enum { RUN_LENGTH = 2048, NUMBER_SIZE = 32 };
 
-// Appends the number, to at least this many significant digits, and a space. printf would take longer than picking.
-static char *append_number(char *text, double value, int digits)
+// Appends the number, to twelve significant digits, and a space. printf would take longer than the picking does.
+static char *append_number(char *text, double value)
 {
-    double size = fabs(value), scaled = size, least = digits > 6 ? 1e11 : 1e5;
-    if (size != 0 && !(size >= 1e-6 && size < 1e15)) return text + snprintf(text, NUMBER_SIZE, "%.*g ", digits, value);
+    double size = fabs(value), scaled = size;
+    if (size != 0 && !(size >= 1e-6 && size < 1e15)) return text + snprintf(text, NUMBER_SIZE, "%.12g ", value);
     int decimals = 0;
-    for (; scaled != 0 && scaled < least; decimals++) scaled *= 10;
+    for (; scaled != 0 && scaled < 1e11; decimals++) scaled *= 10;
     uint64_t whole = (uint64_t)(scaled + 0.5);
     for (; decimals && whole % 10 == 0; decimals--) whole /= 10;
 
@@ -36,7 +36,9 @@ static void print_hit(const lr_hit *hit, lr_node *const *path, size_t length)
     const double numbers[] = {hit->point.x,  hit->point.y,  hit->point.z,    hit->normal.x,
                               hit->normal.y, hit->normal.z, hit->texcoord.x, hit->texcoord.y};
     char line[COUNT_OF(numbers) * NUMBER_SIZE], *end = line;
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) end = append_number(end, numbers[i], i < 3 ? 12 : 6);
+    // The normal and the texture coordinates come from floats, so they get six decimals.
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        end = append_number(end, i < 3 ? numbers[i] : rint(1e6 * numbers[i]) / 1e6);
     fwrite_unlocked(line, 1, (size_t)(end - line - 1), stdout);
     char separator = ' ';
     for (size_t i = 0; i < length; i++) {

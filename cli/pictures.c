@@ -1,10 +1,10 @@
 // Saves colour, depth and id pictures, under plain or numbered names.
 #include "pictures.h"
 
+#include "files.h"
 #include "report.h"
 #include "scene.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -49,10 +49,8 @@ static char *numbered_name(const char *pattern, int number)
         start = end = strchr(name, '.') ? strrchr(name, '.') : strchr(name, '\0');
         dash = "-";
     }
-    char *result;
-    int length = asprintf(&result, "%.*s%s%0*d%s", (int)(start - pattern), pattern, dash,
-                          (int)(digits < NAME_MAX ? digits : NAME_MAX), number, end);
-    return checked(length < 0 ? NULL : result);
+    return format_text("%.*s%s%0*d%s", (int)(start - pattern), pattern, dash,
+                       (int)(digits < NAME_MAX ? digits : NAME_MAX), number, end);
 }
 
 static size_t pixel_count(const lr_image *image)
@@ -99,11 +97,11 @@ static json_t *names_of_ids(lr_renderer *renderer, lr_image *picture)
 
 static int save_id_names(lr_renderer *renderer, lr_image *picture, const char *pattern, int number)
 {
-    char *name = numbered_name(pattern, number);
-    FILE *stream = fopen(name, "w");
-    bool written = stream && write_json(stream, names_of_ids(renderer, picture));
-    if (stream && fclose(stream) != 0) written = false;
-    int status = written ? STATUS_OK : file_failure(name, "%s", strerror(errno));
+    json_t *names = names_of_ids(renderer, picture);
+    char *name = numbered_name(pattern, number), *text = checked(json_dumps(names, JSON_ENSURE_ASCII));
+    int status = save_text(name, text);
+    json_decref(names);
+    free(text);
     free(name);
     return status;
 }
@@ -117,7 +115,8 @@ static int save_picture(const cli_request *request, lr_renderer *renderer, const
     bool in_greys = desc->picture == LR_PICTURE_DEPTH && !has_suffix(pattern, ".pfm");
     lr_image *saved = in_greys ? depth_in_greys(picture) : lr_retain(picture);
     char *name = numbered_name(pattern, number);
-    int status = lr_image_save(saved, name, &error) ? STATUS_OK : failure(&error);
+    int status = number == 0 ? make_parent_folders(name) : STATUS_OK;
+    if (status == STATUS_OK && !lr_image_save(saved, name, &error)) status = failure(&error);
     if (status == STATUS_OK && desc->picture == LR_PICTURE_IDS && request->id_names)
         status = save_id_names(renderer, picture, request->id_names, number);
     free(name);

@@ -1,5 +1,6 @@
 // larch render.
 #include "flight.h"
+#include "ortho.h"
 #include "pictures.h"
 #include "report.h"
 #include "scene.h"
@@ -29,7 +30,8 @@ int run_render(const cli_request *request)
     if (!request->output && !request->depth && !request->ids) return wrong_call("render needs -o OUT.png");
     lr_node *scene;
     lr_path *path;
-    int status = check_viewpoint(request);
+    bool ortho = request->ortho || request->gsd > 0;
+    int status = ortho ? check_orthophoto(request) : check_viewpoint(request);
     if (status == STATUS_OK) status = check_picture_names(request);
     if (status == STATUS_OK) status = load_camera_path(request, &path);
     if (status == STATUS_OK) status = load_inputs(request, &scene);
@@ -39,6 +41,7 @@ int run_render(const cli_request *request)
     lr_render_desc desc = render_desc_of(request, scene);
     lr_renderer *renderer = lr_renderer_create(scene, &desc, &error);
     if (!renderer) return drawing_failure(request, &error);
+    if (ortho) return save_orthophoto(request, renderer, scene);
     if (request->frames || request->turntable || path) return render_frames(request, renderer, scene, path);
     return save_pictures(request, renderer, desc, -1);
 }

@@ -153,12 +153,11 @@ json_t *json_point(lr_vec3 point)
     return finite ? finite : json_null();
 }
 
-bool write_json(FILE *stream, json_t *value)
+void write_json(FILE *stream, json_t *value)
 {
-    bool written =
-        json_dumpf(checked(value), stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(14)) == 0;
+    json_dumpf(checked(value), stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(14));
     json_decref(value);
-    return fputc('\n', stream) != EOF && written;
+    fputc('\n', stream);
 }
 
 void *checked(void *block)

@@ -36,7 +36,7 @@ json_t *json_path(lr_node *const *nodes, size_t count);
 json_t *json_point(lr_vec3 point);
 
 // Writes one line, and gives up the reference to the value.
-bool write_json(FILE *stream, json_t *value);
+void write_json(FILE *stream, json_t *value);
 
 // Ends the program if memory has run out.
 void *checked(void *block);

@@ -75,8 +75,10 @@ int load_inputs(const cli_request *request, lr_node **scene)
         if (group && !lr_add_child(group, *scene)) return refusal(context, request->inputs[i]);
     }
     if (group) *scene = group;
-    if (request->animation && !lr_play(*scene, request->animation, NULL)) return refuse_animation(request, *scene);
-    return STATUS_OK;
+    if (!request->animation) return STATUS_OK;
+    if (!lr_play(*scene, request->animation, NULL)) return refuse_animation(request, *scene);
+    // Framing measures the pose, and a character may have walked away from where it rests.
+    return lr_animate(*scene, request->time) ? STATUS_OK : refusal(context, request->inputs[0]);
 }
 
 int check_viewpoint(const cli_request *request)
@@ -120,6 +122,7 @@ lr_render_desc render_desc_of(const cli_request *request, lr_node *scene)
     desc.height = request->size[1];
     desc.samples = request->samples;
     desc.viewpoint = viewpoint_of(request, scene);
+    desc.memory = request->memory;
     desc.time = request->time;
     desc.shadows = request->shadows;
     desc.lighting = !request->unlit;
@@ -129,10 +132,4 @@ lr_render_desc render_desc_of(const cli_request *request, lr_node *scene)
         desc.background = (lr_color){(float)color.x, (float)color.y, (float)color.z, 1};
     }
     return desc;
-}
-
-bool has_suffix(const char *path, const char *suffix)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, suffix) == 0;
 }

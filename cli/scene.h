@@ -27,6 +27,3 @@ int drawing_failure(const cli_request *request, lr_error *error);
 
 // The viewpoint is left unset where the request gives none.
 lr_render_desc render_desc_of(const cli_request *request, lr_node *scene);
-
-// In any letter case. The suffix has its dot.
-bool has_suffix(const char *path, const char *suffix);

@@ -102,7 +102,7 @@ LR_API void lr_viewer_send(lr_viewer *viewer, const lr_event *event);
 // change, as that is what asks for the frame. The window keeps the size and the back end.
 LR_API lr_render_desc *lr_viewer_settings(lr_viewer *viewer);
 
-// Lends the renderer, for picking and statistics.
+// Lends the renderer, for picking, statistics and pictures.
 LR_API lr_renderer *lr_viewer_renderer(const lr_viewer *viewer);
 
 // Lends the scene, which a dropped file replaces.

@@ -2,6 +2,7 @@
 #include "viewer/viewer.h"
 
 #include "math/vector.h"
+#include <larch/tiles.h>
 
 const char lr_camera_help[] = "drag          orbit, or look around\n"
                               "middle drag   pan (or Shift and drag)\n"
@@ -85,7 +86,9 @@ static bool handle_click(lr_viewer *viewer, const lr_event *event)
 {
     lr_hit hit;
     if (event->button != LR_BUTTON_LEFT || !lr_renderer_pick(viewer->renderer, event->x, event->y, &hit)) return false;
-    lr_viewer_print(viewer, "%.3f, %.3f, %.3f  %s", hit.point.x, hit.point.y, hit.point.z, name_of(viewer, &hit));
+    lr_vec3 place;
+    if (!lr_tiles_coordinates(lr_viewer_scene(viewer), hit.point, &place)) place = hit.point;
+    lr_viewer_print(viewer, "%.3f, %.3f, %.3f  %s", place.x, place.y, place.z, name_of(viewer, &hit));
     if (event->kind == LR_EVENT_CLICK) return true;
 
     // The view slides sideways, so that the point comes to the centre and nothing turns or grows.

@@ -10,7 +10,7 @@
 #include <string.h>
 
 // In pixels, before the desktop's scaling.
-enum { TEXT_SIZE = 13, PADDING = 6, INSET = 14, BAR_WIDTH = 2, GRAPH_HEIGHT = 50 };
+enum { TEXT_SIZE = 13, PADDING = 6, INSET = 14, GRAPH_HEIGHT = 50 };
 
 // The graph's rectangles are its background, its bars, and a line at the time of one frame in 60.
 enum { GRAPH_RECTANGLES = LR_GRAPH_FRAMES + 2, GRAPH_VERTICES = 4 * GRAPH_RECTANGLES };
@@ -96,11 +96,11 @@ static void add_rectangle(graph_vertices *graph, float left, float bottom, float
     }
 }
 
-static bool arrange_graph(lr_panels *panels, float left, float top, float scale)
+static bool arrange_graph(lr_panels *panels, float left, float top, float width, float scale)
 {
     float longest = 1.25f * smooth_ms;
     for (size_t i = 0; i < LR_GRAPH_FRAMES; i++) longest = fmaxf(longest, panels->frame_ms[i]);
-    float bar = BAR_WIDTH * scale, width = bar * LR_GRAPH_FRAMES, height = GRAPH_HEIGHT * scale, bottom = top - height;
+    float bar = width / LR_GRAPH_FRAMES, height = GRAPH_HEIGHT * scale, bottom = top - height;
 
     graph_vertices graph = {.count = 0};
     add_rectangle(&graph, left, bottom, width, height, shade);
@@ -119,16 +119,21 @@ static bool arrange_statistics(lr_panels *panels, int width, int height, double 
 {
     const lr_statistics *last = &panels->statistics;
     char text[512];
-    lr_print(text, sizeof text,
-             "%s %.25s\n%d x %d\nframe     %17.2f ms\n  update  %17.2f ms\n  cull    %17.2f ms\n  draw    %17.2f ms\n"
-             "instances %20" PRIu64 "\nbatches   %20" PRIu64 "\ntriangles %20" PRIu64,
-             last->backend == LR_BACKEND_GL ? "gl:" : "cpu:", last->device ? last->device : "", width, height,
-             (double)panels->frame_ms[LR_GRAPH_FRAMES - 1], last->update_ms, last->cull_ms, last->draw_ms,
-             last->instances, last->batches, last->triangles);
+    size_t length = lr_print(
+        text, sizeof text,
+        "%s %.25s\n%d x %d\nframe     %17.2f ms\n  update  %17.2f ms\n  cull    %17.2f ms\n  draw    %17.2f ms\n"
+        "instances %20" PRIu64 "\nbatches   %20" PRIu64 "\ntriangles %20" PRIu64,
+        last->backend == LR_BACKEND_GL ? "gl:" : "cpu:", last->device ? last->device : "", width, height,
+        (double)panels->frame_ms[LR_GRAPH_FRAMES - 1], last->update_ms, last->cull_ms, last->draw_ms, last->instances,
+        last->batches, last->triangles);
+    if (last->tiles_loaded && length < sizeof text)
+        lr_print(text + length, sizeof text - length, "\ntiles     %20" PRIu64 "\n  memory  %16" PRIu64 " MiB",
+                 last->tiles_loaded, last->memory >> 20);
     double edge = (INSET - PADDING) * scale;
     lr_text_desc desc = label_style(INSET * scale, height - (INSET + GRAPH_HEIGHT + 2) * scale, LR_ANCHOR_TOP, scale);
-    return set_label(panels->statistics_label, text, &desc) &&
-           arrange_graph(panels, (float)edge, (float)(height - edge), (float)scale);
+    if (!set_label(panels->statistics_label, text, &desc)) return false;
+    double graph_width = round(lr_text_extent(panels->statistics_label).max.x + 2 * desc.margin);
+    return arrange_graph(panels, (float)edge, (float)(height - edge), (float)graph_width, (float)scale);
 }
 
 // Its lines start together, and the longest ends at the right edge.
@@ -145,12 +150,16 @@ static bool arrange_message(lr_panels *panels, int width, double scale)
 {
     lr_text_desc desc = label_style(INSET * scale, (INSET + 3) * scale, LR_ANCHOR_LAST_BASELINE, scale);
     desc.max_width = fmax(width - 2 * INSET * scale, 10 * desc.size);
-    return set_label(panels->message_label, panels->message, &desc);
+    char progress[64];
+    lr_print(progress, sizeof progress, "Loading tiles: %" PRIu64 " here, %" PRIu64 " to come",
+             panels->statistics.tiles_loaded, panels->statistics.tiles_pending);
+    return set_label(panels->message_label, panels->message[0] ? panels->message : progress, &desc);
 }
 
 bool lr_panels_arrange(lr_panels *panels, lr_node *group, int width, int height, double scale)
 {
-    bool statistics = panels->show_statistics, help = panels->show_help, message = panels->message[0];
+    bool statistics = panels->show_statistics, help = panels->show_help;
+    bool message = panels->message[0] || panels->statistics.tiles_pending;
     bool any = statistics || help || message;
     if (!panels->overlay && !any) return true;
     if (!panels->overlay && !create_nodes(panels, group)) return false;

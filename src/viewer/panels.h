@@ -1,4 +1,5 @@
-// What a viewer draws over its scene: statistics with a graph of frame times, help, and a message.
+// What a viewer draws over its scene: statistics with a graph of frame times, help, and a message or the tiles'
+// progress.
 #pragma once
 
 #include <larch/render.h>

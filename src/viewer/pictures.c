@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "image/image.h"
+#include "viewer/window.h"
 
 static const struct {
     lr_readback what;
@@ -44,7 +45,10 @@ static lr_image *read_picture(lr_renderer *renderer, lr_picture_kind kind, lr_er
         return NULL;
     }
     void *pixels = image->levels[0].pixels;
-    if (!renderer->backend->type->read(renderer->backend, readings[kind].what, pixels, error)) {
+    lr_window_hold(renderer->window);
+    bool read = renderer->backend->type->read(renderer->backend, readings[kind].what, pixels, error);
+    lr_window_let_go(renderer->window);
+    if (!read) {
         lr_release(image);
         return NULL;
     }

@@ -8,6 +8,7 @@
 #include "gl/gl.h"
 #include "math/bounds.h"
 #include "viewer/viewpoint.h"
+#include "viewer/window.h"
 #include <larch/visit.h>
 #include <string.h>
 
@@ -60,8 +61,11 @@ bool lr_render_desc_check(const lr_render_desc *desc, lr_error *error)
 
 void lr_renderer_close(lr_renderer *renderer)
 {
+    lr_window_hold(renderer->window);
     if (renderer->frame) lr_frame_destroy(renderer->frame);
     if (renderer->backend) renderer->backend->type->destroy(renderer->backend);
+    lr_window_let_go(renderer->window);
+    renderer->window = NULL;
     renderer->frame = NULL;
     renderer->backend = NULL;
     renderer->width = renderer->height = 0;
@@ -133,7 +137,7 @@ bool lr_renderer_start(lr_renderer *renderer, lr_backend_kind kind, bool embedde
         return lr_fail(error, LR_ERROR_DEVICE, "OpenGL has only a software driver");
     }
     renderer->backend = backend;
-    renderer->embedded = embedded && opengl;
+    renderer->embedded = embedded && !renderer->window;
     renderer->statistics.backend = opengl ? LR_BACKEND_GL : LR_BACKEND_CPU;
     renderer->statistics.device = opengl ? lr_gl_device_name(backend) : lr_cpu_instruction_set();
     lr_frame_set_backend(renderer->frame, backend);
@@ -204,30 +208,16 @@ static bool update(lr_renderer *renderer, const lr_render_desc *desc, lr_viewpoi
     return true;
 }
 
-static void warn_of_shaders(lr_renderer *renderer)
-{
-    if (renderer->statistics.backend != LR_BACKEND_CPU || renderer->warned_of_shaders) return;
-    renderer->warned_of_shaders = lr_frame_has_shaders(renderer->frame);
-    if (renderer->warned_of_shaders)
-        lr_warn(renderer->object.context, NULL,
-                "the scene's own GLSL needs OpenGL, so the CPU back end draws it with the built-in shading");
-}
-
 static double milliseconds_since(double start) { return 1e3 * (lr_clock_seconds() - start); }
 
-bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error)
+static bool submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error)
 {
-    if (!renderer || !renderer->frame)
-        return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer, or its window has closed");
-    lr_render_desc chosen = desc ? *desc : lr_default_render_desc();
     lr_viewpoint viewpoint;
-    if (!lr_render_desc_check(&chosen, error)) return false;
     renderer->width = renderer->height = 0;
-    if (!update(renderer, &chosen, &viewpoint, error)) return false;
+    if (!update(renderer, desc, &viewpoint, error)) return false;
     if (!renderer->backend && !start_automatically(renderer, error)) return false;
-    warn_of_shaders(renderer);
 
-    lr_frame_view view = frame_view_of(&chosen, &viewpoint, for_picture ? chosen.picture : LR_PICTURE_COLOR);
+    lr_frame_view view = frame_view_of(desc, &viewpoint, for_picture ? desc->picture : LR_PICTURE_COLOR);
     view.wait_for_tiles = for_picture;
     const lr_draw_list *list = lr_frame_build(renderer->frame, &view, error);
     double start = lr_clock_seconds();
@@ -239,11 +229,25 @@ bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, bool 
     return true;
 }
 
+bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error)
+{
+    if (!renderer || !renderer->frame)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer, or its window has closed");
+    lr_render_desc chosen = desc ? *desc : lr_default_render_desc();
+    if (!lr_render_desc_check(&chosen, error)) return false;
+    lr_window_hold(renderer->window);
+    bool submitted = submit(renderer, &chosen, for_picture, error);
+    lr_window_let_go(renderer->window);
+    return submitted;
+}
+
 bool lr_renderer_draw(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error)
 {
     if (!lr_renderer_submit(renderer, desc, false, error)) return false;
     double start = lr_clock_seconds();
+    lr_window_hold(renderer->window);
     renderer->backend->type->finish(renderer->backend);
+    lr_window_let_go(renderer->window);
     renderer->statistics.draw_ms += milliseconds_since(start);
     return true;
 }
@@ -271,9 +275,10 @@ bool lr_renderer_pick(lr_renderer *renderer, double x, double y, lr_hit *hit)
     *hit = (lr_hit){0};
     if (!renderer->width) return lr_refuse(context, LR_ERROR_ARGUMENT, "no frame has been drawn to pick from");
     lr_error error;
-    if (!lr_frame_pick_pixel(renderer->frame, x, y, hit, &error))
-        return lr_refuse(context, error.code, "%s", error.message);
-    return hit->node != NULL;
+    lr_window_hold(renderer->window);
+    bool picked = lr_frame_pick_pixel(renderer->frame, x, y, hit, &error);
+    lr_window_let_go(renderer->window);
+    return picked ? hit->node != NULL : lr_refuse(context, error.code, "%s", error.message);
 }
 
 size_t lr_renderer_path(const lr_renderer *renderer, uint32_t id, lr_node **path, size_t capacity)

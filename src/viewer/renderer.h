@@ -14,7 +14,8 @@ struct lr_renderer {
     lr_statistics statistics;
     int width, height; // Of the latest frame. 0 if there is none.
     size_t own_depth;  // How many nodes at the start of each path are the viewer's, not the user's.
-    bool embedded, warned_of_shaders;
+    bool embedded;
+    struct lr_window *window; // That of the viewer whose renderer it is, or NULL.
 };
 
 // A renderer with no back end yet.

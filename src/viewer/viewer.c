@@ -16,7 +16,6 @@ lr_viewer_desc lr_default_viewer_desc(void)
 static void close_viewer(void *user)
 {
     lr_viewer *viewer = user;
-    lr_window_make_current(&viewer->window);
     if (viewer->renderer) lr_renderer_close(viewer->renderer);
     lr_window_close(&viewer->window, viewer->object.context);
 }
@@ -69,11 +68,12 @@ static bool set_stage(lr_viewer *viewer, lr_node *root, const lr_viewer_desc *de
 static bool open_window_for(lr_viewer *viewer, lr_backend_kind kind, lr_error *error)
 {
     const lr_render_desc *settings = &viewer->settings;
-    if (lr_window_open(&viewer->window, settings->width, settings->height, kind != LR_BACKEND_CPU, error) &&
-        lr_renderer_start(viewer->renderer, kind, true, error))
-        return true;
-    lr_window_close(&viewer->window, viewer->object.context);
-    return false;
+    bool opened = lr_window_open(&viewer->window, settings->width, settings->height, kind != LR_BACKEND_CPU, error);
+    lr_window_hold(&viewer->window);
+    opened = opened && lr_renderer_start(viewer->renderer, kind, true, error);
+    lr_window_let_go(&viewer->window);
+    if (!opened) lr_window_close(&viewer->window, viewer->object.context);
+    return opened;
 }
 
 static bool open_window(lr_viewer *viewer, lr_error *error)
@@ -98,6 +98,7 @@ static bool open_viewer(lr_viewer *viewer, lr_node *root, const lr_viewer_desc *
     viewer->renderer = lr_renderer_prepare(viewer->stage, error);
     if (!viewer->renderer) return false;
     viewer->renderer->own_depth = 1;
+    viewer->renderer->window = &viewer->window;
     // Hooks run latest first, so this one precedes the renderer's.
     viewer->closing = (lr_destroy_hook){.run = close_viewer, .user = viewer};
     lr_on_destroy(viewer->object.context, &viewer->closing);
@@ -162,11 +163,12 @@ static bool draw_frame(lr_viewer *viewer, lr_error *error)
         return lr_fail_as_refused(error, context);
 
     // Statistics wait for the GPU, so that they hold its time too.
-    lr_window_make_current(window);
     if (viewer->panels.show_statistics ? !lr_renderer_draw(viewer->renderer, &viewer->settings, error)
                                        : !lr_renderer_submit(viewer->renderer, &viewer->settings, false, error))
         return false;
     lr_statistics statistics = lr_renderer_statistics(viewer->renderer);
+    // Loading goes on while time stands still, and one more frame takes its progress line away.
+    viewer->changed |= statistics.tiles_pending || viewer->panels.statistics.tiles_pending;
     lr_panels_record(&viewer->panels, statistics, lr_clock_seconds() - viewer->frame_start);
     // The first frame prepares the scene, and that is no part of the scene's time.
     if (statistics.frames == 1) viewer->clock = lr_clock_seconds();
@@ -183,7 +185,12 @@ bool lr_viewer_step(lr_viewer *viewer, double wait_seconds, lr_error *error)
         lr_window_take_events(&viewer->window, seconds_to_next_frame(viewer));
     if (was_paused) viewer->clock = 0;
     move_time_on(viewer);
-    return !lr_viewer_is_open(viewer) || !needs_frame(viewer) || draw_frame(viewer, error);
+    if (!lr_viewer_is_open(viewer) || !needs_frame(viewer)) return true;
+
+    lr_window_hold(&viewer->window);
+    bool drawn = draw_frame(viewer, error);
+    lr_window_let_go(&viewer->window);
+    return drawn;
 }
 
 bool lr_view(lr_context *context, lr_node *root, const lr_viewer_desc *desc, lr_error *error)
@@ -217,7 +224,6 @@ void lr_viewer_send(lr_viewer *viewer, const lr_event *event)
 {
     if (!viewer || !event) return;
     if (event->kind == LR_EVENT_KEY || event->kind == LR_EVENT_PRESS) lr_viewer_say(viewer, "");
-    if (event->kind != LR_EVENT_MOVE) lr_window_make_current(&viewer->window);
     bool handled = false;
     for (size_t i = viewer->handlers.count; i-- > 0 && !handled;)
         handled = viewer->handlers.items[i].on_event(viewer, event, viewer->handlers.items[i].user);

@@ -62,8 +62,9 @@ bool lr_window_open(lr_window *window, int width, int height, bool opengl, lr_er
     window->opengl = opengl;
     toolkit->glfwGetFramebufferSize(window->handle, &window->width, &window->height);
     if (!opengl) return prepare_painting(window, error);
-    lr_window_make_current(window);
+    lr_window_hold(window);
     toolkit->glfwSwapInterval(1);
+    lr_window_let_go(window);
     return true;
 }
 
@@ -85,9 +86,14 @@ void lr_window_set_title(lr_window *window, const char *title)
     window->toolkit.glfwSetWindowTitle(window->handle, printable);
 }
 
-void lr_window_make_current(lr_window *window)
+void lr_window_hold(lr_window *window)
 {
-    if (window->opengl) window->toolkit.glfwMakeContextCurrent(window->handle);
+    if (window && window->opengl && window->holds++ == 0) window->toolkit.glfwMakeContextCurrent(window->handle);
+}
+
+void lr_window_let_go(lr_window *window)
+{
+    if (window && window->opengl && --window->holds == 0) window->toolkit.glfwMakeContextCurrent(NULL);
 }
 
 void lr_window_toggle_full_screen(lr_window *window)

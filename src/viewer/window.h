@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/file.h"
-#include "frame/backend.h"
 #include "viewer/toolkit.h"
 #include <larch/viewer.h>
+
+struct lr_backend;
 
 typedef struct lr_pointer {
     double x, y;
@@ -22,6 +23,7 @@ typedef struct lr_window {
     lr_toolkit toolkit;
     GLFWwindow *handle;
     bool opengl;
+    int holds;
     bool exposed;      // What it showed has been lost.
     int width, height; // In the screen's own pixels.
     lr_rect windowed;  // Its place, while it fills the screen.
@@ -31,20 +33,24 @@ typedef struct lr_window {
     lr_byte_list pixels;
 } lr_window;
 
-// It starts hidden. With `opengl` it has a context, which is made current.
+// It starts hidden. With `opengl` it has a context.
 bool lr_window_open(lr_window *window, int width, int height, bool opengl, lr_error *error);
 void lr_window_close(lr_window *window, lr_context *context);
 void lr_window_show(lr_window *window);
 void lr_window_set_title(lr_window *window, const char *title);
-void lr_window_make_current(lr_window *window);
 void lr_window_toggle_full_screen(lr_window *window);
 bool lr_window_is_visible(const lr_window *window);
+
+// Its context is current only between these two, since while it is the thread can use no headless one. They nest, and
+// ignore NULL.
+void lr_window_hold(lr_window *window);
+void lr_window_let_go(lr_window *window);
 
 // The desktop's scaling: 2 on a typical high-density display.
 double lr_window_scale(const lr_window *window);
 
-// Shows the back end's latest picture, which has this size.
-bool lr_window_present(lr_window *window, lr_context *context, lr_backend *backend, int width, int height,
+// Shows the back end's latest picture, which has this size. The window must be held.
+bool lr_window_present(lr_window *window, lr_context *context, struct lr_backend *backend, int width, int height,
                        lr_error *error);
 
 // Starts passing events on.

@@ -1,5 +1,6 @@
 // `larch view` in a real window, with real keys and a real mouse, on both back ends.
-#include "models.h"
+#include "support/desktop.h"
+#include "support/models.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -199,15 +200,27 @@ static void a_still_scene_uses_no_processor_time(void **state)
     assert_in_range(processor_time(toy->viewer.process) - before, 0, 1);
 }
 
+static void only_the_opengl_back_end_loads_opengl(void **state)
+{
+    session *toy = *state;
+    outcome found = run_program(WORDS("grep", "-qE", "libE?GL", formatted("/proc/%d/maps", (int)toy->viewer.process)));
+    assert_int_equal(found.status, backend == LR_BACKEND_GL ? 0 : 1);
+}
+
 #define WINDOW_TEST(function) cmocka_unit_test_setup_teardown(function, open_toy, close_toy)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        WINDOW_TEST(keys_change_the_drawing),      WINDOW_TEST(the_mouse_orbits_pans_and_zooms),
-        WINDOW_TEST(arrows_orbit_or_walk),         WINDOW_TEST(a_double_click_centres),
-        WINDOW_TEST(panels_come_and_go),           WINDOW_TEST(screenshots_hold_no_panel_and_replace_no_file),
-        WINDOW_TEST(the_picture_follows_the_size), WINDOW_TEST(a_still_scene_uses_no_processor_time),
+        WINDOW_TEST(keys_change_the_drawing),
+        WINDOW_TEST(the_mouse_orbits_pans_and_zooms),
+        WINDOW_TEST(arrows_orbit_or_walk),
+        WINDOW_TEST(a_double_click_centres),
+        WINDOW_TEST(panels_come_and_go),
+        WINDOW_TEST(screenshots_hold_no_panel_and_replace_no_file),
+        WINDOW_TEST(the_picture_follows_the_size),
+        WINDOW_TEST(a_still_scene_uses_no_processor_time),
+        WINDOW_TEST(only_the_opengl_back_end_loads_opengl),
     };
     if (start_desktop(NULL) != 0) return 1;
     backend = LR_BACKEND_CPU, backend_name = "cpu";

@@ -1,5 +1,5 @@
-// The scenes of the viewer's tests.
-#include "models.h"
+// The scenes that the tests of the viewer and the command share.
+#include "support/models.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Small scenes whose pictures can be worked out by hand.
 #pragma once
 
-#include "support/desktop.h"
+#include "support/programs.h"
 #include <larch/larch.h>
 
 // A square of this side and colour, unlit, that faces -y, with its centre at a point.

@@ -1,0 +1,109 @@
+// larch convert.
+#include "command.h"
+
+#include <unistd.h>
+
+static void copy(const char *from, const char *to)
+{
+    size_t size;
+    const char *bytes = read_whole_file(temporary_path(from), &size);
+    write_temporary(to, bytes, size);
+}
+
+static lr_totals totals_of(lr_context *context, const char *name)
+{
+    lr_totals totals;
+    assert_true(lr_measure(lr_load(context, temporary_path(name), NULL, NULL), &totals));
+    return totals;
+}
+
+static void one_file_is_converted_and_never_onto_itself(void **state)
+{
+    succeeds("convert", "toy.osgb", "toy.GLB");
+    assert_int_equal(totals_of(*state, "toy.GLB").triangles, totals_of(*state, "toy.osgb").triangles);
+    assert_int_equal(link(temporary_path("toy.osgb"), temporary_path("same.osgb")), 0);
+    assert_contains(fails(2, "convert", "toy.osgb", "same.osgb"), "replace the input");
+    assert_contains(fails(2, "convert", "toy.osgb", "toy.xyz"), "toy.xyz");
+    assert_contains(fails(2, "convert", "toy.osgb"), "an output");
+    assert_contains(fails(2, "convert", "toy.osgb", "cards.osgt", "both.glb"), "--to");
+    assert_contains(fails(2, "convert", "toy.osgb", "cards.osgt", "--to", "glb"), "-o FOLDER");
+    assert_contains(fails(2, "convert", "toy.osgb", "--to", "xyz", "-o", "out"), "xyz");
+
+    write_temporary_text("kept.osgt", "mine");
+    fails(1, "convert", "absent.osg", "kept.osgt");
+    assert_string_equal(read_whole_file(temporary_path("kept.osgt"), NULL), "mine");
+}
+
+static lr_next find_mesh(const lr_visit *visit, void *user)
+{
+    return (*(lr_mesh **)user = lr_node_mesh(visit->node)) ? LR_STOP : LR_CONTINUE;
+}
+
+static lr_mesh *first_mesh(lr_context *context, const char *name)
+{
+    lr_mesh *mesh = NULL;
+    lr_visit_nodes(lr_load(context, temporary_path(name), NULL, NULL), find_mesh, &mesh);
+    return mesh;
+}
+
+static void operations_are_applied(void **state)
+{
+    write_temporary_text("roof.obj", "v 0 0 0\nv 0 1 0\nv 1 0 -1\nv -1 0 -1\nf 1 3 2\nf 1 2 4\n");
+    succeeds("convert", "roof.obj", "smooth.osgb", "--crease", "100", "--optimize");
+    assert_int_equal(lr_mesh_vertex_count(first_mesh(*state, "smooth.osgb")), 4);
+    assert_null(lr_mesh_array(first_mesh(*state, "smooth.osgb"), LR_TEXCOORD0).data);
+    succeeds("convert", "smooth.osgb", "-o", "sharp.osgb", "--normals", "--texcoords", "planar", "--compress");
+    assert_int_equal(lr_mesh_vertex_count(first_mesh(*state, "sharp.osgb")), 6);
+    assert_non_null(lr_mesh_array(first_mesh(*state, "sharp.osgb"), LR_TEXCOORD0).data);
+}
+
+static void a_folder_keeps_its_layout_and_outlives_a_bad_file(void **state)
+{
+    copy("toy.osgb", "old models/a/model.OSGB");
+    copy("cards.osgt", "old models/a/model.osgt");
+    copy("cards.osgt", "old models/b.c/cards.osgt");
+    copy("cards.osgt", "old models/.hidden/cards.osgt");
+    write_temporary_text("old models/bad.osgb", "not a scene");
+    write_temporary_text("old models/notes.txt", "");
+    for (int run = 0; run < 2; run++) {
+        outcome result =
+            larch("convert", "old models/", "--to", ".osgb", "-o", "old models/new", "--threads", "3", "--progress");
+        assert_int_equal(result.status, 1);
+        assert_contains(result.err, "bad.osgb");
+        assert_contains(result.err, "/4 files");
+        assert_contains(result.err, "1 of 4 files could not be converted");
+    }
+    assert_int_equal(totals_of(*state, "old models/new/a/model.osgt.osgb").triangles, 4);
+    assert_true(exists("old models/new/a/model.OSGB.osgb") && exists("old models/new/b.c/cards.osgb"));
+    assert_false(exists("old models/new/bad.osgb") || exists("old models/new/.hidden"));
+}
+
+static void no_output_replaces_an_input_or_another_output(void **state)
+{
+    copy("cards.osgt", "here/model.osgt");
+    copy("toy.osgb", "here/model.osgb");
+    copy("toy.osgb", "here/toy.osgb");
+    copy("toy.osgb", "there/toy.osgb");
+    assert_contains(larch("convert", "here", "here", "--to", "osgb").err,
+                    "toy.osgb: its output would replace an input");
+    assert_int_equal(totals_of(*state, "here/model.osgb").triangles, totals_of(*state, "toy.osgb").triangles);
+
+    outcome twins = larch("convert", "here/toy.osgb", "there/toy.osgb", "cards.osgt", "out", "--to", "glb");
+    assert_int_equal(twins.status, 1);
+    assert_contains(twins.err, "there/toy.osgb: has the same name");
+    assert_true(exists("out/cards.glb"));
+
+    write_temporary_text("none/notes.txt", "");
+    assert_contains(fails(1, "convert", "none", "out", "--to", "glb"), "none: holds no file");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_file_is_converted_and_never_onto_itself),
+        cmocka_unit_test(operations_are_applied),
+        cmocka_unit_test(a_folder_keeps_its_layout_and_outlives_a_bad_file),
+        cmocka_unit_test(no_output_replaces_an_input_or_another_output),
+    };
+    return cmocka_run_group_tests(tests, write_scenes, destroy_context);
+}

@@ -1,0 +1,158 @@
+// larch render and larch bench.
+#include "command.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+// As front_view.
+#define FRONT \
+    "--size", "160x120", "--eye", "0,-10,0", "--center", "0,0,0", "--fov", "33.39848846798724", "--backend", "cpu"
+
+static const lr_color red = {1, 0, 0, 1}, green = {0, 1, 0, 1}, nothing = {0};
+
+// Backs away from (0, -10, 0) to (0, -20, 0), looking along +y. It starts late, and is saved as on Windows.
+static const char path[] = "\xEF\xBB\xBF"
+                           "5 0 -10 0 0.70710678118654757 0 0 0.70710678118654757\r\n"
+                           "7 0 -20 0 0.70710678118654757 0 0 0.70710678118654757\r\n";
+
+static void assert_shows(lr_context *context, const char *name, lr_node *scene, lr_render_desc desc)
+{
+    assert_near(share_differing(picture_named(context, name), must_render(scene, &desc), 2), 0, 0.001);
+}
+
+static void options_reach_the_renderer(void **state)
+{
+    lr_node *toy = lr_load(*state, temporary_path("toy.osgb"), NULL, NULL);
+    succeeds("render", "toy.osgb", "-o", "plain.png");
+    assert_shows(*state, "plain.png", toy, lr_default_render_desc());
+
+    lr_render_desc desc = front_view(LR_BACKEND_CPU);
+    desc.samples = 4;
+    desc.lighting = false;
+    desc.polygon_mode = LR_POLYGON_LINES;
+    desc.background = (lr_color){1, 0.2f, 0, 1};
+    desc.viewpoint.up = (lr_vec3){-1, 0, 1};
+    succeeds("render", FRONT, "--samples=4", "--unlit", "--wireframe", "--background", "255,51,0", "--up", "-1, 0, 1",
+             "--threads", "3", "--optimize", "-o", "other.png", "toy.osgb");
+    assert_shows(*state, "other.png", toy, desc);
+}
+
+static void depth_ids_and_coverage_come_from_one_call(void **state)
+{
+    succeeds("render", "cards.osgt", FRONT, "-o", "clear.png", "--transparent", "--depth", "depth.pfm", "--ids",
+             "ids.png", "--id-names", "ids.json");
+    assert_pixel(picture_named(*state, "clear.png"), 70, 50, red);
+    assert_pixel(picture_named(*state, "clear.png"), 5, 5, nothing);
+    assert_near(lr_image_color_at(picture_named(*state, "depth.pfm"), 105, 85).r, 8, 1e-3);
+
+    long id = lroundf(255 * lr_image_color_at(picture_named(*state, "ids.png"), 105, 85).r);
+    json_t *names = json_load_file(temporary_path("ids.json"), 0, NULL);
+    assert_int_equal(json_object_size(names), 2);
+    assert_string_equal(json_string_value(json_array_get(json_object_get(names, formatted("%ld", id)), 1)), "near");
+    json_decref(names);
+
+    succeeds("render", "cards.osgt", FRONT, "--depth", "grey.png");
+    lr_image *greys = picture_named(*state, "grey.png");
+    assert_near(255 * lr_image_color_at(greys, 105, 85).r, 255, 1);
+    assert_near(255 * lr_image_color_at(greys, 70, 50).r, 32, 1);
+    assert_near(lr_image_color_at(greys, 5, 5).r, 0, 0);
+}
+
+static void frames_are_numbered(void **state)
+{
+    lr_node *cards = create_cards(*state);
+    lr_render_desc desc = front_view(LR_BACKEND_CPU);
+    outcome turn =
+        larch("render", "cards.osgt", FRONT, "--turntable", "--frames", "8", "-o", "turn/%s-##.png", "--progress");
+    assert_contains(turn.err, "1/8 frames");
+    assert_true(exists("turn/%s-07.png") && !exists("turn/%s-08.png"));
+    desc.viewpoint.eye = (lr_vec3){sqrt(50), -sqrt(50), 0};
+    assert_shows(*state, "turn/%s-01.png", cards, desc);
+
+    write_temporary_text("back.path", path);
+    succeeds("render", "cards.osgt", "--path", "back.path", "--fps", "1", "--size", "160x120", "-o", "back%03d.png");
+    assert_true(exists("back000.png") && !exists("back003.png"));
+    desc.viewpoint.fov = 30;
+    desc.viewpoint.eye = (lr_vec3){0, -20, 0};
+    assert_shows(*state, "back002.png", cards, desc);
+
+    succeeds("render", "cards.osgt", FRONT, "--frames", "2", "-o", "still.jpg");
+    assert_true(exists("still-0001.jpg"));
+}
+
+static void bench_ends_at_the_end_of_the_path(void **state)
+{
+    write_temporary_text("back.path", path);
+    const char *out =
+        succeeds("bench", "cards.osgt", "--path", "back.path", "--size", "160x120", "--frames", "5", "-o", "last.png");
+    json_t *figures = json_loads(out, 0, NULL);
+    double load, first, mean, worst;
+    assert_int_equal(json_unpack(figures, "{sF sF sF sF}", "load_ms", &load, "first_frame_ms", &first, "frame_ms",
+                                 &mean, "worst_frame_ms", &worst),
+                     0);
+    assert_true(0 < load && load < first && 0 < mean && mean <= worst);
+    json_decref(figures);
+
+    lr_render_desc desc = front_view(LR_BACKEND_AUTO);
+    desc.viewpoint.fov = 30;
+    desc.viewpoint.eye.y = -20;
+    assert_shows(*state, "last.png", create_cards(*state), desc);
+}
+
+// Red from (10, 20) to (14, 24), and above its north-east quarter green, which overhangs to (15, 25).
+static void write_ground(lr_context *context, const char *name)
+{
+    lr_node *cards = lr_group_create(context);
+    lr_add_child(cards, create_card(context, "", 4, (lr_vec3){12, 0, 22}, red));
+    lr_add_child(cards, create_card(context, "", 3, (lr_vec3){13.5, -7, 23.5}, green));
+    write_temporary_text(name, "");
+    assert_true(lr_save(lr_place(cards, lr_mat4_rotation((lr_vec3){1, 0, 0}, -90)), temporary_path(name), NULL, NULL));
+}
+
+static void an_orthophoto_is_to_scale_and_its_pieces_join(void **state)
+{
+    write_ground(*state, "ground.osgb");
+    succeeds("render", "ground.osgb", "--ortho", "--gsd", "0.1", "-o", "map.png");
+    lr_image *map = picture_named(*state, "map.png");
+    assert_string_equal(read_whole_file(temporary_path("map.pgw"), NULL), "0.1\n0\n0\n-0.1\n10.05\n24.95\n");
+    assert_true(lr_image_describe(map).width == 50 && lr_image_describe(map).height == 50 &&
+                !exists("map.png.aux.xml"));
+    assert_pixel(map, 19, 20, red);
+    assert_pixel(map, 20, 20, green);
+    assert_pixel(map, 40, 19, nothing);
+
+    succeeds("render", "ground.osgb", "--gsd", "0.1", "--piece", "32", "-o", "parts/map.png");
+    assert_contains(read_whole_file(temporary_path("parts/map-001-001.pgw"), NULL), "\n13.25\n21.75\n");
+    for (int piece = 0; piece < 4; piece++) {
+        int row = piece / 2, column = piece % 2, width = column ? 18 : 32, height = row ? 18 : 32;
+        lr_image *part = picture_named(*state, formatted("parts/map-%03d-%03d.png", row, column));
+        for (int i = 0; i < width * height; i++)
+            assert_pixel(part, i % width, i / width,
+                         lr_image_color_at(map, 32 * column + i % width, 18 * !row + i / width));
+    }
+    assert_contains(fails(2, "render", "ground.osgb", "--gsd", "1e-8", "-o", "huge.png"), "pieces");
+}
+
+static void an_orthophoto_of_a_tile_folder_is_on_the_map(void **state)
+{
+    write_ground(*state, "site/Data/Tile_0/Tile_0.osgb");
+    write_temporary_text("site/metadata.xml", "<ModelMetadata><SRS>EPSG:32633</SRS>"
+                                              "<SRSOrigin>500000,4000000,9</SRSOrigin></ModelMetadata>");
+    succeeds("render", "site", "--ortho", "--size", "10x10", "-o", "site.jpg");
+    assert_string_equal(read_whole_file(temporary_path("site.jgw"), NULL), "0.5\n0\n0\n-0.5\n500010.25\n4000024.75\n");
+    assert_contains(read_whole_file(temporary_path("site.jpg.aux.xml"), NULL), "<SRS>EPSG:32633</SRS>");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(options_reach_the_renderer),
+        cmocka_unit_test(depth_ids_and_coverage_come_from_one_call),
+        cmocka_unit_test(frames_are_numbered),
+        cmocka_unit_test(bench_ends_at_the_end_of_the_path),
+        cmocka_unit_test(an_orthophoto_is_to_scale_and_its_pieces_join),
+        cmocka_unit_test(an_orthophoto_of_a_tile_folder_is_on_the_map),
+    };
+    return cmocka_run_group_tests(tests, write_scenes, destroy_context);
+}

@@ -1,0 +1,225 @@
+// The viewer as a program uses it: its own loop, handlers, dropped files, and drawing into a host's framebuffer.
+#include "support/desktop.h"
+#include "support/models.h"
+#include "viewer/window.h"
+
+#include <epoxy/gl.h>
+#include <math.h>
+#include <string.h>
+
+static const lr_color red = {1, 0, 0, 1}, green = {0, 1, 0, 1};
+
+typedef struct diary {
+    lr_event events[64];
+    size_t count;
+    int taken_key;
+} diary;
+
+static bool note_event(lr_viewer *viewer, const lr_event *event, void *user)
+{
+    (void)viewer;
+    diary *notes = user;
+    if (notes->count < 64 && event->kind != LR_EVENT_MOVE) notes->events[notes->count++] = *event;
+    return notes->taken_key && event->key == notes->taken_key;
+}
+
+static void step(lr_viewer *viewer, int times)
+{
+    lr_error error;
+    for (int i = 0; i < times; i++)
+        if (!lr_viewer_step(viewer, 0.01, &error)) fail_msg("%s", error.message);
+}
+
+static lr_viewer *open_viewer(lr_context *context, lr_node *scene, lr_backend_kind backend)
+{
+    lr_viewer_desc desc = lr_default_viewer_desc();
+    desc.render = front_view(backend);
+    desc.help = "x  nothing";
+    lr_error error;
+    lr_viewer *viewer = lr_viewer_create(context, scene, &desc, &error);
+    if (!viewer) fail_msg("%s", error.message);
+    step(viewer, 3);
+    return viewer;
+}
+
+static void press(lr_viewer *viewer, int key) { lr_viewer_send(viewer, &(lr_event){.kind = LR_EVENT_KEY, .key = key}); }
+static uint64_t frames_of(lr_viewer *viewer) { return lr_renderer_statistics(lr_viewer_renderer(viewer)).frames; }
+
+static void handlers_see_real_events_latest_first(void **state)
+{
+    lr_viewer *viewer = open_viewer(*state, create_cards(*state), LR_BACKEND_AUTO);
+    diary early = {0}, late = {.taken_key = 'w'};
+    assert_true(lr_viewer_add_handler(viewer, note_event, &early) && lr_viewer_add_handler(viewer, note_event, &late));
+    xdotool("mousemove 105 34 windowfocus %s key w X Page_Up click 3 click 4 key Escape", window_id());
+    for (int i = 0; i < 3000 && lr_viewer_is_open(viewer); i++) step(viewer, 1);
+
+    assert_true(late.count == early.count + 1 && late.events[0].key == 'w');
+    assert_int_equal(lr_viewer_settings(viewer)->polygon_mode, LR_POLYGON_FILL);
+    const lr_event *event = early.events;
+    assert_true(event[0].key == 'X' && event[0].modifiers == LR_SHIFT && event[1].key == LR_KEY_PAGE_UP);
+    assert_true(event[2].kind == LR_EVENT_PRESS && event[3].kind == LR_EVENT_RELEASE &&
+                event[4].kind == LR_EVENT_CLICK);
+    assert_true(event[4].button == LR_BUTTON_RIGHT && event[4].x == 105.5 && event[4].y == 85.5 && !event[4].modifiers);
+    assert_true(event[5].kind == LR_EVENT_SCROLL && event[5].dy == 1 && event[6].key == LR_KEY_ESCAPE);
+
+    lr_hit hit;
+    lr_node *path[3];
+    lr_renderer *renderer = lr_retain(lr_viewer_renderer(viewer));
+    assert_true(lr_renderer_pick(renderer, event[4].x, event[4].y, &hit));
+    assert_true(lr_renderer_path(renderer, hit.id, path, 3) == 3 && path[0] == lr_viewer_scene(viewer));
+    lr_release(viewer);
+    assert_false(lr_renderer_draw(renderer, NULL, NULL));
+}
+
+static void frames_are_drawn_only_while_something_changes(void **state)
+{
+    lr_node *cards = create_cards(*state), *near = lr_find(cards, "near");
+    lr_viewer *viewer = open_viewer(*state, cards, LR_BACKEND_CPU);
+    uint64_t frames = frames_of(viewer);
+    step(viewer, 3);
+    assert_int_equal(frames_of(viewer), frames);
+
+    lr_node_set_mask(near, 0);
+    step(viewer, 3);
+    assert_int_equal(frames_of(viewer), frames + 1);
+    assert_pixel(capture_window(*state), 96, 76, red);
+
+    lr_transform_follow(lr_find(cards, "far"), lr_path_spin(*state, (lr_vec3){0, 0, 1}, 90), 1, 0);
+    step(viewer, 3);
+    assert_int_equal(frames_of(viewer), frames + 4);
+
+    press(viewer, 'p');
+    double time = lr_viewer_settings(viewer)->time;
+    step(viewer, 3);
+    assert_true(time > 0 && lr_viewer_settings(viewer)->time == time && frames_of(viewer) == frames + 5);
+}
+
+static void dropped_files_replace_the_scene_unless_they_are_bad(void **state)
+{
+    const char *files[] = {write_temporary_text("bad.osgb", "bad"), temporary_path("toy.osgb")};
+    assert_true(lr_save(create_toy(*state), files[1], NULL, NULL));
+    lr_viewer *viewer = open_viewer(*state, NULL, LR_BACKEND_CPU);
+    lr_node *empty = lr_viewer_scene(viewer);
+    lr_viewer_send(viewer, &(lr_event){.kind = LR_EVENT_DROP, .files = files, .file_count = 1});
+    lr_error warning;
+    assert_true(lr_take_warning(*state, &warning) && strstr(warning.file, "bad.osgb") &&
+                lr_viewer_scene(viewer) == empty);
+
+    lr_viewer_send(viewer, &(lr_event){.kind = LR_EVENT_DROP, .files = files + 1, .file_count = 1});
+    step(viewer, 1);
+    lr_render_desc desc = front_view(LR_BACKEND_CPU);
+    desc.viewpoint.eye = desc.viewpoint.center;
+    assert_true(share_differing(capture_window(*state), must_render(lr_viewer_scene(viewer), &desc), 0) == 0);
+    assert_contains(xdotool("getwindowname %s", window_id()), "toy.osgb");
+}
+
+static void tiles_arrive_while_time_stands_still(void **state)
+{
+    lr_node *cards = create_cards(*state);
+    lr_proxy_desc proxy = {temporary_path("tile.osgb"), LR_PROXY_WHEN_SEEN, LR_SPHERE_GIVEN, {.radius = 3}};
+    assert_true(lr_save(cards, proxy.file, NULL, NULL));
+    lr_viewer *viewer = open_viewer(*state, NULL, LR_BACKEND_CPU);
+    press(viewer, 'p');
+    lr_add_child(lr_viewer_scene(viewer), lr_proxy_create(*state, &proxy));
+    for (int i = 0; i < 3000 && !lr_renderer_statistics(lr_viewer_renderer(viewer)).tiles_loaded; i++) step(viewer, 1);
+    step(viewer, 2);
+    lr_render_desc desc = front_view(LR_BACKEND_CPU);
+    assert_true(share_differing(capture_window(*state), must_render(cards, &desc), 0) == 0);
+}
+
+static void the_panels_stay_whole_in_wireframe(void **state)
+{
+    lr_viewer *viewer = open_viewer(*state, NULL, LR_BACKEND_CPU);
+    press(viewer, 'h');
+    step(viewer, 1);
+    lr_image *help = capture_window(*state);
+    for (const char *key = "wtl"; *key; key++) press(viewer, *key);
+    step(viewer, 1);
+    assert_true(share_differing(capture_window(*state), help, 0) == 0);
+    press(viewer, 'h');
+    step(viewer, 1);
+    assert_true(share_differing(capture_window(*state), help, 0) > 0.3);
+}
+
+static void f_fills_the_screen_and_goes_back(void **state)
+{
+    lr_viewer *viewer = open_viewer(*state, create_cards(*state), LR_BACKEND_CPU);
+    const int widths[] = {DESKTOP_WIDTH, 160};
+    for (int i = 0; i < 2; i++) {
+        press(viewer, 'f');
+        for (int tries = 0; tries < 500 && lr_viewer_settings(viewer)->width != widths[i]; tries++) step(viewer, 1);
+        assert_int_equal(lr_viewer_settings(viewer)->width, widths[i]);
+    }
+}
+
+static void an_embedded_renderer_draws_into_the_hosts_framebuffer(void **state)
+{
+    lr_window host = {0};
+    assert_true(lr_window_open(&host, 8, 8, true, NULL));
+    lr_window_hold(&host);
+    GLuint framebuffer, colors;
+    glGenRenderbuffers(1, &colors);
+    glBindRenderbuffer(GL_RENDERBUFFER, colors);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 160, 120);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colors);
+
+    lr_render_desc desc = front_view(LR_BACKEND_GL);
+    desc.samples = 4;
+    lr_renderer *renderer = lr_renderer_create_embedded(create_cards(*state), NULL);
+    assert_true(lr_renderer_draw_into(renderer, &desc, framebuffer, NULL));
+    lr_image *picture = lr_image_create(*state, 160, 120, LR_PIXELS_RGBA, NULL);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glReadPixels(0, 0, 160, 120, GL_RGBA, GL_UNSIGNED_BYTE, lr_image_edit(picture));
+    assert_pixel(picture, 70, 50, red);
+    assert_pixel(picture, 105, 85, green);
+    lr_release(renderer);
+    lr_window_close(&host, *state);
+}
+
+static void a_window_and_a_headless_renderer_share_a_thread(void **state)
+{
+    lr_node *cards = create_cards(*state);
+    lr_viewer *viewer = open_viewer(*state, cards, LR_BACKEND_GL);
+    lr_render_desc desc = front_view(LR_BACKEND_GL);
+    lr_node_set_mask(lr_find(cards, "near"), 0);
+    lr_image *picture = must_render(cards, &desc);
+    step(viewer, 2);
+    wait_for_picture(*state, picture);
+    assert_true(share_differing(lr_renderer_read(lr_viewer_renderer(viewer), NULL), picture, 0) == 0);
+}
+
+static bool view_briefly(lr_context *context, void *user)
+{
+    lr_viewer *viewer = lr_viewer_create(context, NULL, user, NULL);
+    return lr_viewer_step(viewer, 0, NULL);
+}
+
+static void wrong_calls_and_failed_allocations_are_survived(void **state)
+{
+    lr_error error;
+    lr_viewer_desc desc = lr_default_viewer_desc();
+    desc.render = front_view(LR_BACKEND_CPU);
+    fail_each_allocation(view_briefly, &desc);
+    desc.walk_step = NAN;
+    assert_false(lr_view(*state, NULL, &desc, &error));
+    assert_contains(error.message, "walk_step");
+    assert_false(lr_view(NULL, NULL, NULL, &error));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONTEXT_TEST(handlers_see_real_events_latest_first),
+        CONTEXT_TEST(frames_are_drawn_only_while_something_changes),
+        CONTEXT_TEST(dropped_files_replace_the_scene_unless_they_are_bad),
+        CONTEXT_TEST(tiles_arrive_while_time_stands_still),
+        CONTEXT_TEST(the_panels_stay_whole_in_wireframe),
+        CONTEXT_TEST(f_fills_the_screen_and_goes_back),
+        CONTEXT_TEST(an_embedded_renderer_draws_into_the_hosts_framebuffer),
+        CONTEXT_TEST(a_window_and_a_headless_renderer_share_a_thread),
+        CONTEXT_TEST(wrong_calls_and_failed_allocations_are_survived),
+    };
+    return cmocka_run_group_tests(tests, start_desktop, NULL);
+}
