@@ -136,6 +136,18 @@ static void every_allocation_may_fail(void **state)
     fail_each_allocation(load, (void *)data_path("exchange/rig.dae"));
 }
 
+static void collada_that_would_hang_assimp_is_refused(void **state)
+{
+    const char *whole = read_whole_file(data_path("exchange/rig.dae"), NULL);
+    const char *edits[][3] = {{"1 2</p>", "x ", "indices"},
+                              {"<translate sid", "<instance_node url='#bone'/>", "cycle"}};
+    for (size_t i = 0; i < LR_COUNT_OF(edits); i++) {
+        const char *at = strstr(whole, edits[i][0]),
+                   *text = formatted("%.*s%s%s", (int)(at - whole), whole, edits[i][1], at);
+        assert_contains(must_not_load(*state, write_temporary_text("damaged.dae", text), NULL).message, edits[i][2]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +161,7 @@ int main(void)
         CONTEXT_TEST(an_empty_solid_is_passed_over),
         CONTEXT_TEST(damaged_files_are_refused),
         CONTEXT_TEST(a_cut_ply_or_stl_file_is_refused),
+        CONTEXT_TEST(collada_that_would_hang_assimp_is_refused),
         CONTEXT_TEST(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -108,7 +108,7 @@ enum { Y_UP = 1, Z_UP = 2 };
 
 lr_node *lr_read_obj(lr_reader *reader) { return read_as(reader, "obj", Y_UP); }
 lr_node *lr_read_fbx(lr_reader *reader) { return read_as(reader, "fbx", Y_UP); }
-lr_node *lr_read_collada(lr_reader *reader) { return read_as(reader, "dae", Y_UP); }
+lr_node *lr_read_collada(lr_reader *reader) { return lr_check_collada(reader) ? read_as(reader, "dae", Y_UP) : NULL; }
 lr_node *lr_read_3ds(lr_reader *reader) { return read_as(reader, "3ds", Y_UP); }
 lr_node *lr_read_stl(lr_reader *reader) { return lr_check_stl(reader) ? read_as(reader, "stl", Z_UP) : NULL; }
 lr_node *lr_read_ply(lr_reader *reader) { return lr_check_ply(reader) ? read_as(reader, "ply", Z_UP) : NULL; }

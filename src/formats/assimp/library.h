@@ -21,3 +21,6 @@ const struct aiScene *lr_assimp_parse(lr_assimp *assimp, lr_reader *reader, cons
 // Each fails unless the reader's bytes are a whole file.
 bool lr_check_ply(lr_reader *reader);
 bool lr_check_stl(lr_reader *reader);
+
+// Fails for the kinds of damage that are known to hang or crash Assimp.
+bool lr_check_collada(lr_reader *reader);
