@@ -30,19 +30,32 @@ static int count_levels(const lr_texture *sampling, lr_image *const *images, siz
             return 0;
         int levels = lr_wants_mipmaps(sampling) ? lr_image_mipmap(image) : lr_image_decode(image);
         count = LR_MIN(count, levels);
+        for (int i = 2; i < count; i++) // A file may put them anywhere, but offsets from level 1 must fit 32 bits.
+            if ((uintptr_t)image->levels[i].pixels - (uintptr_t)image->levels[1].pixels > INT32_MAX) count = i;
     }
     return count;
 }
 
 static void describe_border(lr_cpu_texture *texture)
 {
-    const lr_color color = texture->sampling->border;
-    const float channels[] = {color.r, color.g, color.b, color.a};
+    const lr_texture *sampling = texture->sampling;
+    const float channels[] = {sampling->border.r, sampling->border.g, sampling->border.b, sampling->border.a};
     for (int k = 4; k--;)
-        if (texture->channels[k] >= 0) texture->border[texture->channels[k]] = channels[k];
-    for (int k = 0; k < 4; k++)
-        texture->border_texel |= (uint32_t)lrintf(LR_CLAMP(texture->border[k], 0, 1) * 255) << 8 * k;
-    if (texture->floats) memcpy(&texture->border_texel, texture->border, sizeof texture->border_texel);
+        if (texture->channels[k] >= 0)
+            texture->border[texture->channels[k]] =
+                texture->floats ? channels[k] : rintf(LR_CLAMP(channels[k], 0, 1) * 255);
+    texture->bordered = sampling->wrap_s == LR_WRAP_BORDER || sampling->wrap_t == LR_WRAP_BORDER ||
+                        (sampling->wrap_r == LR_WRAP_BORDER && sampling->kind == LR_TEXTURE_3D);
+}
+
+static lr_cpu_detail detail_of(const lr_texture *sampling, int level_count)
+{
+    const bool blends_levels = sampling->min_filter >= LR_NEAREST_MIPMAP_LINEAR;
+    return (lr_cpu_detail){.bias = (int)(LR_CLAMP(sampling->lod_bias, -16, 16) * LR_WHOLE_WEIGHT),
+                           .rounding = blends_levels ? 0 : LR_WHOLE_WEIGHT / 2,
+                           .kept_bits = blends_levels ? -1 : -LR_WHOLE_WEIGHT,
+                           .coarsest = (level_count - 1) * LR_WHOLE_WEIGHT,
+                           .linear = {-(sampling->mag_filter & 1), -(sampling->min_filter & 1)}};
 }
 
 void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_texture *sampling, lr_image *const *images,
@@ -58,7 +71,7 @@ void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_texture *sampling, lr
     memcpy(texture->channels, channels_of[format], sizeof texture->channels);
     if (images[0]->format == LR_PIXELS_RGBA && lr_pixel_has_alpha(format) && format != LR_PIXELS_INTENSITY)
         texture->channels[3] = 3;
-    texture->detail_bias = (int)(LR_CLAMP(sampling->lod_bias, -16, 16) * LR_WHOLE_WEIGHT);
+    texture->detail = detail_of(sampling, texture->level_count);
     describe_border(texture);
     for (int i = 0; i < texture->level_count; i++) {
         const lr_image_level *level = &images[0]->levels[i];
@@ -69,9 +82,13 @@ void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_texture *sampling, lr
         }
         texture->pitches[i] = level->width * texture->texel_size;
         for (size_t face = 0; face < faces; face++) {
-            uint64_t address = (uintptr_t)images[face]->levels[i].pixels;
-            texture->address_low[face * LR_TEXTURE_LEVELS + i] = (int32_t)address;
-            texture->address_high[face * LR_TEXTURE_LEVELS + i] = (int32_t)(address >> 32);
+            const uint8_t *pixels = images[face]->levels[i].pixels;
+            if (i < 2)
+                texture->starts[face][i] = pixels;
+            else
+                texture->offsets[face][i] = (uint32_t)(pixels - texture->starts[face][1]);
+            ;
         }
     }
+    for (int k = 0; k < 3; k++) texture->sides[k] = texture->scales[k][0] / LR_WHOLE_WEIGHT;
 }

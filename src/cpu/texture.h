@@ -8,20 +8,30 @@
 enum { LR_WEIGHT_BITS = 8, LR_WHOLE_WEIGHT = 1 << LR_WEIGHT_BITS };
 enum { LR_TEXTURE_LEVELS = 16, LR_CHANNEL_ZERO = -1, LR_CHANNEL_ONE = -2 };
 
+// From a level of detail, in steps of weight, to levels and a filter.
+typedef struct lr_cpu_detail {
+    int32_t bias;
+    int32_t rounding, kept_bits; // To add and to mask with, where only the nearest level is read.
+    int32_t coarsest;
+    uint32_t linear[2]; // All ones or none: when magnified, and when shrunk.
+} lr_cpu_detail;
+
 typedef struct lr_cpu_texture {
-    // Tables that lanes index by level, and the last two by face too.
-    int32_t lasts[3][LR_TEXTURE_LEVELS]; // Each side, less one.
-    float scales[3][LR_TEXTURE_LEVELS];  // Each side, times LR_WHOLE_WEIGHT.
-    int32_t pitches[LR_TEXTURE_LEVELS];  // The bytes of a row.
-    int32_t address_low[6 * LR_TEXTURE_LEVELS], address_high[6 * LR_TEXTURE_LEVELS];
+    // Tables that lanes index by level.
+    int32_t lasts[3][LR_TEXTURE_LEVELS];    // Each side, less one.
+    float scales[3][LR_TEXTURE_LEVELS];     // Each side, times LR_WHOLE_WEIGHT.
+    int32_t pitches[LR_TEXTURE_LEVELS];     // The bytes of a row.
+    uint32_t offsets[6][LR_TEXTURE_LEVELS]; // For each face, from its level 1.
+
+    const uint8_t *starts[6][2]; // Of each face's levels 0 and 1.
     const lr_texture *sampling;
+    lr_cpu_detail detail;
+    float sides[3];
     int level_count; // 0: it is white.
     int texel_size;  // In bytes.
-    int detail_bias; // In steps of weight.
-    bool floats;
-    int8_t channels[4];    // Which byte or float of a texel is red, green, blue and alpha, or a constant.
-    float border[4];       // In the order of a texel's floats.
-    uint32_t border_texel; // The same as a texel, if that has at most four bytes.
+    bool floats, bordered;
+    int8_t channels[4]; // Which byte or float of a texel is red, green, blue and alpha, or a constant.
+    float border[4];    // In the order of a texel's parts. Where those are bytes, from 0 to 255.
 } lr_cpu_texture;
 
 bool lr_wants_mipmaps(const lr_texture *sampling);

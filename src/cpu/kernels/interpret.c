@@ -24,9 +24,11 @@ INLINE floats log2_of(floats x)
 
 static void give_to_pixels(lr_group *group, const void *values, floats *to, size_t vectors)
 {
-    const bool narrow = group->narrow;
-    for (size_t i = 0; i < vectors; i++)
-        to[i] = spread(group, window_at(values, first_owner(group, narrow ? 0 : i)), i);
+    const floats window = window_at(values, first_owner(group, 0));
+    if (group->narrow)
+        for (size_t i = 0; i < vectors; i++) to[i] = spread(group, window, i);
+    else
+        for (size_t i = 0; i < vectors; i++) to[i] = spread(group, window_at(values, first_owner(group, i)), i);
 }
 
 INLINE void give_to_corners(floats *values, size_t primitives)
@@ -34,15 +36,18 @@ INLINE void give_to_corners(floats *values, size_t primitives)
     for (size_t i = 0; i < primitives; i++) values[primitives + i] = values[2 * primitives + i] = values[i];
 }
 
-// The formula may name a, b and c.
+// The formula may name a, b and c. It goes two vectors at a time, for which registers have room.
 #define FOR_EACH_VECTOR(formula)                                                                           \
     {                                                                                                      \
         operand x = operand_of(group, step->operands[0]), y = operand_of(group, step->operands[1]);        \
         operand z = operand_of(group, step->operands[2]);                                                  \
-        for (floats *end = to + vectors; to < end; to++, x.at += x.step, y.at += y.step, z.at += z.step) { \
-            __attribute__((unused)) floats a = *x.at, b = *y.at, c = *z.at;                                \
-            *to = (formula);                                                                               \
-        }                                                                                                  \
+        floats *const end = to + vectors;                                                                  \
+        for (; to < end; to += 2, x.at += 2 * x.step, y.at += 2 * y.step, z.at += 2 * z.step)              \
+            UNROLLED for (size_t i = 0; i < 2; i++)                                                        \
+            {                                                                                              \
+                __attribute__((unused)) floats a = value_at(x, i), b = value_at(y, i), c = value_at(z, i); \
+                to[i] = (formula);                                                                         \
+            }                                                                                              \
     }                                                                                                      \
     break
 

@@ -65,6 +65,7 @@ INLINE ints lane_numbers(void)
 //   permute                                       picks lanes by number.
 //   pick_16, pick_64                              index tables of so many 32-bit values, modulo that number.
 //   load_bytes, least_unsigned                    widen bytes, and compare as if unsigned.
+//   scale_shorts                                  multiplies signed 16-bit halves, in rounded units of 1/32768.
 //   join_quads, interleave_low, interleave_high   are the parts of `transpose`.
 #if LANES == 16
 #include "cpu/kernels/lanes_avx512.h"
@@ -107,18 +108,12 @@ INLINE void load_columns(const void *const addresses[LANES], size_t offset, floa
     transpose(rows, columns);
 }
 
-// Reads eight bytes at each address. Plain loads beat the gather instructions, which hold up all other work.
-INLINE longs load_longs(const uint64_t addresses[LANES / 2])
+// Lanes are read as memory, which is quicker than taking them from a register.
+INLINE ints lane_of(const void *vector, size_t lane)
 {
-    typedef uint64_t pair __attribute__((vector_size(16)));
-    quad rows[LANES];
-    UNROLLED for (int i = 0; i < LANES / 4; i++)
-    {
-        uint64_t values[2];
-        UNROLLED for (int k = 0; k < 2; k++) memcpy(&values[k], (const void *)(uintptr_t)addresses[2 * i + k], 8);
-        rows[4 * i] = (quad)(pair){values[0], values[1]};
-    }
-    return (longs)join_quads(rows);
+    int32_t value;
+    memcpy(&value, (const int32_t *)vector + lane, sizeof value);
+    return splat_int(value);
 }
 
 // Stores every lane, even those that keep their values. The compiler would store only the others, and a load that

@@ -68,3 +68,13 @@ INLINE ints least_unsigned(ints a, ints b) { return (ints)_mm256_min_epu32((__m2
 INLINE floats join_quads(const quad *rows) { return _mm256_set_m128(rows[4], rows[0]); }
 INLINE floats interleave_low(floats a, floats b) { return _mm256_unpacklo_ps(a, b); }
 INLINE floats interleave_high(floats a, floats b) { return _mm256_unpackhi_ps(a, b); }
+
+INLINE halves scale_shorts(ints a, ints b) { return (halves)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b); }
+
+// These two serve only filter.c, which can do without them. Bytes move within groups of sixteen, and -1 picks zero.
+INLINE ints shuffle_bytes(ints a, ints places) { return (ints)_mm256_shuffle_epi8((__m256i)a, (__m256i)places); }
+
+INLINE ints add_byte_products(ints unsigned_bytes, ints signed_bytes)
+{
+    return (ints)_mm256_maddubs_epi16((__m256i)unsigned_bytes, (__m256i)signed_bytes);
+}

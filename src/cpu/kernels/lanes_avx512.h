@@ -47,9 +47,19 @@ INLINE ints least_unsigned(ints a, ints b) { return (ints)_mm512_min_epu32((__m5
 
 INLINE floats join_quads(const quad *rows)
 {
-    __m512 joined = _mm512_mask_broadcast_f32x4(_mm512_broadcast_f32x4(rows[0]), 0x00F0, rows[4]);
-    return _mm512_mask_broadcast_f32x4(_mm512_mask_broadcast_f32x4(joined, 0x0F00, rows[8]), 0xF000, rows[12]);
+    __m512 low = _mm512_castps256_ps512(_mm256_set_m128(rows[4], rows[0]));
+    return _mm512_insertf32x8(low, _mm256_set_m128(rows[12], rows[8]), 1);
 }
 
 INLINE floats interleave_low(floats a, floats b) { return _mm512_unpacklo_ps(a, b); }
 INLINE floats interleave_high(floats a, floats b) { return _mm512_unpackhi_ps(a, b); }
+
+INLINE halves scale_shorts(ints a, ints b) { return (halves)_mm512_mulhrs_epi16((__m512i)a, (__m512i)b); }
+
+// These two serve only filter.c, which can do without them. Bytes move within groups of sixteen, and -1 picks zero.
+INLINE ints shuffle_bytes(ints a, ints places) { return (ints)_mm512_shuffle_epi8((__m512i)a, (__m512i)places); }
+
+INLINE ints add_byte_products(ints unsigned_bytes, ints signed_bytes)
+{
+    return (ints)_mm512_maddubs_epi16((__m512i)unsigned_bytes, (__m512i)signed_bytes);
+}

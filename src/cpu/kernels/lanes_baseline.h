@@ -76,3 +76,9 @@ INLINE ints least_unsigned(ints a, ints b) { return choose_int((words)a < (words
 INLINE floats join_quads(const quad *rows) { return rows[0]; }
 INLINE floats interleave_low(floats a, floats b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); }
 INLINE floats interleave_high(floats a, floats b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); }
+
+INLINE halves scale_shorts(ints a, ints b)
+{
+    ints low = (a << 16 >> 16) * (b << 16 >> 16) + 0x4000, high = (a >> 16) * (b >> 16) + 0x4000;
+    return (halves)((low >> 15 & 0xFFFF) | high >> 15 << 16);
+}

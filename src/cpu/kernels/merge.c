@@ -1,8 +1,14 @@
 // Puts shaded pixels into the tile: discards, late tests, blending and masks. Colours stay packed as bytes, and
 // arithmetic takes two channels at a time.
+#include "cpu/kernels/depth_stencil.h"
 #include "cpu/kernels/group.h"
 
 enum { COLOR_BYTES = 0x00FFFFFF };
+
+typedef struct blending {
+    lr_blend factors;
+    lr_blend_equations equations;
+} blending;
 
 typedef struct blend_inputs {
     ints source, destination, constant;
@@ -79,13 +85,13 @@ INLINE ints combine(lr_blend_equation equation, blend_inputs in, ints source_fac
                   combine_channels(equation, a >> 8, b >> 8, c >> 8, d >> 8) << 8);
 }
 
-INLINE ints blend(const lr_raster *raster, blend_inputs in)
+INLINE ints blend(blending how, blend_inputs in)
 {
-    ints source = factors_of(raster->factors.source, raster->factors.source_alpha, in);
-    ints destination = factors_of(raster->factors.destination, raster->factors.destination_alpha, in);
-    ints colors = combine(raster->equations.color, in, source, destination);
-    if (raster->equations.color == raster->equations.alpha) return colors;
-    return with_alpha(colors, combine(raster->equations.alpha, in, source, destination));
+    ints source = factors_of(how.factors.source, how.factors.source_alpha, in);
+    ints destination = factors_of(how.factors.destination, how.factors.destination_alpha, in);
+    ints colors = combine(how.equations.color, in, source, destination);
+    if (how.equations.color == how.equations.alpha) return colors;
+    return with_alpha(colors, combine(how.equations.alpha, in, source, destination));
 }
 
 static void merge_plainly(lr_tile *tile, const lr_stamp *stamps, size_t first, size_t end)
@@ -99,6 +105,11 @@ static void merge_plainly(lr_tile *tile, const lr_stamp *stamps, size_t first, s
     }
 }
 
+INLINE bool writes_objects(const lr_cpu_style *style)
+{
+    return style->view->writes_objects && style->pipeline->raster.depth.write;
+}
+
 static void write_object(lr_tile *tile, lr_stamp stamp, unsigned lanes)
 {
     ints *stored = stamp_of(tile, LR_PLANE_OBJECT, 0, stamp.offset);
@@ -106,34 +117,50 @@ static void write_object(lr_tile *tile, lr_stamp stamp, unsigned lanes)
     *stored = choose_int(flags_of(lanes), splat_int((int32_t)object), *stored);
 }
 
-void lr_merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t first, size_t end)
+// `how` is NULL for no blending.
+INLINE void merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t first, size_t end,
+                  const blending *how, int samples)
 {
     const lr_group *group = &tile->group;
     const lr_cpu_style style = *group->style;
-    const lr_raster *raster = &style.pipeline->raster;
-    const bool discards = style.code->keep != LR_NO_REGISTER, blends = raster->blend;
-    const bool objects = style.view->writes_objects && raster->depth_test && raster->depth.write;
-    const int samples = tile->samples;
-    if (samples == 1 && !discards && !blends && !objects && !style.tests_late && style.color_mask == UINT32_MAX) {
-        merge_plainly(tile, stamps, first, end);
-        return;
-    }
+    const bool discards = style.code->keep != LR_NO_REGISTER, objects = writes_objects(&style);
     for (size_t i = first, next = 0; i < end; next += count_bits(stamps[i++].mask)) {
-        lr_stamp stamp = stamps[i];
+        const lr_stamp stamp = stamps[i];
         uint64_t cover = samples == 1 ? stamp.mask : covers[i];
         if (discards)
             cover &= bits_of(differs((floats)expand(load_ints(group->kept + next), stamp.mask), splat(0))) *
                      UINT64_C(0x0001000100010001);
         if (style.tests_late)
-            cover = lr_test_samples(tile, group->style, stamp, cover, tile->late_depths + i * samples);
+            cover = test_samples(tile, &style.pipeline->raster, stamp, cover, tile->late_depths + i * samples, samples);
         if (objects) write_object(tile, stamp, cover & ALL_LANES);
 
-        ints source = expand(load_ints(group->colors + next), stamp.mask);
+        const ints source = expand(load_ints(group->colors + next), stamp.mask);
         for (int s = 0; s < samples && style.color_mask; s++) {
             ints *stored = stamp_of(tile, LR_PLANE_COLOR, s, stamp.offset), old = *stored;
-            ints color = blends ? blend(raster, (blend_inputs){source, old, splat_int(style.blend_color)}) : source;
+            ints color = how ? blend(*how, (blend_inputs){source, old, splat_int((int)style.blend_color)}) : source;
             store_whole(stored, choose_int(flags_of(cover >> 16 * s & ALL_LANES),
                                            old ^ ((old ^ color) & (int)style.color_mask), old));
         }
     }
+}
+
+// The two usual ways to blend on the screen get loops of their own, with nothing left to choose.
+void lr_merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t first, size_t end)
+{
+    static const blending over = {{LR_SRC_ALPHA, LR_ONE_MINUS_SRC_ALPHA, LR_ONE, LR_ONE_MINUS_SRC_ALPHA},
+                                  {LR_BLEND_ADD, LR_BLEND_ADD}};
+    static const blending glow = {{LR_SRC_ALPHA, LR_ONE, LR_ONE, LR_ONE_MINUS_SRC_ALPHA}, {LR_BLEND_ADD, LR_BLEND_ADD}};
+    const lr_cpu_style *style = tile->group.style;
+    const lr_raster *raster = &style->pipeline->raster;
+    const blending how = {raster->factors, raster->equations};
+    const bool single = tile->samples == 1;
+    if (single && !raster->blend && style->code->keep == LR_NO_REGISTER && !writes_objects(style) &&
+        style->color_mask == UINT32_MAX)
+        merge_plainly(tile, stamps, first, end);
+    else if (single && !memcmp(&how, &over, sizeof how))
+        merge(tile, stamps, covers, first, end, &over, 1);
+    else if (single && !memcmp(&how, &glow, sizeof how))
+        merge(tile, stamps, covers, first, end, &glow, 1);
+    else
+        merge(tile, stamps, covers, first, end, raster->blend ? &how : NULL, tile->samples);
 }

@@ -25,14 +25,6 @@ INLINE stamp_pixels pixels_of(lr_visit visit)
     return (stamp_pixels){pixel_x(offsets), pixel_y(offsets)};
 }
 
-// Lanes are read as memory, which is quicker than taking them from a register.
-INLINE ints lane_of(const void *vector, size_t lane)
-{
-    int32_t value;
-    memcpy(&value, (const int32_t *)vector + lane, sizeof value);
-    return splat_int(value);
-}
-
 // `crop` may be NULL.
 INLINE flags covered(const lr_setup *setup, size_t lane, int sample, stamp_pixels at, const lr_area *crop)
 {

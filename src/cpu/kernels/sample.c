@@ -1,214 +1,212 @@
-// Texture lookups of every kind: floats, comparisons, volumes, cubes and anisotropy.
-#include "cpu/kernels/texels.h"
+// Texture lookups: chooses levels of detail, and the probes that anisotropy and cubes need.
+#include "cpu/kernels/cube.h"
+#include "cpu/kernels/probes.h"
 
-// The parts of a texel, in its own order.
-typedef struct texel {
-    floats parts[4];
-} texel;
-
-// Where in a texture each lane reads.
-typedef struct site {
-    floats coordinates[3];
-    floats reference;
-    ints face;
-} site;
-
+// Rightwards and upwards.
 typedef struct gradients {
-    floats along[2][3]; // Rightwards and upwards.
+    operand along[2][3];
 } gradients;
 
-INLINE void mix_into(texel *a, const texel *b, ints weight)
+// The square of how many texels a pixel spans, in one direction.
+INLINE floats span_squared(const lr_cpu_texture *texture, const operand gradient[3], size_t vector, int axes)
 {
-    UNROLLED for (int k = 0; k < 4; k++) a->parts[k] = mix_floats(a->parts[k], b->parts[k], weight);
-}
-
-INLINE texel load_floats_at(const lr_cpu_texture *texture, addresses place, flags outside, floats reference)
-{
-    texel found = {0};
-    for (int part = 0; part < texture->texel_size / 4; part += 2, place = advanced(place, splat_int(8))) {
-        ints pair[2];
-        load_pairs(&place, 4, pair);
-        UNROLLED for (int k = 0; k < 2; k++) found.parts[part + k] =
-            choose(outside, splat(texture->border[part + k]), (floats)pair[k]);
-    }
-    found.parts[0] = compared(texture->sampling, reference, found.parts[0]);
-    return found;
-}
-
-static texel filter_slice(const lr_cpu_texture *texture, const footprint *at, floats reference)
-{
-    texel rows[2];
-    if (!texture->floats) {
-        texel_bytes bytes = filter_bytes(texture, at, true);
-        UNROLLED for (int k = 0; k < 4; k++) rows[0].parts[k] = byte_as_float(bytes, k);
-        return rows[0];
-    }
-    for (int k = 0; k < 2; k++) {
-        rows[k] = load_floats_at(texture, at->firsts[k], at->outside[0][0] | at->outside[1][k], reference);
-        texel second =
-            load_floats_at(texture, moved(at->firsts[k], at->seam), at->outside[0][1] | at->outside[1][k], reference);
-        mix_into(&rows[k], &second, (ints)at->weights[0]);
-    }
-    mix_into(&rows[0], &rows[1], (ints)at->weights[1]);
-    return rows[0];
-}
-
-static addresses level_start(const lr_cpu_texture *texture, ints faces, ints level)
-{
-    ints low = pick_16(texture->address_low, level), high = pick_16(texture->address_high, level);
-    for (int face = 1; texture->sampling->kind == LR_TEXTURE_CUBE && face < 6; face++) {
-        flags here = equal_int(faces, splat_int(face));
-        low = choose_int(here, pick_16(texture->address_low + face * LR_TEXTURE_LEVELS, level), low);
-        high = choose_int(here, pick_16(texture->address_high + face * LR_TEXTURE_LEVELS, level), high);
-    }
-    return addresses_of(low, high);
-}
-
-static texel filter_level(const lr_cpu_texture *texture, const site *at, ints level, flags linear)
-{
-    const lr_texture *sampling = texture->sampling;
-    const lr_wrap wraps[] = {sampling->wrap_s, sampling->wrap_t, sampling->wrap_r};
-    const int axes = sampling->kind == LR_TEXTURE_3D ? 3 : 2;
-    taps along[3];
-    for (int k = 0; k < axes; k++) along[k] = taps_along(texture, k, wraps[k], at->coordinates[k], level, linear);
-    footprint flat;
-    find_footprint(texture, level_start(texture, at->face, level), level, along[0], along[1], &flat);
-    if (axes == 2) return filter_slice(texture, &flat, at->reference);
-
-    ints slice_size = pick_16(texture->pitches, level) * (pick_16(texture->lasts[1], level) + 1);
-    texel slices[2];
-    for (int k = 0; k < 2; k++) {
-        footprint slice = flat;
-        for (int j = 0; j < 2; j++) {
-            slice.firsts[j] = advanced(flat.firsts[j], along[2].places[k] * slice_size);
-            slice.outside[1][j] |= along[2].outside[k];
-        }
-        slices[k] = filter_slice(texture, &slice, at->reference);
-    }
-    mix_into(&slices[0], &slices[1], along[2].weight);
-    return slices[0];
-}
-
-static texel filter_levels(const lr_cpu_texture *texture, const site *at, ints detail)
-{
-    const ints levels = levels_at(texture, detail);
-    const flags linear = linear_at(texture->sampling, detail);
-    texel fine = filter_level(texture, at, fine_level(levels), linear);
-    if (!blends_levels(levels)) return fine;
-    texel coarse = filter_level(texture, at, coarse_level(levels), linear);
-    mix_into(&fine, &coarse, levels);
-    return fine;
-}
-
-// Takes the mean of several finer lookups along the pixel's longer side.
-static texel filter_anisotropically(const lr_cpu_texture *texture, site at, const gradients *slopes, floats across,
-                                    floats up)
-{
-    floats longer = most(across, up), ratio = square_root(longer / least(across, up));
-    floats count = -floored(0.01f - clamp(least(ratio, square_root(longer)), 1, texture->sampling->anisotropy));
-    const site center = at;
-    texel sum = {0};
-    for (int i = 0; bits_of(less(splat((float)i), count)); i++) {
-        floats shift = choose(less(splat(1), count), ((float)i + 0.5f) / count - 0.5f, splat(0));
-        for (int k = 0; k < 3; k++)
-            at.coordinates[k] =
-                fused(choose(less(across, up), slopes->along[1][k], slopes->along[0][k]), shift, center.coordinates[k]);
-        texel probe = filter_levels(texture, &at, detail_of(texture, longer / (count * count)));
-        floats share = choose(less(splat((float)i), count), 1.0f / count, splat(0));
-        for (int k = 0; k < 4; k++) sum.parts[k] = fused(probe.parts[k], share, sum.parts[k]);
+    floats sum = splat(0);
+    UNROLLED for (int k = 0; k < axes; k++)
+    {
+        floats texels = value_at(gradient[k], vector) * texture->sides[k];
+        sum = k ? fused(texels, texels, sum) : texels * texels;
     }
     return sum;
 }
 
-// Turns a direction, or its gradient, so that the first two coordinates run along the face and the third out of it.
-INLINE void turn_to_face(floats v[3], flags on_x, flags on_y, floats sign)
+INLINE void choose_levels(lr_probes *probes, const lr_cpu_detail *rule, size_t vector, floats span_squared)
 {
-    floats s = choose(on_x, -sign * v[2], choose(on_y, v[0], sign * v[0])), t = choose(on_y, sign * v[2], -v[1]);
-    v[2] = sign * choose(on_x, v[0], choose(on_y, v[1], v[2]));
-    v[0] = s;
-    v[1] = t;
+    // A float's bits are a logarithm that is straight between powers of two, which is also Mesa's.
+    ints detail = (((ints)absolute(span_squared) - (ints)splat(1)) >> (24 - LR_WEIGHT_BITS)) + rule->bias;
+    flags shrunk = less_int(splat_int(0), detail);
+    probes->linear[vector] =
+        (shrunk & flags_of(rule->linear[1] & ALL_LANES)) | (~shrunk & flags_of(rule->linear[0] & ALL_LANES));
+    probes->levels[vector] =
+        clamp_int((detail + rule->rounding) & rule->kept_bits, splat_int(0), splat_int(rule->coarsest));
 }
 
-static void project_to_cube(site *at, gradients *slopes)
+// Whether every lane lies more than half a texel of its coarser level past an edge. A projected beam mostly does.
+INLINE bool is_all_border(const lr_probes *probes, size_t vector)
 {
-    floats *v = at->coordinates, x = absolute(v[0]), y = absolute(v[1]), z = absolute(v[2]);
-    flags on_x = less(most(y, z), x), on_y = ~on_x & less(z, y);
-    flags negative = less(choose(on_x, v[0], choose(on_y, v[1], v[2])), splat(0));
-    floats sign = choose(negative, splat(-1), splat(1));
-    ints face = choose_int(on_x, splat_int(0), choose_int(on_y, splat_int(2), splat_int(4)));
-    at->face = choose_int(negative, face + 1, face);
-
-    turn_to_face(v, on_x, on_y, sign);
-    floats inverse = 1.0f / v[2];
-    for (int j = 0; j < 2; j++) {
-        floats *gradient = slopes->along[j];
-        turn_to_face(gradient, on_x, on_y, sign);
-        for (int k = 0; k < 2; k++) gradient[k] = (gradient[k] - v[k] * inverse * gradient[2]) * inverse * 0.5f;
-    }
-    for (int k = 0; k < 2; k++) v[k] = fused(v[k], inverse * 0.5f, splat(0.5f));
-}
-
-static bool is_anisotropic(const lr_cpu_texture *texture)
-{
-    return texture->sampling->anisotropy > 1 && texture->level_count > 1;
-}
-
-static texel look_up(const lr_cpu_texture *texture, const lookup_inputs *inputs, size_t vector)
-{
-    site at = {.reference = clamp(value_at(inputs->reference, vector), 0, 1)};
-    gradients slopes;
-    UNROLLED for (int k = 0; k < 3; k++)
+    const ints level = whole_above(probes->levels[vector]);
+    flags outside = flags_of(0);
+    UNROLLED for (int k = 0; k < 2; k++)
     {
-        at.coordinates[k] = value_at(inputs->coordinates[k], vector);
-        UNROLLED for (int j = 0; j < 2; j++) slopes.along[j][k] = value_at(inputs->along[j][k], vector);
+        floats past = absolute(value_at(probes->coordinates[k], vector) - 0.5f) - 0.5f;
+        outside |= less(splat(LR_WHOLE_WEIGHT * 0.51f), past * (floats)pick_16(probes->texture->scales[k], level));
     }
-    if (texture->sampling->kind == LR_TEXTURE_CUBE) project_to_cube(&at, &slopes);
-    const int axes = texture->sampling->kind == LR_TEXTURE_3D ? 3 : 2;
-    floats across = span_squared(texture, slopes.along[0], axes), up = span_squared(texture, slopes.along[1], axes);
-    if (is_anisotropic(texture)) return filter_anisotropically(texture, at, &slopes, across, up);
-    return filter_levels(texture, &at, detail_of(texture, most(across, up)));
+    return bits_of(outside) == ALL_LANES;
+}
+
+static void skip_border(lr_probes *restrict probes, size_t vectors)
+{
+    const byte_sums border = border_bytes(probes->texture);
+    uint64_t wanted = 0;
+    for (size_t i = 0; i < vectors; i++) {
+        if (is_all_border(probes, i))
+            probes->bytes[i] = border;
+        else
+            wanted |= (uint64_t)1 << i;
+    }
+    probes->vectors = wanted;
+}
+
+INLINE void choose_all_levels(lr_probes *restrict probes, gradients slopes, size_t vectors, int axes)
+{
+    const lr_cpu_texture *texture = probes->texture;
+    const lr_cpu_detail rule = texture->detail;
+    for (size_t i = 0; i < vectors; i++)
+        choose_levels(
+            probes, &rule, i,
+            most(span_squared(texture, slopes.along[0], i, axes), span_squared(texture, slopes.along[1], i, axes)));
+}
+
+static void take_own_places(lr_probes *probes)
+{
+    for (int k = 0; k < 2; k++) probes->coordinates[k] = (operand){probes->places[k], 1};
+    probes->weighted = true;
+}
+
+// Several finer probes along the pixel's longer side.
+static void probe_anisotropically(lr_probes *probes, const gradients *slopes, size_t vectors)
+{
+    const lr_cpu_texture *texture = probes->texture;
+    floats counts[CHUNK_VECTORS], steps[2][CHUNK_VECTORS];
+    for (size_t i = 0; i < vectors; i++) {
+        floats across = span_squared(texture, slopes->along[0], i, 2),
+               up = span_squared(texture, slopes->along[1], i, 2);
+        floats longer = most(across, up), ratio = square_root(least(longer / least(across, up), longer));
+        counts[i] = -floored(0.01f - clamp(ratio, 1, texture->sampling->anisotropy));
+        floats share = 1.0f / counts[i];
+        probes->weights[i] = in_both_halves(rounded(share * FULL_WEIGHT));
+        choose_levels(probes, &texture->detail, i, longer * share * share);
+        for (int k = 0; k < 2; k++) {
+            floats side = choose(less(across, up), value_at(slopes->along[1][k], i), value_at(slopes->along[0][k], i));
+            steps[k][i] = choose(less(splat(1), counts[i]), side * share, splat(0));
+            probes->places[k][i] = fused(steps[k][i], 0.5f - 0.5f * counts[i], value_at(probes->coordinates[k], i));
+        }
+    }
+    take_own_places(probes);
+    for (int done = 1; probes->vectors; done++) {
+        lr_add_probes(probes);
+        for (uint64_t left = probes->vectors; left; left &= left - 1) {
+            const size_t i = first_bit(left);
+            flags more = less(splat((float)done), counts[i]);
+            probes->weights[i] = choose_int(more, probes->weights[i], splat_int(0));
+            for (int k = 0; k < 2; k++) probes->places[k][i] += steps[k][i];
+            if (!bits_of(more)) probes->vectors &= ~((uint64_t)1 << i);
+        }
+    }
+}
+
+static void probe_cube(lr_probes *probes, const gradients *slopes, size_t vectors)
+{
+
+    ints faces[CHUNK_VECTORS];
+    for (size_t i = 0; i < vectors; i++) {
+        floats direction[3], along[2][3], spans[2];
+        for (int k = 0; k < 3; k++) {
+            direction[k] = value_at(probes->coordinates[k], i);
+            for (int j = 0; j < 2; j++) along[j][k] = value_at(slopes->along[j][k], i);
+        }
+        faces[i] = project_to_cube(direction, along);
+        for (int k = 0; k < 2; k++) {
+            probes->places[k][i] = direction[k];
+            spans[k] = span_squared(probes->texture, (operand[3]){{&along[k][0], 0}, {&along[k][1], 0}}, 0, 2);
+        }
+        choose_levels(probes, &probes->texture->detail, i, most(spans[0], spans[1]));
+    }
+    take_own_places(probes);
+    for (probes->face = 0; probes->face < 6; probes->face++) {
+        probes->vectors = 0;
+        for (size_t i = 0; i < vectors; i++) {
+            flags here = equal_int(faces[i], splat_int(probes->face));
+            probes->weights[i] = choose_int(here, rest_of(splat_int(0)), splat_int(0));
+            probes->vectors |= (uint64_t)(bits_of(here) != 0) << i;
+        }
+        lr_add_probes(probes);
+    }
 }
 
 // A compiled lookup has registers in place of its values.
 INLINE operand input_of(const lr_group *group, lr_value value) { return operand_of(group, (lr_register)value); }
 
-static void fill_parts(const lr_group *group, const lr_lookup *lookup, floats *const parts[4], size_t vectors)
+static void add_up(const lr_group *group, const lr_lookup *lookup, lr_probes *probes, size_t vectors)
 {
-    const lr_cpu_texture *texture = &group->style->textures[lookup->sampler];
-    lookup_inputs inputs;
-    inputs.reference = input_of(group, lookup->reference);
+    const lr_texture *sampling = probes->texture->sampling;
+    gradients slopes;
     UNROLLED for (int k = 0; k < 3; k++)
     {
-        inputs.coordinates[k] = input_of(group, lookup->coordinates[k]);
-        inputs.along[0][k] = input_of(group, lookup->dx[k]);
-        inputs.along[1][k] = input_of(group, lookup->dy[k]);
+        probes->coordinates[k] = input_of(group, lookup->coordinates[k]);
+        slopes.along[0][k] = input_of(group, lookup->dx[k]);
+        slopes.along[1][k] = input_of(group, lookup->dy[k]);
     }
-    if (texture->texel_size <= 4 && texture->sampling->kind == LR_TEXTURE_2D && !is_anisotropic(texture)) {
-        lr_sample_flat(texture, &inputs, parts, vectors);
+    probes->reference = input_of(group, lookup->reference);
+    probes->weighted = false;
+    probes->vectors = low_bits(vectors);
+    probes->face = 0;
+    if (sampling->kind == LR_TEXTURE_CUBE) {
+        probe_cube(probes, &slopes, vectors);
+    } else if (sampling->kind == LR_TEXTURE_3D) {
+        choose_all_levels(probes, slopes, vectors, 3);
+        lr_add_probes(probes);
+    } else if (sampling->anisotropy > 1 && probes->texture->level_count > 1) {
+        probe_anisotropically(probes, &slopes, vectors);
+    } else {
+        choose_all_levels(probes, slopes, vectors, 2);
+        if (sampling->wrap_s == LR_WRAP_BORDER && sampling->wrap_t == LR_WRAP_BORDER && !probes->texture->floats)
+            skip_border(probes, vectors);
+        lr_add_probes(probes);
+    }
+}
+
+// Rounding to a quarter of a byte's step removes the noise of the sum, so that an alpha of 0 or 1 is exactly that.
+INLINE void finish_bytes(const lr_probes *probes, int part, floats *to, size_t vectors)
+{
+    const ints quarters = in_both_halves(splat_int(4 * FULL_WEIGHT / 255));
+    for (size_t i = 0; i < vectors; i++) {
+        ints both = (ints)(scale_shorts((ints)probes->bytes[i].parts[part % 2], quarters) + 4 * BYTE_MIDDLE);
+        to[i] = to_floats(part < 2 ? both & 0xFFFF : both >> 16) * (1.0f / (4 * 255));
+    }
+}
+
+static void find_parts(const lr_group *group, const lr_lookup *lookup, lr_probes *probes, size_t vectors)
+{
+    if (probes->texture->floats) {
+        for (int part = 0; part < 4; part++)
+            if (probes->sums[part]) memset(probes->sums[part], 0, vectors * sizeof(floats));
+        add_up(group, lookup, probes, vectors);
         return;
     }
-    for (size_t i = 0; i < vectors; i++) {
-        texel found = look_up(texture, &inputs, i);
-        for (int k = 0; k < 4; k++)
-            if (parts[k]) parts[k][i] = found.parts[k];
-    }
+    for (size_t i = 0; i < vectors; i++)
+        UNROLLED for (int k = 0; k < 2; k++) store_whole(&probes->bytes[i].parts[k], splat_int(0));
+    add_up(group, lookup, probes, vectors);
+    UNROLLED for (int part = 0; part < 4; part++) if (probes->sums[part])
+        finish_bytes(probes, part, probes->sums[part], vectors);
 }
 
 void lr_sample(lr_group *group, const lr_step *step, size_t vectors)
 {
     const lr_lookup *lookup = &group->style->code->lookups[step->index];
     const lr_cpu_texture *texture = &group->style->textures[lookup->sampler];
+    lr_probes probes;
+    probes.texture = texture;
     // Each part of a texel goes to the first channel that it is, and the others are filled afterwards.
-    floats *parts[4] = {0};
+    memset(probes.sums, 0, sizeof probes.sums);
     for (int k = 4; k--;)
         if (texture->channels[k] >= 0 && step->results[k] != LR_REGISTER_UNWANTED)
-            parts[texture->channels[k]] = register_at(group, step->results[k]);
-    if (texture->level_count) fill_parts(group, lookup, parts, vectors);
+            probes.sums[texture->channels[k]] = register_at(group, step->results[k]);
+    if (texture->level_count) find_parts(group, lookup, &probes, vectors);
 
     for (int k = 0; k < 4; k++) {
         floats *to = register_at(group, step->results[k]);
         int part = (int)texture->channels[k];
-        if (step->results[k] == LR_REGISTER_UNWANTED || (part >= 0 && parts[part] == to)) continue;
-        for (size_t i = 0; i < vectors; i++) to[i] = part >= 0 ? parts[part][i] : splat(part == LR_CHANNEL_ONE);
+        if (step->results[k] == LR_REGISTER_UNWANTED || (part >= 0 && probes.sums[part] == to)) continue;
+        for (size_t i = 0; i < vectors; i++) to[i] = part >= 0 ? probes.sums[part][i] : splat(part == LR_CHANNEL_ONE);
     }
 }

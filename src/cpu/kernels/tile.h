@@ -26,7 +26,6 @@
 #define lr_clip_line AT_LEVEL(lr_clip_line)
 #define lr_rasterize AT_LEVEL(lr_rasterize)
 #define lr_cover_forward AT_LEVEL(lr_cover_forward)
-#define lr_test_samples AT_LEVEL(lr_test_samples)
 #define lr_flush_stamps AT_LEVEL(lr_flush_stamps)
 #define lr_resolve AT_LEVEL(lr_resolve)
 #define lr_shade_stamps AT_LEVEL(lr_shade_stamps)
@@ -38,7 +37,8 @@
 #define lr_interpolate AT_LEVEL(lr_interpolate)
 #define lr_run_steps AT_LEVEL(lr_run_steps)
 #define lr_sample AT_LEVEL(lr_sample)
-#define lr_sample_flat AT_LEVEL(lr_sample_flat)
+#define lr_add_probes AT_LEVEL(lr_add_probes)
+#define lr_filter_texels AT_LEVEL(lr_filter_texels)
 #define lr_merge AT_LEVEL(lr_merge)
 
 enum {
@@ -222,9 +222,7 @@ size_t lr_draw_view(lr_tile *tile, const lr_cpu_view *view, size_t next, size_t 
 // occlusion.c: whether every sample under the entry is nearer than it.
 bool lr_is_hidden(lr_tile *tile, const lr_tile_entry *entry);
 
-// forward.c: applies the depth and stencil tests to a stamp, with their writes, and returns the samples that pass.
-uint64_t lr_test_samples(lr_tile *tile, const lr_cpu_style *style, lr_stamp stamp, uint64_t cover,
-                         const floats *depths);
+// forward.c: shades the stamps that wait.
 void lr_flush_stamps(lr_tile *tile);
 
 // resolve.c: shades the deferred surfaces that are seen. They lie in the area, with keys between the two.

@@ -1,0 +1,151 @@
+// Reads and weighs the texels of footprints. Neighbours in a row come in one load of eight bytes.
+#include "cpu/kernels/compare.h"
+#include "cpu/kernels/probes.h"
+
+// Two texels for each lane. Of every four lanes, the first two are in `front`, and the others in `back`.
+typedef struct texel_pairs {
+    longs front, back;
+} texel_pairs;
+
+// Plain loads beat the gather instructions, which hold up all other work.
+INLINE longs load_longs(const uint8_t *start, const uint32_t *offsets)
+{
+    typedef uint64_t two_longs __attribute__((vector_size(16)));
+    quad rows[LANES];
+    UNROLLED for (int i = 0; i < LANES; i += 4)
+    {
+        uint64_t values[2];
+        UNROLLED for (int k = 0; k < 2; k++) memcpy(&values[k], start + offsets[i + k], sizeof *values);
+        rows[i] = (quad)(two_longs){values[0], values[1]};
+    }
+    return (longs)join_quads(rows);
+}
+
+// The second texel starts `gap` bytes after the first.
+INLINE texel_pairs load_row(const uint8_t *start, const lr_footprint *at, int row, int gap)
+{
+    const uint32_t *offsets = (const uint32_t *)&at->rows[row];
+    texel_pairs pairs = {load_longs(start, offsets), load_longs(start, offsets + 2)};
+    if (!at->apart) return pairs;
+    const ints seconds = at->rows[row] + at->seam;
+    const uint64_t first = low_bits(8 * (size_t)gap);
+    return (texel_pairs){(pairs.front & first) | load_longs(start, (const uint32_t *)&seconds) << 8 * gap,
+                         (pairs.back & first) | load_longs(start, (const uint32_t *)&seconds + 2) << 8 * gap};
+}
+
+// Each lane's low 32 bits, or its high ones.
+INLINE floats half_of(texel_pairs pairs, int high)
+{
+    floats low_lanes = interleave_low((floats)pairs.front, (floats)pairs.back);
+    floats high_lanes = interleave_high((floats)pairs.front, (floats)pairs.back);
+    return high ? interleave_high(low_lanes, high_lanes) : interleave_low(low_lanes, high_lanes);
+}
+
+#if LANES > 4
+// Shuffles that put byte `part` of both texels side by side, and then byte `part + 2` of both.
+typedef struct pairing {
+    ints front[2], back[2];
+} pairing;
+
+INLINE pairing pairing_for(int gap)
+{
+    pairing found;
+    const flags in_front = flags_of(0x3333 & ALL_LANES);
+    UNROLLED for (int part = 0; part < 2; part++)
+    {
+        ints places = ((lane_numbers() & 1) * 8 + part) * 0x01010101 + gap * 0x01000100 + 0x02020000;
+        found.front[part] = choose_int(in_front, places, splat_int(-1));
+        found.back[part] = choose_int(in_front, splat_int(-1), places);
+    }
+    return found;
+}
+
+// Bytes `part` and `part + 2`, less the middle value, weighed across the row.
+INLINE ints weigh_row(texel_pairs pairs, const pairing *order, int part, ints weights)
+{
+    ints bytes =
+        shuffle_bytes((ints)pairs.front, order->front[part]) | shuffle_bytes((ints)pairs.back, order->back[part]);
+    return add_byte_products(weights, bytes ^ (int)0x80808080);
+}
+#else
+typedef int pairing;
+
+INLINE pairing pairing_for(int gap) { return gap; }
+
+INLINE ints weigh_row(texel_pairs pairs, const pairing *gap, int part, ints weights)
+{
+    halves first = (halves)half_of(pairs, 0) >> 8 * part & 255;
+    halves second =
+        (halves)half_of((texel_pairs){pairs.front >> 8 * *gap, pairs.back >> 8 * *gap}, 0) >> 8 * part & 255;
+    return (ints)((first - BYTE_MIDDLE) * ((halves)weights & 255) + (second - BYTE_MIDDLE) * ((halves)weights >> 8));
+}
+#endif
+
+static void filter_bytes(lr_probes *probes, const uint8_t *start, const lr_footprint *at, size_t count)
+{
+    const int size = probes->texture->texel_size;
+    const pairing order = pairing_for(size);
+    for (const lr_footprint *end = at + count; at < end; at++) {
+        const texel_pairs rows[] = {load_row(start, at, 0, size), load_row(start, at, 1, size)};
+        byte_sums sums = probes->bytes[at->vector];
+        UNROLLED for (int part = 0; part < 2; part++) sums.parts[part] +=
+            scale_shorts(weigh_row(rows[0], &order, part, at->across), at->down[0]) +
+            scale_shorts(weigh_row(rows[1], &order, part, at->across), at->down[1]);
+        probes->bytes[at->vector] = sums;
+    }
+}
+
+static void add_border_bytes(lr_probes *probes, const lr_footprint *at, size_t count)
+{
+    const byte_sums border = border_bytes(probes->texture);
+    for (const lr_footprint *end = at + count; at < end; at++)
+        UNROLLED for (int part = 0; part < 2; part++) probes->bytes[at->vector].parts[part] -=
+            scale_shorts((ints)border.parts[part], at->in_border);
+}
+
+// The value itself, unless the texture compares.
+INLINE floats compared(const lr_probes *probes, size_t vector, floats value)
+{
+    const lr_texture *sampling = probes->texture->sampling;
+    if (!sampling->compares) return value;
+    floats reference = clamp(value_at(probes->reference, vector), 0, 1);
+    return choose(compare(sampling->depth_compare, reference, value), splat(1), splat(0));
+}
+
+// What has no weight may be any bits at all.
+INLINE floats add_share(floats sum, floats value, floats share)
+{
+    return choose(less(splat(0), share), fused(value, share, sum), sum);
+}
+
+static void filter_floats(const lr_probes *probes, const uint8_t *start, const lr_footprint *at, size_t count, int part)
+{
+    const bool bordered = probes->texture->bordered;
+    const floats border = splat(probes->texture->border[part]);
+    for (const lr_footprint *end = at + count; at < end; at++) {
+        const floats columns[] = {to_floats(at->across & 255) * (1.0f / 255),
+                                  to_floats(shift_right(at->across, 24)) * (1.0f / 255)};
+        floats sum = probes->sums[part][at->vector];
+        UNROLLED for (int row = 0; row < 2; row++)
+        {
+            texel_pairs pairs = load_row(start + sizeof(float) * part, at, row, sizeof(float));
+            floats across = splat(0);
+            UNROLLED for (int k = 0; k < 2; k++) across =
+                add_share(across, compared(probes, at->vector, half_of(pairs, k)), columns[k]);
+            sum = add_share(sum, across, share_of(at->down[row]));
+        }
+        if (bordered) sum = add_share(sum, compared(probes, at->vector, border), share_of(at->in_border));
+        probes->sums[part][at->vector] = sum;
+    }
+}
+
+void lr_filter_texels(lr_probes *probes, const uint8_t *start, const lr_footprint *footprints, size_t count)
+{
+    if (probes->texture->floats) {
+        for (int part = 0; part < 4; part++)
+            if (probes->sums[part]) filter_floats(probes, start, footprints, count, part);
+        return;
+    }
+    filter_bytes(probes, start, footprints, count);
+    if (probes->texture->bordered) add_border_bytes(probes, footprints, count);
+}

@@ -1,0 +1,67 @@
+// A lookup is a weighted sum of probes, each a filtered read of one face of a texture. Most lookups need just one.
+// The rules are those of the OpenGL 3.3 specification, section 3.8.
+#pragma once
+
+#include "cpu/kernels/group.h"
+
+// A weight is a signed 16-bit share of FULL_WEIGHT, in both halves of its lane. It is negative since 32768 would not
+// fit.
+enum { CHUNK_VECTORS = CHUNK_PIXELS / LANES, FULL_WEIGHT = -32768, BYTE_MIDDLE = 128 };
+
+// The first and third bytes of texels, and the second and fourth. Each is 255 times the middle value less the byte.
+typedef struct byte_sums {
+    halves parts[2];
+} byte_sums;
+
+// One for each pixel of a chunk.
+typedef struct lr_probes {
+    ints levels[CHUNK_VECTORS];  // A level, and in the low bits the weight of the next.
+    flags linear[CHUNK_VECTORS]; // Otherwise the nearest texel is taken.
+    ints weights[CHUNK_VECTORS];
+    floats places[2][CHUNK_VECTORS]; // For coordinates that are not the lookup's own.
+    byte_sums bytes[CHUNK_VECTORS];
+    floats *sums[4]; // The results, for each part of a texel. NULL where one is not wanted.
+    operand coordinates[3], reference;
+    bool weighted;    // Otherwise their weights are full.
+    uint64_t vectors; // A bit for each that is wanted.
+    int face;
+    const lr_cpu_texture *texture;
+} lr_probes;
+
+// The four texels around each lane's place, in one slice of one level.
+typedef struct lr_footprint {
+    ints rows[2];   // Where the first texel of each starts, in bytes.
+    ints across;    // The shares of the two columns, out of 255: a byte each, twice over.
+    ints down[2];   // The weights of the rows, in the whole sum.
+    ints seam;      // If `apart`: the bytes from the first column to the second.
+    ints in_border; // If the texture has one: its weight.
+    uint32_t vector;
+    bool apart; // Some second column is wanted, and does not follow its first.
+} lr_footprint;
+
+INLINE ints fraction_of(ints fixed) { return fixed & (LR_WHOLE_WEIGHT - 1); }
+INLINE ints whole_below(ints fixed) { return fixed >> LR_WEIGHT_BITS; }
+INLINE ints whole_above(ints fixed) { return (fixed + (LR_WHOLE_WEIGHT - 1)) >> LR_WEIGHT_BITS; }
+
+INLINE ints in_both_halves(ints low) { return (low & 0xFFFF) | low << 16; }
+INLINE ints weight_of(ints fraction)
+{
+    return (ints)((halves)(fraction | fraction << 16) * (uint16_t)(FULL_WEIGHT / LR_WHOLE_WEIGHT));
+}
+INLINE ints rest_of(ints weight) { return (ints)((uint16_t)FULL_WEIGHT - (halves)weight); }
+INLINE ints times_weight(ints a, ints b) { return (ints)-scale_shorts(a, b); }
+INLINE floats share_of(ints weight) { return to_floats(weight >> 16) * (1.0f / FULL_WEIGHT); }
+
+INLINE byte_sums border_bytes(const lr_cpu_texture *texture)
+{
+    byte_sums sums;
+    UNROLLED for (int k = 0; k < 2; k++) sums.parts[k] =
+        (BYTE_MIDDLE - (halves)splat_int((int)texture->border[k] | (int)texture->border[k + 2] << 16)) * 255;
+    return sums;
+}
+
+// footprints.c: adds the probes to their sums.
+void lr_add_probes(lr_probes *probes);
+
+// filter.c: the same for footprints, whose rows count from `start`.
+void lr_filter_texels(lr_probes *probes, const uint8_t *start, const lr_footprint *footprints, size_t count);
