@@ -6,7 +6,7 @@
 
 #include "node.h"
 
-enum { LR_MAX_PARTICLES = 2000000, LR_MAX_FORCES = 256, LR_MAX_TILES = 1 << 20 }; // In one system.
+enum { LR_MAX_PARTICLES = 2000000, LR_MAX_FORCES = 64, LR_MAX_TILES = 1 << 20 }; // In one system.
 
 typedef struct lr_particles_desc {
     lr_vec3 x_axis, y_axis; // Of each quad: on the screen, or with `fixed` in the node's space.
@@ -20,6 +20,9 @@ LR_API lr_particles_desc lr_default_particles_desc(void);
 
 // An empty system. Its state is unlit, blends by alpha, and writes no depth; give it an image for soft particles.
 LR_API lr_node *lr_particles_create(lr_context *context, const lr_particles_desc *desc);
+
+// Lends a system's desc, or gives NULL for another node.
+LR_API const lr_particles_desc *lr_particles_desc_of(const lr_node *node);
 
 // How many were alive in the latest frame.
 LR_API size_t lr_particles_count(const lr_node *particles);

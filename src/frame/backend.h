@@ -28,6 +28,7 @@ typedef struct lr_backend_class {
     size_t (*memory)(const lr_backend *backend);
     // Its frame is destroyed first, so every record has been forgotten.
     void (*destroy)(lr_backend *backend);
+    bool writes_streams; // It accepts a transient lr_geometry with a `write` function.
 } lr_backend_class;
 
 struct lr_backend {

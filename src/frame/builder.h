@@ -143,7 +143,8 @@ double lr_size_on_screen(const lr_eye *eye, const lr_mat4 *model_view, lr_sphere
 
 static inline lr_sight lr_sight_of(const lr_frame *frame, const lr_eye *eye, const lr_node *node)
 {
-    return (lr_sight){node, &eye->view, &eye->projection, eye->viewport, frame->time};
+    return (lr_sight){node,          &eye->view,  &eye->projection,
+                      eye->viewport, frame->time, frame->backend && frame->backend->type->writes_streams};
 }
 
 // gates.c

@@ -72,6 +72,7 @@ static void destroy(lr_backend *backend)
     lr_egl_destroy(context, gl->egl);
     lr_map_free(context, &gl->samplers);
     LR_LIST_FREE(context, &gl->copies);
+    LR_LIST_FREE(context, &gl->writes);
     LR_LIST_FREE(context, &gl->commands);
     LR_LIST_FREE(context, &gl->runs);
     LR_LIST_FREE(context, &gl->passes);
@@ -81,7 +82,7 @@ static void destroy(lr_backend *backend)
 }
 
 static const lr_backend_class backend_class = {
-    draw, finish, read_back, forget_mesh, forget_texture, forget_pipeline, memory, destroy,
+    draw, finish, read_back, forget_mesh, forget_texture, forget_pipeline, memory, destroy, .writes_streams = true,
 };
 
 static void ask_limits(lr_gl *gl)

@@ -65,6 +65,14 @@ typedef struct lr_gl_copy {
     size_t from, to, size;
 } lr_gl_copy;
 
+// One attribute of one mesh, or its indices, on the way into the staging buffer.
+typedef struct lr_gl_write {
+    const lr_geometry *geometry;
+    void *to;
+    int buffer;
+    bool unshared;
+} lr_gl_write;
+
 // Laid out as glMultiDrawElementsIndirect reads it.
 typedef struct lr_gl_command {
     uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
@@ -155,6 +163,7 @@ typedef struct lr_gl {
     uint32_t portion; // The indices since the last flush.
     lr_gl_pool *changed_pools;
     LR_LIST(lr_gl_copy) copies;
+    LR_LIST(lr_gl_write) writes;
     LR_LIST(lr_gl_command) commands;
     LR_LIST(lr_gl_run) runs;
     LR_LIST(lr_gl_pass) passes;

@@ -1,5 +1,6 @@
 // Sends data to the device without waiting for it. Nothing is ever written into a buffer that a draw may still be
 // reading: a stream's old contents are given up whole, and meshes travel through one, from which the device copies.
+#include "base/threads.h"
 #include "gl/device.h"
 
 #include <string.h>
@@ -75,6 +76,21 @@ static void write_attribute(const lr_geometry *geometry, const lr_stream *stream
     }
 }
 
+static void run_write(void *user, size_t index, int worker)
+{
+    (void)worker;
+    const lr_gl_write *write = &((const lr_gl *)user)->writes.items[index];
+    if (write->buffer == LR_GL_INDICES)
+        write_indices(write->geometry, write->unshared, write->to);
+    else if (write->buffer == LR_GL_EDGES)
+        mark_hidden_edges(write->geometry, write->to);
+    else if (write->geometry->write)
+        write->geometry->write(write->geometry, write->buffer, write->to);
+    else
+        write_attribute(write->geometry, lr_geometry_stream(write->geometry, write->buffer), write->unshared,
+                        write->to);
+}
+
 // Neighbouring ranges share one copy. Returns where the next bytes go.
 static size_t stage_buffer(lr_gl *gl, lr_gl_pool *pool, int buffer, uint8_t *staged, size_t at)
 {
@@ -84,14 +100,7 @@ static size_t stage_buffer(lr_gl *gl, lr_gl_pool *pool, int buffer, uint8_t *sta
     lr_gl_copy *copy = NULL;
     for (size_t i = 0; size && i < ranges->uploads.count; i++) {
         const lr_gl_upload *upload = &ranges->uploads.items[i];
-        void *to = staged + at;
-        if (buffer == LR_GL_INDICES)
-            write_indices(upload->geometry, unshared, to);
-        else if (buffer == LR_GL_EDGES)
-            mark_hidden_edges(upload->geometry, to);
-        else
-            write_attribute(upload->geometry, lr_geometry_stream(upload->geometry, buffer), unshared, to);
-
+        gl->writes.items[gl->writes.count++] = (lr_gl_write){upload->geometry, staged + at, buffer, unshared};
         if (!copy || copy->to + copy->size != upload->range.first * size) {
             copy = &gl->copies.items[gl->copies.count++];
             *copy = (lr_gl_copy){pool->buffers[buffer], at, upload->range.first * size, 0};
@@ -123,9 +132,12 @@ static bool copy_to_pools(lr_gl *gl, size_t bytes)
     uint8_t *staged = map_stream(gl, &gl->staging_buffer, bytes);
     if (!staged) return false;
     size_t at = 0;
-    gl->copies.count = 0;
+    gl->copies.count = gl->writes.count = 0;
     for (lr_gl_pool *pool = gl->changed_pools; pool; pool = pool->next_changed)
         for (int buffer = 0; buffer <= LR_GL_INDICES; buffer++) at = stage_buffer(gl, pool, buffer, staged, at);
+    const size_t least_shared = 1u << 20;
+    if (bytes >= least_shared) lr_parallel_for(gl->context, gl->writes.count, run_write, gl);
+    for (size_t i = 0; bytes < least_shared && i < gl->writes.count; i++) run_write(gl, i, 0);
     if (!glUnmapBuffer(GL_COPY_READ_BUFFER)) return false;
     for (size_t i = 0; i < gl->copies.count; i++) {
         const lr_gl_copy *copy = &gl->copies.items[i];
@@ -141,7 +153,8 @@ bool lr_gl_send_uploads(lr_gl *gl)
     // A scene's first frame can stage far more than any later one.
     const size_t most_kept_idle = 16u << 20;
     size_t copies = 0, bytes = prepare_pools(gl, &copies);
-    bool sent = !bytes || (LR_RESERVE(gl->context, &gl->copies, copies) && copy_to_pools(gl, bytes));
+    bool sent = !bytes || (LR_RESERVE(gl->context, &gl->copies, copies) &&
+                           LR_RESERVE(gl->context, &gl->writes, copies) && copy_to_pools(gl, bytes));
     if (!bytes && gl->staging_buffer.capacity > most_kept_idle) {
         glDeleteBuffers(1, &gl->staging_buffer.name);
         gl->staging_buffer = (lr_gl_stream){0};

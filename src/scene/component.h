@@ -25,6 +25,7 @@ typedef struct lr_sight {
     const lr_mat4 *view, *projection;
     lr_rect viewport;
     double time;
+    bool defer_streams; // Generated geometry with no `edges` may have a `write` function, which saves a copy.
 } lr_sight;
 
 // A component's lr_object.type points to the start of one of these. Every hook may be NULL.

@@ -3,7 +3,8 @@
 
 #include <larch/larch.h>
 
-static const char *const EXAMPLES[] = {"globe", "projection", "spotlight", "emboss", "sphereworld"};
+static const char *const EXAMPLES[] = {"globe",     "projection", "spotlight", "emboss",  "sphereworld",
+                                       "character", "particles",  "labels",    "shadows", "render_to_texture"};
 
 static const char *program_of(const char *example) { return build_path(formatted("examples/%s", example)); }
 

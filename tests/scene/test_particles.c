@@ -1,6 +1,7 @@
 // Particles against the laws that they follow, and their way through files.
 #include "math/bounds.h"
 #include "scene/particles/particles.h"
+#include "support/programs.h"
 #include "support/support.h"
 
 #include <larch/larch.h>
@@ -103,6 +104,7 @@ static void depend_only_on_time_and_seed(void **state)
     other.seed = 7;
     stage leaps = set_up(*state, NULL, desc), walks = set_up(*state, NULL, desc),
           differs = set_up(*state, &other, desc);
+    assert_true(lr_particles_desc_of(differs.particles)->seed == 7 && !lr_particles_desc_of(differs.root));
     picture_at(&walks, 9);
     for (int frame = 0; frame < 70; frame++) picture_at(&walks, frame * 0.07);
     const void *expected = lr_image_pixels(picture_at(&leaps, 5.01));
@@ -135,8 +137,8 @@ static void check_force(lr_context *context, lr_force force, int lane, double ex
     lr_force spin = {LR_FORCE_SPIN, .vector.z = lane == LR_LANE_SPIN ? 90 : 0};
     assert_true(lr_particles_add_force(scene.particles, &spin) && lr_particles_add_force(scene.particles, &force));
     stage copy = reloaded(&scene, "osgb");
-    assert_near(oldest(&scene, lane, 1).z, expected, tolerance);
-    assert_near(oldest(&copy, lane, 1).z, expected, tolerance);
+    assert_near(oldest(&scene, lane, 1 + LR_STEP_SECONDS).z, expected, tolerance);
+    assert_near(oldest(&copy, lane, 1 + LR_STEP_SECONDS).z, expected, tolerance);
 }
 
 static void obey_forces(void **state)
@@ -170,6 +172,8 @@ static void meet_regions(void **state)
         force.kind = LR_FORCE_SINK;
         check_force(*state, force, LR_LANE_POSITION, 5, 0.2);
     }
+    lr_force floor = lr_default_force(LR_FORCE_BOUNCE); // Right under the source.
+    check_force(*state, floor, LR_LANE_VELOCITY, 10, 1e-3);
     lr_force missed = {LR_FORCE_BOUNCE, .region = {LR_REGION_TRIANGLE, {-2, -2, 5}, {0, 3, 0}, .c = {3, 0, 0}}};
     check_force(*state, missed, LR_LANE_VELOCITY, 10, 1e-3);
 }
@@ -197,6 +201,8 @@ static void draw_each_shape(void **state)
         desc.sources = &(lr_source){.a.x = 0.25, .b.x = 0.25}, desc.source_count = 1;
         stage scene = set_up(*state, NULL, desc), copy = reloaded(&scene, "osgb");
         lr_image *picture = picture_at(&copy, 1.5);
+        copy.view.backend = LR_BACKEND_GL;
+        assert_true(share_differing(lr_render(copy.root, &copy.view, NULL), picture, 12) < 0.03);
         assert_near(lr_image_color_at(picture, 20, 20).b, 0.45, 0.08);
         assert_near(lr_image_color_at(picture, 20, 36).b + lr_image_color_at(picture, 26, 20).r, 0, 0);
         assert_int_equal(lr_image_color_at(picture, 22, 20).r > 0,
@@ -263,6 +269,37 @@ static void reads_effects_and_checks_counts(void **state)
     assert_contains(error.message, "placers");
 }
 
+static void stop_when_switched_off(void **state)
+{
+    lr_emitter_desc desc = jet();
+    lr_node *root = lr_group_create(*state), *particles = lr_add_child(root, lr_particles_create(*state, NULL));
+    lr_node *valve = lr_add_child(root, lr_switch_create(*state));
+    lr_release(lr_add_child(valve, lr_emitter_create(particles, &desc)));
+    stage scene = show(root);
+    picture_at(&scene, 0.5);
+    lr_switch_set(valve, 0, false);
+    picture_at(&scene, 1);
+    assert_int_equal(lr_particles_count(particles), 30);
+    lr_remove_child_at(valve, 0);
+    picture_at(&scene, 3);
+    assert_false(lr_renderer_needs_frame(scene.renderer));
+}
+
+static void a_steady_frame_allocates_nothing(void **state)
+{
+    (void)state;
+    _Atomic size_t count = 0;
+    lr_context *context = create_counting_context(1, &count);
+    stage scene = set_up(context, NULL, jet());
+    for (int frame = 0; frame < 400; frame++) {
+        if (frame == 200) count = 0;
+        scene.view.time = frame / 30.0;
+        assert_true(lr_renderer_draw(scene.renderer, &scene.view, NULL));
+    }
+    assert_int_equal(count, 0);
+    lr_context_destroy(context);
+}
+
 static void refuses_wrong_calls(void **state)
 {
     stage scene = set_up(*state, NULL, jet());
@@ -305,6 +342,8 @@ int main(void)
         CONTEXT_TEST(turn_sort_and_show_tiles),
         CONTEXT_TEST(presets_show_in_the_default_view),
         CONTEXT_TEST(reads_effects_and_checks_counts),
+        CONTEXT_TEST(stop_when_switched_off),
+        cmocka_unit_test(a_steady_frame_allocates_nothing),
         CONTEXT_TEST(refuses_wrong_calls),
         cmocka_unit_test(survives_any_allocation_failing),
     };

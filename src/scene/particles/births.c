@@ -89,15 +89,15 @@ void lr_emit(const lr_emitter *emitter, const lr_births *births, lr_swarm *swarm
     swarm->turns |= lr_length(desc->particle.angles) + lr_length(desc->min_spin) + lr_length(desc->max_spin) > 0;
     uint64_t state = state_at(births->seed, births->step);
     for (size_t k = 0; k < count; k++) {
-        // Births are spread through the step. Each starts as far back as the step's end will bring it forward.
-        double share = ((double)k + 0.5) / (double)count, early = share * LR_STEP_SECONDS;
+        // Births are spread through the step. Each has flown straight for what was left of it.
+        double share = ((double)k + 0.5) / (double)count, age = (1 - share) * LR_STEP_SECONDS;
         lr_vec3 p = random_position(emitter, &state), v = random_velocity(desc, &state);
         p = lr_lerp(lr_affine_point(&births->from, p), lr_affine_point(&births->to, p), share);
         v = lr_lerp(lr_affine_direction(&births->from, v), lr_affine_direction(&births->to, v), share);
         size_t i = swarm->count++;
-        lr_set_lane_vector(swarm, LR_LANE_POSITION, i, lr_subtract(p, lr_scale(v, early)));
+        lr_set_lane_vector(swarm, LR_LANE_POSITION, i, lr_add(p, lr_scale(v, age)));
         lr_set_lane_vector(swarm, LR_LANE_VELOCITY, i, v);
-        lr_lane_of(swarm, LR_LANE_AGE)[i] = (float)(desc->particle.life > 0 ? -early : random_share(&state));
+        lr_lane_of(swarm, LR_LANE_AGE)[i] = (float)(desc->particle.life > 0 ? age : random_share(&state));
         lr_vec3 spin = lr_lerp(desc->min_spin, desc->max_spin, random_share(&state));
         lr_set_lane_vector(swarm, LR_LANE_ANGLES, i, lr_scale(desc->particle.angles, LR_PI / 180));
         lr_set_lane_vector(swarm, LR_LANE_SPIN, i, lr_scale(spin, LR_PI / 180));

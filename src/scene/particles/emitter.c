@@ -16,7 +16,7 @@ static void note_place(lr_component *component, const lr_tick *tick)
 {
     lr_emitter *emitter = (lr_emitter *)component;
     lr_trail_record(&emitter->trail, tick, lr_emitter_memory(emitter));
-    emitter->present = true;
+    emitter->present = tick->is_on(tick);
 }
 
 // Its system answers for it.

@@ -19,9 +19,15 @@ typedef struct job {
     lr_float4 turn[3];        // The columns of the matrix from the space of the two axes to the system's.
     lr_float4 x_axis, y_axis; // Scaled, so that `turn` gives them their right lengths.
     lr_vec3 eye;
-    float *positions, *texcoords; // Of the emitter's first vertex.
-    lr_float4 *colors;
+    lr_attribute attribute;
+    float
+        *values; // Of the emitter's first vertex. It may be a device's memory, so it is written in order, and not read.
 } job;
+
+static uint32_t width_of(lr_attribute attribute)
+{
+    return attribute == LR_POSITION ? 3 : attribute == LR_COLOR ? 4 : 2;
+}
 
 // A particle at this moment.
 typedef struct look {
@@ -101,34 +107,52 @@ static lr_float4 tile_at(const lr_particle *kind, float age)
            (lr_float4){(float)kind->columns, (float)kind->rows, (float)kind->columns, (float)kind->rows};
 }
 
-static void make_quads(const job *work, size_t first, size_t end)
+static void place_quads(const job *work, size_t first, size_t end)
+{
+    const looks all = looks_of(work);
+    bool turns = work->emitter->swarm.turns;
+    lr_float4 x = to_system(work, work->x_axis), y = to_system(work, work->y_axis);
+    float *positions = work->values + 12 * first;
+    for (size_t i = first; i < end; i++, positions += 12) {
+        look now = look_of(&all, i);
+        if (turns) spin_axes(work, i, &x, &y);
+        lr_float4 rising = (x + y) * now.size, falling = (x - y) * now.size;
+        lr_float4 a = now.position - rising, b = now.position + falling;
+        lr_float4 c = now.position + rising, d = now.position - falling;
+        *(lr_float4 *)positions = (lr_float4){a[0], a[1], a[2], b[0]};
+        *(lr_float4 *)(positions + 4) = (lr_float4){b[1], b[2], c[0], c[1]};
+        *(lr_float4 *)(positions + 8) = (lr_float4){c[2], d[0], d[1], d[2]};
+    }
+}
+
+static void color_quads(const job *work, size_t first, size_t end)
+{
+    const looks all = looks_of(work);
+    lr_float4 *colors = (lr_float4 *)work->values + 4 * first;
+    for (size_t i = first; i < end; i++, colors += 4) {
+        lr_float4 color = look_of(&all, i).color;
+        colors[0] = color, colors[1] = color, colors[2] = color, colors[3] = color;
+    }
+}
+
+static void tile_quads(const job *work, size_t first, size_t end)
 {
     const lr_particle kind = work->emitter->desc.particle;
     const looks all = looks_of(work);
-    bool turns = work->emitter->swarm.turns;
-    lr_float4 x = to_system(work, work->x_axis), y = to_system(work, work->y_axis), tile = tile_at(&kind, 0);
-    float *positions = work->positions + 12 * first;
-    lr_float4 *texcoords = (lr_float4 *)work->texcoords + 2 * first, *colors = work->colors + 4 * first;
-    for (size_t i = first; i < end; i++, positions += 12, texcoords += 2, colors += 4) {
-        look now = look_of(&all, i);
-        if (turns) spin_axes(work, i, &x, &y);
-        if (kind.tiles > 1) tile = tile_at(&kind, now.age);
-        lr_float4 rising = (x + y) * now.size, falling = (x - y) * now.size;
-        *(lr_float4 *)positions = now.position - rising;
-        *(lr_float4 *)(positions + 3) = now.position + falling;
-        *(lr_float4 *)(positions + 6) = now.position + rising;
-        lr_store3(positions + 9, now.position - falling);
+    lr_float4 tile = tile_at(&kind, 0), *texcoords = (lr_float4 *)work->values + 2 * first;
+    for (size_t i = first; i < end; i++, texcoords += 2) {
+        if (kind.tiles > 1) tile = tile_at(&kind, look_of(&all, i).age);
         texcoords[0] = (lr_float4){tile[0], tile[1], tile[2], tile[1]};
         texcoords[1] = (lr_float4){tile[2], tile[3], tile[0], tile[3]};
-        colors[0] = colors[1] = colors[2] = colors[3] = now.color;
     }
 }
 
 static void put_vertex(const job *work, size_t vertex, lr_float4 position, lr_float4 color, float s, float t)
 {
-    lr_store3(work->positions + 3 * vertex, position);
-    work->texcoords[2 * vertex] = s, work->texcoords[2 * vertex + 1] = t;
-    work->colors[vertex] = color;
+    lr_float4 value = work->attribute == LR_POSITION ? position
+                      : work->attribute == LR_COLOR  ? color
+                                                     : (lr_float4){s, t};
+    memcpy(work->values + vertex * width_of(work->attribute), &value, width_of(work->attribute) * sizeof(float));
 }
 
 // The two vertices across a ribbon at particle i, as the corners `lower` and `upper`.
@@ -169,7 +193,12 @@ static void make_chunk(void *user, size_t chunk, int worker)
     (void)worker;
     const job *work = user;
     size_t first = chunk * CHUNK, end = LR_MIN(first + CHUNK, work->emitter->swarm.count);
-    (work->emitter->desc.particle.shape == LR_PARTICLE_QUAD ? make_quads : make_others)(work, first, end);
+    if (work->emitter->desc.particle.shape != LR_PARTICLE_QUAD)
+        make_others(work, first, end);
+    else if (work->attribute == LR_POSITION)
+        place_quads(work, first, end);
+    else
+        (work->attribute == LR_COLOR ? color_quads : tile_quads)(work, first, end);
 }
 
 static job face_view(const lr_particle_system *system, const lr_mat4 *model_view)
@@ -229,60 +258,79 @@ static const uint32_t *rising_indices(uint32_t first, uint32_t count, lr_arena *
     return indices;
 }
 
-// Makes the vertices of the emitters with one topology, and moves the job past them. Returns how many there are.
-static uint32_t make_vertices(job *work, lr_topology topology)
-{
-    size_t total = 0;
-    for (size_t i = 0; i < work->system->emitters.count; i++) {
-        work->emitter = work->system->emitters.items[i];
-        if (topologies[work->emitter->desc.particle.shape] != topology) continue;
-        size_t count = work->emitter->swarm.count, vertices = count * corner_counts[topology];
-        lr_parallel_for(work->system->component.object.context, (count + CHUNK - 1) / CHUNK, make_chunk, work);
-        work->positions += 3 * vertices, work->texcoords += 2 * vertices, work->colors += vertices;
-        total += vertices;
-    }
-    return (uint32_t)total;
-}
-
 typedef struct generated {
     lr_geometry geometry;
     lr_stream streams[3];
     lr_part parts[3];
+    job view;
 } generated;
+
+// Quads come first, then lines, then points.
+static void write_attribute(const lr_geometry *geometry, lr_attribute attribute, float *to)
+{
+    job work = ((const generated *)geometry)->view;
+    work.attribute = attribute;
+    work.values = to;
+    for (const lr_part *part = geometry->parts; part < geometry->parts + geometry->part_count; part++)
+        for (size_t i = 0; i < work.system->emitters.count; i++) {
+            work.emitter = work.system->emitters.items[i];
+            if (topologies[work.emitter->desc.particle.shape] != part->topology) continue;
+            size_t count = work.emitter->swarm.count;
+            lr_parallel_for(work.system->component.object.context, (count + CHUNK - 1) / CHUNK, make_chunk, &work);
+            work.values += count * corner_counts[part->topology] * width_of(attribute);
+        }
+}
+
+static bool list_parts(lr_particle_system *system, lr_geometry *geometry, lr_arena *arena)
+{
+    uint32_t counts[3] = {0};
+    for (size_t i = 0; i < system->emitters.count; i++)
+        counts[topologies[system->emitters.items[i]->desc.particle.shape]] += system->emitters.items[i]->swarm.count;
+    for (int topology = LR_TOPOLOGY_TRIANGLES; topology >= 0; topology--) {
+        bool quads = topology == LR_TOPOLOGY_TRIANGLES;
+        uint32_t vertices = counts[topology] * (uint32_t)corner_counts[topology];
+        if (!vertices) continue;
+        lr_part part = {(lr_topology)topology, quads ? 6 * counts[topology] : vertices, .instances = 1};
+        part.indices =
+            quads ? plain_indices(system, counts[topology]) : rising_indices(geometry->vertex_count, vertices, arena);
+        if (!part.indices) return false;
+        geometry->parts[geometry->part_count++] = part;
+        geometry->vertex_count += vertices;
+    }
+    return true;
+}
+
+static bool list_streams(lr_geometry *geometry, lr_arena *arena)
+{
+    static const lr_attribute attributes[] = {LR_POSITION, LR_COLOR, LR_TEXCOORD0};
+    for (size_t i = 0; i < LR_COUNT_OF(attributes); i++) {
+        uint32_t width = width_of(attributes[i]);
+        float *values =
+            geometry->write ? NULL : lr_arena_allocate(arena, geometry->vertex_count + 2, width * sizeof *values);
+        if (!values && !geometry->write) return false;
+        if (values) write_attribute(geometry, attributes[i], values);
+        geometry->streams[i] = (lr_stream){values, width, width};
+        geometry->present |= 1u << attributes[i];
+    }
+    return true;
+}
 
 const lr_geometry *lr_particle_geometry(lr_component *component, const lr_sight *sight, const lr_mat4 *model_view,
                                         lr_arena *arena)
 {
-    (void)sight;
     lr_particle_system *system = (lr_particle_system *)component;
-    if (!system->count || lr_box_is_empty(&system->box)) return NULL;
-    job work = face_view(system, model_view);
-    size_t room = 4 * system->count + 2;
-    generated *made = lr_arena_allocate(arena, 1, sizeof *made);
-    work.positions = lr_arena_allocate(arena, room, 3 * sizeof(float));
-    work.texcoords = lr_arena_allocate(arena, room, 2 * sizeof(float));
-    work.colors = lr_arena_allocate(arena, room, sizeof(lr_float4));
-    if (!made || !work.positions || !work.texcoords || !work.colors) return NULL;
-    *made = (generated){.streams = {{work.positions, 3, 3}, {(float *)work.colors, 4, 4}, {work.texcoords, 2, 2}}};
+    generated *made =
+        system->count && !lr_box_is_empty(&system->box) ? lr_arena_allocate(arena, 1, sizeof *made) : NULL;
+    if (!made) return NULL;
+    *made = (generated){{.streams = made->streams, .parts = made->parts}, .view = face_view(system, model_view)};
     lr_geometry *geometry = &made->geometry;
-    geometry->present = 1u << LR_POSITION | 1u << LR_COLOR | 1u << LR_TEXCOORD0;
-    geometry->streams = made->streams, geometry->parts = made->parts;
+    if (sight->defer_streams && !system->desc.sorted) geometry->write = write_attribute;
     lr_store3(geometry->box_min, lr_float4_of(system->box.min));
     lr_store3(geometry->box_max, lr_float4_of(system->box.max));
-    for (int topology = LR_TOPOLOGY_TRIANGLES; topology >= 0; topology--) {
-        uint32_t count = make_vertices(&work, (lr_topology)topology);
-        lr_part part = {(lr_topology)topology, topology == LR_TOPOLOGY_TRIANGLES ? count / 4 * 6 : count,
-                        .instances = 1};
-        if (!count) continue;
-        if (topology != LR_TOPOLOGY_TRIANGLES)
-            part.indices = rising_indices(geometry->vertex_count, count, arena);
-        else if (system->desc.sorted)
-            part.indices = sorted_indices(made->streams[0].values, count / 4, &system->box, model_view, arena);
-        else
-            part.indices = plain_indices(system, count / 4);
-        if (!part.indices) return NULL;
-        made->parts[geometry->part_count++] = part;
-        geometry->vertex_count += count;
-    }
-    return geometry;
+    if (!list_parts(system, geometry, arena) || !list_streams(geometry, arena)) return NULL;
+    lr_part *first = made->parts;
+    if (system->desc.sorted && first->topology == LR_TOPOLOGY_TRIANGLES)
+        first->indices =
+            sorted_indices(made->streams[0].values, first->index_count / 6, &system->box, model_view, arena);
+    return first->indices ? geometry : NULL;
 }

@@ -57,7 +57,7 @@ typedef struct lr_emitter {
     lr_trail trail;
     int64_t step;    // How many have been taken.
     uint32_t number; // Among its system's.
-    bool present;    // Its node was updated in this frame.
+    bool present;    // Its node is in the scene in this frame, and not switched off.
     lr_box reach;    // Where its particles are expected to go, in the system's space.
 } lr_emitter;
 

@@ -3,7 +3,7 @@
 #include "scene/float4.h"
 #include "scene/particles/particles.h"
 
-// A reach is found with about this many particles, over this many seconds at most.
+// A system's reach is found with about this many particles, over this many seconds at most.
 enum { SCOUTS = 200, FORESIGHT = 3 };
 
 bool lr_schedule_is_on(const lr_schedule *schedule, double time)
@@ -79,6 +79,7 @@ void lr_advance_emitter(const lr_particle_system *system, lr_emitter *emitter, s
     lr_births births = {.seed = (uint64_t)system->desc.seed << 32 | emitter->number, .rate = emitter->desc.rate};
     for (; emitter->step < last; emitter->step++) {
         double time = (double)emitter->step / LR_STEPS_PER_SECOND;
+        push_and_move(system, &emitter->desc.particle, time, swarm);
         if (emitter->present && swarm->count < room && lr_schedule_is_on(&emitter->desc.schedule, time)) {
             births.step = emitter->step;
             births.most = room - swarm->count;
@@ -86,7 +87,6 @@ void lr_advance_emitter(const lr_particle_system *system, lr_emitter *emitter, s
             births.to = emitter_matrix(system, emitter, time + LR_STEP_SECONDS);
             lr_emit(emitter, &births, swarm);
         }
-        push_and_move(system, &emitter->desc.particle, time, swarm);
     }
 }
 
@@ -94,7 +94,8 @@ void lr_foresee_emitter(const lr_particle_system *system, lr_emitter *emitter)
 {
     const lr_particle *kind = &emitter->desc.particle;
     lr_swarm scouts = {0};
-    lr_births births = {.rate = {SCOUTS * LR_STEPS_PER_SECOND, SCOUTS * LR_STEPS_PER_SECOND}, .most = SCOUTS};
+    lr_births births = {.rate = {SCOUTS * LR_STEPS_PER_SECOND, SCOUTS * LR_STEPS_PER_SECOND}, .seed = emitter->number};
+    births.most = SCOUTS / system->emitters.count + 1;
     births.from = births.to = emitter_matrix(system, emitter, INFINITY);
     lr_emit(emitter, &births, &scouts);
     emitter->reach = lr_empty_box();

@@ -149,6 +149,12 @@ lr_node *lr_particles_create(lr_context *context, const lr_particles_desc *desc)
     return NULL;
 }
 
+const lr_particles_desc *lr_particles_desc_of(const lr_node *node)
+{
+    const lr_particle_system *system = lr_particle_system_of(node);
+    return system ? &system->desc : NULL;
+}
+
 size_t lr_particles_count(const lr_node *particles)
 {
     const lr_particle_system *system = lr_particle_system_of(particles);

@@ -10,6 +10,8 @@
 // Glyphs that reach further than this many ems are left blank.
 enum { LARGEST_GLYPH = 8 };
 
+enum { MOST_GLYPHS = 65536 };
+
 typedef struct lr_face_file {
     FT_Face face;
     lr_bytes bytes;
@@ -187,6 +189,9 @@ const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting)
     uint64_t key = (uint64_t)hinting << 32 | character;
     const lr_map_value *known = lr_map_find(&font->glyphs, key);
     if (known) return known->pointer;
+    if (font->glyphs.count == MOST_GLYPHS)
+        return lr_refuse(font->object.context, LR_ERROR_LIMIT, "a font may show %d different characters", MOST_GLYPHS),
+               NULL;
     font->starved = false;
     lr_glyph *glyph = lr_arena_allocate_zeroed(&font->arena, 1, sizeof *glyph);
     if (glyph && font->faces.count) {

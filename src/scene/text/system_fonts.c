@@ -13,12 +13,13 @@
 #define FUNCTIONS(X) \
     X(FcNameParse) X(FcConfigSubstitute) X(FcDefaultSubstitute) X(FcFontSort) X(FcConfigGetFonts) X(FcPatternDestroy) \
     X(FcFontSetDestroy) X(FcPatternGetString) X(FcPatternGetInteger) X(FcPatternGetBool) X(FcPatternGetCharSet) \
-    X(FcCharSetHasChar)
+    X(FcCharSetHasChar) X(FcInitLoadConfigAndFonts) X(FcConfigDestroy)
 // clang-format on
 
 struct lr_system_fonts {
 #define DECLARE(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
     FUNCTIONS(DECLARE)
+    FcConfig *config;       // Its own, since the shared one can never be freed.
     const FcPattern *named; // The installed file with the name that was asked for. It comes first.
     FcFontSet *sorted;
 };
@@ -38,7 +39,7 @@ static const char *file_of(const lr_system_fonts *fonts, const FcPattern *font)
 
 static const FcPattern *find_file(const lr_system_fonts *fonts, const char *name)
 {
-    const FcFontSet *all = fonts->FcConfigGetFonts(NULL, FcSetSystem);
+    const FcFontSet *all = fonts->FcConfigGetFonts(fonts->config, FcSetSystem);
     for (int i = 0; all && i < all->nfont; i++)
         if (lr_equal_ignoring_case(lr_path_name(file_of(fonts, all->fonts[i])), name)) return all->fonts[i];
     return NULL;
@@ -56,6 +57,7 @@ lr_system_fonts *lr_system_fonts_create(lr_context *context, const char *name)
 {
     lr_system_fonts *fonts = lr_allocate_zeroed(context, 1, sizeof *fonts);
     if (!fonts || !load_fontconfig(fonts)) return fonts;
+    if (!(fonts->config = fonts->FcInitLoadConfigAndFonts())) return fonts;
     char stem[256];
     name = lr_path_name(name);
     if (strchr(name, '.') && !strchr(name, ':')) {
@@ -66,9 +68,9 @@ lr_system_fonts *lr_system_fonts_create(lr_context *context, const char *name)
     FcPattern *pattern = fonts->FcNameParse((const FcChar8 *)name);
     if (!pattern) pattern = fonts->FcNameParse((const FcChar8 *)"sans");
     if (!pattern) return fonts;
-    fonts->FcConfigSubstitute(NULL, pattern, FcMatchPattern);
+    fonts->FcConfigSubstitute(fonts->config, pattern, FcMatchPattern);
     fonts->FcDefaultSubstitute(pattern);
-    fonts->sorted = fonts->FcFontSort(NULL, pattern, FcFalse, NULL, &(FcResult){0});
+    fonts->sorted = fonts->FcFontSort(fonts->config, pattern, FcFalse, NULL, &(FcResult){0});
     fonts->FcPatternDestroy(pattern);
     return fonts;
 }
@@ -76,6 +78,7 @@ lr_system_fonts *lr_system_fonts_create(lr_context *context, const char *name)
 void lr_system_fonts_free(lr_context *context, lr_system_fonts *fonts)
 {
     if (fonts && fonts->sorted) fonts->FcFontSetDestroy(fonts->sorted);
+    if (fonts && fonts->config) fonts->FcConfigDestroy(fonts->config);
     lr_free(context, fonts);
 }
 

@@ -69,7 +69,8 @@ static lr_node *make_deformable(lr_osg_import *import, lr_osg_object *geometry, 
 {
     uint32_t *origins = NULL;
     lr_mesh *mesh = lr_osg_make_mesh(import, geometry, &origins);
-    lr_node *node = lr_mesh_node_create(mesh);
+    lr_node *node =
+        mesh && lr_osg_afford_numbers(import, 8 * (uint64_t)mesh->vertex_count) ? lr_mesh_node_create(mesh) : NULL;
     bool done = node && (origins || (restore(mesh, LR_POSITION, lr_osg_get_object(geometry, "VertexSource")) &&
                                      restore(mesh, LR_NORMAL, lr_osg_get_object(geometry, "NormalSource"))));
     lr_osg_value targets = lr_osg_get(geometry, "MorphTargets");

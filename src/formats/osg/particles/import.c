@@ -161,13 +161,14 @@ static bool gather_sources(lr_osg_import *import, const lr_osg_object *first, pl
     return done || lr_osg_import_fail_memory(import);
 }
 
-// Counts an emitter towards the file's limits. Each is taken to have at least its even share of the particles.
+// Counts an emitter towards the file's limits. Each weighs at least its even share of the particles.
 static bool afford(lr_osg_import *import, const lr_node *emitter)
 {
     lr_map_value *spent = lr_map_insert(import->context, &import->notes, lr_pointer_key(&lr_osg_seed_amendment));
     if (!spent) return lr_osg_import_fail_memory(import);
-    spent->number +=
-        (uint64_t)fmax(lr_emitter_population(lr_emitter_desc_of(emitter)), (double)MOST_PARTICLES / MOST_EMITTERS);
+    const lr_emitter_desc *desc = lr_emitter_desc_of(emitter);
+    double weight = lr_emitter_population(desc) + 4 * (double)desc->source_count;
+    spent->number += (uint64_t)fmax(weight, (double)MOST_PARTICLES / MOST_EMITTERS);
     return spent->number <= MOST_PARTICLES ||
            lr_osg_import_fail(import, LR_ERROR_LIMIT, "the file asks for over %d particles or %d emitters",
                               MOST_PARTICLES, MOST_EMITTERS);

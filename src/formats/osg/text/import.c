@@ -18,8 +18,8 @@ const lr_osg_amendment lr_osg_label_amendment = {LR_OSG_AMENDMENT_PREFIX "label"
                                                                        PART(border, FLOAT, 4),
                                                                        {0}}};
 
-// Each font costs a search and an atlas.
-enum { MOST_FONTS = 64 };
+// In one file. Each font costs a search and an atlas, and each character over a hundred bytes.
+enum { MOST_FONTS = 64, MOST_CHARACTERS = 1 << 22 };
 
 static lr_font *font_named(lr_osg_import *import, const char *name)
 {
@@ -62,8 +62,14 @@ static bool is_utf8(const char *text)
 static const char *text_of(lr_osg_import *import, const lr_osg_object *object)
 {
     lr_osg_value stored = lr_osg_item(lr_osg_get(object, "Text"), 1);
-    if (stored.kind == LR_OSG_STRING && is_utf8(stored.string)) return stored.string;
     if (stored.kind != LR_OSG_STRING) stored = lr_osg_get(lr_osg_object_of(stored), "vector");
+    lr_map_value *total = lr_map_insert(import->context, &import->notes, lr_pointer_key(&lr_osg_label_amendment));
+    if (!total) return lr_osg_import_fail_memory(import), NULL;
+    total->number += stored.count;
+    if (total->number > MOST_CHARACTERS)
+        return lr_osg_import_fail(import, LR_ERROR_LIMIT, "the file's text has over %d characters", MOST_CHARACTERS),
+               NULL;
+    if (stored.kind == LR_OSG_STRING && is_utf8(stored.string)) return stored.string;
     char *text = lr_osg_allocate(import->document, (size_t)stored.count + 1, 4), *end = text;
     for (size_t i = 0; text && i < stored.count; i++) {
         uint32_t character =
