@@ -154,10 +154,10 @@ static void write_flight(const char *folder, double metres)
 
 int main(int count, char **arguments)
 {
-    long side = count > 2 ? strtol(arguments[2], NULL, 10) : 10,
+    long side = count > 2 ? strtol(arguments[2], NULL, 10) : 11,
          levels = count > 3 ? strtol(arguments[3], NULL, 10) : 4;
     check(count >= 2 && count <= 4 && side >= 1 && side <= 999 && levels >= 1 && levels <= 12,
-          "usage: city FOLDER [ROOTS_ON_A_SIDE (10) [LEVELS (4)]]; the defaults write about 2 GB");
+          "usage: city FOLDER [ROOTS_ON_A_SIDE (11) [LEVELS (4)]]; the defaults write about 2 GB");
     const char *folder = arguments[1];
     city town = {.context = lr_context_create(NULL), .levels = (int)levels};
     snprintf(town.folder, sizeof town.folder, "%s/Data", folder);

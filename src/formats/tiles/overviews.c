@@ -8,7 +8,7 @@
 // An overview gives way to its children when one of its cells covers this many pixels.
 #define CELL_PIXELS 2.0
 
-enum { MOST_CHILDREN = 8, MOST_LEVELS = 40 };
+enum { MOST_LEVELS = 40 };
 
 static const char folder_name[] = "overview";
 
@@ -69,8 +69,7 @@ static bool divide(pyramid *tree, member *members, size_t count, int level, lr_t
     if (count == 1) return hand_over(context, members, count, list);
     lr_tile *tile = lr_tile_add(context, list);
     if (!tile || !LR_PUSH(context, &tree->levels[level], tile)) return false;
-    if (count <= (level ? MOST_CHILDREN : LR_ROOTS_WITHOUT_OVERVIEWS))
-        return hand_over(context, members, count, &tile->children);
+    if (count <= LR_ROOTS_WITHOUT_OVERVIEWS) return hand_over(context, members, count, &tile->children);
     size_t middle = halve(members, count);
     size_t bounds[] = {0, halve(members, middle), middle, middle + halve(members + middle, count - middle), count};
     for (int i = 0; i < 4; i++)

@@ -7,7 +7,7 @@
 #include "scene/geometry.h"
 
 // Triangles are cut to the size of a cell, so that their textures are sampled. One mesh gives this many pieces at most.
-enum { MOST_PIECES = 1 << 20 };
+enum { MOST_PIECES = 1 << 15 };
 
 struct lr_cell {
     lr_vec3 position, color; // Sums. The colour is in linear light.
@@ -21,7 +21,6 @@ typedef struct source {
     const lr_geometry *geometry;
     lr_image *image; // May be NULL.
     lr_color color;
-    int most_cuts;
 } source;
 
 double lr_simplifier_cell_size(const lr_box *box)
@@ -92,19 +91,31 @@ static lr_vec3 element_of(const source *from, lr_attribute attribute, uint32_t v
     return (lr_vec3){value.x, value.y, value.z};
 }
 
-static bool add_triangle(const source *from, const uint32_t *vertices)
+static lr_vec3 position_of(const source *from, uint32_t vertex)
+{
+    return lr_affine_point(&from->world, lr_add(from->geometry->origin, element_of(from, LR_POSITION, vertex)));
+}
+
+// All edges are cut alike, or holes would open between the triangles that share one.
+static int count_cuts(const source *from, const lr_part *part)
+{
+    double longest = 0;
+    for (uint32_t k = 0; k < part->index_count; k++)
+        longest = fmax(longest, lr_distance(position_of(from, part->indices[k]),
+                                            position_of(from, part->indices[k - k % 3 + (k + 1) % 3])));
+    double wanted = longest / lr_simplifier_cell_size(&from->simplifier->box) + 1;
+    return (int)fmax(fmin(fmin(wanted, sqrt(MOST_PIECES * 3.0 / part->index_count)), LR_SIMPLIFIED_CELLS), 1);
+}
+
+static bool add_triangle(const source *from, const uint32_t *vertices, int cuts)
 {
     lr_simplifier *to = from->simplifier;
     lr_vec3 positions[3], texcoords[3], tints[3];
     for (int k = 0; k < 3; k++) {
-        positions[k] =
-            lr_affine_point(&from->world, lr_add(from->geometry->origin, element_of(from, LR_POSITION, vertices[k])));
+        positions[k] = position_of(from, vertices[k]);
         texcoords[k] = element_of(from, LR_TEXCOORD0, vertices[k]);
         tints[k] = element_of(from, LR_COLOR, vertices[k]);
     }
-    double longest = 0;
-    for (int k = 0; k < 3; k++) longest = fmax(longest, lr_distance(positions[k], positions[(k + 1) % 3]));
-    int cuts = (int)fmin(longest / lr_simplifier_cell_size(&to->box), from->most_cuts) + 1;
     uint32_t rows[2][LR_SIMPLIFIED_CELLS + 2];
     for (int j = 0; j <= cuts; j++) {
         uint32_t *row = rows[j & 1], *below = rows[~j & 1];
@@ -129,9 +140,10 @@ static bool add_mesh(lr_simplifier *to, const lr_visit *visit, const lr_geometry
     if (texture && texture->images[0] && lr_image_decode(texture->images[0])) from.image = texture->images[0];
     for (uint32_t i = 0; i < geometry->part_count; i++) {
         const lr_part *part = &geometry->parts[i];
-        from.most_cuts = (int)fmin(sqrt(MOST_PIECES * 3.0 / (part->index_count + 1)), LR_SIMPLIFIED_CELLS);
-        for (uint32_t k = 0; part->topology == LR_TOPOLOGY_TRIANGLES && k < part->index_count; k += 3)
-            if (!add_triangle(&from, part->indices + k)) return false;
+        if (part->topology != LR_TOPOLOGY_TRIANGLES) continue;
+        int cuts = count_cuts(&from, part);
+        for (uint32_t k = 0; k < part->index_count; k += 3)
+            if (!add_triangle(&from, part->indices + k, cuts)) return false;
     }
     return true;
 }
