@@ -65,8 +65,8 @@ static void destroy(lr_backend *backend)
     lr_gl_free_programs(gl);
     lr_gl_free_pools(gl);
     glDeleteVertexArrays(1, &gl->vertex_array);
-    glDeleteBuffers(5, (GLuint[]){gl->instance_buffer.name, gl->id_buffer.name, gl->command_buffer.name,
-                                  gl->block_buffer.name, gl->staging_buffer.name});
+    glDeleteBuffers(6, (GLuint[]){gl->instance_buffer.name, gl->id_buffer.name, gl->command_buffer.name,
+                                  gl->block_buffer.name, gl->sifted_buffer.name, gl->staging_buffer.name});
     glDeleteTextures(LR_COUNT_OF(gl->white), gl->white);
     leave(gl, true);
     lr_egl_destroy(context, gl->egl);
@@ -74,6 +74,7 @@ static void destroy(lr_backend *backend)
     LR_LIST_FREE(context, &gl->copies);
     LR_LIST_FREE(context, &gl->writes);
     LR_LIST_FREE(context, &gl->commands);
+    LR_LIST_FREE(context, &gl->sifted);
     LR_LIST_FREE(context, &gl->runs);
     LR_LIST_FREE(context, &gl->passes);
     LR_LIST_FREE(context, &gl->blocks);

@@ -38,20 +38,18 @@ static bool draws_outlines(const lr_pipeline *pipeline)
     return modes.front == LR_POLYGON_LINES || modes.back == LR_POLYGON_LINES;
 }
 
-// Adds a run unless the last one can take the batch's command.
-static bool continue_run(lr_gl *gl, const lr_draw_list *list, const lr_gl_pass *pass, const lr_batch *batch,
-                         const lr_gl_pool *pool, lr_gl_variant variant, lr_error *error)
+// Adds the run unless the last one is like it.
+static bool continue_run(lr_gl *gl, const lr_draw_list *list, const lr_gl_pass *pass, lr_gl_run run,
+                         lr_gl_variant variant, lr_error *error)
 {
-    uint32_t repeats = batch->pipeline->pipeline->shader ? batch->mesh->geometry->parts[batch->part].instances : 1;
     if (gl->runs.count > pass->first_run) {
         const lr_gl_run *last = &gl->runs.items[gl->runs.count - 1];
-        if (last->record == batch->pipeline && last->pool == pool && last->environment == batch->environment &&
-            last->repeats == repeats)
+        if (last->record == run.record && last->pool == run.pool && last->environment == run.environment &&
+            last->repeats == run.repeats && last->sifted == run.sifted)
             return true;
     }
-    lr_gl_run run = {.record = batch->pipeline, .pool = pool, .environment = batch->environment, .repeats = repeats};
     run.first_command = (uint32_t)gl->commands.count;
-    if (!(run.program = lr_gl_program_for(gl, batch->pipeline, variant, error))) return false;
+    if (!(run.program = lr_gl_program_for(gl, run.record, variant, error))) return false;
     return (write_batch_block(gl, list, &run) && LR_PUSH(gl->context, &gl->runs, run)) || lr_fail_memory(error);
 }
 
@@ -102,26 +100,46 @@ static void prefetch_meshes(const lr_batch *batch, uint32_t left)
     __builtin_prefetch(resident + 64);
 }
 
+static bool add_sifted(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, const lr_batch *batch,
+                       lr_gl_command command)
+{
+    command.instance_count = 1;
+    for (uint32_t i = 0; i < batch->instance_count; i++, command.first_instance++)
+        if (!lr_gl_sift(gl, pass, batch, &list->instances[command.first_instance], &command) ||
+            !add_in_portions(gl, command))
+            return false;
+    return true;
+}
+
+static bool record_batch(lr_gl *gl, const lr_draw_list *list, const lr_pass *source, const lr_gl_pass *pass,
+                         const lr_batch *batch, lr_error *error)
+{
+    const lr_pipeline *pipeline = batch->pipeline->pipeline;
+    bool hiding_edges =
+        draws_outlines(pipeline) && !pipeline->shader && batch->mesh->geometry->parts[batch->part].edges;
+    lr_gl_variant variant = (list->ids && source->main ? LR_GL_WITH_IDS : 0) | (hiding_edges ? LR_GL_HIDING_EDGES : 0);
+    lr_gl_command command = {.instance_count = batch->instance_count, .first_instance = batch->first_instance};
+    lr_gl_run run = {.record = batch->pipeline, .environment = batch->environment};
+    run.repeats = pipeline->shader ? batch->mesh->geometry->parts[batch->part].instances : 1;
+    run.sifted = gl->software && lr_gl_should_sift(gl, source, batch);
+    if (!(run.pool = lr_gl_place_part(gl, batch, hiding_edges, &command))) return lr_fail_memory(error);
+    if (!continue_run(gl, list, pass, run, variant, error)) return false;
+    bool added = run.sifted                          ? add_sifted(gl, list, source, batch, command)
+                 : gl->software && !pipeline->shader ? add_in_portions(gl, command)
+                                                     : add_command(gl, command);
+    return added || lr_fail_memory(error);
+}
+
 static bool record_pass(lr_gl *gl, const lr_draw_list *list, const lr_pass *source, lr_gl_pass *pass, lr_error *error)
 {
     float *projection = add_block(gl, 16, &pass->block_offset);
     if (!projection) return lr_fail_memory(error);
     for (int i = 0; i < 16; i++) projection[i] = (float)source->projection.m[i];
-
-    lr_gl_variant with_ids = list->ids && source->main ? LR_GL_WITH_IDS : 0;
     pass->first_run = (uint32_t)gl->runs.count;
     for (uint32_t i = 0; i < source->batch_count; i++) {
         const lr_batch *batch = &list->batches[source->first_batch + i];
         prefetch_meshes(batch, source->batch_count - i);
-        bool hiding_edges = draws_outlines(batch->pipeline->pipeline) &&
-                            batch->mesh->geometry->parts[batch->part].edges && !batch->pipeline->pipeline->shader;
-        lr_gl_command command = {.instance_count = batch->instance_count, .first_instance = batch->first_instance};
-        const lr_gl_pool *pool = lr_gl_place_part(gl, batch, hiding_edges, &command);
-        if (!pool) return lr_fail_memory(error);
-        if (!continue_run(gl, list, pass, batch, pool, with_ids | (hiding_edges ? LR_GL_HIDING_EDGES : 0), error))
-            return false;
-        bool in_portions = gl->software && !batch->pipeline->pipeline->shader;
-        if (!(in_portions ? add_in_portions : add_command)(gl, command)) return lr_fail_memory(error);
+        if (!record_batch(gl, list, source, pass, batch, error)) return false;
     }
     pass->run_count = (uint32_t)gl->runs.count - pass->first_run;
     return true;
@@ -131,7 +149,7 @@ bool lr_gl_record(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
     gl->serial++;
     gl->portion = 0;
-    gl->commands.count = gl->runs.count = gl->blocks.count = 0;
+    gl->sifted.count = gl->commands.count = gl->runs.count = gl->blocks.count = 0;
     lr_gl_rewind_pools(gl);
     if (!LR_RESIZE(gl->context, &gl->passes, list->pass_count)) return lr_fail_memory(error);
     for (uint32_t i = 0; i < list->pass_count; i++)

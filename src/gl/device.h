@@ -104,12 +104,13 @@ typedef struct lr_gl_pipeline {
 
 // Commands that one call can draw.
 typedef struct lr_gl_run {
-    const lr_pipeline_record *record;
+    lr_pipeline_record *record;
     const lr_gl_program *program;
     const lr_gl_pool *pool;
     uint32_t environment, block_offset;
     uint32_t first_command, command_count;
     uint32_t repeats; // The instances that the mesh itself asks for.
+    bool sifted;      // Its indices are the list's own, not the pool's.
     bool flush_first;
 } lr_gl_run;
 
@@ -148,8 +149,9 @@ typedef struct lr_gl {
     GLuint target_framebuffer, copy_framebuffers[2], target_depth;
     int target_depth_width, target_depth_height;
     GLuint vertex_array;
-    lr_gl_stream instance_buffer, id_buffer, command_buffer, block_buffer, staging_buffer;
+    lr_gl_stream instance_buffer, id_buffer, command_buffer, block_buffer, sifted_buffer, staging_buffer;
     GLuint white[LR_TEXTURE_RECTANGLE + 1];
+    uint8_t used_kinds[LR_MAX_SAMPLERS]; // For each unit, a bit for each kind of texture that is bound to it.
     lr_map pools, programs, samplers;
     lr_program_cache partial_programs;
     size_t memory;
@@ -165,6 +167,7 @@ typedef struct lr_gl {
     LR_LIST(lr_gl_copy) copies;
     LR_LIST(lr_gl_write) writes;
     LR_LIST(lr_gl_command) commands;
+    LR_LIST(uint32_t) sifted;
     LR_LIST(lr_gl_run) runs;
     LR_LIST(lr_gl_pass) passes;
     LR_LIST(uint8_t) blocks;
@@ -245,6 +248,11 @@ void lr_gl_hand_back_state(lr_gl *gl);
 void lr_gl_unmask(lr_gl *gl);
 void lr_gl_begin_pass(lr_gl *gl, const lr_pass *pass);
 void lr_gl_apply_raster(lr_gl *gl, const lr_pass *pass, const lr_pipeline *pipeline);
+
+// sift.c. Appends the triangles of one instance that may show to `sifted`, and points the command at them.
+bool lr_gl_should_sift(const lr_gl *gl, const lr_pass *pass, const lr_batch *batch);
+bool lr_gl_sift(lr_gl *gl, const lr_pass *pass, const lr_batch *batch, const lr_instance *instance,
+                lr_gl_command *command);
 
 // commands.c and draw.c
 bool lr_gl_record(lr_gl *gl, const lr_draw_list *list, lr_error *error);

@@ -29,7 +29,6 @@ static void bind_arrays(lr_gl *gl, const lr_gl_program *program, const lr_gl_poo
     if (gl->bound.arrays_program == program && gl->bound.pool == pool) return;
     gl->bound.arrays_program = program;
     gl->bound.pool = pool;
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, pool->buffers[LR_GL_INDICES]);
     for (GLuint location = 0; location < LR_GL_LOCATIONS; location++) {
         int source = program->streams[location];
         bool instanced = program->takes_instances && location < LR_GL_ID_LOCATION + (GLuint)program->takes_ids;
@@ -43,10 +42,23 @@ static void bind_arrays(lr_gl *gl, const lr_gl_program *program, const lr_gl_poo
     if (program->takes_instances) lr_gl_point_at_instances(gl, program, 0);
 }
 
+// A user's shader may read a unit that its state leaves empty, and must not find another state's texture there.
+static void unbind_textures(lr_gl *gl)
+{
+    for (GLuint unit = 0; unit < LR_MAX_TEXTURE_UNITS; unit++) {
+        if (!gl->used_kinds[unit]) continue;
+        glActiveTexture(GL_TEXTURE0 + unit);
+        for (lr_texture_kind kind = 0; kind <= LR_TEXTURE_RECTANGLE; kind++)
+            if (gl->used_kinds[unit] >> kind & 1) glBindTexture(lr_gl_texture_target(kind), 0);
+        gl->bound.textures[unit] = gl->used_kinds[unit] = 0;
+    }
+}
+
 static bool bind_textures(lr_gl *gl, const lr_draw_list *list, const lr_gl_run *run)
 {
     const lr_pipeline *pipeline = run->record->pipeline;
     const lr_gl_pipeline *resident = run->record->resident;
+    if (run->program->custom) unbind_textures(gl);
     for (GLuint i = 0; i < pipeline->sampler_count; i++) {
         const lr_sampler *sampler = &pipeline->samplers[i];
         lr_texture how = sampler->texture;
@@ -58,6 +70,7 @@ static bool bind_textures(lr_gl *gl, const lr_draw_list *list, const lr_gl_run *
         if (gl->bound.textures[unit] != name) {
             glActiveTexture(GL_TEXTURE0 + unit);
             glBindTexture(lr_gl_texture_target(how.kind), gl->bound.textures[unit] = name);
+            gl->used_kinds[unit] |= 1u << how.kind;
         }
         if (gl->bound.samplers[unit] != resident->samplers[i].name)
             glBindSampler(unit, gl->bound.samplers[unit] = resident->samplers[i].name);
@@ -117,6 +130,7 @@ static bool draw_run(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, c
         glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_BATCH_BLOCK, gl->block_buffer.name, run->block_offset,
                           (GLsizeiptr)((program->uniform_count + 3u) / 4 * sizeof(float[4])));
     bind_arrays(gl, program, run->pool);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, run->sifted ? gl->sifted_buffer.name : run->pool->buffers[LR_GL_INDICES]);
     lr_gl_apply_raster(gl, pass, pipeline);
 
     lr_polygon_modes modes = pipeline->raster.polygon_modes;
@@ -162,6 +176,7 @@ static bool send_streams(lr_gl *gl, const lr_draw_list *list)
     bool sent =
         lr_gl_fill_stream(gl, &gl->instance_buffer, list->instances, list->instance_count * sizeof(lr_instance)) &&
         lr_gl_fill_stream(gl, &gl->id_buffer, list->ids, list->ids ? list->instance_count * sizeof(uint32_t) : 0) &&
+        lr_gl_fill_stream(gl, &gl->sifted_buffer, gl->sifted.items, gl->sifted.count * sizeof(uint32_t)) &&
         lr_gl_fill_stream(gl, &gl->block_buffer, gl->blocks.items, gl->blocks.count) &&
         lr_gl_fill_stream(gl, &gl->command_buffer, gl->commands.items, command_bytes);
     if (command_bytes) glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->command_buffer.name);

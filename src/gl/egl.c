@@ -13,6 +13,7 @@ struct lr_egl {
     EGLDisplay display;
     EGLContext context;
     binding previous;
+    int depth; // Calls nest.
 };
 
 // The display is never terminated, because every context in the process shares it.
@@ -67,7 +68,7 @@ struct lr_egl *lr_egl_create(lr_context *context, lr_error *error)
 
 void lr_egl_enter(struct lr_egl *egl)
 {
-    if (!egl) return;
+    if (!egl || egl->depth++) return;
     egl->previous = (binding){.context = eglGetCurrentContext()};
     if (egl->previous.context == egl->context) return;
     egl->previous.display = eglGetCurrentDisplay();
@@ -79,7 +80,7 @@ void lr_egl_enter(struct lr_egl *egl)
 // Left current, the context would keep this thread from making a window's context current.
 void lr_egl_leave(struct lr_egl *egl)
 {
-    if (!egl || egl->previous.context == egl->context) return;
+    if (!egl || --egl->depth || egl->previous.context == egl->context) return;
     binding previous = egl->previous;
     eglMakeCurrent(previous.context ? previous.display : egl->display, previous.draw, previous.read, previous.context);
 }

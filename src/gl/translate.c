@@ -207,6 +207,17 @@ static void translate_token(translation *t, token word)
     t->member.length = 0;
 }
 
+// Such as `varying vec4 gl_TexCoord[2];`, which the declarations have made already. Its length, or 0.
+static size_t redeclaration_length(token first)
+{
+    if (!is_among(first, " varying in out ")) return 0;
+    token name = after(after(first));
+    size_t length = strcspn(first.text, ";\r\n");
+    bool lost = name.length > 3 && !strncmp(name.text, "gl_", 3) &&
+                lr_glsl_is_compatibility_name(name.text + 3, name.length - 3);
+    return lost && first.text[length] == ';' ? length + 1 : 0;
+}
+
 void lr_glsl_translate(lr_glsl *glsl, const lr_shader_source *source, const lr_settings *settings,
                        const char *declarations)
 {
@@ -220,8 +231,10 @@ void lr_glsl_translate(lr_glsl *glsl, const lr_shader_source *source, const lr_s
     lr_glsl_add(glsl, declarations);
     lr_glsl_add(glsl, "#line 1\n");
     for (token word = token_at(text); word.length; word = token_at(word.text + word.length)) {
-        if (is(word, "#") && is_among(after(word), " version extension "))
-            word.length = strcspn(word.text, "\r\n");
+        size_t dropped = redeclaration_length(word);
+        if (is(word, "#") && is_among(after(word), " version extension ")) dropped = strcspn(word.text, "\r\n");
+        if (dropped)
+            word.length = dropped;
         else
             translate_token(&t, word);
     }

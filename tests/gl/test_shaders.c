@@ -93,6 +93,7 @@ static void a_fragment_shader_alone_is_lit_clipped_and_tested(void **state)
 {
     stage *s = *state;
     use(s, NULL,
+        "varying vec4 gl_TexCoord[1];\n"
         "uniform sampler2D texture; float round(float x) { return floor(x + 0.5); }\n"
         "void main() { gl_FragData[0] = vec4(gl_Color.rgb * texture2D(texture, gl_TexCoord[0].st).rgb, "
         "round(gl_TexCoord[0].t)); }",
@@ -111,6 +112,15 @@ static void a_fragment_shader_alone_is_lit_clipped_and_tested(void **state)
     s->desc.picture = LR_PICTURE_IDS;
     draw(s);
     assert_ptr_equal(node_at(s, 48, 48), s->square);
+}
+
+static void an_empty_unit_is_black(void **state)
+{
+    stage *s = *state;
+    lr_node *other = lr_insert_child(s->root, 0, lr_mesh_node_create(create_square(s->context, 0.5f, -1)));
+    lr_state_set_image(lr_node_state(other), lr_image_create(s->context, 1, 1, LR_PIXELS_RGB, (uint8_t[]){255, 0, 0}));
+    use(s, NULL, "uniform sampler2D picture; void main() { gl_FragColor = texture2D(picture, vec2(0.5)).rgaa; }", NULL);
+    assert_draws(s, 0, 0, 1);
 }
 
 static void geometry_shaders_old_and_new_run(void **state)
@@ -214,6 +224,7 @@ int main(void)
         STAGE_TEST(built_in_uniforms_have_their_old_values),
         STAGE_TEST(a_vertex_shader_alone_is_textured_and_fogged),
         STAGE_TEST(a_fragment_shader_alone_is_lit_clipped_and_tested),
+        STAGE_TEST(an_empty_unit_is_black),
         STAGE_TEST(geometry_shaders_old_and_new_run),
         STAGE_TEST(defines_reach_the_shaders_that_import_them),
         STAGE_TEST(vertices_and_instances_count_from_zero),

@@ -139,6 +139,36 @@ static void meshes_change_come_and_go(void **state)
     assert_pixel(s, -0.5, 0.5, 0, 0, 0);
 }
 
+// It is large enough for buffers of its own, and a software driver is given only some of its triangles, in portions.
+static void a_mesh_finer_than_the_pixels_has_no_holes(void **state)
+{
+    enum { CELLS = 300, ROW = CELLS + 1 };
+    static float positions[ROW * ROW][3];
+    static uint32_t indices[CELLS * CELLS][4];
+    stage *s = *state;
+    for (int i = 0; i < ROW * ROW; i++) {
+        int column = i % ROW, row = i / ROW;
+        float x = 4 * (float)column / CELLS - 2, y = 4 * (float)row / CELLS - 2;
+        positions[i][0] = x * fabsf(x) + 0.3f * y;
+        positions[i][1] = y * fabsf(y) - 0.3f * x;
+    }
+    for (uint32_t i = 0; i < CELLS * CELLS; i++)
+        for (uint32_t k = 0; k < 4; k++) indices[i][k] = i / CELLS * ROW + i % CELLS + (k == 1 || k == 2) + k / 2 * ROW;
+    lr_mesh_clear(s->mesh);
+    lr_mesh_set_floats(s->mesh, LR_POSITION, positions[0], ROW * ROW, 3);
+    lr_mesh_add(s->mesh, LR_QUADS, indices[0], 4 * CELLS * CELLS);
+    s->desc.viewpoint.ortho_height = 0;
+    for (int i = 0; i < 4; i++) {
+        lr_state_set_cull_face(s->state, i & 1 ? LR_FRONT : LR_BACK);
+        lr_state_set_front_face(s->state, i & 2 ? LR_CLOCKWISE : LR_ANTICLOCKWISE);
+        draw(s);
+        assert_int_equal(count_lit(s), i == 0 || i == 3 ? SIDE * SIDE : 0);
+    }
+    lr_remove_child(s->root, s->square);
+    lr_release(s->square);
+    assert_draws(s, 0, 0, 0);
+}
+
 static void pictures_of_every_kind_are_read_back(void **state)
 {
     stage *s = *state;
@@ -181,6 +211,7 @@ int main(void)
         STAGE_TEST(outlines_of_quads_have_no_diagonals),
         STAGE_TEST(stencil_masks_and_blending_apply_in_order),
         STAGE_TEST(meshes_change_come_and_go),
+        STAGE_TEST(a_mesh_finer_than_the_pixels_has_no_holes),
         STAGE_TEST(pictures_of_every_kind_are_read_back),
         STAGE_TEST(samples_smooth_an_edge),
     };
