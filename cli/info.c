@@ -70,10 +70,10 @@ static lr_next print_branch(const lr_visit *visit, void *user)
 static void print_summary(const cli_summary *summary)
 {
     const lr_totals *totals = &summary->totals;
-    printf("\n%" PRIu64 " nodes, %" PRIu64 " meshes, %" PRIu64 " states, %" PRIu64 " images\n", totals->nodes,
+    printf("\nnodes: %" PRIu64 ", meshes: %" PRIu64 ", states: %" PRIu64 ", images: %" PRIu64 "\n", totals->nodes,
            totals->meshes, totals->states, totals->images);
-    printf("%" PRIu64 " instances: %" PRIu64 " vertices, %" PRIu64 " triangles, %" PRIu64 " lines, %" PRIu64
-           " points\n",
+    printf("instances: %" PRIu64 ", vertices: %" PRIu64 ", triangles: %" PRIu64 ", lines: %" PRIu64 ", points: %" PRIu64
+           "\n",
            totals->instances, totals->vertices, totals->triangles, totals->lines, totals->points);
     lr_vec3 min = totals->box.min, max = totals->box.max;
     if (min.x <= max.x)

@@ -88,6 +88,21 @@ static int save_world_file(const map_grid *grid, const char *picture, double lef
     return status;
 }
 
+// Surveyors edit a standard WKT's parameters and leave its code, which GIS programs would believe instead.
+static void remove_code(char *wkt)
+{
+    char *last = NULL;
+    int depth = 0;
+    bool quoted = false;
+    for (char *at = wkt; *at; at++) {
+        quoted ^= *at == '"';
+        if (!quoted) depth += (*at == '[') - (*at == ']');
+        if (!quoted && depth == 1 && *at == ',') last = at;
+    }
+    const char *word = last ? last + strspn(last, ", \t\r\n") : "";
+    if (strncasecmp(word, "AUTHORITY[", 10) == 0 || strncasecmp(word, "ID[", 3) == 0) memcpy(last, "]", 2);
+}
+
 // In the spelling that GDAL reads, and safe in XML. East-north-up is the orthographic projection about its origin.
 static char *srs_for_gdal(const char *srs)
 {
@@ -98,6 +113,7 @@ static char *srs_for_gdal(const char *srs)
     }
     char *escaped = checked(calloc(strlen(srs) + 1, sizeof "&#38;")), *end = escaped;
     for (; *srs; srs++) end += strchr("&<>", *srs) ? sprintf(end, "&#%d;", *srs) : sprintf(end, "%c", *srs);
+    remove_code(escaped);
     return escaped;
 }
 
@@ -121,6 +137,8 @@ static int save_piece(const cli_request *request, lr_renderer *renderer, const m
     desc.height = (int)fmin(request->piece, grid->height - y);
     desc.picture = has_suffix(name, ".png") && !request->background.given ? LR_PICTURE_TRANSPARENT : LR_PICTURE_COLOR;
     desc.small_feature = 0;
+    // Round pixel sizes fall just on tiles' thresholds, where rounding would give neighbouring pieces different levels.
+    desc.lod_scale = 0.99;
     double left = grid->left + x * grid->gsd, top = grid->top - y * grid->gsd;
     lr_vec3 eye = {left + desc.width * grid->gsd / 2, top - desc.height * grid->gsd / 2, grid->altitude};
     desc.viewpoint.eye = eye;
@@ -164,6 +182,8 @@ int save_orthophoto(const cli_request *request, lr_renderer *renderer, lr_node *
     if (!(totals.box.min.x <= totals.box.max.x)) return file_failure(request->inputs[0], "holds nothing to draw");
 
     map_grid grid = grid_over(request, scene, totals.box);
+    if (!grid.srs && lr_tiles_srs(scene))
+        note("%s is not on a map projection, so its world file holds the scene's own coordinates", request->inputs[0]);
     double rows = ceil(grid.height / request->piece), columns = ceil(grid.width / request->piece);
     if (!(rows * columns <= MOST_PIECES))
         return wrong_call("--gsd %g would give %.3g by %.3g pixels, in more than %d pieces", grid.gsd, grid.width,

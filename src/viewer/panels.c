@@ -15,6 +15,8 @@ enum { TEXT_SIZE = 13, PADDING = 6, INSET = 14, GRAPH_HEIGHT = 50 };
 // The graph's rectangles are its background, its bars, and a line at the time of one frame in 60.
 enum { GRAPH_RECTANGLES = LR_GRAPH_FRAMES + 2, GRAPH_VERTICES = 4 * GRAPH_RECTANGLES };
 
+enum { DEVICE_COLUMNS = 25 };
+
 static const float smooth_ms = 1000.0f / 60;
 static const lr_color shade = {0, 0, 0, 0.65f};
 
@@ -115,15 +117,24 @@ static bool arrange_graph(lr_panels *panels, float left, float top, float width,
            lr_mesh_set_floats(mesh, LR_COLOR, &graph.colors[0].r, GRAPH_VERTICES, 4);
 }
 
+// Drivers put their versions and buses after a device's name.
+static int short_name_length(const char *device)
+{
+    const char *bracket = strstr(device, " (");
+    size_t length = LR_MIN(strcspn(device, "/"), bracket ? (size_t)(bracket - device) : SIZE_MAX);
+    return (int)LR_MIN(length, DEVICE_COLUMNS);
+}
+
 static bool arrange_statistics(lr_panels *panels, int width, int height, double scale)
 {
     const lr_statistics *last = &panels->statistics;
+    const char *device = last->device ? last->device : "";
     char text[512];
     size_t length = lr_print(
         text, sizeof text,
-        "%s %.25s\n%d x %d\nframe     %17.2f ms\n  update  %17.2f ms\n  cull    %17.2f ms\n  draw    %17.2f ms\n"
+        "%s %.*s\n%d x %d\nframe     %17.2f ms\n  update  %17.2f ms\n  cull    %17.2f ms\n  draw    %17.2f ms\n"
         "instances %20" PRIu64 "\nbatches   %20" PRIu64 "\ntriangles %20" PRIu64,
-        last->backend == LR_BACKEND_GL ? "gl:" : "cpu:", last->device ? last->device : "", width, height,
+        last->backend == LR_BACKEND_GL ? "gl:" : "cpu:", short_name_length(device), device, width, height,
         (double)panels->frame_ms[LR_GRAPH_FRAMES - 1], last->update_ms, last->cull_ms, last->draw_ms, last->instances,
         last->batches, last->triangles);
     if (last->tiles_loaded && length < sizeof text)

@@ -25,7 +25,7 @@ static void info_counts_every_instance(void **state)
 
     const char *brief = succeeds("info", "row.osgb"), *whole = succeeds("info", "row.osgb", "--tree");
     assert_contains(brief, "transform \"near\"");
-    assert_contains(brief, "80 triangles");
+    assert_contains(brief, "triangles: 80");
     assert_true(strstr(brief, "...") && !strstr(whole, "...") && strlen(whole) > 2 * strlen(brief));
 
     assert_true(lr_save(lr_group_create(*state), temporary_path("empty.osgb"), NULL, NULL));

@@ -142,6 +142,19 @@ static void an_orthophoto_of_a_tile_folder_is_on_the_map(void **state)
     succeeds("render", "site", "--ortho", "--size", "10x10", "-o", "site.jpg");
     assert_string_equal(read_whole_file(temporary_path("site.jgw"), NULL), "0.5\n0\n0\n-0.5\n500010.25\n4000024.75\n");
     assert_contains(read_whole_file(temporary_path("site.jpg.aux.xml"), NULL), "<SRS>EPSG:32633</SRS>");
+
+    const char *const systems[][2] = {
+        {"ENU:48.5,-2.25", "+proj=ortho +lat_0=48.5 +lon_0=-2.25 "},
+        {"PROJCS[\"A &amp; [B\",UNIT[\"m\",1,ID[1]], AUTHORITY[\"EPSG\",\"1\"]]",
+         ">PROJCS[\"A &#38; [B\",UNIT[\"m\",1,ID[1]]]<"},
+    };
+    for (int i = 0; i < 2; i++) {
+        write_temporary_text(
+            "site/metadata.xml",
+            formatted("<ModelMetadata><SRS>%s</SRS><SRSOrigin>0,0,0</SRSOrigin></ModelMetadata>", systems[i][0]));
+        succeeds("render", "site", "--gsd", "1", "-o", "site.png");
+        assert_contains(read_whole_file(temporary_path("site.png.aux.xml"), NULL), systems[i][1]);
+    }
 }
 
 int main(void)
