@@ -282,7 +282,7 @@ static void simulation_nodes_take_their_poses(void **state)
         POINT(TRUE, 2) POINT(TRUE, 2) POINT(
             FALSE, 2) "} } } ActiveSwitchSet 1 Values 2 { SwitchSet 2 { TRUE FALSE } SwitchSet 2 { FALSE TRUE } } }");
     assert_true(!lr_switch_is_on(root, 0) && lr_switch_is_on(root, 1));
-    assert_string_equal(lr_node_property(root, "osg:switch_set:0"), "10");
+    assert_string_equal(lr_node_property(root, "osg:sim:switch_set:0"), "10");
     lr_vec3 turned = lr_mat4_point(lr_transform_matrix(lr_child(root, 0), 0), (lr_vec3){6, 0, 0});
     assert_near(turned.x, 5, 1e-6), assert_near(turned.y, 1, 1e-6);
     assert_int_equal(lr_child_count(lr_child(root, 1)), 1);
@@ -376,6 +376,41 @@ static void a_camera_may_inherit_its_clearing(void **state)
     assert_near(desc->clear.color.b, 0.4, 1e-6);
 }
 
+static void articulations_move_and_are_saved_as_they_came(void **state)
+{
+    lr_node *root = load(*state, 161,
+                         "osgSim::MultiSwitch { # Children 2 { osgSim::DOFTransform { # MaxTranslate 4 0 0 "
+                         "IncrementTranslate 2 1 0 CurrentScale 1 1 1 "
+                         "LimitationFlags 2147483648 AnimationOn TRUE } osgSim::DOFTransform { # CurrentScale 2 2 2 } "
+                         "} Values 1 { SwitchSet 2 { TRUE FALSE } } }");
+    lr_node *arm = lr_child(root, 0);
+    lr_component *motion = arm->extras->components.items[0];
+    lr_class_of(motion)->update(motion, &(lr_tick){.time = 2.5, .node = arm});
+    assert_near(lr_transform_matrix(arm, 0).m[12], 3, 1e-9), assert_near(lr_transform_matrix(arm, 0).m[13], 2.5, 1e-9);
+
+    lr_switch_select(root, 1);
+    lr_transform_set_position(lr_child(root, 1), (lr_vec3){1, 2, 3});
+    assert_true(lr_save(root, temporary_path("arm.osgt"), NULL, NULL));
+    const char *text = read_whole_file(temporary_path("arm.osgt"), NULL);
+    const char *parts[] = {"MaxTranslate 4 0 0", "AnimationOn TRUE", "ActiveSwitchSet 1", "Values 2", "Position 1 2 3"};
+    for (size_t i = 0; i < LR_COUNT_OF(parts); i++) assert_contains(text, parts[i]);
+    assert_string_equal(warnings(*state), "");
+}
+
+static void a_texture_takes_its_size_from_a_later_camera(void **state)
+{
+    lr_node *root = load(*state, 161,
+                         "osg::Group { # Children 3 { " TEXTURED("")
+                             TEXTURED("") "osg::Camera { # Viewport TRUE { osg::Viewport { # Area 0 0 64 32 } } "
+                                          "BufferAttachmentMap 1 { Attachment COLOR_BUFFER0 { Type 2 Texture "
+                                          "osg::Texture2D { UniqueID 104 } Level 0 Face 0 MipMapGeneration FALSE "
+                                          "MultisampleSamples 0 MultisampleColorSamples 0 } } } } }");
+    const lr_camera_desc *desc = lr_node_desc(lr_child(root, 2), LR_NODE_CAMERA);
+    assert_int_equal(desc->color_image->height, 32);
+    assert_ptr_equal(texture_of(lr_child(root, 0))->images[0], desc->color_image);
+    assert_null(texture_of(lr_child(root, 1))->images[0]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -397,6 +432,8 @@ int main(void)
         CONTEXT_TEST(typed_uniforms_and_texture_biases_are_read),
         CONTEXT_TEST(a_refused_value_is_a_warning),
         CONTEXT_TEST(shapes_become_meshes),
+        CONTEXT_TEST(articulations_move_and_are_saved_as_they_came),
+        CONTEXT_TEST(a_texture_takes_its_size_from_a_later_camera),
         CONTEXT_TEST(a_camera_may_inherit_its_clearing),
         CONTEXT_TEST(shared_arrays_and_indices_stay_shared),
     };

@@ -97,6 +97,11 @@ static lr_osg_kind kind_of(const lr_osg_part *part)
     return kinds[part->type];
 }
 
+bool lr_osg_is_amendment(const lr_osg_object *user_value)
+{
+    return !strncmp(lr_osg_get_string(user_value, "Name"), LR_OSG_AMENDMENT_PREFIX, strlen(LR_OSG_AMENDMENT_PREFIX));
+}
+
 lr_osg_value lr_osg_user_values(const lr_osg_object *object)
 {
     return lr_osg_get(lr_osg_get_object(object, "UserDataContainer"), "UserObjects");

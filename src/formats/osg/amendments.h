@@ -27,6 +27,8 @@ typedef struct lr_osg_amendment {
 
 #define LR_OSG_AMENDMENT_PREFIX "larch."
 
+bool lr_osg_is_amendment(const lr_osg_object *user_value);
+
 // Fills in the parts that the object's amendment names. False if it has none of that kind.
 bool lr_osg_read_amendment(lr_osg_import *import, const lr_osg_object *object, const lr_osg_amendment *amendment,
                            void *value);

@@ -51,7 +51,7 @@ static bool import_value_object(lr_osg_import *import, const lr_osg_object *obje
                                 lr_node *node)
 {
     const char *name = lr_osg_get_string(object, "Name"), *class_name = lr_osg_class_name(object);
-    if (starts_with(name, LR_OSG_AMENDMENT_PREFIX)) return true;
+    if (lr_osg_is_amendment(object)) return true;
     lr_osg_value value = lr_osg_get(object, "Value");
     if (!layout->numbers)
         return lr_osg_set_property(import, node, name, value.kind ? value : lr_osg_of_string(import->document, "", 0),
@@ -131,8 +131,7 @@ void lr_osg_export_properties(lr_osg_document *document, const lr_node *node, lr
         if (starts_with(property->name, DESCRIPTION))
             lr_osg_append(document, lr_osg_user_container(document, object), "Descriptions",
                           lr_osg_of_string(document, property->value, strlen(property->value)));
-        else if (!starts_with(property->name, CLASS_PREFIX) && !starts_with(property->name, LR_OSG_SYSTEM_PREFIX) &&
-                 strcmp(property->name, LR_OSG_SOLID_PROPERTY) != 0)
+        else if (!starts_with(property->name, LR_OSG_PROPERTY_PREFIX))
             lr_osg_append(document, lr_osg_user_container(document, object), "UserObjects",
                           lr_osg_of_object(export_value(document, node, property)));
     }

@@ -8,7 +8,8 @@
 #define LR_OSG_PROPERTY_PREFIX "osg:"
 #define LR_OSG_SYSTEM_PREFIX LR_OSG_PROPERTY_PREFIX "system:"
 
-// See solids.h.
+// See articulation.h and solids.h.
+#define LR_OSG_SIMULATION_PREFIX LR_OSG_PROPERTY_PREFIX "sim:"
 #define LR_OSG_SOLID_PROPERTY LR_OSG_PROPERTY_PREFIX "solid"
 
 // Turns the object's descriptions and user values into the node's properties.

@@ -208,7 +208,7 @@ const lr_osg_class lr_osg_group_classes[] = {
     LR_OSG_CLASS("osg::EllipsoidModel", LR_OSG_FIELDS(
         LR_OSG_PLAIN("RadiusEquator", "double", "6378137"),
         LR_OSG_PLAIN("RadiusPolar", "double", "6356752.3142"))),
-    LR_OSG_CLASS("osg::OccluderNode", "osg::Node osg::Group", LR_OSG_FIELDS(LR_OSG_PLAIN("Occluder", "object?"))),
+    LR_OSG_CLASS("osg::OccluderNode", "osg::Node osg::Group", .loss = "it becomes a group, and its polygon hides nothing", LR_OSG_FIELDS(LR_OSG_PLAIN("Occluder", "object?"))),
     LR_OSG_CLASS("osg::ConvexPlanarOccluder", LR_OSG_FIELDS(
         LR_OSG_USER("Occluder", "[ double3 ]"),
         LR_OSG_USER("Holes", "[ Polygon [ double3 ] ]"))),

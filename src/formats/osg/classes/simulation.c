@@ -1,48 +1,8 @@
 // osgSim's articulated transforms, switches and light points.
-#include "base/text.h"
+#include "formats/osg/articulation.h"
 #include "formats/osg/classes/classes.h"
-#include "formats/osg/properties.h"
-#include "math/matrix.h"
 
-static lr_node *make_articulation(lr_osg_import *import, lr_osg_object *object)
-{
-    // The axes in the order of multiplying: pitch turns about x, roll about y and heading about z.
-    static const char *const orders[] = {"xyz", "xzy", "zxy", "zyx", "yxz", "yzx"};
-    lr_vec3 angles = lr_osg_get_vec3(object, "CurrentHPR");
-    lr_mat4 put = lr_osg_get_mat4(object, "PutMatrix"), matrix = lr_mat4_identity();
-    lr_mat4_invert(put, &matrix);
-    matrix = lr_mat4_multiply(matrix, lr_mat4_translation(lr_osg_get_vec3(object, "CurrentTranslate")));
-    for (const char *axis = orders[LR_CLAMP(lr_osg_get_int(object, "HPRMultOrder"), 0, 5)]; *axis; axis++) {
-        double radians = *axis == 'x' ? angles.y : *axis == 'y' ? angles.z : angles.x;
-        matrix = lr_mat4_multiply(
-            matrix, lr_mat4_rotation((lr_vec3){*axis == 'x', *axis == 'y', *axis == 'z'}, lr_degrees(radians)));
-    }
-    matrix = lr_mat4_multiply(matrix, lr_mat4_scaling(lr_osg_get_vec3(object, "CurrentScale")));
-    if (lr_osg_get_bool(object, "AnimationOn"))
-        lr_reader_warn(import->reader, "osgSim::DOFTransform: it stays in its current pose");
-    lr_node *node = lr_osg_make_transform(import, object, lr_mat4_multiply(matrix, put));
-    if (node) node->flags |= LR_NODE_DYNAMIC;
-    return node;
-}
-
-// Each set becomes a property of ones and zeros, and the active one sets the switch.
-static lr_node *make_multi_switch(lr_osg_import *import, lr_osg_object *object)
-{
-    lr_osg_value sets = lr_osg_get(object, "Values");
-    lr_node *node = lr_osg_make_switch(import, object,
-                                       lr_osg_item(sets, (size_t)lr_osg_get_integer(object, "ActiveSwitchSet")), false);
-    for (size_t i = 0; node && i < sets.count && !import->failed; i++) {
-        lr_osg_value set = lr_osg_item(sets, i);
-        char name[64], *digits = lr_osg_allocate(import->document, set.count + 1, 1);
-        if (!digits) break;
-        for (size_t k = 0; k < set.count; k++) digits[k] = lr_osg_integer(set, k) ? '1' : '0';
-        digits[set.count] = 0;
-        lr_print(name, sizeof name, LR_OSG_PROPERTY_PREFIX "switch_set:%zu", i);
-        lr_osg_set_property(import, node, name,
-                            (lr_osg_value){.kind = LR_OSG_STRING, .count = set.count, .string = digits}, false);
-    }
-    return node;
-}
+#include <math.h>
 
 enum { POSITION, COLOR, ON, BLENDED, INTENSITY, RADIUS, SECTOR, BLINKS };
 
@@ -114,7 +74,7 @@ static lr_node *make_light_points(lr_osg_import *import, lr_osg_object *object)
 
 // clang-format off
 const lr_osg_class lr_osg_simulation_classes[] = {
-    LR_OSG_CLASS("osgSim::DOFTransform", "osg::Node osg::Group osg::Transform", .make_node = make_articulation, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::DOFTransform", "osg::Node osg::Group osg::Transform", .make_node = lr_osg_make_articulation, LR_OSG_FIELDS(
         LR_OSG_PLAIN("MinHPR", "float3"),
         LR_OSG_PLAIN("MaxHPR", "float3"),
         LR_OSG_PLAIN("CurrentHPR", "float3"),
@@ -131,14 +91,14 @@ const lr_osg_class lr_osg_simulation_classes[] = {
         LR_OSG_USER("LimitationFlags", "uint"),
         LR_OSG_PLAIN("AnimationOn", "bool"),
         LR_OSG_PLAIN("HPRMultOrder", "enum", .names = "PRH PHR HPR HRP RPH RHP"))),
-    LR_OSG_CLASS("osgSim::MultiSwitch", "osg::Node osg::Group", .make_node = make_multi_switch, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::MultiSwitch", "osg::Node osg::Group", .make_node = lr_osg_make_multi_switch, LR_OSG_FIELDS(
         LR_OSG_PLAIN("NewChildDefaultValue", "bool", "1"),
         LR_OSG_PLAIN("ActiveSwitchSet", "uint"),
         LR_OSG_USER("Values", "[ SwitchSet [ bool ] ]"),
         LR_OSG_USER("ValueNames", "[ word ]", .since = 200))),
     LR_OSG_CLASS("osgSim::Impostor", "osg::Node osg::Group osg::LOD", LR_OSG_FIELDS(
         LR_OSG_PLAIN("ImpostorThreshold", "float", "-1"))),
-    LR_OSG_CLASS("osgSim::VisibilityGroup", "osg::Node osg::Group", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::VisibilityGroup", "osg::Node osg::Group", .loss = "its children show from everywhere", LR_OSG_FIELDS(
         LR_OSG_PLAIN("VisibilityVolume", "object?"),
         LR_OSG_PLAIN("VolumeIntersectionMask", "uint", "4294967295"),
         LR_OSG_PLAIN("SegmentLength", "float"))),

@@ -89,6 +89,7 @@ static bool import_bin(const lr_osg_object *object, lr_state *state)
 static bool import_amendment(lr_osg_import *import, const lr_osg_object *user_value, lr_state *state)
 {
     lr_osg_true_setting truth = {0};
+    if (!lr_osg_is_amendment(user_value)) lr_reader_warn(import->reader, "the user data of state sets is not kept");
     if (lr_osg_parse_amendment(import, user_value, &lr_osg_emboss_amendment, &truth))
         return lr_state_put(state, LR_SETTING_EMBOSS, truth.index, priority_of(truth.priority), &truth.emboss);
     if (lr_osg_parse_amendment(import, user_value, &lr_osg_distance_field_amendment, &truth))
@@ -106,6 +107,7 @@ static bool fill_state(lr_osg_import *import, lr_osg_object *object, lr_osg_stat
     bool changes = has_callbacks(object) || lr_osg_get_integer(object, "DataVariance") == LR_OSG_DYNAMIC;
     lr_osg_value modes = lr_osg_get(object, "TextureModeList"), attributes = lr_osg_get(object, "TextureAttributeList");
     lr_osg_value amendments = lr_osg_user_values(object);
+    size_t deferred = import->deferred.count;
     lr_osg_check(import, object, import_modes(import, lr_osg_get(object, "ModeList"), target));
     import_attributes(import, lr_osg_get(object, "AttributeList"), target, &changes);
     for (lr_osg_state_target unit = target;
@@ -120,7 +122,7 @@ static bool fill_state(lr_osg_import *import, lr_osg_object *object, lr_osg_stat
         lr_osg_check(import, object,
                      import_amendment(import, lr_osg_object_of(lr_osg_item(amendments, i)), target.state));
     lr_osg_apply_callbacks(import, object, &target);
-    return changes;
+    return changes || import->deferred.count > deferred;
 }
 
 // Takes over the reference, and gives an earlier state that is equal if there is one.

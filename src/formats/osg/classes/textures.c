@@ -56,6 +56,21 @@ static lr_texture_kind kind_of(const lr_osg_object *object)
     return lr_osg_is(object, "osg::TextureCubeMap") ? LR_TEXTURE_CUBE : LR_TEXTURE_RECTANGLE;
 }
 
+static bool apply_texture(lr_osg_import *import, lr_osg_object *object, void *target);
+
+static bool apply_if_drawn_into(lr_osg_import *import, lr_osg_object *object, void *target)
+{
+    return !object->made || apply_texture(import, object, target);
+}
+
+// A texture with neither an image nor a size may yet get both from a camera.
+static bool look_again_later(lr_osg_import *import, lr_osg_object *object, const lr_osg_state_target *target)
+{
+    lr_osg_state_target *kept = lr_osg_allocate(import->document, 1, sizeof *kept);
+    if (kept) *kept = *target;
+    return kept && lr_osg_defer(import, apply_if_drawn_into, object, kept);
+}
+
 static bool apply_texture(lr_osg_import *import, lr_osg_object *object, void *target)
 {
     lr_texture texture = lr_default_texture(NULL);
@@ -72,8 +87,13 @@ static bool apply_texture(lr_osg_import *import, lr_osg_object *object, void *ta
     texture.depth_compare = (lr_compare)lr_osg_get_int(object, "ShadowCompareFunc");
     texture.stays_bound = true;
     texture.compressed = lr_osg_get_integer(object, "InternalFormatMode") >= LR_OSG_FORMAT_COMPRESSED;
+    const char *swizzle = lr_osg_get_string(object, "Swizzle");
+    if ((*swizzle && strcmp(swizzle, "RGBA") != 0) ||
+        lr_osg_get_number(object, "MaxLOD") >= lr_osg_get_number(object, "MinLOD"))
+        lr_reader_warn(import->reader, "a texture's swizzle and its range of levels are ignored");
     lr_osg_read_amendment(import, object, &lr_osg_texture_amendment, &texture);
     find_images(import, object, &texture);
+    if (!texture.images[0] && !object->made && !look_again_later(import, object, target)) return false;
     return !import->failed && put_on_unit(target, LR_SETTING_TEXTURE, &texture);
 }
 

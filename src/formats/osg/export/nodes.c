@@ -1,4 +1,5 @@
 // The walk from a scene's root to a document, and what every node has.
+#include "formats/osg/articulation.h"
 #include "formats/osg/export/fields.h"
 #include "formats/osg/properties.h"
 #include "math/bounds.h"
@@ -10,6 +11,7 @@ static const lr_osg_exporter *const exporters[] = {
     &lr_osg_text_exporter,
     &lr_osg_particle_exporter,
     &lr_osg_animation_exporter,
+    &lr_osg_articulation_exporter,
     NULL,
 };
 // clang-format on
