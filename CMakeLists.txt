@@ -2,8 +2,10 @@ cmake_minimum_required(VERSION 3.21)
 project(larch VERSION 0.1.0 LANGUAGES C DESCRIPTION "A scene graph that opens, draws and converts OpenSceneGraph's files")
 
 option(LARCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(LARCH_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
-option(LARCH_WARNINGS_AS_ERRORS "Stop at a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+option(LARCH_EXAMPLES "Build the examples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LARCH_INSTALL "Build the command and both libraries, with the rules that install them" ${PROJECT_IS_TOP_LEVEL})
+option(LARCH_PYTHON "Build the Python package, into python/larch" OFF)
+option(LARCH_WARNINGS_AS_ERRORS "Stop at a compiler warning" ${LARCH_TESTS})
 option(LARCH_COVERAGE "Count the lines that run, for gcov" OFF)
 set(LARCH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
@@ -11,14 +13,18 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug, RelWithDebInfo or MinSizeRel" FORCE)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/library.cmake)
+include(cmake/command.cmake)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-if(cli_sources)
-  add_executable(larch_cli ${cli_sources})
-  set_target_properties(larch_cli PROPERTIES OUTPUT_NAME larch)
-  target_link_libraries(larch_cli PRIVATE larch::larch)
+if(LARCH_INSTALL)
+  include(cmake/install.cmake)
+  include(cmake/debian.cmake)
+endif()
+
+if(LARCH_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(LARCH_EXAMPLES)

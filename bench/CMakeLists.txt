@@ -12,3 +12,8 @@ foreach(source ${generators})
   set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(bench_${name} PRIVATE larch::larch m)
 endforeach()
+
+# What python_calls.py holds Python against.
+add_executable(bench_c_calls c_calls.c)
+set_target_properties(bench_c_calls PROPERTIES OUTPUT_NAME c_calls)
+target_link_libraries(bench_c_calls PRIVATE larch::larch)

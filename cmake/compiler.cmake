@@ -5,6 +5,12 @@ add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -fno-math-errno
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 
+# A parent project that names no level of optimization would otherwise get a renderer that crawls.
+get_directory_property(inherited_options COMPILE_OPTIONS)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT "${CMAKE_C_FLAGS};${inherited_options}" MATCHES "-O")
+  add_compile_options(-O3 -DNDEBUG)
+endif()
+
 if(LARCH_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

@@ -1,10 +1,10 @@
 # The library. Its objects are compiled once, in a form that suits both a static and a shared library.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(LARCH_PACKAGES REQUIRED IMPORTED_TARGET
-                  epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
+set(larch_packages epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
+pkg_check_modules(LARCH_PACKAGES REQUIRED IMPORTED_TARGET ${larch_packages})
 # These are opened when they are first needed, so only their headers are used here.
-pkg_check_modules(LARCH_OPENED_PACKAGES REQUIRED glfw3 x11 xrandr fontconfig assimp)
+pkg_check_modules(LARCH_OPENED_PACKAGES REQUIRED glfw3 x11 xrandr fontconfig assimp proj)
 set(larch_dependencies PkgConfig::LARCH_PACKAGES meshoptimizer Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Compiles sources as the object library `name`, and adds the result to larch_objects.
@@ -22,18 +22,30 @@ endfunction()
 file(GLOB_RECURSE larch_sources CONFIGURE_DEPENDS src/*.c)
 
 # Takes the CPU back end's kernels out of larch_sources, and compiles them once for each instruction set.
-file(GLOB kernel_rules CONFIGURE_DEPENDS cmake/kernels.cmake)
-if(kernel_rules)
-  include(${kernel_rules})
-endif()
+include(cmake/kernels.cmake)
 
 larch_add_objects(larch_core ${larch_sources})
 
-add_library(larch_static STATIC ${larch_objects})
-add_library(larch::larch ALIAS larch_static)
-set_target_properties(larch_static PROPERTIES OUTPUT_NAME larch)
-target_include_directories(larch_static PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(larch_static PRIVATE ${larch_dependencies})
+foreach(kind static shared)
+  string(TOUPPER ${kind} type)
+  add_library(larch_${kind} ${type} EXCLUDE_FROM_ALL ${larch_objects})
+  add_library(larch::${kind} ALIAS larch_${kind})
+  set_target_properties(larch_${kind} PROPERTIES OUTPUT_NAME larch EXPORT_NAME ${kind} LINKER_LANGUAGE C)
+  target_include_directories(larch_${kind} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(larch_${kind} PRIVATE ${larch_dependencies})
+endforeach()
+
+# Before 1.0, each minor version may change the binary interface.
+set_target_properties(larch_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                                              SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_options(larch_shared PRIVATE LINKER:--as-needed)
+
+# The tests call functions that the shared library hides.
+if(BUILD_SHARED_LIBS AND NOT LARCH_TESTS)
+  add_library(larch::larch ALIAS larch_shared)
+else()
+  add_library(larch::larch ALIAS larch_static)
+endif()
 
 if(LARCH_SANITIZE MATCHES "address")
   add_library(larch_known_leaks OBJECT cmake/leaks.c)

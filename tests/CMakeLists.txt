@@ -34,3 +34,16 @@ endforeach()
 
 add_test(NAME project/layers
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/project/layers.cmake)
+
+# The tests that use larch from outside are written for pytest.
+if(LARCH_PYTHON AND LARCH_INSTALL)
+  find_package(Python3 REQUIRED)
+  foreach(test python:python/tests docs:tests/docs install:tests/install/test_installed.py)
+    string(REPLACE ":" ";" test ${test})
+    list(POP_FRONT test name)
+    add_test(NAME outside/${name} COMMAND Python3::Interpreter -B -m pytest ${test}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(outside/${name} PROPERTIES TIMEOUT 600 COST 100
+                         ENVIRONMENT "LARCH_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+  endforeach()
+endif()

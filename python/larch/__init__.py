@@ -1,0 +1,20 @@
+"""A scene graph that opens, draws and converts OpenSceneGraph's files, with or without a GPU.
+
+    larch.load("cow.osg").render().save("cow.png")
+"""
+from ._drawing import Hits, Picker, Renderer, Viewer
+from ._errors import (ArgumentError, CancelledError, DamagedError, DeviceError, Error, FileError, LarchWarning,
+                      LimitError, OutOfMemoryError, UnsupportedError)
+from ._generated import *  # noqa: F403
+from ._generated import version
+from ._graph import Node, Visit, height_field, loads
+from ._images import Image
+from ._library import context, ffi, lib, set_threads
+from ._meshes import Mesh, Primitives
+from ._motion import Animation, AnimationPath
+from ._nodes import (AutoTransform, Background, Billboard, Camera, Clip, Emitter, Group, LightNode, Lod, MeshNode,
+                     Particles, Projector, Proxy, Sequence, Switch, Text, Transform)
+from ._objects import Object
+from ._states import Font, Shader, State
+
+__version__ = version()

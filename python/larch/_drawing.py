@@ -1,0 +1,93 @@
+"""Renderers, windows and picking."""
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy
+from numpy.typing import ArrayLike, NDArray
+
+from ._arrays import packed, pointer_to
+from ._calls import OUTPUT, perform, query
+from ._errors import exception_of, last_refusal
+from ._generated import Hit, PickerBase, RendererBase, ViewerBase
+from ._graph import Node, listed
+from ._library import context, ffi, lib
+from ._values import Desc, Numbers, stands_for
+
+_HIT = ffi.typeof("lr_hit")
+_HIT_FORMATS = {"node": "uintp", "point": "3f8", "normal": "3f8", "texcoord": "2f8", "fraction": "f8",
+                "triangle": "u4", "id": "u4"}
+_HIT_DTYPE = numpy.dtype({"names": [*_HIT_FORMATS], "formats": [*_HIT_FORMATS.values()], "itemsize": ffi.sizeof(_HIT),
+                          "offsets": [ffi.offsetof(_HIT, name) for name in _HIT_FORMATS]})
+
+
+class Hits(NamedTuple):
+    """Arrays with a row for each segment, as the fields of `Hit`. The row of a miss is zeros."""
+    hit: NDArray[numpy.bool_]
+    point: NDArray[numpy.float64]
+    normal: NDArray[numpy.float64]
+    texcoord: NDArray[numpy.float64]
+    fraction: NDArray[numpy.float64]
+    triangle: NDArray[numpy.uint32]
+    id: NDArray[numpy.uint32]
+
+
+@stands_for("lr_picker *")
+class Picker(PickerBase):
+    """Finds the nearest triangle along segments, and follows its scene's edits."""
+
+    def pick(self, start: Numbers, end: Numbers) -> Hit | None:
+        """None for a miss."""
+        segment = packed([start, end], float, (2, 3), "the two points")  # type: ignore[arg-type]
+        hit = perform(lib.lr_pick_segments, self, pointer_to(segment, "lr_segment"), 1, OUTPUT)
+        return hit if hit.node else None
+
+    def pick_many(self, segments: ArrayLike) -> Hits:
+        """Picks an array of the shape (n, 2, 3), on all threads."""
+        array = packed(segments, float, (-1, 2, 3), "segments")
+        hits = numpy.zeros(len(array), _HIT_DTYPE)
+        perform(lib.lr_pick_segments, self, pointer_to(array, "lr_segment"), len(array),
+                pointer_to(hits.view("u1"), "lr_hit"))
+        return Hits(hits["node"] != 0, *(hits[name] for name in Hits._fields[1:]))
+
+    def path(self, id: int) -> list[Node]:
+        """The nodes from the root to that of a hit's id."""
+        hit = ffi.new("lr_hit *", {"id": id})
+        return listed(lib.lr_hit_path, "lr_node *", self, hit)
+
+
+@stands_for("lr_renderer *")
+class Renderer(RendererBase):
+    """Draws many pictures of a scene, and follows its edits. The options that it is made with are each frame's own."""
+    _first_desc = Desc(lib.lr_default_render_desc(), {})
+
+    def pick(self, x: float, y: float) -> Hit | None:
+        """The nearest triangle under a point of the latest frame, in pixels from the lower left. None for a miss."""
+        # Only the latest refusal tells a failure from a miss, so start from a known one.
+        lib.lr_image_create(context(), 0, 0, 0, ffi.NULL)
+        before = last_refusal()
+        hit = query(lib.lr_renderer_pick, self, x, y, OUTPUT)
+        after = last_refusal()
+        if ffi.string(after.message) != ffi.string(before.message) and not hit:
+            raise exception_of(after)
+        return hit
+
+    def path(self, id: int) -> list[Node]:
+        """The nodes from the root to that of an id, from a hit or a picture of ids."""
+        return listed(lib.lr_renderer_path, "lr_node *", self, id)
+
+
+@stands_for("lr_viewer *")
+class Viewer(ViewerBase):
+    """A window that shows a scene. It belongs to the main thread."""
+
+    def run(self) -> None:
+        """Handles events and draws, until the window is closed."""
+        while self.is_open:
+            self.step(0.1)  # Python sees Ctrl-C only between steps.
+
+    def _desc(self) -> Any:
+        return lib.lr_viewer_settings(self.pointer)
+
+    def _set_desc(self, desc: Desc) -> None:
+        self._desc()[0] = desc.pointer[0]

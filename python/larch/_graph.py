@@ -1,0 +1,141 @@
+"""What all nodes share: children, walking, and callbacks."""
+from __future__ import annotations
+
+from collections import abc
+from typing import Any, Callable, NamedTuple
+
+import numpy
+from numpy.typing import ArrayLike
+
+from ._arrays import packed, pointer_to
+from ._calls import create, perform, query
+from ._generated import NodeBase
+from ._library import ffi, lib
+from ._motion import Animation
+from ._objects import Object
+from ._values import Desc, FilePath, Matrix, Numbers, from_c, raised, stands_for, to_c
+
+# The library does not tell when a node ends, so a callback is held until it is replaced or removed.
+_updates: dict[int, Callable[[Any, float], object]] = {}
+_relay_update = to_c(lambda node, time: _updates[node._address](node, time), ffi.typeof("lr_update_fn"), [])
+
+
+class Visit(NamedTuple):
+    """One arrival at a node."""
+    node: Node
+    path: tuple[Node, ...]  # From the root to the node.
+    world: Matrix  # From the space of the node's children, or of its mesh, at time 0.
+
+
+def listed(function: Any, item: str, *arguments: Any) -> list[Any]:
+    """The objects of a function that fills an array if it is large enough, and returns their number."""
+    array = ffi.new(f"{item}[]", query(function, *arguments, ffi.NULL, 0))
+    query(function, *arguments, array, len(array))
+    return list(from_c(array, ffi.typeof(array)))
+
+
+@stands_for("lr_node *")
+class Node(NodeBase):
+    """A part of a scene. Every node but a mesh node can have children, and any node can have many parents."""
+    _kinds: dict[int, type[Node]] = {}
+    _special_kinds: dict[Any, type[Node]] = {}
+
+    def __init_subclass__(cls, kind: int | None = None, desc_of: Any = None) -> None:
+        """A class stands for the nodes of a kind, or for those of which a function gives a desc."""
+        if kind is not None:
+            Node._kinds[kind] = cls
+        if desc_of:
+            Node._special_kinds[desc_of] = cls
+
+    @classmethod
+    def _class_for(cls, pointer: Any) -> type[Object]:
+        for desc_of, special in Node._special_kinds.items():
+            if desc_of(pointer):
+                return special
+        return Node._kinds.get(lib.lr_node_kind_of(pointer), Node)
+
+    def _desc(self) -> Any:
+        return lib.lr_node_desc(self.pointer, self.kind)
+
+    def _set_desc(self, desc: Desc) -> None:
+        perform(lib.lr_node_set_desc, self, self.kind, desc)
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return tuple(query(lib.lr_child, self, index) for index in range(lib.lr_child_count(self.pointer)))
+
+    def add_children(self, children: abc.Iterable[Node]) -> None:
+        for child in children:
+            self.add_child(child)
+
+    @property
+    def properties(self) -> dict[str, str]:
+        """A copy of the named texts that files keep. `set_property` changes one."""
+        found: dict[str, str] = {}
+        while (name := self.property_name(len(found))) is not None:
+            found[name] = self.get_property(name) or ""
+        return found
+
+    @property
+    def animations(self) -> list[Animation]:
+        """All that are under this node."""
+        return listed(lib.lr_list_animations, "lr_animation *", self)
+
+    def _visit(self, function: Any, read: Callable[[Any], Any]) -> list[Any]:
+        found = []
+
+        def arrive(visit: Any, user: Any) -> int:
+            found.append(read(visit))
+            return lib.LR_CONTINUE
+
+        def fail(kind: object, exception: BaseException, traceback: object) -> None:
+            raised.exceptions.append(exception)
+
+        perform(function, self, ffi.callback("lr_visitor_fn", arrive, lib.LR_STOP, fail), ffi.NULL)
+        return found
+
+    def nodes(self) -> list[Node]:
+        """This node and all under it, each once, parents first."""
+        return self._visit(lib.lr_visit_nodes, lambda visit: _node(visit.node))
+
+    def walk(self) -> list[Visit]:
+        """The same, but once for each path to a node, with that path and its transform."""
+        return self._visit(lib.lr_visit_paths, lambda visit: Visit(
+            _node(visit.node), tuple(map(_node, visit.path[0:visit.depth + 1])),
+            from_c(visit.world, ffi.typeof("lr_mat4"))))
+
+    def on_update(self, update: Callable[[Any, float], object] | None) -> None:
+        """Calls `update(node, seconds)` before each frame. None removes it, and lets go of the function."""
+        perform(lib.lr_node_on_update, self, ffi.NULL if update is None else _relay_update, ffi.NULL)
+        if update is None:
+            _updates.pop(self._address, None)
+        else:
+            _updates[self._address] = update
+
+    def view(self, **options: Any) -> None:
+        """Shows the scene in a window until that is closed. The options are those of `Viewer`."""
+        from ._drawing import Viewer
+        with Viewer(self, **options) as viewer:
+            viewer.run()
+
+    def _summary(self) -> str:
+        return repr(self.name) if self.name else ""
+
+
+def _node(pointer: Any) -> Node:
+    return from_c(pointer, ffi.typeof("lr_node *"))
+
+
+def loads(data: bytes, name: FilePath, *, search_path: str | None = None, root: FilePath | None = None,
+          unpacked_limit: int | None = None) -> Node:
+    """As `load`, from a file's bytes. `name` gives the suffix, and the folder in which named files are looked for."""
+    buffer = ffi.from_buffer(data)
+    desc = Desc(lib.lr_default_load_desc(), {"search_path": search_path, "root": root,
+                                             "unpacked_limit": unpacked_limit})
+    return create(lib.lr_load_memory, buffer, len(buffer), name, desc)
+
+
+def height_field(heights: ArrayLike, size: Numbers) -> Node:
+    """A mesh node of this size in x and y, from rows of heights that start at the least y."""
+    array = packed(heights, numpy.float32, (-1, -1), "heights")
+    return create(lib.lr_height_field_create, pointer_to(array, "float"), array.shape[1], array.shape[0], size)

@@ -1,0 +1,119 @@
+"""Pictures, picking, animation and windows."""
+import os
+import subprocess
+import sys
+
+import numpy
+import pytest
+
+import larch
+
+ABOVE = {"eye": (0, 0, 10), "center": (0, 0, 0), "up": (0, 1, 0), "width": 64, "height": 48}
+
+
+def unlit(node, color):
+    node.mesh.set_color(color)
+    node.state.disable("lighting")
+    return node
+
+
+@pytest.mark.parametrize("backend", ["cpu", "gl"])
+def test_a_renderer_keeps_its_options_and_follows_edits(backend):
+    square = larch.Transform(unlit(larch.quad(1, 1), (1, 0, 0)))
+    with larch.Renderer(square, backend=backend, background=(0, 0, 1), **ABOVE) as renderer:
+        assert renderer.picture().pixels[24, 32].tolist() == [255, 0, 0]
+        assert renderer.picture(picture="depth").pixels[24, 32] == pytest.approx(10, 1e-3)
+        square.position = (0, 2, 0)
+        pixels = renderer.picture().pixels
+        assert pixels[24, 32].tolist() == [0, 0, 255] and pixels[6, 32].tolist() == [255, 0, 0]
+        assert renderer.statistics.backend == larch.BackendKind[backend.upper()]
+    with pytest.raises(ValueError, match="closed"):
+        renderer.picture()
+
+
+def test_a_shader_takes_uniforms():
+    square = larch.quad(1, 1)
+    square.state.set_shader(larch.Shader(sources=[
+        larch.ShaderSource("vertex", "void main() { gl_Position = ftransform(); }"),
+        larch.ShaderSource("fragment", "uniform mat2 m; uniform vec2 v; "
+                                       "void main() { gl_FragColor = vec4(m * v, 0, 1); }")]))
+    square.state.set_uniform("m", [[0.0, 1.0], [0.0, 0.0]])
+    square.state.set_uniform("v", (0.0, 1.0))
+    assert square.render(**ABOVE).pixels[24, 32].tolist() == [255, 0, 0]
+
+
+def test_picking_pixels():
+    square = larch.quad(1, 1)
+    root = larch.Group(square)
+    renderer = larch.Renderer(root, **ABOVE)
+    for _ in range(2):
+        with pytest.raises(larch.ArgumentError, match="no frame"):
+            renderer.pick(32, 24)
+    ids = renderer.picture(picture="ids").pixels
+    assert renderer.pick(32, 24).node == square and renderer.pick(1, 1) is None
+    assert renderer.path(ids[24, 32]) == [root, square]
+
+
+def test_picking_segments():
+    cube = larch.box()
+    root = larch.Group(cube)
+    picker = larch.Picker(root)
+    hit = picker.pick((0, 0.1, 5), (0, 0.1, -5))
+    assert hit.node == cube and hit.point == pytest.approx((0, 0.1, 0.5)) and picker.path(hit.id) == [root, cube]
+    assert picker.pick((3, 0, 5), (3, 0, -5)) is None
+    hits = picker.pick_many([[(x, 0.1, 5), (x, 0.1, -5)] for x in (0, 3, 0.25)])
+    assert hits.hit.tolist() == [True, False, True] and hits.point[2] == pytest.approx((0.25, 0.1, 0.5))
+    assert len(picker.pick_many(numpy.zeros((0, 2, 3))).hit) == 0
+
+
+def test_paths():
+    path = larch.AnimationPath([(0, larch.Pose()), (2, larch.Pose(position=(4, 0, 0)))], "once")
+    node = larch.Transform()
+    node.follow(path)
+    assert node.matrix(1)[0, 3] == 2 and path.period == 2 and path.keys[1].pose.position.x == 4
+
+
+def test_clips_morphs_and_skins():
+    square, joint = larch.quad(2, 2), larch.Transform()
+    root = larch.Group(square, joint)
+    square.mesh.set_array("joints", numpy.zeros((4, 4), "u2"))
+    square.mesh.set_array("weights", [(1, 0, 0, 0)] * 4)
+    square.add_morph("up", [(0, 0, 2)] * 4)
+    square.set_skin(root, [joint], [numpy.eye(4)])
+    clip = root.add_animation("go")
+    clip.add_channel(joint, "position", [0, 2], [(0, 0, 0), (10, 0, 0)])
+    clip.add_channel(square, "morphs", [0, 2], [[0], [1]])
+    with pytest.raises(ValueError, match="shape"):
+        clip.add_channel(joint, "rotation", [0, 2], [(0, 0, 0)] * 2)
+    assert root.animations == [clip] and clip.duration == 2
+    root.play("go")
+    root.animate(1)
+    assert root.measure().box.max == pytest.approx((6, 1, 1))
+
+
+def test_callbacks_edit_and_raise():
+    node = larch.Transform(larch.sphere())
+    node.on_update(lambda node, time: node.set_position((time, 0, 0)))
+    node.render(time=3, **ABOVE)
+    assert node.position.x == 3
+    node.on_update(lambda node, time: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        node.render(**ABOVE)
+    node.on_update(lambda node, time: node.on_update(None))
+    node.render(**ABOVE)
+
+
+def test_a_window_tells_its_events():
+    program = """if True:
+        import larch
+        keys = []
+        with larch.Viewer(larch.sphere(), width=64, height=48, on_event=lambda _, event: keys.append(event.key)) as it:
+            it.configure(fov=50)
+            it.step(0)
+            assert it.desc.viewpoint.fov == 50 and it.renderer.statistics.frames > 0
+            it.send(larch.Event("key", larch.Key.ESCAPE))
+            it.run()
+        assert larch.Key.ESCAPE in keys
+    """
+    environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
+    subprocess.run(["xvfb-run", "-a", sys.executable, "-c", program], env=environment, check=True, timeout=120)

@@ -1,0 +1,47 @@
+"""Loading, converting, errors and warnings."""
+import os
+from pathlib import Path
+
+import pytest
+
+import larch
+
+
+@pytest.mark.parametrize("suffix", ["osgb", "osgt", "glb"])
+def test_converting(suffix):
+    larch.box().save("box.osgb")
+    larch.load("box.osgb").save(Path(f"out.{suffix}"), compress=True)
+    assert larch.load(Path(f"out.{suffix}")).measure().triangles == 12
+    assert larch.loads(Path(f"out.{suffix}").read_bytes(), f"a.{suffix}").measure().triangles == 12
+
+
+def test_one_line_makes_a_picture():
+    name = os.fsdecode(b"b\xe4r.osgb")
+    larch.sphere().save(name)
+    larch.load(name).render().save("ball.png")
+    assert larch.Image.load("ball.png").pixels.shape == (600, 800, 3)
+
+
+def test_errors_name_the_file():
+    with pytest.raises(OSError, match="none.osg") as caught:
+        larch.load("none.osg")
+    assert isinstance(caught.value, larch.FileError) and caught.value.file == "none.osg"
+    with pytest.raises(larch.DamagedError) as caught:
+        larch.loads(b"Group {\n  Geode {\n", "cut.osg")
+    assert caught.value.place.startswith("line")
+
+
+def test_warnings_point_at_the_caller():
+    with pytest.warns(larch.LarchWarning, match="Strange") as caught:
+        larch.loads(b"Group {\n  Strange {\n  }\n}\n", "a.osg")
+    assert caught[0].filename == __file__
+
+
+def test_progress_goes_on_cancels_or_raises():
+    steps = []
+    larch.box().save("box.osgb", on_progress=lambda done, total: steps.append(done <= total))
+    assert steps and all(steps)
+    with pytest.raises(larch.CancelledError):
+        larch.load("box.osgb", on_progress=lambda done, total: False)
+    with pytest.raises(ZeroDivisionError):
+        larch.load("box.osgb", on_progress=lambda done, total: 1 / 0)

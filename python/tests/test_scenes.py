@@ -1,0 +1,106 @@
+"""Building, editing and walking scenes."""
+import inspect
+import pickle
+
+import numpy
+import pytest
+
+import larch
+
+
+def test_nodes_come_back_as_their_own_classes():
+    sparks = larch.Particles()
+    nodes = [larch.Group(), larch.Transform(), larch.Switch(), larch.Lod(), larch.Sequence(), larch.Billboard(),
+             larch.AutoTransform(), larch.Proxy(file="a.osg", loading="never"), larch.LightNode(), larch.Projector(),
+             larch.Clip(), larch.Background((0, 0, 0)), larch.Camera(), larch.MeshNode(larch.Mesh()),
+             larch.Text(larch.Font(), "a"), sparks, larch.Emitter(sparks)]
+    children = larch.Group(*nodes).children
+    assert list(children) == nodes and len(set(children)) == len(nodes)
+    assert [type(child) for child in children] == [type(node) for node in nodes]
+
+
+def test_editing_and_walking():
+    ball = larch.sphere()
+    ball.name = "kugel ø"
+    root = larch.Group(larch.Transform(ball, position=(1, 2, 3)), ball, name="root")
+    assert root.find("kugel ø") == ball and root.find("other") is None
+    assert [node.name for node in root.nodes()] == ["root", "", "kugel ø"]
+    visits = [visit for visit in root.walk() if visit.node == ball]
+    assert [len(visit.path) for visit in visits] == [3, 2]
+    assert visits[0].world[:3, 3].tolist() == [1, 2, 3]
+    assert root.measure().instances == 2
+    root.remove_child(ball)
+    assert root.measure().instances == 1
+    assert repr(root) == "<larch.Group 'root'>"
+
+
+def test_properties():
+    node = larch.Group()
+    node.set_property("a", "1")
+    node.set_property("b", "")
+    assert node.properties == {"a": "1", "b": ""}
+    node.set_property("a", None)
+    assert node.get_property("a") is None
+
+
+def test_matrices_are_rows_by_columns():
+    matrix = larch.translation((1, 2, 3)) @ larch.rotation((0, 0, 1), 90)
+    assert matrix @ (1, 0, 0, 1) == pytest.approx((1, 3, 3, 1))
+    node = larch.Group().place(matrix)
+    assert node.position == (1, 2, 3)
+    node.position = numpy.array([4, 5, 6], "f4")
+    assert node.matrix()[:3, 3].tolist() == [4, 5, 6]
+
+
+def test_configuring_keeps_the_other_options():
+    lamp = larch.LightNode(number=2, diffuse=(1, 0, 0), scope="children")
+    lamp.configure(position=(1, 2, 3, 1))
+    assert (lamp.desc.number, lamp.desc.scope) == (2, larch.Scope.CHILDREN)
+    assert lamp.desc.light == larch.Light(diffuse=(1, 0, 0, 1), position=(1, 2, 3, 1))
+    proxy = larch.Proxy(file="tile.osgb")
+    proxy.configure(loading="never")
+    assert proxy.desc.file == "tile.osgb"
+    emitter = larch.Emitter(larch.Particles(), sources=[larch.Source("box", b=(1, 1, 1))], life=3)
+    emitter.configure(rate=(5, 6))
+    assert (emitter.desc.sources[0].b, emitter.desc.particle.life, emitter.desc.rate.max) == ((1, 1, 1), 3, 6)
+
+
+def test_states():
+    state = larch.State()
+    assert state.get("material") is None
+    state.set_material(shininess=12)
+    assert state.get("material").back.shininess == 12
+    state.disable("fog")
+    assert state.get(larch.Mode.FOG) is False and state.get("fog") is None
+    state.set("line_width", 3)
+    assert state.get("line_width") == 3
+    image = larch.Image(numpy.zeros((2, 2), "u1"))
+    state.set_texture(1, image, wrap_s="mirror")
+    texture = state.get("texture", 1)
+    assert (texture.images[0], texture.wrap_s) == (image, larch.Wrap.MIRROR)
+    state.set("texture", texture, 2)
+    assert state.get("texture", 2) == texture
+
+
+@pytest.mark.parametrize("call, error, text", [
+    (lambda: larch.Transform(position=(1, 2)), ValueError, "position: a Vec3 has 3 parts"),
+    (lambda: larch.Transform(position="abc"), TypeError, "position"),
+    (lambda: larch.Lod(measure="far"), ValueError, "not one of distance, pixels"),
+    (lambda: larch.Group().add_child(None), TypeError, "a Node is needed"),
+    (lambda: larch.Group().add_child(larch.State()), TypeError, "a Node is needed"),
+    (lambda: larch.Group(name="a\0b"), ValueError, "null"),
+    (lambda: larch.Group().place(numpy.eye(3)), ValueError, "4x4"),
+    (lambda: larch.Clip(planes=[(0, 0, 1, 0)] * 9), ValueError, "at most 8"),
+    (lambda: larch.sphere().add_child(larch.Group()), larch.ArgumentError, "mesh"),
+    (lambda: setattr(larch.Material(), "difuse", 1), AttributeError, "difuse"),
+    (lambda: pickle.dumps(larch.Group()), TypeError, "pickled"),
+    (lambda: (larch.Group(), larch.set_threads(1)), RuntimeError, "before"),
+])
+def test_wrong_calls(call, error, text):
+    with pytest.raises(error, match=text):
+        call()
+
+
+def test_help_has_the_headers_comments():
+    assert "cycle" in larch.Node.add_child.__doc__
+    assert "eye" in inspect.signature(larch.Node.render).parameters
