@@ -107,7 +107,7 @@ class Types:
             if field.name in lists:
                 element = Variable(field.name, re.sub(r"^const (\w+) \*$|const \*$", r"\1", field.type))
             try:
-                has, takes = self.returned(element.type), self.given(element)
+                has, takes = self.returned(self.pointed(element.type)), self.given(element)
             except Unsupported:
                 continue
             if element.type.endswith("*") or element.type in self.headers.callbacks:

@@ -45,3 +45,11 @@ def test_progress_goes_on_cancels_or_raises():
         larch.load("box.osgb", on_progress=lambda done, total: False)
     with pytest.raises(ZeroDivisionError):
         larch.load("box.osgb", on_progress=lambda done, total: 1 / 0)
+
+
+def test_tiles_become_3d_tiles():
+    Path("city/Data/Tile_1").mkdir(parents=True)
+    larch.box().save("city/Data/Tile_1/Tile_1.osgb")
+    report = larch.convert_tiles("city", "tileset.json", srs="EPSG:32633", origin=(500000, 4000000, 0))
+    assert report.converted == larch.describe_tile_folder("city").files == 1
+    assert larch.load("tileset.json").tiles_srs()
