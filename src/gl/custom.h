@@ -54,7 +54,7 @@ bool lr_glsl_uses_handed_names(const char *text);
 
 // built_ins.c. A matrix comes column by column, as wide as its uniform.
 lr_gl_built_in lr_gl_find_built_in(const char *name);
-void lr_gl_built_in_value(lr_gl_built_in built_in, const lr_gl_moment *moment, double value[16]);
+void lr_gl_built_in_value(lr_gl_built_in which, const lr_gl_moment *at, double value[16]);
 
 // uniforms.c
 bool lr_gl_list_uniforms(lr_context *context, GLuint program, lr_gl_custom *custom);

@@ -34,7 +34,7 @@ void lr_place_vertex(lr_surface *surface);
 lr_values lr_pixel_normal(const lr_surface *surface);
 
 // lookups.c
-lr_values lr_vertex_coordinates(const lr_surface *surface, int unit);
+lr_values lr_vertex_coordinates(const lr_surface *surface, int n);
 void lr_sample_units(lr_surface *surface);
 lr_value lr_image_side(lr_builder *b, int unit, int axis);
 
@@ -45,7 +45,7 @@ int lr_unit_with_role(const lr_structure *structure, lr_texture_role role);
 lr_values lr_apply_textures(const lr_surface *surface, lr_values primary);
 
 // lights.c
-lr_arrival lr_light_arrival(const lr_surface *surface, int light, lr_values position);
+lr_arrival lr_light_arrival(const lr_surface *surface, int n, lr_values position);
 lr_values lr_direction_to(lr_builder *b, lr_values homogeneous, lr_values position);
 
 // surface.c

@@ -24,7 +24,7 @@ static int arithmetic_in(const lr_program *program, lr_rate rate)
 
 static void check_form(const lr_program *program)
 {
-    for (lr_value i = 0; i < lr_program_size(program); i++) {
+    for (lr_value i = 0; i < program->starts[LR_RATE_COUNT]; i++) {
         const lr_instruction *instruction = &program->instructions[i];
         bool crosses = instruction->op >= LR_OP_INTERPOLATE && instruction->op <= LR_OP_DY;
         for (int k = 0; k < 3 && instruction->operands[k] != LR_NO_VALUE; k++) {
