@@ -75,8 +75,8 @@ typedef struct lr_render_desc {
     bool shadows;                 // Every directional and spot light casts them. A scene with none gets a sun.
     double lod_scale;             // Starts as 1. More chooses coarser levels of detail.
     double small_feature;         // What is fewer pixels wide than this is left out. Starts as 2.
-    // The most bytes for paged tiles: where those in sight need more, coarser levels stand in. With 0, as it starts,
-    // all that are in sight stay, and others up to 1 GiB in all.
+    // The most bytes for a paged scene: where the tiles in sight need more, coarser levels stand in. With 0, as it
+    // starts, all that are in sight stay, and others up to 1 GiB in all.
     uint64_t memory;
 } lr_render_desc;
 
@@ -128,7 +128,7 @@ typedef struct lr_statistics {
     uint64_t batches;
     uint64_t triangles;                   // Of those instances.
     uint64_t tiles_pending, tiles_loaded; // Paged tiles that are on their way, and in the scene.
-    uint64_t memory;                      // The bytes that the loaded ones count for in the budget.
+    uint64_t memory;                      // The bytes that a paged scene counts for in the budget.
     double update_ms, cull_ms, draw_ms;   // On the calling thread's clock.
 } lr_statistics;
 

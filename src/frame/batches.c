@@ -39,6 +39,7 @@ typedef struct recent {
 static bool look_up(lr_frame *frame, recent *last, uint32_t style_index, lr_part_layout layout, uint32_t environment)
 {
     lr_style *style = &frame->scene.styles.items[style_index];
+    style->serial = frame->builder->list.serial + 1;
     if (environment == LR_NO_ENVIRONMENT) environment = style->environment;
     lr_pipeline_record *record = lr_pipeline_for(frame, style, layout, &frame->builder->notes.items[environment].key);
     if (!record) return false;

@@ -31,6 +31,7 @@ typedef enum lr_site_flags {
     LR_SITE_ANCHORED = 1, // Its space leads to an anchor that is not its camera.
     LR_SITE_ANIMATED = 2, // It or an ancestor follows a path.
     LR_SITE_SEEN = 4,     // For a moment, while a roster is tidied.
+    LR_SITE_PAGED = 128,  // It is inside a deferred proxy.
     // What the edits have left to do.
     LR_SITE_CHILDREN = 8, // Its children changed, and those that are 0 are yet to be compiled.
     LR_SITE_REPLACE = 16,
@@ -142,8 +143,9 @@ typedef struct lr_style {
     lr_destination destination;
     uint32_t references;
     bool has_shader, reads_clock, casts_shadow, receives_shadow, idle;
-    // In the current view.
-    bool regroupable;
+    // In the latest list that drew it.
+    uint64_t serial;
+    bool regroupable, drawn_in_tile;
     uint32_t environment;
 } lr_style;
 
@@ -222,12 +224,13 @@ typedef struct lr_compiled {
     lr_indices edited_sites, edited_meshes;
     lr_indices edited_states;            // Their ids.
     lr_indices idle_styles, idle_meshes; // Those that lost their last user. Each has room for all.
-    size_t proxy_count;                  // Of those that are loaded when seen.
-    size_t moves;                        // Occurrences moved in this update.
-    bool unbounded;                      // The boxes are out of date, and views must do without them.
-    size_t repeats;                      // Sites of nodes that had one already, since paths were last counted.
-    size_t shader_count, clock_count;    // Styles with a user's shader, and with one that reads the time.
-    LR_LIST(uint64_t) words;             // For sorting.
+    size_t fixed_churn; // Sites that came or went outside any deferred proxy, since the pager last looked.
+    size_t proxy_count; // Of those that are loaded when seen.
+    size_t moves;       // Occurrences moved in this update.
+    bool unbounded;     // The boxes are out of date, and views must do without them.
+    size_t repeats;     // Sites of nodes that had one already, since paths were last counted.
+    size_t shader_count, clock_count; // Styles with a user's shader, and with one that reads the time.
+    LR_LIST(uint64_t) words;          // For sorting.
 } lr_compiled;
 
 typedef struct lr_builder lr_builder;
@@ -253,7 +256,7 @@ struct lr_frame {
     LR_LIST(lr_texture_record *) new_textures;
     LR_LIST(lr_component *) workers;
     lr_builder *builder;
-    lr_pager *pager; // NULL until a proxy has been sighted.
+    lr_pager *pager; // NULL until the scene has something to page.
     lr_frame_statistics statistics;
 };
 

@@ -26,7 +26,7 @@ typedef struct lr_frame_view {
     double small_feature; // Pixels. What is smaller is left out.
     lr_overrides overrides;
     bool wait_for_tiles; // Otherwise they load in the background, and coarser levels stand in.
-    size_t tile_memory;  // The most bytes for paged tiles. 0: all that are in sight, and others up to 1 GiB in all.
+    size_t tile_memory;  // The most bytes for a paged scene. 0: all tiles in sight, and others up to 1 GiB in all.
 } lr_frame_view;
 
 // Of the latest list, but for the totals.
@@ -34,7 +34,8 @@ typedef struct lr_frame_statistics {
     uint64_t occurrences, meshes, states; // Totals: paths to meshes, and distinct meshes and resolved states.
     uint64_t instances, batches, passes;
     uint64_t triangles, lines, points;
-    uint64_t tiles_pending, tiles_loaded, tile_bytes;
+    uint64_t tiles_pending, tiles_loaded;
+    uint64_t tile_bytes, fixed_bytes; // What a paged scene counts for in the budget: its tiles, and the rest.
     double update_seconds, build_seconds;
 } lr_frame_statistics;
 

@@ -140,9 +140,11 @@ bool lr_compile_child(lr_frame *frame, uint32_t parent, uint32_t child_index)
                       .chain = above->chain,
                       .kind = node->kind,
                       .traits = lr_traits_of(node),
-                      .flags = above->flags & (LR_SITE_ANCHORED | LR_SITE_ANIMATED),
+                      .flags = (above->flags & (LR_SITE_ANCHORED | LR_SITE_ANIMATED | LR_SITE_PAGED)) |
+                               (above->traits & LR_TRAIT_DEFERRED ? LR_SITE_PAGED : 0),
                       .depth = (uint16_t)(above->depth + 1)};
     lr_site_children(above)[child_index] = index;
+    frame->scene.fixed_churn += !(site->flags & LR_SITE_PAGED);
     if (site->depth > LR_MAX_DEPTH) {
         frame->refused = true;
         return lr_refuse(frame->context, LR_ERROR_LIMIT, "the scene is nested more than %d deep", LR_MAX_DEPTH);
@@ -171,6 +173,7 @@ void lr_remove_site(lr_frame *frame, uint32_t index)
     if (site->capacity_bits) lr_free(frame->context, site->children.many);
 
     lr_withdraw(frame, index);
+    scene->fixed_churn += !(site->flags & LR_SITE_PAGED);
     if (site->kind == LR_NODE_MESH || site->traits & LR_TRAIT_DEFERRED) lr_remove_occurrence(frame, site->record);
     if (site->kind == LR_NODE_LOD) LR_FREE_SLOT(&scene->details, site->record);
     if (site->kind == LR_NODE_TRANSFORM && site->record) LR_FREE_SLOT(&scene->tracks, site->record);

@@ -171,6 +171,9 @@ static bool prepare_style(lr_frame *frame, const lr_eye *stage, lr_run run)
     const lr_pipeline_record *record =
         lr_pipeline_for(frame, style, mesh->layout, &builder->notes.items[style->environment].key);
     if (!record) return false;
+    style->drawn_in_tile =
+        frame->scene.proxy_count &&
+        lr_site_at(frame, site_of_item(frame, builder->order.items[run.first]))->flags & LR_SITE_PAGED;
     // Scenes that ask for LR_LESS_OR_EQUAL do so to lay one surface over another.
     style->regroupable = !record->pipeline->order_matters && record->pipeline->raster.depth.compare == LR_LESS &&
                          style->destination.layer == stage->layer;

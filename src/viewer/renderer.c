@@ -302,7 +302,7 @@ lr_statistics lr_renderer_statistics(const lr_renderer *renderer)
     statistics.triangles = frame.triangles;
     statistics.tiles_pending = frame.tiles_pending;
     statistics.tiles_loaded = frame.tiles_loaded;
-    statistics.memory = frame.tile_bytes;
+    statistics.memory = frame.tile_bytes + frame.fixed_bytes;
     statistics.update_ms = 1e3 * frame.update_seconds;
     statistics.cull_ms = 1e3 * frame.build_seconds;
     return statistics;

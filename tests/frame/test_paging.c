@@ -177,16 +177,31 @@ static void a_budget_goes_to_what_is_most_needed(void **state)
     lr_frame *frame = open_tiles(*state);
     lr_frame_view view = view_from(50);
     build_at(frame, &view, 0);
-    size_t budget = lr_frame_statistics_of(frame).tile_bytes * 9 / 4;
+    size_t budget = lr_frame_statistics_of(frame).tile_bytes * 5 / 2;
     for (int corner = 0; corner < 4; corner++) {
         view = view_over(corner % 2 ? 6 : -6, corner / 2 ? 6 : -6, 4, budget);
         assert_string_equal(corner % 2 ? settled_levels_in(frame, view) : levels_in(frame, &view), "0 3 4");
         assert_near(height_under(frame, &view), 2, 1e-6);
-        assert_true(lr_frame_statistics_of(frame).tile_bytes <= budget);
+        assert_true(lr_frame_statistics_of(frame).tile_bytes + lr_frame_statistics_of(frame).fixed_bytes <= budget);
     }
     assert_int_equal(count_warnings(*state, "budget"), 1);
     view.tile_memory = 1;
     assert_string_equal(settled_levels_in(frame, view), "1 0 0");
+    lr_frame_destroy(frame);
+}
+
+static void the_textures_of_hidden_roots_give_way(void **state)
+{
+    lr_frame *frame = open_tiles(*state);
+    counting_backend backend = make_counting_backend();
+    lr_frame_set_backend(frame, &backend.base);
+    lr_frame_view view = view_from(100);
+    view.tile_memory = 40000;
+    count_records(&backend, build_at(frame, &view, 0));
+    assert_int_equal(backend.textures, 1);
+    view.view = view_over(5000, 0, 10, 0).view;
+    for (int i = 0; i < 2; i++) build_at(frame, &view, 0);
+    assert_int_equal(backend.textures, 0);
     lr_frame_destroy(frame);
 }
 
@@ -257,6 +272,7 @@ int main(void)
         CONTEXT_TEST(a_request_that_is_not_repeated_is_dropped),
         CONTEXT_TEST(missing_and_damaged_tiles_leave_their_parents),
         CONTEXT_TEST(a_budget_goes_to_what_is_most_needed),
+        CONTEXT_TEST(the_textures_of_hidden_roots_give_way),
         CONTEXT_TEST(rays_load_the_finest_tiles_along_them),
         CONTEXT_TEST(two_frames_page_one_scene),
         cmocka_unit_test(every_allocation_may_fail),

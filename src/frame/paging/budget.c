@@ -80,7 +80,9 @@ static bool make_room(plan *p, size_t bytes, float priority)
 
 static size_t expected_bytes(const lr_pager *pager, const lr_tile *tile)
 {
-    return tile->status == LR_TILE_LOADED ? tile->measured : tile->bytes ? tile->bytes : pager->typical_bytes;
+    return tile->status == LR_TILE_LOADED ? lr_total_weight(&tile->weight)
+           : tile->bytes                  ? tile->bytes
+                                          : pager->typical_bytes;
 }
 
 // Lists this round's requests, most needed first. Returns how many tiles are on their way.
@@ -101,20 +103,28 @@ static size_t list_requests(plan *p)
     return coming;
 }
 
-bool lr_plan_tiles(lr_pager *pager, size_t budget, size_t most, bool *refused)
+// Until one tile has been weighed, there is no telling how many a budget holds.
+static bool is_enough(const plan *p, size_t tiles, size_t lead)
 {
+    if (!p->pager->typical_bytes) return tiles >= (p->strict ? 1 : lead == SIZE_MAX ? lead : LR_MOST_LOADERS);
+    return tiles > (size_t)p->pager->loader_count && p->promised >= lead;
+}
+
+bool lr_plan_tiles(lr_frame *frame, size_t lead, bool *refused)
+{
+    lr_pager *pager = frame->pager;
+    size_t budget = frame->builder->view.tile_memory, limit = budget ? budget : DEFAULT_CACHE;
+    if (!lr_tend_fixed_part(frame, limit)) return false;
     size_t count = pager->tiles.count + 1;
     if (!LR_RESERVE(pager->context, &pager->requests, 2 * count) ||
         !LR_RESERVE(pager->context, &pager->victims, 2 * count) || !LR_RESERVE(pager->context, &pager->queue, count))
         return false;
-    plan p = {pager, budget ? budget : DEFAULT_CACHE, budget != 0, .relist = true};
+    plan p = {pager, limit - LR_MIN(limit, pager->fixed_bytes), budget != 0, .relist = true};
     pager->victims.count = 0;
     size_t coming = list_requests(&p), admitted = 0;
-    // Until one tile has been weighed, a budget cannot tell how many would fit.
-    if (p.strict && !pager->typical_bytes) most = 1;
     make_room(&p, 0, INFINITY);
     *refused = false;
-    for (; admitted < pager->requests.count && coming + admitted < most; admitted++) {
+    for (; admitted < pager->requests.count && !is_enough(&p, coming + admitted, lead); admitted++) {
         const lr_tile *tile = pager->tiles.items[(uint32_t)pager->requests.items[admitted]];
         if ((*refused = !make_room(&p, expected_bytes(pager, tile), tile->priority))) break;
         p.promised += expected_bytes(pager, tile);

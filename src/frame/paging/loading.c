@@ -1,67 +1,14 @@
 // Loading tiles, on the pager's own threads or on the pool's.
 #include "formats/format.h"
 #include "frame/paging/tile.h"
-#include "image/image.h"
-
-// Beside its meshes and images: a node, its state, and the frame's records of both.
-enum { BYTES_FOR_A_NODE = 1024 };
-
-typedef struct weighing {
-    lr_context *context;
-    lr_tile *tile;
-    lr_map met;
-    bool decodes, failed;
-} weighing;
-
-static bool is_new(weighing *job, const void *object)
-{
-    lr_map_value *met = lr_map_insert(job->context, &job->met, lr_pointer_key(object));
-    job->failed |= !met;
-    return met && !met->number++;
-}
-
-// An image counts as it will be drawn: its file, and one copy of four bytes or more a texel, with mipmaps.
-static void weigh_image(weighing *job, lr_image *image, bool mipmaps)
-{
-    if (!image || !is_new(job, image)) return;
-    size_t texels = (size_t)image->width * (size_t)image->height * (size_t)image->depth;
-    job->tile->measured += lr_image_memory(image) + LR_MAX(4 * texels, lr_image_pixel_bytes(image)) / 3 * 4;
-    if (LR_PUSH(job->context, &job->tile->images, image))
-        lr_retain(image);
-    else
-        job->failed = true;
-    if (job->decodes) (mipmaps ? lr_image_mipmap : lr_image_decode)(image);
-}
-
-// A mesh counts twice, for what is flattened and what a back end keeps.
-static lr_next weigh_node(const lr_visit *visit, void *user)
-{
-    weighing *job = user;
-    const lr_mesh *mesh = lr_node_mesh(visit->node);
-    job->tile->measured += BYTES_FOR_A_NODE;
-    if (mesh && is_new(job, mesh)) {
-        lr_mesh_box(mesh);
-        job->tile->measured += mesh->indices ? 2 * mesh->indices->size : 0;
-        for (int i = 0; i < __builtin_popcount(mesh->present); i++)
-            job->tile->measured += 2 * mesh->buffers[i].blob->size;
-    }
-    for (int unit = 0; visit->node->state && unit < LR_MAX_TEXTURE_UNITS; unit++) {
-        const lr_texture *texture = lr_settings_find(&visit->node->state->settings, LR_SETTING_TEXTURE, unit);
-        for (int face = 0; texture && face < 6; face++)
-            weigh_image(job, texture->images[face], texture->min_filter >= LR_NEAREST_MIPMAP_NEAREST);
-    }
-    return job->failed ? LR_STOP : LR_CONTINUE;
-}
 
 void lr_empty_tile(lr_context *context, lr_tile *tile)
 {
-    for (size_t i = 0; i < tile->images.count; i++) lr_release(tile->images.items[i]);
-    LR_LIST_FREE(context, &tile->images);
+    lr_free_weight(context, &tile->weight);
     lr_release(tile->scene);
     lr_free(context, tile->failure);
     tile->scene = NULL;
     tile->failure = NULL;
-    tile->measured = 0;
 }
 
 // A tile that is left with neither a scene nor a failure ran out of memory.
@@ -70,11 +17,8 @@ static void load(lr_context *context, lr_tile *tile, bool decodes)
     lr_error error;
     tile->scene = lr_load_paged(context, tile->origin, tile->file, &error);
     if (tile->scene) {
-        weighing job = {context, tile, .decodes = decodes};
-        bool walked = lr_visit_nodes(tile->scene, weigh_node, &job);
-        lr_map_free(context, &job.met);
-        if (walked && !job.failed) return;
-        walked ? lr_fail_memory(&error) : lr_fail_as_refused(&error, context);
+        if (lr_weigh(tile->scene, decodes, &tile->weight)) return;
+        lr_fail_as_refused(&error, context);
         lr_error_in_file(&error, tile->file);
         lr_empty_tile(context, tile);
     }

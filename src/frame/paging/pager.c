@@ -1,11 +1,8 @@
 // The pager's side of a frame: from sightings to tiles, and from loaded tiles to the scene.
 #include "frame/paging/tile.h"
-#include "image/image.h"
 
-enum {
-    MOST_ON_THEIR_WAY = 16,      // In the background. More would only go stale.
-    JOINED_IN_A_FRAME = 6 << 20, // Bytes. The first tile joins whatever its size.
-};
+// In bytes. The first tile joins whatever its size. Loading further ahead would only take room from what is drawn.
+enum { JOINED_IN_A_FRAME = 6 << 20, LOADED_AHEAD = 2 * JOINED_IN_A_FRAME };
 
 static void free_tile(lr_pager *pager, lr_tile *tile)
 {
@@ -93,12 +90,12 @@ static bool note_sightings(lr_frame *frame)
     return true;
 }
 
-static bool plan_for_view(lr_frame *frame, size_t most, bool *refused)
+static bool plan_for_view(lr_frame *frame, size_t lead, bool *refused)
 {
     frame->pager->round++;
     if (!note_sightings(frame)) return false;
     drop_obsolete(frame);
-    return lr_plan_tiles(frame->pager, frame->builder->view.tile_memory, most, refused);
+    return lr_plan_tiles(frame, lead, refused);
 }
 
 static void report_failure(lr_pager *pager, lr_tile *tile)
@@ -121,7 +118,7 @@ static bool join(lr_frame *frame, lr_tile *tile)
     if (wanted && tile->scene && lr_add_child(tile->proxy, tile->scene)) {
         tile->status = LR_TILE_JOINED;
         pager->joined++;
-        pager->bytes += tile->bytes = tile->measured;
+        pager->bytes += tile->bytes = lr_total_weight(&tile->weight);
         pager->typical_bytes = pager->typical_bytes ? (3 * pager->typical_bytes + tile->bytes) / 4 : tile->bytes;
         return true;
     }
@@ -142,22 +139,9 @@ static bool join_within(lr_frame *frame, size_t allowance)
             lr_tile *tile = pager->tiles.items[i];
             if (tile->status == LR_TILE_LOADED && (!best || tile->priority > best->priority)) best = tile;
         }
-        if (!best || (spent && spent + best->measured > allowance)) return true;
-        spent += best->measured;
+        if (!best || (spent && spent + lr_total_weight(&best->weight) > allowance)) return true;
+        spent += lr_total_weight(&best->weight);
         if (!join(frame, best)) return false;
-    }
-}
-
-// Once a back end has a copy of an image, the decoded pixels are only a second one.
-static void discard_copied_pixels(const lr_frame *frame)
-{
-    for (size_t i = 0; i < frame->pager->tiles.count; i++) {
-        const lr_tile *tile = frame->pager->tiles.items[i];
-        for (size_t k = 0; tile->status == LR_TILE_JOINED && k < tile->images.count; k++) {
-            lr_image *image = tile->images.items[k];
-            const lr_texture_record *record = image->pixel_memory ? lr_find_texture(frame, image) : NULL;
-            if (record && record->resident) lr_image_discard(image);
-        }
     }
 }
 
@@ -165,16 +149,20 @@ bool lr_join_tiles(lr_frame *frame)
 {
     if (!frame->pager) return true;
     lr_lock(&frame->pager->mutex);
-    discard_copied_pixels(frame);
+    lr_discard_copied_pixels(frame, &frame->pager->fixed);
+    for (size_t i = 0; i < frame->pager->tiles.count; i++) {
+        const lr_tile *tile = frame->pager->tiles.items[i];
+        if (tile->status == LR_TILE_JOINED) lr_discard_copied_pixels(frame, &tile->weight);
+    }
     bool joined = join_within(frame, JOINED_IN_A_FRAME);
     lr_unlock(&frame->pager->mutex);
     return joined;
 }
 
-// False when memory runs out. A frame that has sighted no proxy has no pager.
+// False when memory runs out. A scene with no deferred proxy needs no pager.
 static bool start_pager(lr_frame *frame)
 {
-    if (frame->pager || !frame->builder->sightings.count) return true;
+    if (frame->pager || !frame->scene.proxy_count) return true;
     if ((frame->pager = lr_allocate_zeroed(frame->context, 1, sizeof *frame->pager))) {
         frame->pager->context = frame->context;
         frame->pager->round = 1;
@@ -187,7 +175,7 @@ bool lr_page_in_background(lr_frame *frame)
     if (!start_pager(frame)) return false;
     if (!frame->pager) return true;
     lr_lock(&frame->pager->mutex);
-    bool refused, planned = plan_for_view(frame, MOST_ON_THEIR_WAY, &refused);
+    bool refused, planned = plan_for_view(frame, LOADED_AHEAD, &refused);
     lr_wake_loaders(frame->pager);
     lr_unlock(&frame->pager->mutex);
     return planned;
@@ -249,6 +237,7 @@ void lr_count_tiles(const lr_frame *frame, lr_frame_statistics *statistics)
     statistics->tiles_pending = frame->pager->pending;
     statistics->tiles_loaded = frame->pager->joined;
     statistics->tile_bytes = frame->pager->bytes;
+    statistics->fixed_bytes = frame->pager->fixed_bytes;
 }
 
 void lr_free_pager(lr_frame *frame)
@@ -262,5 +251,6 @@ void lr_free_pager(lr_frame *frame)
     LR_LIST_FREE(frame->context, &pager->requests);
     LR_LIST_FREE(frame->context, &pager->victims);
     lr_map_free(frame->context, &pager->by_proxy);
+    lr_free_weight(frame->context, &pager->fixed);
     lr_free(frame->context, pager);
 }

@@ -12,6 +12,14 @@ typedef enum lr_tile_status {
     LR_TILE_JOINED,
 } lr_tile_status;
 
+// The bytes that a scene holds, and those that its images take while they can be drawn.
+typedef struct lr_weight {
+    size_t stored, drawn;
+    LR_LIST(lr_image *) images; // Held.
+} lr_weight;
+
+static inline size_t lr_total_weight(const lr_weight *weight) { return weight->stored + weight->drawn; }
+
 // A proxy that has been sighted. While it is loading, the second half belongs to the thread that loads it.
 typedef struct lr_tile {
     lr_node *proxy; // Held.
@@ -25,8 +33,7 @@ typedef struct lr_tile {
     char *file;
     void *origin;
     lr_node *scene;
-    LR_LIST(lr_image *) images; // Held.
-    size_t measured;
+    lr_weight weight;
     lr_error *failure;
 } lr_tile;
 
@@ -42,6 +49,8 @@ struct lr_pager {
     size_t joined, bytes; // How many tiles are, and what they count for.
     size_t typical_bytes; // Of recent tiles: the guess for one that has never been loaded.
     size_t pending;
+    lr_weight fixed;    // Of the part of the scene that is not paged.
+    size_t fixed_bytes; // What that counts for now.
     bool warned_of_absence, warned_of_budget;
     LR_LIST(uint64_t) requests, victims; // Sorting words: a key, and an index of `tiles`.
 
@@ -62,7 +71,16 @@ void lr_stop_loaders(lr_pager *pager);
 // Releases what was loaded, or the failure.
 void lr_empty_tile(lr_context *context, lr_tile *tile);
 
+// weight.c
+// Leaves out what is inside deferred proxies. False with a refusal.
+bool lr_weigh(lr_node *scene, bool decodes, lr_weight *weight);
+void lr_free_weight(lr_context *context, lr_weight *weight);
+// Once a back end has a copy of an image, the decoded pixels are only a second one.
+void lr_discard_copied_pixels(const lr_frame *frame, const lr_weight *weight);
+// Finds `fixed_bytes`, and keeps its textures to an eighth of the limit, or to those that the latest list drew.
+bool lr_tend_fixed_part(lr_frame *frame, size_t limit);
+
 // budget.c
-// Fills the queue with at most `most` of this round's requests. The caller holds the mutex.
-bool lr_plan_tiles(lr_pager *pager, size_t budget, size_t most, bool *refused);
+// Fills the queue from this round's requests, with about `lead` bytes. The caller holds the mutex.
+bool lr_plan_tiles(lr_frame *frame, size_t lead, bool *refused);
 void lr_evict_tile(lr_pager *pager, lr_tile *tile);
