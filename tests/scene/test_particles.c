@@ -269,6 +269,24 @@ static void reads_effects_and_checks_counts(void **state)
     assert_contains(error.message, "placers");
 }
 
+// The number in the file is the last tile, and the emitter's program turns with its transform.
+static void reads_old_templates_and_placed_programs(void **state)
+{
+    for (int tiled = 0; tiled < 2; tiled++) {
+        const char *text = formatted(
+            "osgParticle::ModularEmitter { osgParticle::ParticleSystem { UniqueID s particleTemplate { lifeTime 3 %s } "
+            "}\n"
+            "osgParticle::RandomRateCounter { rateRange 60 60 } osgParticle::RadialShooter { initialSpeedRange 0 0 } "
+            "}\n"
+            "MatrixTransform { Matrix { 0 0 1 0  0 1 0 0  -1 0 0 0  0 0 0 1 }\n"
+            "osgParticle::ModularProgram { Use s osgParticle::AccelOperator { acceleration 2 0 0 } } } Geode { Use s }",
+            tiled ? "textureTile 2 2 2" : "");
+        stage scene = show(lr_load(*state, write_temporary_text("old.osg", text), NULL, NULL));
+        assert_int_equal(lr_emitter_desc_of(scene.emitter)->particle.tiles, tiled ? 3 : 1);
+        assert_near(oldest(&scene, LR_LANE_VELOCITY, 1).z, 2, 0.05);
+    }
+}
+
 static void stop_when_switched_off(void **state)
 {
     lr_emitter_desc desc = jet();
@@ -342,6 +360,7 @@ int main(void)
         CONTEXT_TEST(turn_sort_and_show_tiles),
         CONTEXT_TEST(presets_show_in_the_default_view),
         CONTEXT_TEST(reads_effects_and_checks_counts),
+        CONTEXT_TEST(reads_old_templates_and_placed_programs),
         CONTEXT_TEST(stop_when_switched_off),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         CONTEXT_TEST(refuses_wrong_calls),

@@ -53,7 +53,7 @@ static bool read_template(lr_dotosg *in, lr_osg_object *owner, const char *field
         {"velocity", 3, {0}},
         {"angle", 3, {0}},
         {"angularVelocity", 3, {0}},
-        {"textureTile", 3, {1, 1, 1}},
+        {"textureTile", 3, {1, 1, 0}},
     };
     lr_osg_set(in->document, owner, field,
                read_record(in, owner, parts, LR_COUNT_OF(parts), lr_osg_field_of(owner, field)->names));
