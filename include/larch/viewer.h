@@ -85,7 +85,7 @@ LR_API bool lr_view(lr_context *context, lr_node *root, const lr_viewer_desc *de
 LR_API lr_viewer *lr_viewer_create(lr_context *context, lr_node *root, const lr_viewer_desc *desc, lr_error *error);
 
 // Handles events, and draws a frame if anything has changed. While nothing does, it sleeps for up to `wait_seconds`,
-// which may be infinite. Returns false on failure.
+// which may be infinite. Frames keep to the screen's rate. Returns false on failure.
 LR_API bool lr_viewer_step(lr_viewer *viewer, double wait_seconds, lr_error *error);
 
 // False once the user, or lr_viewer_close, has asked to close the window.
