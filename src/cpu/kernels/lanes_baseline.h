@@ -1,4 +1,4 @@
-// Four lanes, on any processor: SSE2 or NEON, as the compiler finds. See lanes.h.
+// Four lanes, on any processor. See lanes.h.
 #pragma once
 
 typedef ints flags;
@@ -10,40 +10,11 @@ INLINE flags less_int(ints a, ints b) { return a < b; }
 INLINE flags equal_int(ints a, ints b) { return a == b; }
 INLINE flags flags_of(unsigned bits) { return (splat_int(bits) & (ints){1, 2, 4, 8}) != 0; }
 
-INLINE unsigned bits_of(flags which)
-{
-    longs pairs = (longs)(which & (ints){1, 2, 4, 8});
-    uint64_t both = pairs[0] | pairs[1];
-    return (unsigned)(both | both >> 32);
-}
-
 INLINE ints choose_int(flags which, ints yes, ints no) { return (which & yes) | (~which & no); }
 INLINE floats least(floats a, floats b) { return (floats)choose_int(a < b, (ints)a, (ints)b); }
 INLINE floats most(floats a, floats b) { return (floats)choose_int(a > b, (ints)a, (ints)b); }
 INLINE ints least_int(ints a, ints b) { return choose_int(a < b, a, b); }
 INLINE ints most_int(ints a, ints b) { return choose_int(a > b, a, b); }
-INLINE floats fused(floats a, floats b, floats c) { return a * b + c; }
-
-INLINE floats square_root(floats a)
-{
-    return (floats){__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]), __builtin_sqrtf(a[2]), __builtin_sqrtf(a[3])};
-}
-
-// Past 2^23 a float has no fraction, so adding that rounds.
-INLINE floats nearest_whole(floats a)
-{
-    floats large = (floats)(((ints)a & INT32_MIN) | (ints)splat(0x1p23f));
-    return (a + large) - large;
-}
-
-INLINE ints rounded(floats a) { return truncated(nearest_whole(a)); }
-
-INLINE floats floored(floats a)
-{
-    floats whole = nearest_whole(a);
-    return whole + to_floats(whole > a);
-}
-
 INLINE ints pick_modulo(const void *table, ints index, int size)
 {
     int32_t picked[4];
@@ -51,9 +22,13 @@ INLINE ints pick_modulo(const void *table, ints index, int size)
     return (ints){picked[0], picked[1], picked[2], picked[3]};
 }
 
-INLINE ints permute(ints a, ints lanes) { return pick_modulo(&a, lanes, 4); }
-INLINE ints pick_16(const void *table, ints index) { return pick_modulo(table, index, 16); }
 INLINE ints pick_64(const void *table, ints index) { return pick_modulo(table, index, 64); }
+
+#ifdef __aarch64__
+#include "cpu/kernels/lanes_neon.h"
+#else
+#include "cpu/kernels/lanes_plain.h"
+#endif
 
 // The table has a nibble for each lane.
 INLINE ints compress(ints a, unsigned bits)
@@ -76,9 +51,3 @@ INLINE ints least_unsigned(ints a, ints b) { return choose_int((words)a < (words
 INLINE floats join_quads(const quad *rows) { return rows[0]; }
 INLINE floats interleave_low(floats a, floats b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); }
 INLINE floats interleave_high(floats a, floats b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); }
-
-INLINE halves scale_shorts(ints a, ints b)
-{
-    ints low = (a << 16 >> 16) * (b << 16 >> 16) + 0x4000, high = (a >> 16) * (b >> 16) + 0x4000;
-    return (halves)((low >> 15 & 0xFFFF) | high >> 15 << 16);
-}

@@ -2,6 +2,9 @@
 #include "cpu/kernels/cube.h"
 #include "cpu/kernels/probes.h"
 
+// In pixels. A box this long smooths as much as the Gaussian of Heckbert's elliptical filter, which Mesa uses.
+#define PROBE_SPREAD 1.4f
+
 // Rightwards and upwards.
 typedef struct gradients {
     operand along[2][3];
@@ -80,14 +83,16 @@ static void probe_anisotropically(lr_probes *probes, const gradients *slopes, si
     for (size_t i = 0; i < vectors; i++) {
         floats across = span_squared(texture, slopes->along[0], i, 2),
                up = span_squared(texture, slopes->along[1], i, 2);
-        floats longer = most(across, up), ratio = square_root(least(longer / least(across, up), longer));
-        counts[i] = -floored(0.01f - clamp(ratio, 1, texture->sampling->anisotropy));
+        floats longer = most(across, up), most_probes = splat(texture->sampling->anisotropy);
+        floats ratio = square_root(least(longer / least(across, up), longer));
+        counts[i] = -floored(0.01f - least(most(ratio * PROBE_SPREAD, splat(1)), most_probes));
+        ratio = least(most(ratio, splat(1)), most_probes);
         floats share = 1.0f / counts[i];
         probes->weights[i] = in_both_halves(rounded(share * FULL_WEIGHT));
-        choose_levels(probes, &texture->detail, i, longer * share * share);
+        choose_levels(probes, &texture->detail, i, longer / (ratio * ratio));
         for (int k = 0; k < 2; k++) {
             floats side = choose(less(across, up), value_at(slopes->along[1][k], i), value_at(slopes->along[0][k], i));
-            steps[k][i] = choose(less(splat(1), counts[i]), side * share, splat(0));
+            steps[k][i] = choose(less(splat(1), counts[i]), side * share * PROBE_SPREAD, splat(0));
             probes->places[k][i] = fused(steps[k][i], 0.5f - 0.5f * counts[i], value_at(probes->coordinates[k], i));
         }
     }

@@ -1,0 +1,40 @@
+// Four lanes, with no instruction that the compiler does not find by itself. See lanes.h.
+#pragma once
+
+INLINE unsigned bits_of(flags which)
+{
+    longs pairs = (longs)(which & (ints){1, 2, 4, 8});
+    uint64_t both = pairs[0] | pairs[1];
+    return (unsigned)(both | both >> 32);
+}
+
+INLINE floats fused(floats a, floats b, floats c) { return a * b + c; }
+
+INLINE floats square_root(floats a)
+{
+    return (floats){__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]), __builtin_sqrtf(a[2]), __builtin_sqrtf(a[3])};
+}
+
+// Past 2^23 a float has no fraction, so adding that rounds.
+INLINE floats nearest_whole(floats a)
+{
+    floats large = (floats)(((ints)a & INT32_MIN) | (ints)splat(0x1p23f));
+    return (a + large) - large;
+}
+
+INLINE ints rounded(floats a) { return truncated(nearest_whole(a)); }
+
+INLINE floats floored(floats a)
+{
+    floats whole = nearest_whole(a);
+    return whole + to_floats(whole > a);
+}
+
+INLINE ints permute(ints a, ints lanes) { return pick_modulo(&a, lanes, 4); }
+INLINE ints pick_16(const void *table, ints index) { return pick_modulo(table, index, 16); }
+
+INLINE halves scale_shorts(ints a, ints b)
+{
+    ints low = (a << 16 >> 16) * (b << 16 >> 16) + 0x4000, high = (a >> 16) * (b >> 16) + 0x4000;
+    return (halves)((low >> 15 & 0xFFFF) | high >> 15 << 16);
+}
