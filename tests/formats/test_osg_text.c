@@ -196,10 +196,15 @@ static void pixels_keep_their_packing_and_their_mipmaps(void **state)
                                   "InternalTextureFormat 32849 "
                                   "PixelFormat 6407 DataType 5121 Packing 1 AllocationMode 1 Data 2 { \"YWJj\nZGVm\n\" "
                                   "\"eHl6\" } Name \"n\" }"));
-    lr_image *image = texture_of(root)->images[0];
-    assert_int_equal(lr_image_decode(image), 2);
-    assert_memory_equal(image->levels[0].pixels, "abcdef", 6);
-    assert_memory_equal(image->levels[1].pixels, "xyz", 3);
+    const char *copies[] = {temporary_path("levels.osgb"), temporary_path("levels.osgt"), NULL};
+    for (size_t i = 0; i < LR_COUNT_OF(copies); i++) {
+        lr_image *image = texture_of(root)->images[0];
+        assert_int_equal(lr_image_decode(image), 2);
+        assert_memory_equal(image->levels[0].pixels, "abcdef", 6);
+        assert_memory_equal(image->levels[1].pixels, "xyz", 3);
+        if (copies[i] && lr_save(root, copies[i], NULL, NULL)) root = lr_load(*state, copies[i], NULL, NULL);
+    }
+    assert_int_equal(texture_of(root)->images[0]->source, LR_IMAGE_DDS);
 }
 
 static void equal_states_are_shared_unless_they_may_change(void **state)

@@ -99,6 +99,7 @@ static void write_image(lr_osg_output *out, lr_osg_object *image)
     int storage = lr_osg_get(image, "Data").count ? LR_OSG_STORED_PIXELS
                   : file.count                    ? LR_OSG_STORED_FILE
                                                   : LR_OSG_STORED_APART;
+    lr_osg_end_line(out);
     lr_osg_put_label(out, "FileName");
     lr_osg_put_string(out, lr_osg_get(image, "FileName"));
     lr_osg_put_integer(out, "WriteHint", storage == LR_OSG_STORED_APART ? LR_OSG_STORED_APART : 0);
