@@ -3,8 +3,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 set(larch_packages epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
 pkg_check_modules(LARCH_PACKAGES REQUIRED IMPORTED_TARGET ${larch_packages})
-# These are opened when they are first needed, so only their headers are used here.
-pkg_check_modules(LARCH_OPENED_PACKAGES REQUIRED glfw3 x11 xrandr fontconfig assimp proj)
+# Only the headers of these are used here: xxHash is inlined, and the rest are opened when they are first needed.
+pkg_check_modules(LARCH_HEADER_PACKAGES REQUIRED libxxhash glfw3 x11 xrandr fontconfig assimp proj)
 set(larch_dependencies PkgConfig::LARCH_PACKAGES meshoptimizer Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Compiles sources as the object library `name`, and adds the result to larch_objects.

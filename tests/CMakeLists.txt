@@ -35,6 +35,11 @@ endforeach()
 add_test(NAME project/layers
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/project/layers.cmake)
 
+# Never built. It tells clang-tidy how to read the files that only other projects and configurations compile.
+file(GLOB other_sources CONFIGURE_DEPENDS install/*.c ../fuzz/*.c ../cmake/*.c)
+add_library(tests_lint_only OBJECT EXCLUDE_FROM_ALL ${other_sources})
+target_link_libraries(tests_lint_only PRIVATE tests_support)
+
 # The tests that use larch from outside are written for pytest.
 if(LARCH_PYTHON AND LARCH_INSTALL)
   find_package(Python3 REQUIRED)

@@ -57,7 +57,7 @@ DEFAULTS: dict[str, dict[str, object]] = {
 FIELD_DEFAULTS = {("lr_color", "a"): "1", ("lr_quat", "w"): "1"}
 
 # The names of texts that are files or folders.
-PATH_NAMES = {"path", "root", "file", "folder", "input", "output", "source", "destination"}
+PATH_NAMES = {"path", "root", "file", "folder", "output"}
 
 # Names that would read badly, or clash.
 RENAMED = {"lr_image_describe": "lr_image_info", "lr_node_peek_state": "lr_node_own_state",

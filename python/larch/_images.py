@@ -42,7 +42,7 @@ class Image(ImageBase):
             raise ValueError(f"{self.format.name} has {self.info.channels} channels, not {channels}")
         if target.dtype.kind == "u" and array.dtype != target.dtype:
             most = numpy.iinfo(target.dtype).max
-            if array.dtype.kind == "f" or not 0 <= array.min() <= array.max() <= most:
+            if array.dtype.kind not in "iu" or not 0 <= array.min() <= array.max() <= most:
                 raise ValueError(f"{self.format.name} takes whole numbers from 0 to {most}")
         target[...] = array.reshape(target.shape)
 
@@ -93,8 +93,8 @@ class Image(ImageBase):
             self.save(path)
             return path.read_bytes()
 
-    def _repr_png_(self) -> bytes:
-        return self.to_bytes()
+    def _repr_png_(self) -> bytes | None:
+        return self.to_bytes() if lib.lr_image_pixels(self.pointer) else None
 
     def _summary(self) -> str:
         return f"{self.width}x{self.height} {self.format.name}"

@@ -17,6 +17,9 @@ class Object:
     _address = 0
     _first_desc: Desc
 
+    def __init__(self) -> None:
+        raise TypeError(f"{type(self).__name__} has no constructor of its own")
+
     def _adopt(self: Self, pointer: Any) -> Self:
         """Takes over a reference."""
         self._pointer = ffi.gc(pointer, lib.lr_release)
@@ -61,7 +64,7 @@ class Object:
         return hash(self._address)
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError(f"a {type(self).__name__} cannot be pickled or copied: pass the name of its file")
+        raise TypeError(f"{type(self).__name__} cannot be pickled or copied: pass the name of its file")
 
     def _summary(self) -> str:
         return ""

@@ -158,9 +158,9 @@ def _struct_to_c(value: Any, type: Any, kept: list[Any]) -> Any:
     elif isinstance(value, (tuple, list, numpy.ndarray)) and not issubclass(cls, Struct):
         values = [*value, 1] if type is _COLOR and len(value) == 3 else [*value]
     else:
-        raise TypeError(f"a {cls.__name__} is needed, not {value!r}")
+        raise TypeError(f"expected {cls.__name__}, not {value!r}")
     if len(values) != len(names):
-        raise ValueError(f"a {cls.__name__} has {len(names)} parts, not {len(values)}")
+        raise ValueError(f"{cls.__name__} has {len(names)} parts, not {len(values)}")
     kept.append(Desc(type.cname, {name: part for (_, name), part in zip(names, values)}))
     return kept[-1].pointer[0]
 
@@ -178,7 +178,7 @@ def _pointer_to_c(value: Any, type: Any, kept: list[Any]) -> Any:
     elif isinstance(value, _classes[type]):
         kept.append(value.pointer)
     else:
-        raise TypeError(f"a {_classes[type].__name__} is needed, not {value!r}")
+        raise TypeError(f"expected {_classes[type].__name__}, not {value!r}")
     return kept[-1]
 
 

@@ -83,16 +83,17 @@ def test_states():
 
 
 @pytest.mark.parametrize("call, error, text", [
-    (lambda: larch.Transform(position=(1, 2)), ValueError, "position: a Vec3 has 3 parts"),
+    (lambda: larch.Transform(position=(1, 2)), ValueError, "position: Vec3 has 3 parts"),
     (lambda: larch.Transform(position="abc"), TypeError, "position"),
     (lambda: larch.Lod(measure="far"), ValueError, "not one of distance, pixels"),
-    (lambda: larch.Group().add_child(None), TypeError, "a Node is needed"),
-    (lambda: larch.Group().add_child(larch.State()), TypeError, "a Node is needed"),
+    (lambda: larch.Group().add_child(None), TypeError, "expected Node"),
+    (lambda: larch.Group().add_child(larch.State()), TypeError, "expected Node"),
     (lambda: larch.Group(name="a\0b"), ValueError, "null"),
     (lambda: larch.Group().place(numpy.eye(3)), ValueError, "4x4"),
     (lambda: larch.Clip(planes=[(0, 0, 1, 0)] * 9), ValueError, "at most 8"),
     (lambda: larch.sphere().add_child(larch.Group()), larch.ArgumentError, "mesh"),
     (lambda: setattr(larch.Material(), "difuse", 1), AttributeError, "difuse"),
+    (larch.Node, TypeError, "no constructor"),
     (lambda: pickle.dumps(larch.Group()), TypeError, "pickled"),
     (lambda: (larch.Group(), larch.set_threads(1)), RuntimeError, "before"),
 ])

@@ -45,7 +45,3 @@ const char *take_warnings(lr_context *context)
         messages = formatted("%s%s\n", messages, warning.message);
     return messages;
 }
-
-// The samples have text, and Fontconfig keeps some of its blocks by offsets, in which LeakSanitizer sees no pointer.
-const char *__lsan_default_suppressions(void);
-__attribute__((weak)) const char *__lsan_default_suppressions(void) { return "leak:libfontconfig\n"; }
