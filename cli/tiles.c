@@ -5,10 +5,11 @@
 #include "scene.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SHARDS = 1000000 };
+enum { MOST_SHARDS = 1000000, KEPT_HEAP = 32 << 20 };
 
 static bool read_shard(const char *text, lr_tiles_desc *desc)
 {
@@ -52,6 +53,9 @@ int convert_tiles(const cli_request *request, const char *folder, const char *ou
     desc.on_damaged = list_damaged;
     desc.user = "files";
 
+    // Otherwise the C library returns each file's memory to the system, which must clear it again for the next.
+    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP / 2);
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
     lr_tiles_report report;
     lr_error error;
     if (!lr_convert_tiles(main_context(request), folder, output, &desc, &report, &error))
@@ -60,6 +64,7 @@ int convert_tiles(const cli_request *request, const char *folder, const char *ou
     if (report.reused) snprintf(earlier, sizeof earlier, ", and found %" PRIu64 " done already", report.reused);
     note("converted %" PRIu64 " %s%s%s", report.converted, report.converted == 1 ? "file" : "files", earlier,
          desc.shards ? "; when all shards are done, run --merge" : "");
+    if (report.unused) note("left out %" PRIu64 " that no root tile leads to", report.unused);
     return STATUS_OK;
 }
 
@@ -94,7 +99,7 @@ void describe_tiles(const cli_request *request, lr_node *scene, lr_box box, json
         return;
     }
     if (is_folder)
-        printf("\n%" PRIu64 " tiles in %s%d levels, %.1f MB; the totals above are of the %" PRIu64 " root tiles\n",
+        printf("\n%" PRIu64 " tiles in %s%d levels, %.1f MB; the totals above are of the roots (%" PRIu64 ")\n",
                info.files, info.sampled ? "at least " : "", info.levels, (double)info.bytes / 1e6, info.roots);
     if (is_folder || srs) print_reference_system(srs ? srs : "none", placed ? &box : NULL);
 }

@@ -44,6 +44,7 @@ typedef struct lr_tiles_report {
     uint64_t reused; // Converted by a run that was stopped, or by a shard.
     uint64_t absent; // Named by a tile, and not there. Their parents stay in their place.
     uint64_t damaged;
+    uint64_t unused; // In the folder, but not reached from any root tile. 0 for a shard.
 } lr_tiles_report;
 
 LR_API lr_tiles_desc lr_default_tiles_desc(void);

@@ -85,7 +85,9 @@ static void absent_tiles_warn_once_and_leave_their_parents(void **state)
     save_set(*state, "absent", 2, 3);
     remove(temporary_path("absent/Data/Tile_0/Tile_0_L12.osgb"));
     remove(temporary_path("absent/Data/Tile_1/Tile_1_L13.osgb"));
-    assert_int_equal(convert(*state, "absent", NULL).absent, 2);
+    save_tile(square(*state, 0, 0, 1), "absent/Data/Tile_1/Tile_1_L130.osgb");
+    lr_tiles_report report = convert(*state, "absent", NULL);
+    assert_true(report.absent == 2 && report.unused == 1);
     const char *warnings = warnings_of(*state);
     assert_contains(warnings, "2 finer tiles are absent, such as Tile_0_L12.osgb");
     assert_ptr_equal(strchr(warnings, '\n'), strrchr(warnings, '\n'));

@@ -129,7 +129,9 @@ static int compare_files(const void *a, const void *b)
 static bool report_losses(lr_conversion *conversion, const char *path, const outputs *names, lr_error *error)
 {
     const lr_tiles_desc *desc = &conversion->desc;
-    const lr_tiles_report *files = &conversion->totals.files;
+    lr_tiles_report *files = &conversion->totals.files;
+    uint64_t reached = files->converted + files->reused + files->damaged;
+    if (!desc->shards && conversion->survey.files > reached) files->unused = conversion->survey.files - reached;
     if (desc->on_progress) desc->on_progress(desc->user, files->converted, files->converted);
     if (files->absent && !desc->shards)
         lr_warn(conversion->context, path, "%" PRIu64 " finer %s absent, such as %s; the coarser ones stay",
