@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define LARCH BUILD_FOLDER "/larch"
+#define LARCH (BUILD_FOLDER "/larch")
 #define TIME_PROCESS(run, ...) time_process(run, (const char *const[]){__VA_ARGS__, NULL})
 
 static void time_process(trial *run, const char *const *words)

@@ -45,13 +45,21 @@ static bool take_stream(lr_geometry *geometry, const lr_mesh *mesh, int index)
     return true;
 }
 
+// Shading sees the moved positions, so a mesh moves only where floats would otherwise blur it.
+static lr_vec3 origin_for(const lr_mesh *mesh)
+{
+    const lr_mesh_buffer *positions = lr_mesh_buffer_of(mesh, LR_POSITION);
+    if (!positions || positions->type != LR_DOUBLE) return (lr_vec3){0};
+    lr_box box = lr_mesh_box(mesh);
+    lr_vec3 center = lr_box_center(&box);
+    return lr_length(center) > 16 * lr_distance(box.min, box.max) ? center : (lr_vec3){0};
+}
+
 // Rounding to floats keeps order, so the rounded box still holds the rounded positions.
 static void take_box(lr_geometry *geometry, const lr_mesh *mesh)
 {
     lr_box box = lr_mesh_box(mesh);
-    const lr_mesh_buffer *positions = lr_mesh_buffer_of(mesh, LR_POSITION);
-    bool doubles = positions && positions->type == LR_DOUBLE && !lr_box_is_empty(&box);
-    geometry->origin = doubles ? lr_box_center(&box) : (lr_vec3){0};
+    geometry->origin = origin_for(mesh);
     lr_vec3 low = lr_subtract(box.min, geometry->origin), high = lr_subtract(box.max, geometry->origin);
     memcpy(geometry->box_min, (float[]){(float)low.x, (float)low.y, (float)low.z}, sizeof geometry->box_min);
     memcpy(geometry->box_max, (float[]){(float)high.x, (float)high.y, (float)high.z}, sizeof geometry->box_max);

@@ -26,7 +26,7 @@ typedef struct lr_part {
 
 // It borrows what it can from the mesh and holds references to that, so later edits of the mesh do not change it.
 typedef struct lr_geometry {
-    lr_vec3 origin;               // To be added to the positions: not zero only where those were doubles.
+    lr_vec3 origin;               // To be added to the positions: not zero only for far doubles.
     float box_min[3], box_max[3]; // Around the positions that are used, without the origin. Empty if min > max.
     uint32_t vertex_count;
     uint32_t present;  // A bit for each lr_attribute.

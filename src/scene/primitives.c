@@ -1,5 +1,6 @@
 // Primitive assembly, and the measures of a mesh that rest on it.
 #include "scene/primitives.h"
+#include "scene/float4.h"
 
 #include "base/memory.h"
 #include "math/bounds.h"
@@ -111,16 +112,13 @@ size_t lr_mesh_triangle_count(const lr_mesh *mesh)
 // Reads four floats a vertex, which a blob's slack allows, so that each bound is one vector instruction.
 static void add_float_vertices(lr_box *box, const float *positions, const lr_primitives *set)
 {
-    float low[4] = {INFINITY, INFINITY, INFINITY, INFINITY}, high[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    lr_float4 low = lr_splat4(INFINITY), high = -low;
     for (uint32_t i = 0; i < set->count; i++) {
-        const float *position = positions + (size_t)3 * lr_set_vertex(set, i);
-#pragma GCC unroll 1
-        for (int k = 0; k < 4; k++) {
-            low[k] = LR_MIN(position[k], low[k]);
-            high[k] = LR_MAX(position[k], high[k]);
-        }
+        lr_float4 position = lr_load4(positions + (size_t)3 * lr_set_vertex(set, i));
+        low = lr_min4(low, position);
+        high = lr_max4(high, position);
     }
-    lr_box found = {lr_vec3_of_floats(low), lr_vec3_of_floats(high)};
+    lr_box found = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
     if (lr_is_finite(found.min) && lr_is_finite(found.max))
         lr_box_add_box(box, &found);
     else
