@@ -64,6 +64,7 @@ static void destroy(lr_backend *backend)
     lr_gl_free_targets(gl);
     lr_gl_free_programs(gl);
     lr_gl_free_pools(gl);
+    lr_gl_free_waves(gl);
     glDeleteVertexArrays(1, &gl->vertex_array);
     glDeleteBuffers(6, (GLuint[]){gl->instance_buffer.name, gl->id_buffer.name, gl->command_buffer.name,
                                   gl->block_buffer.name, gl->sifted_buffer.name, gl->staging_buffer.name});

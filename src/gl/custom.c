@@ -216,7 +216,7 @@ bool lr_gl_draw_custom(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass,
     const lr_settings *settings = &partial->settings;
     lr_gl_moment moment = {
         .list = list, .pass = pass, .settings = settings, .environment = &list->environments[run->environment]};
-    moment.time_step = gl->serial > 1 ? list->time - gl->previous_time : 0;
+    moment.time_step = list->serial > 1 ? list->time - gl->previous_time : 0;
     set_absent_attributes(run, settings);
     if (has(partial->desc.own_stages, LR_STAGE_TESS_EVALUATION)) {
         glPatchParameteri(GL_PATCH_VERTICES, (GLint)partial->topology + 1);

@@ -136,6 +136,22 @@ typedef struct lr_gl_bindings {
     GLuint textures[LR_MAX_SAMPLERS], samplers[LR_MAX_SAMPLERS];
 } lr_gl_bindings;
 
+// The cells of the screen that an instance's box reaches, and its least depth.
+typedef struct lr_gl_footprint {
+    uint32_t depth, indices;
+    uint16_t left, bottom, right, top;
+    uint8_t wave;
+} lr_gl_footprint;
+
+typedef struct lr_gl_waves {
+    LR_LIST(lr_gl_footprint) footprints;
+    LR_LIST(uint64_t) order;
+    LR_LIST(lr_instance) instances;
+    LR_LIST(lr_batch) batches;
+    LR_LIST(uint32_t) ids, depths, cells;
+    uint32_t pause;
+} lr_gl_waves;
+
 typedef struct lr_gl {
     lr_backend backend;
     lr_context *context;
@@ -162,6 +178,7 @@ typedef struct lr_gl {
     uint32_t lost_uploads; // Counts the lists whose uploads failed. What was placed before the latest is placed again.
     double previous_time;
     lr_gl_bindings bound;
+    lr_gl_waves waves;
     uint32_t portion; // The indices since the last flush.
     lr_gl_pool *changed_pools;
     LR_LIST(lr_gl_copy) copies;
@@ -239,6 +256,7 @@ bool lr_gl_size_screen(lr_gl *gl, const lr_draw_list *list, lr_error *error);
 bool lr_gl_bind_target(lr_gl *gl, const lr_pass *pass, lr_error *error);
 void lr_gl_keep_depth(lr_gl *gl);
 void lr_gl_copy_screen(lr_gl *gl, GLuint framebuffer);
+void lr_gl_read_pixels(const lr_gl *gl, GLuint framebuffer, GLenum format, GLenum type, void *pixels);
 bool lr_gl_read_screen(lr_gl *gl, lr_readback what, void *pixels, lr_error *error);
 void lr_gl_free_targets(lr_gl *gl);
 
@@ -254,8 +272,13 @@ bool lr_gl_should_sift(const lr_gl *gl, const lr_pass *pass, const lr_batch *bat
 bool lr_gl_sift(lr_gl *gl, const lr_pass *pass, const lr_batch *batch, const lr_instance *instance,
                 lr_gl_command *command);
 
+// waves.c
+bool lr_gl_draw_in_waves(lr_gl *gl, const lr_draw_list *list, lr_error *error);
+void lr_gl_free_waves(lr_gl *gl);
+
 // commands.c and draw.c
 bool lr_gl_record(lr_gl *gl, const lr_draw_list *list, lr_error *error);
+bool lr_gl_draw_passes(lr_gl *gl, const lr_draw_list *whole, const lr_pass *passes, uint32_t count, lr_error *error);
 bool lr_gl_draw(lr_gl *gl, const lr_draw_list *list, lr_error *error);
 void lr_gl_draw_command(GLenum mode, const lr_gl_command *command, uint32_t instances);
 void lr_gl_point_at_instances(const lr_gl *gl, const lr_gl_program *program, size_t first);

@@ -143,9 +143,9 @@ static bool draw_run(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, c
     return submit(gl, list, pass, run);
 }
 
-static bool draw_passes(lr_gl *gl, const lr_draw_list *list, lr_error *error)
+static bool submit_passes(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
-    uint32_t last_main = 0;
+    uint32_t last_main = UINT32_MAX;
     for (uint32_t i = 0; i < list->pass_count; i++)
         if (list->passes[i].main) last_main = i;
     for (uint32_t i = 0; i < list->pass_count; i++) {
@@ -183,16 +183,27 @@ static bool send_streams(lr_gl *gl, const lr_draw_list *list)
     return sent;
 }
 
+bool lr_gl_draw_passes(lr_gl *gl, const lr_draw_list *whole, const lr_pass *passes, uint32_t count, lr_error *error)
+{
+    if (!count) return true;
+    lr_draw_list list = *whole;
+    list.passes = passes;
+    list.pass_count = count;
+    // Meshes that were placed are sent even if a later batch fails.
+    bool recorded = lr_gl_record(gl, &list, error), sent = lr_gl_send_uploads(gl);
+    // Pools may have grown into new buffers, and linking binds a program.
+    gl->bound.pool = NULL;
+    gl->bound.program = NULL;
+    return recorded && ((sent && send_streams(gl, &list)) || lr_fail_memory(error)) && submit_passes(gl, &list, error);
+}
+
 bool lr_gl_draw(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
     lr_gl_take_over_state(gl);
-    bool drawn = lr_gl_size_screen(gl, list, error) && (decode_new_images(gl, list) || lr_fail_memory(error));
-    if (drawn) {
-        // Meshes that were placed are sent even if a later batch fails.
-        bool recorded = lr_gl_record(gl, list, error), sent = lr_gl_send_uploads(gl);
-        drawn = recorded && ((sent && send_streams(gl, list)) || lr_fail_memory(error)) &&
-                draw_passes(gl, list, error) && check_memory(gl, error);
-    }
+    bool drawn = lr_gl_size_screen(gl, list, error) && (decode_new_images(gl, list) || lr_fail_memory(error)) &&
+                 (gl->software ? lr_gl_draw_in_waves(gl, list, error)
+                               : lr_gl_draw_passes(gl, list, list->passes, list->pass_count, error)) &&
+                 check_memory(gl, error);
     gl->previous_time = list->time;
     lr_gl_hand_back_state(gl);
     return drawn;

@@ -135,6 +135,17 @@ void lr_gl_copy_screen(lr_gl *gl, GLuint framebuffer)
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }
 
+void lr_gl_read_pixels(const lr_gl *gl, GLuint framebuffer, GLenum format, GLenum type, void *pixels)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glReadBuffer(format == GL_RED_INTEGER ? GL_COLOR_ATTACHMENT1 : GL_COLOR_ATTACHMENT0);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, gl->screen.width, gl->screen.height, format, type, pixels);
+    glPixelStorei(GL_PACK_ALIGNMENT, 4);
+}
+
 bool lr_gl_read_screen(lr_gl *gl, lr_readback what, void *pixels, lr_error *error)
 {
     static const GLenum formats[][2] = {
@@ -147,13 +158,8 @@ bool lr_gl_read_screen(lr_gl *gl, lr_readback what, void *pixels, lr_error *erro
     if (!screen->framebuffer || (what == LR_READ_DEPTH && !screen->keeps_depth) ||
         (what == LR_READ_IDS && !screen->has_ids))
         return lr_fail(error, LR_ERROR_ARGUMENT, "no picture of that kind has been drawn");
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, what == LR_READ_DEPTH ? screen->kept : resolve(gl));
-    glReadBuffer(what == LR_READ_IDS ? GL_COLOR_ATTACHMENT1 : GL_COLOR_ATTACHMENT0);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, screen->width, screen->height, formats[what][0], formats[what][1], pixels);
-    glPixelStorei(GL_PACK_ALIGNMENT, 4);
+    lr_gl_read_pixels(gl, what == LR_READ_DEPTH ? screen->kept : resolve(gl), formats[what][0], formats[what][1],
+                      pixels);
     return true;
 }
 

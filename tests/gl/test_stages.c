@@ -169,6 +169,29 @@ static void a_mesh_finer_than_the_pixels_has_no_holes(void **state)
     assert_draws(s, 0, 0, 0);
 }
 
+// A software driver draws so many in waves, and leaves out those that the first waves hide.
+static void far_things_show_through_a_gap_among_thousands(void **state)
+{
+    stage *s = *state;
+    lr_remove_child(s->root, s->square);
+    lr_node *near = lr_group_create(s->context), *far = lr_group_create(s->context);
+    add_square(s, near, 0.125f, 0, white);
+    add_square(s, far, 0.125f, 0, red);
+    for (int i = 0; i < 40 * 64; i++) {
+        int column = i % 8, row = i / 8 % 8, layer = i / 64;
+        if (column == 5 && row == 2 && layer < 39) continue;
+        lr_mat4 place = lr_mat4_translation((lr_vec3){column / 4.0 - 0.875, row / 4.0 - 0.875, 2 - layer / 10.0});
+        lr_add_child(s->root, lr_place(layer && layer < 39 ? near : far, place));
+    }
+    lr_state_set_transparent(lr_node_state(add_square(s, s->root, 0.1f, 3, (lr_color){0, 0, 1, 0.5f})));
+    assert_draws(s, 0.5f, 0, 0.5f);
+    assert_pixel(s, 0.375, -0.375, 1, 0, 0);
+    assert_int_equal(count_lit(s), SIDE * SIDE);
+    s->desc.picture = LR_PICTURE_IDS;
+    draw(s);
+    assert_ptr_equal(node_at(s, 44, 20), lr_child(far, 0));
+}
+
 static void pictures_of_every_kind_are_read_back(void **state)
 {
     stage *s = *state;
@@ -212,6 +235,7 @@ int main(void)
         STAGE_TEST(stencil_masks_and_blending_apply_in_order),
         STAGE_TEST(meshes_change_come_and_go),
         STAGE_TEST(a_mesh_finer_than_the_pixels_has_no_holes),
+        STAGE_TEST(far_things_show_through_a_gap_among_thousands),
         STAGE_TEST(pictures_of_every_kind_are_read_back),
         STAGE_TEST(samples_smooth_an_edge),
     };
