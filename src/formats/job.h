@@ -55,6 +55,9 @@ void lr_finder_free(lr_finder *finder);
 // Reads a file that `parent` names, given its resolved path.
 lr_node *lr_read_named_file(const lr_reader *parent, const char *path, lr_error *error);
 
+// The same, but once for each load.
+lr_node *lr_read_shared_file(lr_reader *reader, const char *path);
+
 // Warns, unless the map shows that it has done so already.
 LR_PRINTF(4, 0)
 void lr_warn_once(lr_context *context, lr_map *warned, const char *file, const char *format, va_list arguments);

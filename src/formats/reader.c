@@ -152,6 +152,13 @@ bool lr_reader_shader(lr_reader *reader, const char *name, const char **source)
     return true;
 }
 
+lr_node *lr_read_shared_file(lr_reader *reader, const char *path)
+{
+    const lr_map_value *known = lr_map_find(&reader->job->scenes, key_of(path));
+    if (known) return lr_retain(known->pointer);
+    return remember(reader, &reader->job->scenes, key_of(path), lr_read_named_file(reader, path, reader->error));
+}
+
 bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene)
 {
     const char *path;
@@ -164,10 +171,6 @@ bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene)
         lr_reader_warn(reader, "the file '%s' is left out: it is not a scene of a known format", name);
         return true;
     }
-    const lr_map_value *known = lr_map_find(&reader->job->scenes, key_of(path));
-    *scene =
-        known ? lr_retain(known->pointer)
-              : remember(reader, &reader->job->scenes, key_of(path), lr_read_named_file(reader, path, reader->error));
-    *scene = lr_apply_placement(&placement, *scene, reader->error);
+    *scene = lr_apply_placement(&placement, lr_read_shared_file(reader, path), reader->error);
     return *scene != NULL;
 }

@@ -136,6 +136,13 @@ static void tilesets_of_other_kinds_open_or_say_why_not(void **state)
         write_temporary_text("other/bad.json", bad[i][0]);
         assert_contains(failure_of(*state, "other/bad.json").message, bad[i][1]);
     }
+    write_temporary_text("other/50.json", "{\"root\": {}}");
+    for (int i = 0; i < 50; i++)
+        write_temporary_text(
+            formatted("other/%d.json", i),
+            formatted("{\"root\": {\"contents\": [{\"uri\": \"%d.json\"}, {\"uri\": \"%d.json\"}]}}", i + 1, i + 1));
+    lr_node *doubled = open_set(*state, "other/0.json");
+    assert_ptr_equal(lr_child(doubled, 0), lr_child(doubled, 1));
     assert_true(lr_can_load("a/Tileset.json") && !lr_can_load("a/settings.json"));
 }
 

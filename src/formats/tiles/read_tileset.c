@@ -11,6 +11,8 @@
 // A root transform that leads this many metres away, or more, places the set on the Earth.
 #define INSIDE_THE_EARTH 6e6
 
+enum { WAY_SIZE = 512 };
+
 typedef struct document {
     lr_object object;
     json_t *json;
@@ -18,7 +20,7 @@ typedef struct document {
 
 // What a tile takes from the one above.
 typedef struct descent {
-    char way[LR_MAX_FILE_NAME / 4];
+    char way[WAY_SIZE];
     double error;
     bool adds;
 } descent;
@@ -44,7 +46,7 @@ static bool add_content(lr_reader *reader, lr_node *parent, const json_t *conten
     if (!uri) return lr_fail(reader->error, LR_ERROR_DAMAGED, "a tile's content has no uri");
     if (!lr_reader_find(reader, uri, &path)) return false;
     if (!path) return lr_fail(reader->error, LR_ERROR_FILE, "the content '%s' was not found", uri);
-    lr_node *scene = lr_read_named_file(reader, path, reader->error);
+    lr_node *scene = lr_read_shared_file(reader, path);
     return scene && attach(reader, parent, scene);
 }
 
@@ -70,7 +72,8 @@ static bool add_children(lr_reader *reader, lr_node *parent, const json_t *tile,
         descent inner = *down;
         if (lr_print(inner.way, sizeof inner.way, "%s/%zu", down->way, i) >= sizeof inner.way)
             return lr_fail(reader->error, LR_ERROR_LIMIT, "the tiles are nested too deeply");
-        if (!add_tile(reader, parent, json_array_get(children, i), &inner)) return false;
+        if (!lr_reader_descend(reader) || !add_tile(reader, parent, json_array_get(children, i), &inner)) return false;
+        lr_reader_ascend(reader);
     }
     return true;
 }
@@ -92,7 +95,7 @@ static bool add_lod(lr_reader *reader, lr_node *parent, const json_t *tile, cons
 {
     lr_lod_desc desc = {.measure = LR_LOD_PIXELS, .sphere_source = LR_SPHERE_GIVEN, .paged = true};
     if (!find_sphere(reader, tile, &desc.sphere)) return false;
-    char name[LR_MAX_FILE_NAME];
+    char name[WAY_SIZE + 256];
     lr_print(name, sizeof name, "%s#%s", reader->origin->path ? lr_path_name(reader->origin->path) : "", down->way);
     lr_proxy_desc finer = lr_default_proxy_desc();
     finer.file = name;

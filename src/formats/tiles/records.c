@@ -51,9 +51,10 @@ bool lr_recall_task(const lr_conversion *conversion, lr_tile_task *task)
 bool lr_record_task(const lr_conversion *conversion, const lr_tile_task *task, lr_error *error)
 {
     const lr_tiles_report *files = &task->totals.files;
-    json_t *record = json_pack("{sI sI sI ss so}", "stamp", stamp_of(conversion, task), "files",
-                               (json_int_t)(files->converted + files->reused), "absent", (json_int_t)files->absent,
-                               "first", task->totals.first_absent, "tiles", lr_tiles_to_json(task->tiles, ""));
+    json_t *record =
+        json_pack("{sI sI sI ss so}", "stamp", stamp_of(conversion, task), "files",
+                  (json_int_t)files->converted + (json_int_t)files->reused, "absent", (json_int_t)files->absent,
+                  "first", task->totals.first_absent, "tiles", lr_tiles_to_json(task->tiles, ""));
     char *text = record ? json_dumps(record, JSON_COMPACT) : NULL, path[PATH_SIZE];
     record_path(conversion, task, path);
     bool done =

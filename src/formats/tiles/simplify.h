@@ -22,5 +22,5 @@ double lr_simplifier_cell_size(const lr_box *box);
 bool lr_simplifier_add(lr_simplifier *simplifier, lr_node *scene);
 
 // Positions are relative to the box's centre. NULL when memory runs out.
-lr_mesh *lr_simplifier_mesh(const lr_simplifier *simplifier);
+lr_mesh *lr_simplifier_mesh(const lr_simplifier *from);
 void lr_simplifier_free(lr_simplifier *simplifier);
