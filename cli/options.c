@@ -96,6 +96,7 @@ const cli_option options[] = {
     FLAG("merge", merge, CONVERT, "Finish the tileset when all shards are done"),
 
     WORD("root", "FOLDER", VALUE_FOLDER, root, EVERY_COMMAND, "Read no scene, texture or shader outside this folder"),
+    WORD("unpack-limit", "SIZE", VALUE_BYTES, unpack_limit, EVERY_COMMAND, "The most that a compressed file may unpack to, such as 8G"),
     NUMBER("threads", "N", VALUE_INTEGER, threads, 1, 256, EVERY_COMMAND, "How many threads (one for each processor)"),
     FLAG("progress", progress, RENDER | CONVERT, "Show the progress bar even without a terminal"),
     {"quiet", NULL, VALUE_FLAG, FIELD(quiet), EVERY_COMMAND, "Print no warnings and no progress", .letter = 'q'},

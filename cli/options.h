@@ -33,6 +33,7 @@ typedef struct cli_request {
     bool help, version, quiet, progress;
     int threads;
     const char *root, *animation;
+    uint64_t unpack_limit;
 
     int size[2], backend, samples;
     given_point eye, center, up, background;

@@ -23,6 +23,8 @@ int check_picture_names(const cli_request *request)
     if (request->ids && !has_suffix(request->ids, ".png"))
         return wrong_call("%s: a picture of ids must be a .png", request->ids);
     if (request->id_names && !request->ids) return wrong_call("--id-names needs --ids");
+    if (request->id_names && !has_suffix(request->id_names, ".json"))
+        return wrong_call("%s: the names of ids go in a .json", request->id_names);
 
     const char *names[] = {output, request->depth, request->ids, request->id_names};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -99,7 +101,8 @@ static int save_id_names(lr_renderer *renderer, lr_image *picture, const char *p
 {
     json_t *names = names_of_ids(renderer, picture);
     char *name = numbered_name(pattern, number), *text = checked(json_dumps(names, JSON_ENSURE_ASCII));
-    int status = save_text(name, text);
+    int status = number == 0 ? make_parent_folders(name) : STATUS_OK;
+    if (status == STATUS_OK) status = save_text(name, text);
     json_decref(names);
     free(text);
     free(name);

@@ -27,6 +27,7 @@ lr_load_desc load_desc_of(const cli_request *request)
 {
     lr_load_desc desc = lr_default_load_desc();
     desc.root = request->root;
+    desc.unpacked_limit = request->unpack_limit;
     return desc;
 }
 

@@ -5,7 +5,7 @@
 //
 // Failure: calls that touch files or devices fill an lr_error, which may be NULL. Calls that build or edit a scene
 // return false or NULL, change nothing, and leave the reason in lr_last_error. They also refuse a NULL object, so
-// a chain of calls needs one check, at its end.
+// a chain of calls needs one check, at its end. lr_load and lr_image_load join such a chain when given no lr_error.
 //
 // Threads: one thread at a time edits the scenes that renderers show, and not during a frame. Any thread may load or
 // build a subtree that no renderer shows yet.

@@ -9,7 +9,8 @@ typedef struct lr_load_desc {
     const char *search_path;
     // A folder that confines all reading, links included. What a scene names outside it counts as missing. NULL: none.
     const char *root;
-    // The most bytes that one compressed file may unpack to. 0: 4 GiB.
+    // The most bytes that one compressed file may unpack to. 0: 4 GiB, and for a gzip or zlib stream
+    // that passes 512 MiB, 50 times its packed size.
     uint64_t unpacked_limit;
     lr_progress_fn on_progress; // May be NULL. Called only during the load, and not for tiles that are paged in later.
     void *user;

@@ -90,6 +90,23 @@ bool lr_refuse(lr_context *context, lr_error_code code, const char *format, ...)
 
 bool lr_refuse_memory(lr_context *context) { return lr_refuse(context, LR_ERROR_MEMORY, "out of memory"); }
 
+bool lr_refuse_null(lr_context *context, const char *what)
+{
+    static const char link[] = ", after an earlier failure: ";
+    lr_error earlier = lr_last_error(context);
+    const char *linked = strstr(earlier.message, link), *cause = linked ? linked + strlen(link) : earlier.message;
+    return lr_refuse(context, LR_ERROR_ARGUMENT, "the %s is NULL%s%s", what, *cause ? link : "", cause);
+}
+
+void lr_report(lr_context *context, const lr_error *failure, lr_error *error)
+{
+    char text[sizeof failure->message];
+    if (error)
+        *error = *failure;
+    else
+        lr_refuse(context, failure->code, "%s", lr_error_text(failure, text, sizeof text));
+}
+
 lr_error lr_last_error(lr_context *context)
 {
     lr_error error = {LR_OK};

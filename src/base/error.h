@@ -19,6 +19,12 @@ bool lr_error_at(lr_error *error, const char *unit, uint64_t position);
 LR_PRINTF(3, 4) bool lr_refuse(lr_context *context, lr_error_code code, const char *format, ...);
 bool lr_refuse_memory(lr_context *context);
 
+// Refuses a NULL object. That is mostly the result of a refused call, so the earlier reason is kept in the message.
+bool lr_refuse_null(lr_context *context, const char *what);
+
+// Hands a failure to the caller's error, or with none to lr_last_error.
+void lr_report(lr_context *context, const lr_error *failure, lr_error *error);
+
 // Passes the calling thread's latest refusal on as an error.
 bool lr_fail_as_refused(lr_error *error, lr_context *context);
 

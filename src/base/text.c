@@ -85,19 +85,64 @@ static bool is_printable(uint32_t c)
     return c >= 0x20 && !(c >= 0x7F && c < 0xA0) && !(c >= 0x2028 && c <= 0x202E) && !(c >= 0x2066 && c <= 0x2069);
 }
 
-void lr_copy_printable(char *destination, size_t size, const char *text)
+// The length of the bytes past ASCII that start here, if they are not UTF-8 and look like everyday Chinese in GB 2312:
+// pairs from 0xA1 up, most of them led by a byte of its first level. Runs of accented or Cyrillic letters rarely are.
+static size_t chinese_run(const char *text, const char *end)
+{
+    size_t length = 0, valid = 0, common = 0;
+    for (; (uint8_t)text[length] >= 0x80; length++) {
+        if ((uint8_t)text[length] < 0xA1) return 0;
+        common += length % 2 == 0 && (uint8_t)text[length] <= 0xD7;
+        if (valid == length) valid += lr_utf8_decode(text + length, end, &(uint32_t){0});
+    }
+    return valid < length && length % 2 == 0 && 4 * common > length ? length : 0;
+}
+
+typedef struct character {
+    char bytes[4]; // UTF-8.
+    size_t length, taken;
+    bool printable;
+} character;
+
+static character next_character(const char *text, const char *end, bool chinese)
+{
+    character next = {.taken = 2, .printable = true};
+    const char *stop = chinese ? convert("GB18030", (lr_bytes){(const uint8_t *)text, 2}, next.bytes, 4) : NULL;
+    if (stop) {
+        next.length = (size_t)(stop - next.bytes);
+        return next;
+    }
+    uint32_t number;
+    next.length = next.taken = lr_utf8_decode(text, end, &number);
+    if (!next.length)
+        return (character){{(char)(0xC0 | (uint8_t)*text >> 6), (char)(0x80 | (*text & 63))}, 2, 1, false};
+    memcpy(next.bytes, text, next.length);
+    next.printable = is_printable(number);
+    return next;
+}
+
+static void copy_characters(char *destination, size_t size, const char *text, bool only_printable)
 {
     if (size == 0) return;
     size_t used = 0;
-    for (const char *end = text + strlen(text); text < end;) {
-        uint32_t character = 0;
-        size_t length = lr_utf8_decode(text, end, &character);
-        bool kept = is_printable(character);
-        size_t written = kept ? length : 1;
-        if (used + written >= size) break;
-        memcpy(destination + used, kept ? text : "?", written);
-        used += written;
-        text += length ? length : 1;
+    for (const char *start = text, *end = text + strlen(text), *chinese_end = text; text < end;) {
+        if (text == start || (uint8_t)text[-1] < 0x80) chinese_end = text + chinese_run(text, end);
+        character next = next_character(text, end, text < chinese_end);
+        if (only_printable && !next.printable) next = (character){"?", 1, next.taken, true};
+        if (used + next.length >= size) break;
+        memcpy(destination + used, next.bytes, next.length);
+        used += next.length;
+        text += next.taken;
     }
     destination[used] = 0;
+}
+
+void lr_copy_as_utf8(char *destination, size_t size, const char *text)
+{
+    copy_characters(destination, size, text, false);
+}
+
+void lr_copy_printable(char *destination, size_t size, const char *text)
+{
+    copy_characters(destination, size, text, true);
 }

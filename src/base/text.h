@@ -22,5 +22,9 @@ bool lr_recode(const char *encoding, const char *text, char *recoded, size_t siz
 // caller frees.
 bool lr_decode_text(lr_context *context, lr_bytes *text, lr_byte_list *recoded, lr_error *error);
 
-// Copies as much as fits, as valid UTF-8 on one line: control characters and stray bytes become '?'.
+// Copies as much as fits, as valid UTF-8, which needs at most twice the bytes. What is not UTF-8 already is taken as
+// Chinese in the Windows code page where it looks so, and otherwise as Latin-1.
+void lr_copy_as_utf8(char *destination, size_t size, const char *text);
+
+// The same on one line, for showing: control characters, and the bytes that would be taken as Latin-1, become '?'.
 void lr_copy_printable(char *destination, size_t size, const char *text);

@@ -13,7 +13,7 @@ struct lr_origin {
     char *folder; // Resolved. NULL if there is no such folder.
     char *root;   // Resolved. May be NULL.
     lr_name_list search_folders;
-    size_t unpacked_limit;
+    size_t unpacked_limit; // 0: the default.
 
     // For a file whose proxies stand for parts of itself. Its reader sets both, and the origin owns the reference.
     lr_node *(*read_part)(lr_reader *reader, const char *name);

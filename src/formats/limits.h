@@ -10,4 +10,7 @@ enum {
     LR_MAX_SHADER_FILE = 16 << 20,
 };
 
+// Unless the caller sets a limit, a stream may unpack to the allowance, or else to this many times its size, up to the
+// default limit. Scenes shrink 2 to 20 times and a bomb 1000 times, so it is refused before it has taken gigabytes.
+enum { LR_UNPACKED_ALLOWANCE = 512 << 20, LR_MAX_UNPACKED_RATIO = 50 };
 #define LR_DEFAULT_UNPACKED_LIMIT (UINT64_C(4) << 30)

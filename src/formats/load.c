@@ -107,9 +107,9 @@ static lr_node *load(lr_context *context, const char *path, const lr_bytes *byte
     }
     end_job(context, &job);
     lr_release(reader.origin);
-    if (!scene && error) {
-        *error = failure;
-        lr_error_in_file(error, path);
+    if (!scene) {
+        lr_error_in_file(&failure, path);
+        lr_report(context, &failure, error);
     }
     return scene;
 }

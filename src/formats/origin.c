@@ -71,8 +71,7 @@ lr_origin *lr_origin_create(lr_context *context, const char *path, const lr_load
         lr_fail_memory(error);
         return NULL;
     }
-    origin->unpacked_limit =
-        LR_MIN(desc->unpacked_limit ? desc->unpacked_limit : LR_DEFAULT_UNPACKED_LIMIT, PTRDIFF_MAX);
+    origin->unpacked_limit = LR_MIN(desc->unpacked_limit, PTRDIFF_MAX);
     return origin;
 }
 

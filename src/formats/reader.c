@@ -27,11 +27,16 @@ bool lr_reader_descend(lr_reader *reader)
     return true;
 }
 
-uint64_t lr_reader_unpacked_limit(const lr_reader *reader) { return reader->origin->unpacked_limit; }
+uint64_t lr_reader_unpacked_limit(const lr_reader *reader)
+{
+    return reader->origin->unpacked_limit ? reader->origin->unpacked_limit : LR_DEFAULT_UNPACKED_LIMIT;
+}
 
 bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacked)
 {
-    return lr_inflate(reader->context, packed, reader->origin->unpacked_limit, unpacked, reader->error);
+    uint64_t limit = lr_reader_unpacked_limit(reader), plausible = (uint64_t)packed.size * LR_MAX_UNPACKED_RATIO;
+    if (!reader->origin->unpacked_limit) limit = LR_CLAMP(plausible, (uint64_t)LR_UNPACKED_ALLOWANCE, limit);
+    return lr_inflate(reader->context, packed, limit, unpacked, reader->error);
 }
 
 static uint64_t key_of(const char *text) { return text ? lr_hash(text, strlen(text), 0) : 0; }

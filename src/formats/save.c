@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "image/encode.h"
+#include "scene/node.h"
 
 #include <string.h>
 
@@ -140,6 +141,30 @@ static bool find_folder(lr_writer *writer)
     return writer->folder != NULL;
 }
 
+static lr_next look_for_output(const lr_visit *visit, void *user)
+{
+    lr_writer *writer = user;
+    const lr_proxy *proxy = visit->node->kind == LR_NODE_PROXY ? lr_proxy_of(visit->node) : NULL;
+    if (!proxy || !proxy->desc.file) return LR_CONTINUE;
+    char *path;
+    lr_placement placement;
+    lr_split_placement(proxy->desc.file, &placement);
+    if (!lr_origin_find(writer->context, proxy->origin, placement.file, &path))
+        lr_fail_memory(writer->error);
+    else if (path && lr_is_same_file(path, writer->path))
+        lr_fail(writer->error, LR_ERROR_FILE, "the output would replace a file that the scene names");
+    lr_free(writer->context, path);
+    return writer->error->code == LR_OK ? LR_CONTINUE : LR_STOP;
+}
+
+// A proxy's file is part of the input, and an output in its place would name itself.
+static bool spares_named_files(lr_writer *writer, lr_node *scene)
+{
+    if (lr_file_kind_of(writer->path, NULL) == LR_FILE_ABSENT) return true;
+    if (!lr_visit_nodes(scene, look_for_output, writer)) return lr_fail_as_refused(writer->error, writer->context);
+    return writer->error->code == LR_OK;
+}
+
 static void end_write(lr_writer *writer, bool done)
 {
     for (size_t i = 0; !done && i < writer->created.count; i++) lr_file_remove(writer->created.items[i]);
@@ -163,7 +188,8 @@ bool lr_save(lr_node *scene, const char *path, const lr_save_desc *desc, lr_erro
     lr_context *context = lr_context_of(scene);
     lr_error failure = {LR_OK};
     lr_writer writer = {context, path, desc ? *desc : lr_default_save_desc(), &failure, .arena.context = context};
-    bool done = find_folder(&writer) && lr_format_of_suffix(lr_path_suffix(path))->write(&writer, scene);
+    bool done = find_folder(&writer) && spares_named_files(&writer, scene) &&
+                lr_format_of_suffix(lr_path_suffix(path))->write(&writer, scene);
     end_write(&writer, done);
     if (!done && error) *error = failure;
     return done || lr_error_in_file(error, path);

@@ -56,12 +56,8 @@ lr_image *lr_image_load_memory(lr_context *context, const void *bytes, size_t si
     return image;
 }
 
-lr_image *lr_image_load(lr_context *context, const char *path, lr_error *error)
+static lr_image *load_file(lr_context *context, const char *path, lr_error *error)
 {
-    if (!context || !path) {
-        lr_fail(error, LR_ERROR_ARGUMENT, "loading an image needs a context and a path");
-        return NULL;
-    }
     lr_bytes file;
     if (!lr_file_open(context, path, &file, error)) return NULL;
     lr_image *image = lr_image_load_memory(context, file.data, file.size, error);
@@ -71,6 +67,18 @@ lr_image *lr_image_load(lr_context *context, const char *path, lr_error *error)
     lr_release(image);
     lr_error_in_file(error, path);
     return NULL;
+}
+
+lr_image *lr_image_load(lr_context *context, const char *path, lr_error *error)
+{
+    lr_error failure;
+    lr_image *image = NULL;
+    if (context && path)
+        image = load_file(context, path, &failure);
+    else
+        lr_fail(&failure, LR_ERROR_ARGUMENT, "loading an image needs a context and a path");
+    if (!image) lr_report(context, &failure, error);
+    return image;
 }
 
 lr_blob *lr_image_encode_pixels(lr_image *image, lr_image_source format, lr_error *error)

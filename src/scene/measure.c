@@ -100,7 +100,8 @@ static lr_next count_instances(const lr_visit *visit, void *user)
 
 bool lr_measure(lr_node *root, lr_totals *totals)
 {
-    if (!root || !totals) return false;
+    if (!root) return false;
+    if (!totals) return lr_refuse(root->object.context, LR_ERROR_ARGUMENT, "measuring needs totals to fill");
     census job = {.context = root->object.context, .totals.box = lr_empty_box(), .others = lr_empty_box()};
     bool measured = lr_visit_nodes(root, count_objects, &job) &&
                     (!job.out_of_memory || lr_refuse_memory(job.context)) &&

@@ -46,7 +46,7 @@ bool lr_node_expect(const lr_node *node, lr_node_kind kind)
 bool lr_node_accepts(const lr_node *node, const void *object, const char *what)
 {
     lr_context *context = node->object.context;
-    if (!object) return lr_refuse(context, LR_ERROR_ARGUMENT, "the %s is NULL", what);
+    if (!object) return lr_refuse_null(context, what);
     return lr_context_of(object) == context ||
            lr_refuse(context, LR_ERROR_ARGUMENT, "the %s belongs to another context", what);
 }

@@ -71,6 +71,10 @@ lr_path *lr_path_create(lr_context *context, const lr_path_key *keys, size_t cou
 
 lr_path *lr_path_spin(lr_context *context, lr_vec3 axis, double degrees_per_second)
 {
+    if (!(lr_length(axis) > 0) || !isfinite(degrees_per_second)) {
+        lr_refuse(context, LR_ERROR_ARGUMENT, "a spin needs an axis that is not zero, and a finite speed");
+        return NULL;
+    }
     lr_path_key keys[5];
     size_t count = degrees_per_second == 0 ? 1 : LR_COUNT_OF(keys);
     for (size_t i = 0; i < count; i++) {

@@ -210,6 +210,12 @@ static bool update(lr_renderer *renderer, const lr_render_desc *desc, lr_viewpoi
 
 static double milliseconds_since(double start) { return 1e3 * (lr_clock_seconds() - start); }
 
+static bool is_idle(const lr_renderer *renderer, lr_error *error)
+{
+    return !renderer->drawing || lr_fail(error, LR_ERROR_ARGUMENT,
+                                         "a renderer cannot draw or pick from an update callback that it is running");
+}
+
 static bool submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error)
 {
     lr_viewpoint viewpoint;
@@ -234,9 +240,11 @@ bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, bool 
     if (!renderer || !renderer->frame)
         return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer, or its window has closed");
     lr_render_desc chosen = desc ? *desc : lr_default_render_desc();
-    if (!lr_render_desc_check(&chosen, error)) return false;
+    if (!is_idle(renderer, error) || !lr_render_desc_check(&chosen, error)) return false;
     lr_window_hold(renderer->window);
+    renderer->drawing = true;
     bool submitted = submit(renderer, &chosen, for_picture, error);
+    renderer->drawing = false;
     lr_window_let_go(renderer->window);
     return submitted;
 }
@@ -273,8 +281,9 @@ bool lr_renderer_pick(lr_renderer *renderer, double x, double y, lr_hit *hit)
     if (!hit || !isfinite(x + y))
         return lr_refuse(context, LR_ERROR_ARGUMENT, "picking needs a finite point and a hit");
     *hit = (lr_hit){0};
-    if (!renderer->width) return lr_refuse(context, LR_ERROR_ARGUMENT, "no frame has been drawn to pick from");
     lr_error error;
+    if (!is_idle(renderer, &error)) return lr_refuse(context, error.code, "%s", error.message);
+    if (!renderer->width) return lr_refuse(context, LR_ERROR_ARGUMENT, "no frame has been drawn to pick from");
     lr_window_hold(renderer->window);
     bool picked = lr_frame_pick_pixel(renderer->frame, x, y, hit, &error);
     lr_window_let_go(renderer->window);

@@ -15,6 +15,7 @@ struct lr_renderer {
     int width, height; // Of the latest frame. 0 if there is none.
     size_t own_depth;  // How many nodes at the start of each path are the viewer's, not the user's.
     bool embedded;
+    bool drawing;             // Update callbacks run while it is.
     struct lr_window *window; // That of the viewer whose renderer it is, or NULL.
 };
 

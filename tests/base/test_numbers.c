@@ -132,6 +132,20 @@ static void code_pages_become_utf8(void **state)
     assert_false(lr_recode("GB18030", "\xC4\xA3\xD0\xCD", text, 4));
 }
 
+static void chinese_names_are_told_from_other_stray_bytes(void **state)
+{
+    (void)state;
+    char text[32];
+    lr_copy_printable(text, sizeof text, "\xC4\xA3\xD0\xCD_1 模型");
+    assert_string_equal(text, "模型_1 模型");
+    lr_copy_as_utf8(text, sizeof text,
+                    "Gr\xF6\xDF"
+                    "e\n\xD6\xD0\xCE\xC4");
+    assert_string_equal(text, "Größe\n中文");
+    lr_copy_as_utf8(text, 6, "\xD6\xD0\xCE\xC4");
+    assert_string_equal(text, "中");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +156,7 @@ int main(void)
         cmocka_unit_test(written_numbers_are_short),
         cmocka_unit_test(printable_text_is_one_valid_line),
         cmocka_unit_test(code_pages_become_utf8),
+        cmocka_unit_test(chinese_names_are_told_from_other_stray_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

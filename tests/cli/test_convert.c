@@ -97,6 +97,22 @@ static void no_output_replaces_an_input_or_another_output(void **state)
     assert_contains(fails(1, "convert", "none", "out", "--to", "glb"), "none: holds no file");
 }
 
+static void a_file_that_the_input_names_is_not_replaced(void **state)
+{
+    write_temporary_text("wrapper.osg", "ProxyNode { FileNameList 1 { TOY.osgb.2.scale } num_children 0 }");
+    uint64_t triangles = totals_of(*state, "toy.osgb").triangles;
+    assert_contains(fails(1, "convert", "wrapper.osg", "toy.osgb"), "a file that the scene names");
+    assert_int_equal(totals_of(*state, "toy.osgb").triangles, triangles);
+    for (int i = 0; i < 2; i++) succeeds("convert", "wrapper.osg", "wrapper.osgb");
+}
+
+static void the_limit_on_unpacking_can_be_set(void **state)
+{
+    (void)state;
+    succeeds("convert", "toy.osgb", "packed.osgb", "--compress");
+    assert_contains(fails(1, "info", "packed.osgb", "--unpack-limit", "0.125K"), "limit of 128 bytes");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +120,8 @@ int main(void)
         cmocka_unit_test(operations_are_applied),
         cmocka_unit_test(a_folder_keeps_its_layout_and_outlives_a_bad_file),
         cmocka_unit_test(no_output_replaces_an_input_or_another_output),
+        cmocka_unit_test(a_file_that_the_input_names_is_not_replaced),
+        cmocka_unit_test(the_limit_on_unpacking_can_be_set),
     };
     return cmocka_run_group_tests(tests, write_scenes, destroy_context);
 }

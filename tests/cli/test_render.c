@@ -42,6 +42,9 @@ static void depth_ids_and_coverage_come_from_one_call(void **state)
 {
     succeeds("render", "cards.osgt", FRONT, "-o", "clear.png", "--transparent", "--depth", "depth.pfm", "--ids",
              "ids.png", "--id-names", "ids.json");
+    assert_contains(fails(2, "render", "cards.osgt", "--ids", "i.png", "--id-names", "cards.osgt"), ".json");
+    succeeds("render", "cards.osgt", FRONT, "--frames", "1", "--ids", "i.png", "--id-names", "names/#.json");
+    assert_true(exists("names/0.json"));
     assert_pixel(picture_named(*state, "clear.png"), 70, 50, red);
     assert_pixel(picture_named(*state, "clear.png"), 5, 5, nothing);
     assert_near(lr_image_color_at(picture_named(*state, "depth.pfm"), 105, 85).r, 8, 1e-3);

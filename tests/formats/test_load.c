@@ -188,6 +188,19 @@ static void progress_can_cancel(void **state)
     assert_int_equal(lr_living_objects(*state), 0);
 }
 
+static void a_gzip_bomb_is_refused_long_before_four_gibibytes(void **state)
+{
+    // After the header, one block of fixed codes: a zero, and then 258 more for every 13 bits.
+    static uint8_t bomb[4 << 20] = {0x1F, 0x8B, 8, [10] = 0x63};
+    for (size_t bit = 8 * 10 + 11; bit + 13 < 8 * sizeof bomb; bit += 13) {
+        bomb[bit / 8] |= (uint8_t)(0xA3 << bit % 8);
+        bomb[bit / 8 + 1] |= (uint8_t)(0xA3 << bit % 8 >> 8);
+    }
+    lr_error error;
+    assert_null(lr_load_memory(*state, bomb, sizeof bomb, "bomb.osgz", NULL, &error));
+    assert_contains(error.message, "limit of 536870912 bytes");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +215,7 @@ int main(void)
         CONTEXT_TEST(contents_count_before_the_suffix),
         CONTEXT_TEST(gzip_files_unpack_within_the_limit),
         CONTEXT_TEST(progress_can_cancel),
+        CONTEXT_TEST(a_gzip_bomb_is_refused_long_before_four_gibibytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

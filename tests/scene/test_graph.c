@@ -215,6 +215,18 @@ static void every_allocation_may_fail(void **state)
     fail_each_allocation(build_every_kind, NULL);
 }
 
+static void a_chain_of_calls_keeps_its_first_reason(void **state)
+{
+    lr_node *root = lr_group_create(*state);
+    assert_refused(*state, lr_add_child(root, lr_load(*state, "absent.osg", NULL, NULL)), "absent.osg: cannot open");
+    for (int i = 0; i < 20; i++) assert_refused(*state, lr_add_child(root, NULL), "absent.osg: cannot open");
+    assert_refused(*state, lr_state_set_image(lr_node_state(root), lr_image_load(*state, "absent.png", NULL)),
+                   "absent.png: cannot open");
+    assert_refused(*state, lr_add_child(root, lr_fit(lr_group_create(*state), -1)), "positive radius");
+    assert_refused(*state, lr_path_spin(*state, (lr_vec3){0}, 10), "axis");
+    assert_refused(*state, lr_measure(root, NULL), "totals");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +241,7 @@ int main(void)
         CONTEXT_TEST(too_many_paths_are_refused_but_nodes_can_be_searched),
         CONTEXT_TEST(a_very_long_chain_is_refused_and_freed),
         cmocka_unit_test(every_allocation_may_fail),
+        CONTEXT_TEST(a_chain_of_calls_keeps_its_first_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

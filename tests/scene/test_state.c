@@ -94,7 +94,7 @@ static void every_default_is_accepted_and_garbage_is_not(void **state)
             assert_refused(*state, lr_state_set(look, setting, 0, garbage), "wrong");
     }
     assert_refused(*state, lr_state_set_texture_matrix(look, LR_MAX_TEXTURE_UNITS, lr_mat4_identity()), "out of range");
-    assert_refused(*state, lr_state_set_image(look, NULL), "no image");
+    assert_refused(*state, lr_state_set_image(look, NULL), "image is NULL");
     assert_refused(*state, lr_state_enable(look, LR_SETTING_FOG, true), "not a mode");
     assert_refused(*state, lr_state_set_priority(look, LR_MODE_FOG, 0, LR_OVERRIDE), "does not hold");
     assert_refused(*state, lr_state_set_color(look, (lr_color){NAN, 0, 0, 1}), "not finite");

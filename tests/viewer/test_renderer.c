@@ -181,6 +181,24 @@ static void every_allocation_may_fail(void **state)
     fail_each_allocation(render_a_box, must_render(lr_box_create(*state, (lr_vec3){9, 9, 9}), &desc));
 }
 
+static void use_renderer(lr_node *node, double time, void *renderer)
+{
+    (void)node, (void)time;
+    assert_false(lr_renderer_draw(renderer, NULL, NULL));
+    assert_false(lr_renderer_pick(renderer, 1, 1, &(lr_hit){0}));
+}
+
+static void a_callback_cannot_use_the_renderer_that_runs_it(void **state)
+{
+    lr_node *root = lr_group_create(*state);
+    lr_render_desc desc = front_view(backend);
+    lr_renderer *renderer = lr_renderer_create(root, &desc, NULL);
+    assert_true(lr_renderer_draw(renderer, &desc, NULL));
+    lr_node_on_update(root, use_renderer, renderer);
+    assert_true(lr_renderer_draw(renderer, &desc, NULL));
+    assert_contains(lr_last_error(*state).message, "update callback");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +209,7 @@ int main(void)
         CONTEXT_TEST(two_renderers_follow_one_scene),
         CONTEXT_TEST(glsl_chooses_opengl_and_the_cpu_says_that_it_cannot),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
+        CONTEXT_TEST(a_callback_cannot_use_the_renderer_that_runs_it),
     };
     const struct CMUnitTest once[] = {CONTEXT_TEST(wrong_calls_are_refused_with_the_reason),
                                       CONTEXT_TEST(every_allocation_may_fail)};

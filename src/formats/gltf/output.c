@@ -40,23 +40,10 @@ void lr_gltf_set_index(lr_gltf_output *output, json_t *object, const char *key, 
 
 const char *lr_gltf_valid_text(lr_gltf_output *output, const char *text)
 {
-    const char *end = text + strlen(text);
-    char *valid = lr_gltf_scratch(output, (size_t)(end - text) + 1, 2);
+    size_t length = strlen(text);
+    char *valid = lr_gltf_scratch(output, length + 1, 2);
     if (!valid) return "";
-    size_t length = 0;
-    while (text < end) {
-        uint32_t character;
-        size_t size = lr_utf8_decode(text, end, &character);
-        if (size) {
-            memcpy(valid + length, text, size);
-        } else {
-            valid[length] = (char)(0xC0 | (uint8_t)*text >> 6);
-            valid[length + 1] = (char)(0x80 | (*text & 63));
-        }
-        length += size ? size : 2;
-        text += size ? size : 1;
-    }
-    valid[length] = 0;
+    lr_copy_as_utf8(valid, 2 * (length + 1), text);
     return valid;
 }
 

@@ -37,7 +37,7 @@ void lr_gltf_set(lr_gltf_output *output, json_t *object, const char *key, json_t
 // Sets nothing for LR_GLTF_NONE.
 void lr_gltf_set_index(lr_gltf_output *output, json_t *object, const char *key, int index);
 
-// A copy in which the bytes that are not UTF-8 have been taken as Latin-1.
+// A copy that is valid UTF-8, made by lr_copy_as_utf8.
 const char *lr_gltf_valid_text(lr_gltf_output *output, const char *text);
 
 // Sets nothing for "" or NULL.
