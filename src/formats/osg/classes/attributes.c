@@ -137,7 +137,8 @@ const lr_osg_class lr_osg_attribute_classes[] = {
     LR_OSG_CLASS("osg::PolygonOffset", "osg::StateAttribute", .apply = apply_offset, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Factor", "float"),
         LR_OSG_PLAIN("Units", "float"))),
-    LR_OSG_CLASS("osg::LineWidth", "osg::StateAttribute", .apply = apply_line_width, LR_OSG_FIELDS(LR_OSG_PLAIN("Width", "float", "1"))),
+    LR_OSG_CLASS("osg::LineWidth", "osg::StateAttribute",
+                 .apply = apply_line_width, LR_OSG_FIELDS(LR_OSG_PLAIN("Width", "float", "1"))),
     LR_OSG_CLASS("osg::Point", "osg::StateAttribute", .apply = apply_points, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Size", "float", "1"),
         LR_OSG_PLAIN("FadeThresholdSize", "float", "1"),
@@ -146,8 +147,10 @@ const lr_osg_class lr_osg_attribute_classes[] = {
         LR_OSG_PLAIN("MaxSize", "float", "100"))),
     LR_OSG_CLASS("osg::PointSprite", "osg::StateAttribute", .apply = apply_sprite, LR_OSG_FIELDS(
         LR_OSG_PLAIN("CoordOriginMode", "enum", "UPPER_LEFT", "LOWER_LEFT=0x8CA1 UPPER_LEFT"))),
-    LR_OSG_CLASS("osg::Scissor", "osg::StateAttribute", .apply = apply_scissor, LR_OSG_FIELDS(LR_OSG_USER("Area", "int4", "0 0 800 600"))),
-    LR_OSG_CLASS("osg::Viewport", "osg::StateAttribute", .apply = apply_viewport, LR_OSG_FIELDS(LR_OSG_USER("Area", "double4", "0 0 800 600"))),
+    LR_OSG_CLASS("osg::Scissor", "osg::StateAttribute",
+                 .apply = apply_scissor, LR_OSG_FIELDS(LR_OSG_USER("Area", "int4", "0 0 800 600"))),
+    LR_OSG_CLASS("osg::Viewport", "osg::StateAttribute",
+                 .apply = apply_viewport, LR_OSG_FIELDS(LR_OSG_USER("Area", "double4", "0 0 800 600"))),
     {0},
 };
 // clang-format on

@@ -137,7 +137,8 @@ const lr_osg_class lr_osg_camera_classes[] = {
         LR_OSG_PLAIN("ImplicitBufferAttachmentResolveMask", "flags", "4294967295", IMPLICIT_BUFFERS, .since = 140))),
     LR_OSG_CLASS("osg::Projection", "osg::Node osg::Group", .make_node = make_projection, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Matrix", "matrix", LR_OSG_IDENTITY))),
-    LR_OSG_CLASS("osg::ClearNode", "osg::Node osg::Group", .make_node = make_clear_node, .initials = "CullingActive=0", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::ClearNode", "osg::Node osg::Group",
+                 .make_node = make_clear_node, .initials = "CullingActive=0", LR_OSG_FIELDS(
         LR_OSG_PLAIN("RequiresClear", "bool", "1"),
         LR_OSG_PLAIN("ClearColor", "float4", "0 0 0 1"),
         LR_OSG_USER("ClearMask", "flags", "16640", BUFFER_BITS, .before = 123),

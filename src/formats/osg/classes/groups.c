@@ -163,7 +163,8 @@ const lr_osg_class lr_osg_group_classes[] = {
         LR_OSG_PLAIN("NodeMask", "hex", "4294967295"),
         LR_OSG_USER("Descriptions", "[ string ]", .before = 77),
         LR_OSG_PLAIN("StateSet", "object?"))),
-    LR_OSG_CLASS("osg::Group", "osg::Node", .make_node = make_group, LR_OSG_FIELDS(LR_OSG_USER("Children", "[ object ]"))),
+    LR_OSG_CLASS("osg::Group", "osg::Node",
+                 .make_node = make_group, LR_OSG_FIELDS(LR_OSG_USER("Children", "[ object ]"))),
     LR_OSG_CLASS("osg::Geode", "osg::Node", LR_OSG_FIELDS(
         LR_OSG_USER("Children", "[ object ]", .spelling = "Drawables"))),
     LR_OSG_CLASS("osg::Switch", "osg::Node osg::Group", .make_node = make_switch, LR_OSG_FIELDS(
@@ -201,14 +202,17 @@ const lr_osg_class lr_osg_group_classes[] = {
                      .names = "LOAD_IMMEDIATELY DEFER_LOADING_TO_DATABASE_PAGER NO_AUTOMATIC_LOADING"),
         LR_OSG_PLAIN("CenterMode", "enum", "1", CENTER_MODES),
         LR_OSG_USER("UserCenter", "double4"))),
-    LR_OSG_CLASS("osg::CoordinateSystemNode", "osg::Node osg::Group", .make_node = make_coordinate_system, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::CoordinateSystemNode", "osg::Node osg::Group",
+                 .make_node = make_coordinate_system, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Format", "string"),
         LR_OSG_PLAIN("CoordinateSystem", "string"),
         LR_OSG_PLAIN("EllipsoidModel", "object?"))),
     LR_OSG_CLASS("osg::EllipsoidModel", LR_OSG_FIELDS(
         LR_OSG_PLAIN("RadiusEquator", "double", "6378137"),
         LR_OSG_PLAIN("RadiusPolar", "double", "6356752.3142"))),
-    LR_OSG_CLASS("osg::OccluderNode", "osg::Node osg::Group", .loss = "it becomes a group, and its polygon hides nothing", LR_OSG_FIELDS(LR_OSG_PLAIN("Occluder", "object?"))),
+    LR_OSG_CLASS("osg::OccluderNode", "osg::Node osg::Group",
+                 .loss = "it becomes a group, and its polygon hides nothing", LR_OSG_FIELDS(LR_OSG_PLAIN("Occluder",
+                                                                                            "object?"))),
     LR_OSG_CLASS("osg::ConvexPlanarOccluder", LR_OSG_FIELDS(
         LR_OSG_USER("Occluder", "[ double3 ]"),
         LR_OSG_USER("Holes", "[ Polygon [ double3 ] ]"))),

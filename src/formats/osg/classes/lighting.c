@@ -151,7 +151,8 @@ const lr_osg_class lr_osg_lighting_classes[] = {
         LR_OSG_PLAIN("QuadraticAttenuation", "float"),
         LR_OSG_PLAIN("SpotExponent", "float"),
         LR_OSG_PLAIN("SpotCutoff", "float", "180"))),
-    LR_OSG_CLASS("osg::LightSource", "osg::Node osg::Group", .make_node = make_light_source, .initials = "CullingActive=0", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::LightSource", "osg::Node osg::Group",
+                 .make_node = make_light_source, .initials = "CullingActive=0", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Light", "object?"),
         LR_OSG_PLAIN("ReferenceFrame", "enum", .names = LR_OSG_FRAMES))),
     LR_OSG_CLASS("osg::LightModel", "osg::StateAttribute", .apply = apply_light_model, LR_OSG_FIELDS(

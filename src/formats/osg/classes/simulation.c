@@ -74,7 +74,8 @@ static lr_node *make_light_points(lr_osg_import *import, lr_osg_object *object)
 
 // clang-format off
 const lr_osg_class lr_osg_simulation_classes[] = {
-    LR_OSG_CLASS("osgSim::DOFTransform", "osg::Node osg::Group osg::Transform", .make_node = lr_osg_make_articulation, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::DOFTransform", "osg::Node osg::Group osg::Transform",
+                 .make_node = lr_osg_make_articulation, LR_OSG_FIELDS(
         LR_OSG_PLAIN("MinHPR", "float3"),
         LR_OSG_PLAIN("MaxHPR", "float3"),
         LR_OSG_PLAIN("CurrentHPR", "float3"),
@@ -98,7 +99,8 @@ const lr_osg_class lr_osg_simulation_classes[] = {
         LR_OSG_USER("ValueNames", "[ word ]", .since = 200))),
     LR_OSG_CLASS("osgSim::Impostor", "osg::Node osg::Group osg::LOD", LR_OSG_FIELDS(
         LR_OSG_PLAIN("ImpostorThreshold", "float", "-1"))),
-    LR_OSG_CLASS("osgSim::VisibilityGroup", "osg::Node osg::Group", .loss = "its children show from everywhere", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::VisibilityGroup", "osg::Node osg::Group",
+                 .loss = "its children show from everywhere", LR_OSG_FIELDS(
         LR_OSG_PLAIN("VisibilityVolume", "object?"),
         LR_OSG_PLAIN("VolumeIntersectionMask", "uint", "4294967295"),
         LR_OSG_PLAIN("SegmentLength", "float"))),

@@ -264,7 +264,8 @@ const lr_osg_class lr_osg_texture_classes[] = {
         LR_OSG_PLAIN("Scale_RGB", "float", "1"),
         LR_OSG_PLAIN("Scale_Alpha", "float", "1"),
         LR_OSG_PLAIN("ConstantColor", "float4"))),
-    LR_OSG_CLASS("osg::TexEnvFilter", "osg::StateAttribute", .apply = apply_bias, LR_OSG_FIELDS(LR_OSG_PLAIN("LodBias", "float"))),
+    LR_OSG_CLASS("osg::TexEnvFilter", "osg::StateAttribute",
+                 .apply = apply_bias, LR_OSG_FIELDS(LR_OSG_PLAIN("LodBias", "float"))),
     LR_OSG_CLASS("osg::TexMat", "osg::StateAttribute", .apply = apply_matrix, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Matrix", "matrix", LR_OSG_IDENTITY),
         LR_OSG_PLAIN("ScaleByTextureRectangleSize", "bool"))),
@@ -275,7 +276,8 @@ const lr_osg_class lr_osg_texture_classes[] = {
         LR_OSG_USER("PlaneT", "double4", "0 1 0 0"),
         LR_OSG_USER("PlaneR", "double4", "0 0 1 0"),
         LR_OSG_USER("PlaneQ", "double4", "0 0 0 1"))),
-    LR_OSG_CLASS("osg::TexGenNode", "osg::Node osg::Group", .make_node = make_projector, .initials = "CullingActive=0", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::TexGenNode", "osg::Node osg::Group",
+                 .make_node = make_projector, .initials = "CullingActive=0", LR_OSG_FIELDS(
         LR_OSG_PLAIN("TextureUnit", "uint"),
         LR_OSG_PLAIN("TexGen", "object?"),
         LR_OSG_PLAIN("ReferenceFrame", "enum", .names = LR_OSG_FRAMES))),

@@ -108,20 +108,24 @@ static bool follow_path(lr_osg_import *import, lr_osg_object *object, void *targ
 const lr_osg_class lr_osg_transform_classes[] = {
     LR_OSG_CLASS("osg::Transform", "osg::Node osg::Group", .make_node = make_plain_transform, LR_OSG_FIELDS(
         LR_OSG_PLAIN("ReferenceFrame", "enum", .names = LR_OSG_FRAMES))),
-    LR_OSG_CLASS("osg::MatrixTransform", "osg::Node osg::Group osg::Transform", .make_node = lr_osg_make_matrix_transform, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::MatrixTransform", "osg::Node osg::Group osg::Transform",
+                 .make_node = lr_osg_make_matrix_transform, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Matrix", "matrix", LR_OSG_IDENTITY))),
-    LR_OSG_CLASS("osg::PositionAttitudeTransform", "osg::Node osg::Group osg::Transform", .make_node = make_posed_transform, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::PositionAttitudeTransform", "osg::Node osg::Group osg::Transform",
+                 .make_node = make_posed_transform, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Position", "double3"),
         LR_OSG_PLAIN("Attitude", "double4", "0 0 0 1"),
         LR_OSG_PLAIN("Scale", "double3", "1 1 1"),
         LR_OSG_PLAIN("PivotPoint", "double3"))),
-    LR_OSG_CLASS("osg::CameraView", "osg::Node osg::Group osg::Transform", .make_node = make_posed_transform, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::CameraView", "osg::Node osg::Group osg::Transform",
+                 .make_node = make_posed_transform, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Position", "double3"),
         LR_OSG_PLAIN("Attitude", "double4", "0 0 0 1"),
         LR_OSG_PLAIN("FieldOfView", "double", "60"),
         LR_OSG_PLAIN("FieldOfViewMode", "enum", "VERTICAL", "UNCONSTRAINED HORIZONTAL VERTICAL"),
         LR_OSG_PLAIN("FocalLength", "double"))),
-    LR_OSG_CLASS("osg::AutoTransform", "osg::Node osg::Group osg::Transform", .make_node = make_auto_transform, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::AutoTransform", "osg::Node osg::Group osg::Transform",
+                 .make_node = make_auto_transform, LR_OSG_FIELDS(
         LR_OSG_PLAIN("MinimumScale", "double"),
         LR_OSG_PLAIN("MaximumScale", "double", "1.7976931348623157e308"),
         LR_OSG_PLAIN("Position", "double3"),

@@ -12,7 +12,8 @@
 
 // clang-format off
 const lr_osg_class lr_osg_undrawn_classes[] = {
-    LR_OSG_CLASS("osgFX::Effect", "osg::Node osg::Group", .loss = "its children are drawn without the effect", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgFX::Effect", "osg::Node osg::Group",
+                 .loss = "its children are drawn without the effect", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Enabled", "bool", "1"),
         LR_OSG_USER("SelectedTechnique", "int"))),
     LR_OSG_CLASS("osgFX::AnisotropicLighting", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
@@ -44,7 +45,8 @@ const lr_osg_class lr_osg_undrawn_classes[] = {
         LR_OSG_PLAIN("TextureWeights", "object?", .since = 116),
         LR_OSG_PLAIN("UseTexEnvCombine", "bool", "1", .since = 116),
         LR_OSG_PLAIN("UseTextureWeightsUniform", "bool", "1", .since = 116))),
-    LR_OSG_CLASS("osgSim::OverlayNode", "osg::Node osg::Group", .loss = "its children are drawn without the overlay", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::OverlayNode", "osg::Node osg::Group",
+                 .loss = "its children are drawn without the overlay", LR_OSG_FIELDS(
         LR_OSG_PLAIN("OverlayTechnique", "enum", .names = OVERLAYS),
         LR_OSG_PLAIN("OverlaySubgraph", "object?"),
         LR_OSG_PLAIN("TexEnvMode", "gl"),
@@ -76,12 +78,14 @@ const lr_osg_class lr_osg_undrawn_classes[] = {
         LR_OSG_PLAIN("Image", "image?"),
         LR_OSG_PLAIN("UseSubImage", "bool"),
         LR_OSG_USER("Area", "uint4"))),
-    LR_OSG_CLASS("osg::NodeTrackerCallback", "osg::NodeCallback", .loss = "the node does not follow its target", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::NodeTrackerCallback", "osg::NodeCallback",
+                 .loss = "the node does not follow its target", LR_OSG_FIELDS(
         LR_OSG_PLAIN("TrackNode", "object?"))),
     LR_OSG_CLASS("osg::Script", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Script", "string"),
         LR_OSG_PLAIN("Language", "string"))),
-    LR_OSG_CLASS("osg::ScriptNodeCallback", "osg::Callback osg::CallbackObject", .loss = "scripts are never run", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::ScriptNodeCallback", "osg::Callback osg::CallbackObject",
+                 .loss = "scripts are never run", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Script", "object?"),
         LR_OSG_PLAIN("EntryPoint", "string"))),
     LR_OSG_CLASS("osg::Texture2DArray", "osg::StateAttribute osg::Texture", .loss = IGNORED, LR_OSG_FIELDS(

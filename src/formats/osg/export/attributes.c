@@ -125,12 +125,14 @@ static lr_osg_object *export_plain(lr_osg_export *export, lr_setting setting, co
     // clang-format off
     switch (setting) {
     PLAIN(LR_SETTING_LIGHT_MODEL, "osg::LightModel", lr_light_model, SET_COLOR("AmbientIntensity", v->ambient),
-          SET("ColorControl", !v->separate_specular), SET("LocalViewer", v->local_viewer), SET("TwoSided", v->two_sided))
+          SET("ColorControl", !v->separate_specular),
+              SET("LocalViewer", v->local_viewer), SET("TwoSided", v->two_sided))
     PLAIN(LR_SETTING_FLAT_SHADING, "osg::ShadeModel", bool, SET("Mode", *v ? LR_OSG_FLAT : LR_OSG_SMOOTH))
     PLAIN(LR_SETTING_FOG, "osg::Fog", lr_fog, SET("Mode", v->mode), SET("Start", v->start), SET("End", v->end),
           SET("Density", v->density), SET_COLOR("Color", v->color), SET("UseRadialFog", v->radial),
           SET("FogCoordinateSource", v->from_mesh ? LR_OSG_FOG_COORDINATE : LR_OSG_FRAGMENT_DEPTH))
-    PLAIN(LR_SETTING_BLEND, "osg::BlendFunc", lr_blend, SET("SourceRGB", v->source), SET("SourceAlpha", v->source_alpha),
+    PLAIN(LR_SETTING_BLEND, "osg::BlendFunc", lr_blend,
+          SET("SourceRGB", v->source), SET("SourceAlpha", v->source_alpha),
           SET("DestinationRGB", v->destination), SET("DestinationAlpha", v->destination_alpha))
     PLAIN(LR_SETTING_BLEND_EQUATION, "osg::BlendEquation", lr_blend_equations, SET("EquationRGB", v->color),
           SET("EquationAlpha", v->alpha))
@@ -149,7 +151,8 @@ static lr_osg_object *export_plain(lr_osg_export *export, lr_setting setting, co
     PLAIN(LR_SETTING_POLYGON_OFFSET, "osg::PolygonOffset", lr_polygon_offset, SET("Factor", v->factor),
           SET("Units", v->units))
     PLAIN(LR_SETTING_POINTS, "osg::Point", lr_points, SET("Size", v->size), SET("MinSize", v->min_size),
-          SET("MaxSize", v->max_size), lr_osg_set_floats(export->document, object, "DistanceAttenuation", v->attenuation, 3))
+          SET("MaxSize", v->max_size), lr_osg_set_floats(export->document, object, "DistanceAttenuation",
+              v->attenuation, 3))
     PLAIN(LR_SETTING_LINE_WIDTH, "osg::LineWidth", float, SET("Width", *v))
     PLAIN(LR_SETTING_TEXTURE_MATRIX, "osg::TexMat", lr_texture_matrix, SET_VECTOR("Matrix", v->matrix),
           SET("ScaleByTextureRectangleSize", v->to_texels))
