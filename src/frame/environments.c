@@ -121,7 +121,7 @@ bool lr_environment_for(lr_frame *frame, const lr_destination *destination, uint
     return true;
 }
 
-static lr_light headlight(void) { return *(const lr_light *)lr_settings_value(&(lr_settings){0}, LR_SETTING_LIGHT, 0); }
+static lr_light headlight(void) { return *lr_light_of_state(&(lr_settings){0}, 0); }
 
 // A stage takes over what is in force at its camera, and that stays where it was relative to the camera's children.
 static bool inherit(lr_frame *frame, lr_eye *stage)
