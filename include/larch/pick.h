@@ -11,7 +11,7 @@ typedef struct lr_segment {
 } lr_segment;
 
 typedef struct lr_hit {
-    lr_node *node; // The mesh node, lent. NULL for a miss, and then the rest is zero.
+    lr_node *node; // The mesh node. Lent. NULL for a miss, and then the rest is zero.
     lr_vec3 point;
     lr_vec3 normal;    // Of unit length: the mesh's normals interpolated, or with none the triangle's own.
     lr_vec2 texcoord;  // From the mesh's first set, if it has one.

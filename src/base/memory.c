@@ -55,6 +55,8 @@ void lr_free(lr_context *context, void *block)
     if (block) context->desc.reallocate(context->desc.user, block, 0);
 }
 
+void lr_return_free_pages(void) { malloc_trim(0); }
+
 // The byte before an aligned block holds its distance from the allocation's start.
 void *lr_allocate_aligned(lr_context *context, size_t count, size_t size)
 {

@@ -114,6 +114,8 @@ bool lr_plan_tiles(lr_frame *frame, size_t lead, bool *refused)
 {
     lr_pager *pager = frame->pager;
     size_t budget = frame->builder->view.tile_memory, limit = budget ? budget : DEFAULT_CACHE;
+    // A driver's pools and staging, and the holes that its textures leave, take about this much beside the tiles.
+    if (pager->has_driver) limit -= limit / 5;
     if (!lr_tend_fixed_part(frame, limit)) return false;
     size_t count = pager->tiles.count + 1;
     if (!LR_RESERVE(pager->context, &pager->requests, 2 * count) ||
@@ -129,6 +131,8 @@ bool lr_plan_tiles(lr_frame *frame, size_t lead, bool *refused)
         if ((*refused = !make_room(&p, expected_bytes(pager, tile), tile->priority))) break;
         p.promised += expected_bytes(pager, tile);
     }
+    // Pixels that pass to a driver change arenas, each of which would otherwise stay at its own peak.
+    pager->wants_trim |= pager->discarded > limit / 32;
     pager->pending = coming + (*refused ? admitted : pager->requests.count);
     while (admitted-- > 0) {
         lr_tile *tile = pager->tiles.items[(uint32_t)pager->requests.items[admitted]];

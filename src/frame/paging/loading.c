@@ -31,7 +31,11 @@ static void load_next(lr_pager *pager, bool decodes)
     lr_tile *tile = pager->queue.items[--pager->queue.count];
     tile->status = LR_TILE_LOADING;
     pager->loading++;
+    bool trims = pager->wants_trim;
+    pager->wants_trim = false;
+    if (trims) pager->discarded = 0;
     lr_unlock(&pager->mutex);
+    if (trims) lr_return_free_pages();
     load(pager->context, tile, decodes);
     lr_lock(&pager->mutex);
     tile->status = LR_TILE_LOADED;

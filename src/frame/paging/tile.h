@@ -51,6 +51,7 @@ struct lr_pager {
     size_t pending;
     lr_weight fixed;    // Of the part of the scene that is not paged.
     size_t fixed_bytes; // What that counts for now.
+    bool has_driver;    // The back end keeps copies of images.
     bool warned_of_absence, warned_of_budget;
     LR_LIST(uint64_t) requests, victims; // Sorting words: a key, and an index of `tiles`.
 
@@ -59,7 +60,8 @@ struct lr_pager {
     lr_condition changed;
     lr_tile_list queue; // The most needed comes last.
     size_t loading;
-    bool stopping;
+    size_t discarded; // Bytes of pixels, since free pages were last returned.
+    bool stopping, wants_trim;
     lr_thread loaders[LR_MOST_LOADERS];
     int loader_count;
 };

@@ -78,7 +78,11 @@ void lr_discard_copied_pixels(const lr_frame *frame, const lr_weight *weight)
     for (size_t i = 0; i < weight->images.count; i++) {
         lr_image *image = weight->images.items[i];
         const lr_texture_record *record = image->pixel_memory ? lr_find_texture(frame, image) : NULL;
-        if (record && record->resident) lr_image_discard(image);
+        if (!record || !record->resident) continue;
+        frame->pager->has_driver = true;
+        frame->pager->discarded += image->pixel_memory;
+        lr_image_discard(image);
+        frame->pager->discarded -= image->pixel_memory;
     }
 }
 
