@@ -247,6 +247,9 @@ static void a_stage_has_its_own_target_and_inherits_positional_state(void **stat
     assert_vec3(light_of(list, 0), 0, 0, 1.5);
     assert_near(list->environments[list->batches[0].environment].planes[2].w, 1.5, 1e-9);
     assert_near(list->environments[list->batches[1].environment].planes[2].w, 11, 1e-9);
+    lr_remove_child_at(root, 0);
+    list = build_at(frame, &view, 0);
+    assert_near(list->environments[list->batches[0].environment].lights[0].diffuse.r, 0.8, 1e-6);
     lr_frame_destroy(frame);
 }
 
