@@ -103,11 +103,12 @@ INLINE screen_box screen_box_of(const lr_job *job, const lr_cpu_view *view, cons
                         bits_of(less(least(deepest_inside(box, 1), deepest_inside(box, -1)), splat(0)))};
 }
 
-INLINE bool add_entries(const lr_job *job, lr_bin_set *set, lr_tile_entry entry, lr_area area, lr_area tiles)
+INLINE bool add_entries(const lr_job *job, lr_bin_set *set, const lr_tile_entry *entry, lr_area area, size_t count)
 {
+    if (!LR_RESERVE(job->context, &set->found, set->found.count + count)) return false;
+    const lr_area tiles = tiles_of(area);
     for (int row = tiles.y0; row <= tiles.y1; row++)
-        for (int column = tiles.x0; column <= tiles.x1; column++)
-            if (!LR_PUSH(job->context, &set->found, entry_in_tile(job, entry, area, column, row))) return false;
+        for (int column = tiles.x0; column <= tiles.x1; column++) add_to_tile(job, set, entry, area, column, row);
     return true;
 }
 
@@ -136,9 +137,9 @@ static void bin_list(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, 
                                .deferred = style->deferred,
                                .nearest = box.nearest[i] * style->depth_scale + style->depth_offset - 0x1p-22f};
         lr_area tiles = tiles_of(area);
-        bool many = (tiles.x1 - tiles.x0 + 1) * (tiles.y1 - tiles.y0 + 1) > FEW_TILES;
-        set->failed |= deals && many ? !lr_deal_primitives(job, worker, set, entry, area)
-                                     : !add_entries(job, set, entry, area, tiles);
+        const size_t count = (size_t)(tiles.x1 - tiles.x0 + 1) * (tiles.y1 - tiles.y0 + 1);
+        set->failed |= deals && count > FEW_TILES ? !lr_deal_primitives(job, worker, set, entry, area)
+                                                  : !add_entries(job, set, &entry, area, count);
     }
     list->count = 0;
 }

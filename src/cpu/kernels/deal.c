@@ -20,27 +20,26 @@ static void deal(dealer *self, lr_area area, int primitive)
             self->masks[row * self->job->columns + column] |= (uint64_t)1 << primitive;
 }
 
-static bool add_entry(const dealer *self, lr_bin_set *set, lr_found found)
+// Gives the entry its primitives' corners, if it can have them. False when memory runs out.
+static bool place(const dealer *self, lr_bin_set *set, lr_tile_entry *entry)
 {
-    const lr_job *job = self->job;
-    const size_t count = count_bits(found.entry.primitives), end = set->found_placed.count + count;
-    if (self->vertices && count <= FEW_PRIMITIVES && !(end >> LR_PLACED_BITS)) {
-        if (!LR_RESERVE(job->context, &set->found_placed, end)) return false;
-        found.entry.placed = set->found_placed.count + 1;
-        const lr_clusters *clusters = &draw_of(job, &found.entry)->part->clusters;
-        const lr_cluster *cluster = cluster_of(job, &found.entry);
-        for (uint64_t left = found.entry.primitives; left; left &= left - 1) {
-            lr_placed *placed = &set->found_placed.items[set->found_placed.count++];
-            UNROLLED for (int k = 0; k < 3; k++)
-            {
-                const size_t i = clusters->corners[k][cluster->first_primitive + first_bit(left)];
-                placed->corners[k] =
-                    (lr_placed_corner){self->vertices->x[i], self->vertices->y[i], self->vertices->z[i],
-                                       clusters->vertices[cluster->first_vertex + i]};
-            }
+    const lr_vertices *vertices = self->vertices;
+    const size_t count = count_bits(entry->primitives), end = set->found_placed.count + count;
+    if (!vertices || count > FEW_PRIMITIVES || end >> LR_PLACED_BITS) return true;
+    if (!LR_RESERVE(self->job->context, &set->found_placed, end)) return false;
+    entry->placed = set->found_placed.count + 1;
+    const lr_clusters *clusters = &draw_of(self->job, entry)->part->clusters;
+    const lr_cluster *cluster = cluster_of(self->job, entry);
+    for (uint64_t left = entry->primitives; left; left &= left - 1) {
+        lr_placed *placed = &set->found_placed.items[set->found_placed.count++];
+        UNROLLED for (int k = 0; k < 3; k++)
+        {
+            const size_t i = clusters->corners[k][cluster->first_primitive + first_bit(left)];
+            placed->corners[k] = (lr_placed_corner){vertices->x[i], vertices->y[i], vertices->z[i],
+                                                    clusters->vertices[cluster->first_vertex + i]};
         }
     }
-    return LR_PUSH(job->context, &set->found, found);
+    return true;
 }
 
 // Makes an entry of each mask, and leaves them all zero.
@@ -54,7 +53,8 @@ static bool collect(dealer *self, lr_bin_set *set, lr_tile_entry entry, lr_area 
                 uint64_t *mask = &self->masks[row * job->columns + column];
                 if (!(entry.primitives = *mask)) continue;
                 *mask = 0;
-                fits &= add_entry(self, set, entry_in_tile(job, entry, area, column, row));
+                fits = fits && LR_RESERVE(job->context, &set->found, set->found.count + 1) &&
+                       place(self, set, add_to_tile(job, set, &entry, area, column, row));
             }
     return fits;
 }

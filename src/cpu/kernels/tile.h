@@ -186,21 +186,28 @@ INLINE const lr_placed *placed_of(const lr_job *job, const lr_tile_entry *entry)
     return job->bin_sets[entry->placed >> LR_PLACED_BITS].placed.items + (entry->placed & low_bits(LR_PLACED_BITS)) - 1;
 }
 
-// bin.c: the first loop's task.
-void lr_bin_clusters(void *job, size_t index, int worker);
+// bin.c: the first loop's task. `user` is the job.
+void lr_bin_clusters(void *user, size_t index, int worker_index);
 
 // deal.c: adds an entry for each tile that the cluster's primitives touch within the area.
 bool lr_deal_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, lr_tile_entry entry, lr_area area);
 
-// Gives an entry its tile, and the part of an area that lies there.
-INLINE lr_found entry_in_tile(const lr_job *job, lr_tile_entry entry, lr_area area, int column, int row)
+// Adds an entry for the part of an area that lies in one tile, and returns the copy. The set must have room. It is
+// finished in place, since copying fields that have only just been written would stall.
+INLINE lr_tile_entry *add_to_tile(const lr_job *job, lr_bin_set *set, const lr_tile_entry *entry, lr_area area,
+                                  int column, int row)
 {
     const int x = column * LR_TILE_WIDTH, y = row * LR_TILE_HEIGHT;
-    entry.x0 = LR_MAX(area.x0 - x, 0);
-    entry.y0 = LR_MAX(area.y0 - y, 0);
-    entry.x1 = LR_MIN(area.x1 - x, LR_TILE_WIDTH - 1);
-    entry.y1 = LR_MIN(area.y1 - y, LR_TILE_HEIGHT - 1);
-    return (lr_found){entry, row * job->columns + column};
+    lr_found *found = &set->found.items[set->found.count++];
+    found->tile = row * job->columns + column;
+    lr_tile_entry *copy = &found->entry;
+    *copy = (lr_tile_entry){entry->primitives, entry->draw,    entry->instance, entry->cluster,
+                            entry->deferred,   entry->nearest, .placed = 0};
+    copy->x0 = LR_MAX(area.x0 - x, 0);
+    copy->y0 = LR_MAX(area.y0 - y, 0);
+    copy->x1 = LR_MIN(area.x1 - x, LR_TILE_WIDTH - 1);
+    copy->y1 = LR_MIN(area.y1 - y, LR_TILE_HEIGHT - 1);
+    return copy;
 }
 
 // The columns and rows of the tiles that an area within the target touches.
