@@ -1,4 +1,4 @@
-// The clock, the environment, shared libraries and the number of processors.
+// The clock, the environment, shared libraries, the heap and the number of processors.
 #include "base/system.h"
 
 #include "base/context.h"
@@ -90,4 +90,12 @@ int lr_usable_processors(void)
     cpu_set_t allowed;
     long count = sched_getaffinity(0, sizeof allowed, &allowed) ? sysconf(_SC_NPROCESSORS_ONLN) : CPU_COUNT(&allowed);
     return (int)fmax(1, fmin((double)count, ceil(processor_quota())));
+}
+
+// glibc keeps twice the largest mapped block that has been freed, if that is under 32 MiB. This one is never touched.
+void lr_keep_freed_memory(void)
+{
+    enum { LARGEST = 31 << 20 };
+    void *volatile block = malloc(LARGEST);
+    free(block);
 }

@@ -1,4 +1,4 @@
-// The clock, the environment and shared libraries.
+// The clock, the environment, shared libraries and the heap.
 #pragma once
 
 #include <larch/core.h>
@@ -15,3 +15,6 @@ void *lr_library_open(const char *name, lr_error *error);
 
 // Stores the function's address in the function pointer that `destination` points to.
 bool lr_library_function(void *library, const char *name, void *destination, lr_error *error);
+
+// Has the C library keep up to 62 MiB of freed memory for reuse, where it would give them back to the system.
+void lr_keep_freed_memory(void);
