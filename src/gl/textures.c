@@ -95,7 +95,8 @@ static int upload(lr_gl *gl, GLenum target, lr_image *image, bool compressed)
         how.internal =
             lr_pixel_has_alpha(image->format) ? GL_COMPRESSED_RGBA_S3TC_DXT5_EXT : GL_COMPRESSED_RGB_S3TC_DXT1_EXT;
     bool too_large = LR_MAX(image->width, image->height) > gl->max_side;
-    int count = compressed || too_large ? lr_image_mipmap(image) : lr_image_decode(image), defined = 0;
+    bool has_chain = atomic_load(&image->mipmap_levels); // A paged image gets one off the drawing thread.
+    int count = compressed || too_large || has_chain ? lr_image_mipmap(image) : lr_image_decode(image), defined = 0;
     for (int i = 0; i < count && !(defined && target == GL_TEXTURE_RECTANGLE); i++) {
         lr_image_level level = image->levels[i];
         if (LR_MAX(level.width, level.height) > gl->max_side) continue;
