@@ -302,9 +302,8 @@ typedef struct lr_texture {
     float strength;           // Scales a normal or occlusion map's effect.
     lr_compare depth_compare; // How r is compared with a depth image, if `compares`.
     bool compares;
-    // As in OpenGL, where each kind has a binding of its own: while its mode is on, it beats a texture of a lesser kind
-    // on its unit, whichever is innermost. The order is 1D, 2D, rectangle, 3D, cube. Both must ask, as OpenSceneGraph's
-    // do.
+    // As in OpenGL, where each kind has a binding of its own: while its mode is on, it beats an inner texture of a
+    // lesser kind on its unit. The order is 1D, 2D, rectangle, 3D, cube. Both must ask, as OpenSceneGraph's do.
     bool stays_bound;
     bool compressed; // Lets a GPU store it compressed.
 } lr_texture;

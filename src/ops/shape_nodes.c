@@ -1,8 +1,16 @@
 // The short ways to make a shape's node.
+#include "base/error.h"
+
 #include <larch/shapes.h>
 
 lr_node *lr_shape_create(lr_context *context, const lr_shape_desc *desc)
 {
+    // Files may hold such a shape, which is inside out, but a program means something else.
+    if (desc && desc->radius < 0) {
+        lr_refuse(context, LR_ERROR_ARGUMENT,
+                  "wrong shape: its radius is negative; for its inside, use LR_SHAPE_INSIDE");
+        return NULL;
+    }
     lr_mesh *mesh = lr_shape_mesh(context, desc);
     lr_node *node = lr_mesh_node_create(mesh);
     lr_release(mesh);

@@ -189,8 +189,11 @@ static void add_patch(builder *build, const patch *grid, bool inside)
                        inside);
 
     bool reversed = inside != (lr_mat4_determinant3(&build->desc->placement) < 0);
-    for (int row = 0; row < grid->rows; row++)
+    // A cone runs from its tip, as OpenSceneGraph's does: the order shows where it is blended.
+    bool downwards = build->desc->kind == LR_SHAPE_CONE;
+    for (int step = 0; step < grid->rows; step++)
         for (int column = 0; column < grid->columns; column++) {
+            int row = downwards ? grid->rows - 1 - step : step;
             size_t low = first + (size_t)row * pitch + (size_t)column, high = low + pitch;
             if (!(grid->pinched_last && row == grid->rows - 1)) add_triangle(build, high, low, high + 1, reversed);
             if (!(grid->pinched_first && row == 0)) add_triangle(build, low, low + 1, high + 1, reversed);

@@ -88,7 +88,7 @@ static bool stays_bound(const lr_entry *entry, const lr_entry *rival, const lr_s
 
 static bool outer_remains(const lr_entry *outer, const lr_entry *inner, const lr_settings *modes)
 {
-    return stays_bound(outer, inner, modes) || (outer_wins(outer, inner) && !stays_bound(inner, outer, modes));
+    return outer_wins(outer, inner) || stays_bound(outer, inner, modes);
 }
 
 bool lr_settings_merge(lr_context *context, const lr_settings *outer, const lr_settings *inner, lr_settings *merged)

@@ -43,9 +43,12 @@ static void solids_have_their_volumes(void **state)
         desc.parts ^= LR_SHAPE_INSIDE | LR_SHAPE_OUTSIDE;
         assert_near(volume_of(lr_shape_mesh(*state, &desc)) / volumes[kind], -8, 0.2);
     }
-    assert_near(lr_mesh_box(lr_node_mesh(lr_cone_create(*state, 1, 4))).min.z, -1, 0);
+    lr_mesh *cone = lr_node_mesh(lr_cone_create(*state, 1, 4));
+    assert_near(lr_mesh_box(cone).min.z, -1, 0);
+    assert_near(element(cone, LR_POSITION, lr_mesh_primitives(cone, 0).indices[2]).z, 3, 0); // It starts at the tip.
     assert_near(lr_mesh_box(lr_node_mesh(lr_capsule_create(*state, 1, 4))).max.z, 3, 0);
     assert_refused(*state, lr_sphere_create(*state, 1, 2, 2), "too few");
+    assert_refused(*state, lr_capsule_create(*state, -1, 1), "negative");
     assert_refused(*state, lr_cylinder_create(*state, NAN, 1), "not finite");
 }
 
