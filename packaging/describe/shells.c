@@ -1,7 +1,10 @@
 // Completion for bash, zsh and fish.
 #include "describe.h"
 
-static void print_choices(const cli_option *option) { print_replacing(option->placeholder, "|", (const char *[]){" "}); }
+static void print_choices(const cli_option *option)
+{
+    print_replacing(option->placeholder, "|", (const char *[]){" "});
+}
 
 static void print_bash_value(const cli_command *command, const cli_option *option)
 {

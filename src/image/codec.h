@@ -83,7 +83,10 @@ void lr_read_colors(lr_color *colors, const void *pixels, lr_pixel_format format
 void lr_write_colors(void *pixels, lr_pixel_format format, const lr_color *colors, size_t count);
 
 // Rounds to the nearest. NaN gives 0.
-static inline uint8_t lr_unit_to_byte(float value) { return value > 0 ? (uint8_t)(((int)(LR_MIN(value, 1) * 510) + 1) / 2) : 0; }
+static inline uint8_t lr_unit_to_byte(float value)
+{
+    return value > 0 ? (uint8_t)(((int)(LR_MIN(value, 1) * 510) + 1) / 2) : 0;
+}
 static inline float lr_luma(lr_color color) { return 0.2126f * color.r + 0.7152f * color.g + 0.0722f * color.b; }
 static inline uint32_t lr_little16(const uint8_t *bytes) { return bytes[0] | (uint32_t)bytes[1] << 8; }
 static inline uint32_t lr_little32(const uint8_t *bytes) { return lr_little16(bytes) | lr_little16(bytes + 2) << 16; }
