@@ -23,7 +23,7 @@ bool lr_gl_should_sift(const lr_gl *gl, const lr_pass *pass, const lr_batch *bat
     const lr_pipeline *pipeline = batch->pipeline->pipeline;
     const lr_geometry *geometry = batch->mesh->geometry;
     lr_polygon_modes modes = pipeline->raster.polygon_modes;
-    return gl->sifted.count < MOST_INDICES &&
+    return !geometry->write && gl->sifted.count < MOST_INDICES &&
            (uint64_t)batch->instance_count * geometry->parts[batch->part].index_count < MOST_INDICES &&
            !pipeline->shader && pipeline->topology == LR_TOPOLOGY_TRIANGLES && modes.front == LR_POLYGON_FILL &&
            modes.back == LR_POLYGON_FILL && (gl->screen.samples == 1 || pass->color || pass->depth) &&

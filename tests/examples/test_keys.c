@@ -1,6 +1,7 @@
 // Every key of the examples, pressed in a real window.
 #include "support/desktop.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -88,6 +89,7 @@ static void the_qt_example_follows_its_controls(void **state)
 {
     const char *path = build_path("examples/qt_emboss");
     if (access(path, X_OK) != 0) skip();
+    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); // Qt leaves blocks in D-Bus, and in plugins that it has unloaded.
     program qt = open_window(*state, WORDS(path, "--spin", "0"));
     lr_image *bricks = wait_until_still(*state);
     int width = lr_image_describe(bricks).width, height = lr_image_describe(bricks).height;
