@@ -145,6 +145,14 @@ static void fill_target(lr_gl *gl, GLenum target, GLuint name, const lr_image *i
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawing);
 }
 
+// Some drivers draw into a face of a cube only once all six have storage.
+static void reserve_later_faces(const texture *stored, const lr_image *image, int face)
+{
+    lr_image_level blank = {NULL, image->width, image->height, 1};
+    while (++face < 6)
+        if (!stored->versions[face]) define_level(face_target(LR_TEXTURE_CUBE, face), 0, storage_of(image), blank);
+}
+
 static const resident *drawn_source(const lr_texture_record *record, lr_texture_kind kind, int face)
 {
     return kind == LR_TEXTURE_CUBE ? record->faces[face]->resident : record->resident;
@@ -166,6 +174,7 @@ static bool define_face(lr_gl *gl, lr_texture_record *record, int form, int face
     GLenum target = lr_gl_texture_target(kind);
     int levels = 1;
     bind_to_change(gl, kind, &stored->name);
+    if (image->source == LR_IMAGE_TARGET && kind == LR_TEXTURE_CUBE) reserve_later_faces(stored, image, face);
     if (image->source == LR_IMAGE_TARGET)
         fill_target(gl, face_target(kind, face), stored->name, image, drawn_source(record, kind, face));
     else if (!(levels = upload(gl, face_target(kind, face), image, form == COMPRESSED_2D)))
