@@ -49,12 +49,3 @@ static inline lr_float4 lr_affine_float_row(const lr_affine *affine, int row)
     lr_double2 low = affine->rows[row][0], high = affine->rows[row][1];
     return (lr_float4){(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
 }
-
-static inline lr_instance lr_instance_of(const lr_affine *affine)
-{
-    lr_float4 rows[3] = {lr_affine_float_row(affine, 0), lr_affine_float_row(affine, 1),
-                         lr_affine_float_row(affine, 2)};
-    lr_instance instance;
-    memcpy(&instance, rows, sizeof instance);
-    return instance;
-}

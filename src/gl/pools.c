@@ -39,7 +39,8 @@ static void grow_buffer(lr_gl *gl, GLuint *buffer, size_t old_size, size_t size)
     GLuint grown;
     glGenBuffers(1, &grown);
     glBindBuffer(GL_COPY_WRITE_BUFFER, grown);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_DYNAMIC_DRAW);
+    // Only copies on the device write to it, so it belongs in the device's memory.
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STATIC_DRAW);
     if (old_size) {
         glBindBuffer(GL_COPY_READ_BUFFER, *buffer);
         glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)old_size);
