@@ -2,6 +2,8 @@
 #include "base/threads.h"
 
 #include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 void lr_lock(lr_mutex *mutex) { pthread_mutex_lock(&mutex->handle); }
 void lr_unlock(lr_mutex *mutex) { pthread_mutex_unlock(&mutex->handle); }
@@ -32,3 +34,10 @@ bool lr_thread_start(lr_thread *thread, void (*run)(void *user), void *user)
 }
 
 void lr_thread_join(lr_thread *thread) { pthread_join(thread->handle, NULL); }
+
+// Linux gives each thread a niceness of its own. If it refuses, the thread merely competes as before.
+void lr_thread_give_way(void)
+{
+    enum { NICENESS = 10 }; // About a tenth of a busy processor.
+    setpriority(PRIO_PROCESS, (id_t)gettid(), NICENESS);
+}

@@ -28,6 +28,9 @@ typedef struct lr_thread {
 bool lr_thread_start(lr_thread *thread, void (*run)(void *user), void *user);
 void lr_thread_join(lr_thread *thread);
 
+// From now on the calling thread yields the processor to the threads that draw.
+void lr_thread_give_way(void);
+
 // `worker` is below lr_context_threads, and no two tasks of one loop run with the same one at once.
 typedef void (*lr_task_fn)(void *user, size_t index, int worker);
 

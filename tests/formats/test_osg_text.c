@@ -416,10 +416,23 @@ static void a_texture_takes_its_size_from_a_later_camera(void **state)
     assert_null(texture_of(lr_child(root, 1))->images[0]);
 }
 
+static void user_data_on_an_attribute_gives_a_warning(void **state)
+{
+    load(
+        *state, 161,
+        "osg::Group { # StateSet TRUE { osg::StateSet { # AttributeList 1 { osg::CullFace { # UserDataContainer TRUE { "
+        "osg::DefaultUserDataContainer { # UDC_UserObjects 1 { osg::IntValueObject { # Name \"part\" Value 7 } } } } } "
+        "Value OFF } } } }");
+    lr_error warning;
+    assert_true(lr_take_warning(*state, &warning));
+    assert_contains(warning.message, "user data of state attributes");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(a_cut_file_is_refused_at_every_byte),
+        CONTEXT_TEST(user_data_on_an_attribute_gives_a_warning),
         CONTEXT_TEST(windows_line_ends_and_a_byte_order_mark_change_nothing),
         CONTEXT_TEST(damage_is_placed_by_its_line),
         CONTEXT_TEST(deep_nesting_is_refused),

@@ -46,6 +46,7 @@ static void load_next(lr_pager *pager, bool decodes)
 static void run_loader(void *user)
 {
     lr_pager *pager = user;
+    lr_thread_give_way();
     lr_lock(&pager->mutex);
     while (!pager->stopping) {
         if (pager->queue.count)

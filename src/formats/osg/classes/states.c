@@ -38,6 +38,14 @@ static bool has_callbacks(const lr_osg_object *object)
     return lr_osg_get_object(object, "UpdateCallback") || lr_osg_get_object(object, "EventCallback");
 }
 
+static void warn_of_user_data(lr_osg_import *import, lr_osg_object *attribute)
+{
+    lr_osg_value values = lr_osg_user_values(attribute);
+    for (size_t i = 0; i < values.count; i++)
+        if (!lr_osg_is_amendment(lr_osg_object_of(lr_osg_item(values, i))))
+            lr_reader_warn(import->reader, "the user data of state attributes and uniforms is not kept");
+}
+
 // Attributes or uniforms, each with its switches. `changes` is set if one has a callback.
 static void import_attributes(lr_osg_import *import, lr_osg_value list, lr_osg_state_target target, bool *changes)
 {
@@ -46,6 +54,7 @@ static void import_attributes(lr_osg_import *import, lr_osg_value list, lr_osg_s
         lr_osg_object *object = lr_osg_object_of(lr_osg_item(item, 0));
         int64_t switches = lr_osg_integer(item, 1);
         target.priority = priority_of(switches);
+        warn_of_user_data(import, object);
         if (!lr_osg_is(object, "osg::StateAttribute") && !lr_osg_is_uniform(object))
             lr_osg_note_loss(import, object);
         else if (lr_osg_apply(import, object, &target) && has_callbacks(object))
