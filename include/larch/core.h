@@ -39,7 +39,8 @@ typedef enum lr_error_code {
     LR_ERROR_CANCELLED,   // A progress callback asked to stop.
 } lr_error_code;
 
-// An error or a warning. Its texts are UTF-8, and may quote a file's contents.
+// An error, or a warning, whose code says why something was left out or replaced.
+// Its texts are UTF-8, and may quote a file's contents.
 typedef struct lr_error {
     lr_error_code code;
     char message[512]; // The cause.

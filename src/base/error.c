@@ -138,12 +138,12 @@ void lr_warn_of(lr_context *context, const lr_error *warning)
     lr_unlock(&reports->warning_mutex);
 }
 
-void lr_warn(lr_context *context, const char *file, const char *format, ...)
+void lr_warn(lr_context *context, lr_error_code code, const char *file, const char *format, ...)
 {
     lr_error warning;
     va_list arguments;
     va_start(arguments, format);
-    lr_fail_with_list(&warning, LR_ERROR_UNSUPPORTED, format, arguments);
+    lr_fail_with_list(&warning, code, format, arguments);
     va_end(arguments);
     lr_error_in_file(&warning, file);
     lr_warn_of(context, &warning);

@@ -29,5 +29,5 @@ void lr_report(lr_context *context, const lr_error *failure, lr_error *error);
 bool lr_fail_as_refused(lr_error *error, lr_context *context);
 
 // `file` may be NULL. Any thread may warn.
-LR_PRINTF(3, 4) void lr_warn(lr_context *context, const char *file, const char *format, ...);
+LR_PRINTF(4, 5) void lr_warn(lr_context *context, lr_error_code code, const char *file, const char *format, ...);
 void lr_warn_of(lr_context *context, const lr_error *warning);

@@ -96,7 +96,8 @@ static lr_cpu_style *make_style(lr_cpu *cpu, const lr_draw_list *list, const lr_
         return NULL;
 
     if (pipeline->shader && !cpu->warned_of_shaders) {
-        lr_warn(cpu->context, NULL, "the CPU back end cannot run the scene's GLSL, and uses the built-in shading");
+        lr_warn(cpu->context, LR_ERROR_UNSUPPORTED, NULL,
+                "the CPU back end cannot run the scene's GLSL, and uses the built-in shading");
         cpu->warned_of_shaders = true;
     }
     lr_pipeline_evaluate(pipeline, &list->environments[batch->environment], values);

@@ -34,7 +34,7 @@ typedef lr_node *lr_read_fn(lr_reader *reader);
 bool lr_reader_is_outermost(const lr_reader *reader);
 
 // The same message is given once for each file.
-LR_PRINTF(2, 3) void lr_reader_warn(lr_reader *reader, const char *format, ...);
+LR_PRINTF(3, 4) void lr_reader_warn(lr_reader *reader, lr_error_code code, const char *format, ...);
 
 // Fails if the user cancels. Cheap, but not for every number.
 bool lr_reader_progress(lr_reader *reader, uint64_t done, uint64_t total);
@@ -100,6 +100,7 @@ typedef struct lr_writer {
 // Ends with lr_writer_finish. If it fails, the files that it added are removed.
 typedef bool lr_write_fn(lr_writer *writer, lr_node *scene);
 
+// Of what the format cannot hold, so its code is LR_ERROR_UNSUPPORTED.
 LR_PRINTF(2, 3) void lr_writer_warn(lr_writer *writer, const char *format, ...);
 bool lr_writer_progress(lr_writer *writer, uint64_t done, uint64_t total);
 

@@ -59,8 +59,9 @@ lr_node *lr_read_named_file(const lr_reader *parent, const char *path, lr_error 
 lr_node *lr_read_shared_file(lr_reader *reader, const char *path);
 
 // Warns, unless the map shows that it has done so already.
-LR_PRINTF(4, 0)
-void lr_warn_once(lr_context *context, lr_map *warned, const char *file, const char *format, va_list arguments);
+LR_PRINTF(5, 0)
+void lr_warn_once(lr_context *context, lr_map *warned, lr_error_code code, const char *file, const char *format,
+                  va_list arguments);
 
 // The suffix, or for a gzip file (.osg.gz, .osgz) that of its contents.
 enum { LR_SUFFIX_SIZE = 16 };

@@ -59,7 +59,7 @@ static const char *where(const lr_reader *reader) { return reader->origin->root 
 static bool find_or_warn(lr_reader *reader, const char *kind, const char *name, const char **path)
 {
     if (!lr_reader_find(reader, name, path)) return false;
-    if (!*path) lr_reader_warn(reader, "the %s '%s' was not found%s", kind, name, where(reader));
+    if (!*path) lr_reader_warn(reader, LR_ERROR_FILE, "the %s '%s' was not found%s", kind, name, where(reader));
     return true;
 }
 
@@ -78,7 +78,8 @@ static lr_image *settle_image(lr_reader *reader, const char *name, lr_image *loa
     if (loaded && lr_image_set_name(loaded, name)) return loaded;
     lr_image *missing = NULL;
     if (!loaded && failure->code != LR_ERROR_MEMORY) {
-        if (failure->code) lr_reader_warn(reader, "the image '%s' is left out: %s", name, failure->message);
+        if (failure->code)
+            lr_reader_warn(reader, failure->code, "the image '%s' is left out: %s", name, failure->message);
         missing = lr_image_create_missing(reader->context, name);
     }
     lr_release(loaded);
@@ -148,7 +149,7 @@ bool lr_reader_shader(lr_reader *reader, const char *name, const char **source)
         wanted ? lr_arena_copy_substring(&reader->job->finder.arena, (const char *)text.data, text.size) : NULL;
     lr_file_close(reader->context, &contents);
     if (!wanted) {
-        lr_reader_warn(reader, "the file '%s' is left out: it is not a shader", name);
+        lr_reader_warn(reader, LR_ERROR_DAMAGED, "the file '%s' is left out: it is not a shader", name);
         return true;
     }
     lr_map_value *entry = copy ? lr_map_insert(reader->context, &reader->job->shaders, key_of(path)) : NULL;
@@ -173,7 +174,8 @@ bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene)
     if (!lr_reader_progress(reader, 0, 0) || !find_or_warn(reader, "scene", placement.file, &path)) return false;
     if (!path) return true;
     if (!lr_can_load(path)) {
-        lr_reader_warn(reader, "the file '%s' is left out: it is not a scene of a known format", name);
+        lr_reader_warn(reader, LR_ERROR_UNSUPPORTED, "the file '%s' is left out: it is not a scene of a known format",
+                       name);
         return true;
     }
     *scene = lr_apply_placement(&placement, lr_read_shared_file(reader, path), reader->error);

@@ -3,21 +3,22 @@
 
 #include <string.h>
 
-void lr_warn_once(lr_context *context, lr_map *warned, const char *file, const char *format, va_list arguments)
+void lr_warn_once(lr_context *context, lr_map *warned, lr_error_code code, const char *file, const char *format,
+                  va_list arguments)
 {
     char message[1024];
     lr_print_list(message, sizeof message, format, arguments);
     uint64_t key = lr_hash(message, strlen(message), lr_hash(file, strlen(file), 0));
     if (lr_map_find(warned, key)) return;
     lr_map_insert(context, warned, key); // Without memory, the warning may come again.
-    lr_warn(context, file, "%s", message);
+    lr_warn(context, code, file, "%s", message);
 }
 
-void lr_reader_warn(lr_reader *reader, const char *format, ...)
+void lr_reader_warn(lr_reader *reader, lr_error_code code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    lr_warn_once(reader->context, &reader->job->warned, reader->path, format, arguments);
+    lr_warn_once(reader->context, &reader->job->warned, code, reader->path, format, arguments);
     va_end(arguments);
 }
 
@@ -25,7 +26,7 @@ void lr_writer_warn(lr_writer *writer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    lr_warn_once(writer->context, &writer->warned, writer->path, format, arguments);
+    lr_warn_once(writer->context, &writer->warned, LR_ERROR_UNSUPPORTED, writer->path, format, arguments);
     va_end(arguments);
 }
 

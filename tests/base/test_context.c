@@ -100,7 +100,7 @@ static void the_innermost_place_wins(void **state)
 static void warnings_past_a_thousand_are_counted(void **state)
 {
     lr_error warning;
-    for (int i = 0; i < 1005; i++) lr_warn(*state, "file", "warning %d", i);
+    for (int i = 0; i < 1005; i++) lr_warn(*state, LR_ERROR_UNSUPPORTED, "file", "warning %d", i);
     for (int i = 0; i < 1000; i++) assert_true(lr_take_warning(*state, &warning));
     assert_string_equal(warning.message, "warning 999");
     assert_true(lr_take_warning(*state, &warning));

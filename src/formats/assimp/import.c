@@ -67,7 +67,8 @@ static lr_node *convert(lr_assimp_import *import, int up_axis)
 {
     lr_reader *reader = import->reader;
     const struct aiScene *scene = import->scene;
-    if (scene->mNumLights || scene->mNumCameras) lr_reader_warn(reader, "lights and cameras are ignored");
+    if (scene->mNumLights || scene->mNumCameras)
+        lr_reader_warn(reader, LR_ERROR_UNSUPPORTED, "lights and cameras are ignored");
     lr_node *root = lr_transform_create(reader->context);
     if (lr_transform_set_matrix(root, turn_upright(scene, up_axis)) &&
         (!scene->mRootNode || add_node(import, root, scene->mRootNode)) && lr_assimp_animate(import, root))

@@ -42,7 +42,7 @@ static bool add_skin(lr_assimp_import *import, lr_arena *arena, lr_node *root, c
         inverse_binds[i] = lr_assimp_matrix(&skinned->mesh->mBones[i]->mOffsetMatrix);
         bound &= lr_mat4_determinant3(&inverse_binds[i]) != 0;
         if (joints[i]) continue;
-        lr_reader_warn(import->reader, "a skin whose bones are not in the scene is ignored");
+        lr_reader_warn(import->reader, LR_ERROR_DAMAGED, "a skin whose bones are not in the scene is ignored");
         return true;
     }
     return lr_node_set_skin(skinned->node, &(lr_skin_desc){root, joints, bound ? inverse_binds : NULL, count});

@@ -87,7 +87,7 @@ static bool add_texture(lr_assimp_import *import, source from, lr_state *state)
     struct aiString name;
     for (unsigned type = aiTextureType_SPECULAR; type <= aiTextureType_REFLECTION; type++)
         if (text_of(from, &name, AI_MATKEY_TEXTURE(type, 0)))
-            lr_reader_warn(import->reader, "textures other than the diffuse one are ignored");
+            lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "textures other than the diffuse one are ignored");
     if (!text_of(from, &name, AI_MATKEY_TEXTURE_DIFFUSE(0))) return true;
     lr_image *image = find_image(import, &name);
     lr_texture texture = lr_default_texture(image);

@@ -70,7 +70,7 @@ static bool light(lr_node *node, lr_state *material)
 lr_node *lr_assimp_mesh(lr_assimp_import *import, const struct aiMesh *given)
 {
     if (!check_faces(import->reader, given)) return NULL;
-    if (given->mNumAnimMeshes) lr_reader_warn(import->reader, "morph targets are ignored");
+    if (given->mNumAnimMeshes) lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "morph targets are ignored");
     lr_state *material = lr_assimp_material(import, given->mMaterialIndex, given->mColors[0]);
     lr_mesh *mesh = material ? lr_mesh_create(import->reader->context) : NULL;
     bool done =

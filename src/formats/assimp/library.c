@@ -48,7 +48,8 @@ static bool open_materials(server *files, const char *name, lr_bytes *bytes)
     files->failed = !lr_reader_find(files->reader, name, &path);
     if (files->failed) return false;
     if (!path || !lr_path_has_suffix(path, "mtl")) {
-        if (!files->warned) lr_reader_warn(files->reader, "the material library \"%s\" is missing", name);
+        if (!files->warned)
+            lr_reader_warn(files->reader, LR_ERROR_FILE, "the material library \"%s\" is missing", name);
         files->warned = true; // Assimp goes on to try other spellings.
         return false;
     }

@@ -66,7 +66,7 @@ static bool read_polygon_mode(lr_dotosg *in, lr_osg_object *attribute, const cha
 static lr_osg_value read_image_sequence(lr_dotosg *in)
 {
     lr_osg_value names = {0};
-    lr_reader_warn(in->reader, "an image sequence shows only its first image");
+    lr_reader_warn(in->reader, LR_ERROR_UNSUPPORTED, "an image sequence shows only its first image");
     for (bool entered = lr_dotosg_enter(in); entered && lr_dotosg_more(in);) {
         if (lr_dotosg_accept(in, "FileNames") || lr_dotosg_accept(in, "Images"))
             names = lr_dotosg_strings(in);

@@ -62,7 +62,8 @@ static void add_to_field(lr_dotosg *in, lr_osg_object *object, uint32_t key, lr_
         key = lr_osg_key("NestedCallback");
         holder = lr_osg_get_object(holder, "NestedCallback");
     }
-    if (holder) lr_reader_warn(in->reader, "a second %s in one place is skipped", lr_osg_class_name(added));
+    if (holder)
+        lr_reader_warn(in->reader, LR_ERROR_DAMAGED, "a second %s in one place is skipped", lr_osg_class_name(added));
     if (!holder) lr_osg_set_key(in->document, object, key, lr_osg_of_object(added));
 }
 

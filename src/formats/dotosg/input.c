@@ -262,7 +262,7 @@ lr_osg_value lr_dotosg_rows(lr_dotosg *in, lr_osg_kind kind, size_t row_length, 
     }
     size_t count = in->scratch.count / lr_osg_size_of(kind);
     if (count % row_length && !in->failed)
-        lr_reader_warn(in->reader, "a list of numbers ends in a part of a row, which is left out");
+        lr_reader_warn(in->reader, LR_ERROR_DAMAGED, "a list of numbers ends in a part of a row, which is left out");
     return lr_osg_of_numbers(in->document, kind, in->scratch.items, count - count % row_length);
 }
 

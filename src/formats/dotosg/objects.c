@@ -81,7 +81,8 @@ lr_osg_object *lr_dotosg_use(lr_dotosg *in)
     lr_token name = lr_dotosg_token(in);
     const lr_map_value *entry = lr_map_find(&in->shared, lr_hash(name.text, name.length, 0));
     if (!entry && lr_dotosg_upcoming(in))
-        lr_reader_warn(in->reader, "'Use %.*s' is skipped: no object has that name", LR_TOKEN_TEXT(name));
+        lr_reader_warn(in->reader, LR_ERROR_DAMAGED, "'Use %.*s' is skipped: no object has that name",
+                       LR_TOKEN_TEXT(name));
     return entry ? entry->pointer : NULL;
 }
 
@@ -97,8 +98,8 @@ void lr_dotosg_pass_over(lr_dotosg *in, const lr_osg_object *object)
     while (start + word.length < in->quiet_until && (uint8_t)start[word.length] > ' ' && word.length < 80)
         word.length++;
     if (!object || !object->type->unknown)
-        lr_reader_warn(in->reader, "'%.*s' in %s is not understood, and is skipped", LR_TOKEN_TEXT(word),
-                       object ? lr_osg_class_name(object) : "the file");
+        lr_reader_warn(in->reader, LR_ERROR_UNSUPPORTED, "'%.*s' in %s is not understood, and is skipped",
+                       LR_TOKEN_TEXT(word), object ? lr_osg_class_name(object) : "the file");
 }
 
 static const lr_dotosg_place *place_for(const lr_osg_object *parent, const lr_osg_object *child)
@@ -135,7 +136,8 @@ static void attach(lr_dotosg *in, lr_osg_object *parent, lr_osg_object *child)
         (place->many ? lr_osg_append_key : lr_osg_set_key)(
             in->document, parent, lr_osg_key_of(place->field, strlen(place->field)), lr_osg_of_object(child));
     else if (!parent->type->unknown)
-        lr_reader_warn(in->reader, "%s in %s is skipped", lr_osg_class_name(child), lr_osg_class_name(parent));
+        lr_reader_warn(in->reader, LR_ERROR_DAMAGED, "%s in %s is skipped", lr_osg_class_name(child),
+                       lr_osg_class_name(parent));
 }
 
 // NOLINTBEGIN(misc-no-recursion): lr_reader_descend bounds the depth.
@@ -207,7 +209,7 @@ static void pass_stray_text(lr_dotosg *in)
 {
     char first = lr_dotosg_upcoming(in);
     if (first == '}') {
-        lr_reader_warn(in->reader, "a closing brace without a block is skipped");
+        lr_reader_warn(in->reader, LR_ERROR_DAMAGED, "a closing brace without a block is skipped");
         in->next++;
         return;
     }

@@ -59,7 +59,7 @@ void lr_dotosg_add_to_state(lr_dotosg *in, lr_osg_object *state, lr_osg_object *
     else if (lr_osg_is(part, "osg::Uniform"))
         lr_osg_append(in->document, state, "UniformList", entry);
     else if (part)
-        lr_reader_warn(in->reader, "%s in a state set is skipped", lr_osg_class_name(part));
+        lr_reader_warn(in->reader, LR_ERROR_DAMAGED, "%s in a state set is skipped", lr_osg_class_name(part));
 }
 
 static bool read_mode_of_unit(lr_dotosg *in, lr_osg_object *state, size_t unit)

@@ -139,7 +139,7 @@ bool lr_gltf_read_floats(lr_gltf *gltf, const lr_gltf_accessor *accessor, float 
     bool finite = true;
     for (size_t i = 0; i < accessor->count * accessor->components; i++) finite &= fabsf(values[i]) <= FLT_MAX;
     if (finite) return true;
-    lr_reader_warn(gltf->reader, "numbers that are not finite are taken as 0");
+    lr_reader_warn(gltf->reader, LR_ERROR_DAMAGED, "numbers that are not finite are taken as 0");
     for (size_t i = 0; i < accessor->count * accessor->components; i++) values[i] = isfinite(values[i]) ? values[i] : 0;
     return true;
 }

@@ -69,7 +69,7 @@ static bool check_requirements(lr_gltf *gltf)
     if (name)
         return lr_fail(error, LR_ERROR_UNSUPPORTED, "the file requires the extension %s, which larch lacks", name);
     while ((name = next_unknown_extension(gltf, "extensionsUsed", &used)))
-        lr_reader_warn(gltf->reader, "the extension %s is ignored", name);
+        lr_reader_warn(gltf->reader, LR_ERROR_UNSUPPORTED, "the extension %s is ignored", name);
     return true;
 }
 

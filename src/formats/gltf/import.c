@@ -157,7 +157,7 @@ static lr_node *import_scene(lr_gltf_import *import)
     lr_gltf_item top = {.json = file->root}, scene = lr_gltf_optional(file, top, "scene", "scenes");
     if (!scene.json) scene = lr_gltf_at(file, "scenes", 0);
     if (lr_gltf_count(file, "scenes") > 1)
-        lr_reader_warn(file->reader, "of several scenes, only the default one is read");
+        lr_reader_warn(file->reader, LR_ERROR_UNSUPPORTED, "of several scenes, only the default one is read");
     import->own_extras = !strncmp(lr_gltf_text(lr_gltf_member(top, "asset"), "generator"), "larch ", 6);
     import->nodes = lr_gltf_allocate(file, lr_gltf_count(file, "nodes"), sizeof(void *));
     import->meshes = lr_gltf_allocate(file, lr_gltf_count(file, "meshes"), sizeof(void *));

@@ -109,7 +109,8 @@ static bool add_channel(lr_gltf_import *import, lr_animation *animation, lr_gltf
     lr_channel channel = {0};
     int components = find_target(import, lr_gltf_member(item, "target"), &channel);
     if (!components) {
-        lr_reader_warn(file->reader, "animation channels that drive nothing in the scene are ignored");
+        lr_reader_warn(file->reader, LR_ERROR_DAMAGED,
+                       "animation channels that drive nothing in the scene are ignored");
         return !file->failed;
     }
     const char *interpolation = lr_gltf_text(sampler, "interpolation");

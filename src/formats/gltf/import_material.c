@@ -63,8 +63,8 @@ static bool add_map(lr_gltf_import *import, lr_state *state, lr_gltf_item use, l
     lr_gltf_item transform = lr_gltf_extension(use, "KHR_texture_transform");
     size_t set = lr_gltf_size(file, json_object_get(transform.json, "texCoord") ? transform : use, "texCoord");
     if (set >= LR_MAX_TEXCOORDS) {
-        lr_reader_warn(file->reader, "a texture that uses a set of coordinates past the first %d is ignored",
-                       LR_MAX_TEXCOORDS);
+        lr_reader_warn(file->reader, LR_ERROR_LIMIT,
+                       "a texture that uses a set of coordinates past the first %d is ignored", LR_MAX_TEXCOORDS);
         return true;
     }
     lr_texture texture = lr_default_texture(import_image(import, source));

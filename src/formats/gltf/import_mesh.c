@@ -56,7 +56,7 @@ static bool add_attributes(lr_gltf_import *import, lr_mesh *mesh, lr_gltf_item g
         size_t i = 0;
         while (i < LR_COUNT_OF(attributes) && strcmp(attributes[i].name, name) != 0) i++;
         if (i == LR_COUNT_OF(attributes))
-            lr_reader_warn(import->file.reader, "the vertex attribute %s is ignored", name);
+            lr_reader_warn(import->file.reader, LR_ERROR_UNSUPPORTED, "the vertex attribute %s is ignored", name);
     }
     for (size_t i = 0; i < LR_COUNT_OF(attributes); i++) {
         lr_gltf_item accessor = lr_gltf_optional(&import->file, given, attributes[i].name, "accessors");

@@ -58,7 +58,7 @@ lr_node *lr_gltf_import_light(lr_gltf_import *import, lr_gltf_item light)
 {
     lr_gltf *file = &import->file;
     if (import->light_count == LR_MAX_LIGHTS) {
-        lr_reader_warn(file->reader, "only the first %d lights are used", LR_MAX_LIGHTS);
+        lr_reader_warn(file->reader, LR_ERROR_LIMIT, "only the first %d lights are used", LR_MAX_LIGHTS);
         return NULL;
     }
     lr_light_desc desc = {.light = light_of(file, light), .number = import->light_count++, .scope = LR_SCOPE_SCENE};

@@ -31,7 +31,7 @@ static lr_osg_value read_tagged_image(lr_ive *in)
 {
     lr_cursor ahead = in->cursor;
     if (in->version >= FIRST_TAGGED_IMAGE_VERSION && lr_cursor_u32(&ahead) == LR_IVE_TAG_IMAGE_SEQUENCE) {
-        lr_reader_warn(in->reader, "an image sequence shows only its first image");
+        lr_reader_warn(in->reader, LR_ERROR_UNSUPPORTED, "an image sequence shows only its first image");
         return lr_osg_item(lr_osg_get(lr_ive_record_of_tag(in, LR_IVE_TAG_IMAGE_SEQUENCE), "Images"), 0);
     }
     in->cursor = ahead;

@@ -147,8 +147,8 @@ bool lr_osg_parse_amendment(lr_osg_import *import, const lr_osg_object *user_val
     const char *text = lr_osg_get_string(user_value, "Value"), *found = find_part(text, "version");
     int64_t version = 0;
     if (!found || !lr_parse_integer(found, found + strlen(found), &version) || version != VERSION) {
-        lr_reader_warn(import->reader, "the user data \"%s\" is of an unknown version, and is ignored",
-                       amendment->name);
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED,
+                       "the user data \"%s\" is of an unknown version, and is ignored", amendment->name);
         return false;
     }
     for (const lr_osg_part *part = amendment->parts; part->name; part++)

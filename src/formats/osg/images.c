@@ -23,7 +23,7 @@ static lr_image *from_pixels(lr_osg_import *import, const lr_osg_object *object,
     lr_image *image = lr_image_from_raw(import->context, &layout, (lr_bytes){data.numbers, data.count}, &error);
     lr_reader_touch(import->reader, data.count);
     if (!image && error.code != LR_ERROR_MEMORY) {
-        lr_reader_warn(import->reader, "the image \"%s\" is left out: %s", name, error.message);
+        lr_reader_warn(import->reader, error.code, "the image \"%s\" is left out: %s", name, error.message);
         image = lr_image_create_missing(import->context, name);
     }
     if (!image || !lr_image_set_name(image, name)) lr_osg_import_fail_memory(import);

@@ -32,7 +32,8 @@ bool lr_osg_check(lr_osg_import *import, const lr_osg_object *object, bool accep
     lr_error refusal = lr_last_error(import->context);
     if (refusal.code != LR_ERROR_ARGUMENT && refusal.code != LR_ERROR_UNSUPPORTED)
         return lr_osg_import_fail(import, refusal.code, "%s", refusal.message);
-    lr_reader_warn(import->reader, "an %s has no effect: %s", lr_osg_class_name(object), refusal.message);
+    lr_reader_warn(import->reader, LR_ERROR_DAMAGED, "an %s has no effect: %s", lr_osg_class_name(object),
+                   refusal.message);
     return true;
 }
 
@@ -75,11 +76,11 @@ void lr_osg_note_loss(lr_osg_import *import, const lr_osg_object *object)
     const char *name = type->description.name,
                *kept = lr_osg_get(object, "Children").count ? ", but for its children" : "";
     if (type->unknown && is_from_unsupported_library(name))
-        lr_reader_warn(import->reader, "%s is not supported, and is skipped%s", name, kept);
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "%s is not supported, and is skipped%s", name, kept);
     else if (type->unknown)
-        lr_reader_warn(import->reader, "the unknown class %s is skipped%s", name, kept);
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "the unknown class %s is skipped%s", name, kept);
     else if (type->description.loss)
-        lr_reader_warn(import->reader, "%s: %s", name, type->description.loss);
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "%s: %s", name, type->description.loss);
 }
 
 bool lr_osg_apply(lr_osg_import *import, lr_osg_object *object, void *target)
@@ -197,7 +198,8 @@ lr_node *lr_osg_import_node(lr_osg_import *import, lr_osg_object *object)
 {
     if (!object || import->failed) return NULL;
     if (!is_node(object)) {
-        lr_reader_warn(import->reader, "an %s stands where a node should, and is skipped", lr_osg_class_name(object));
+        lr_reader_warn(import->reader, LR_ERROR_DAMAGED, "an %s stands where a node should, and is skipped",
+                       lr_osg_class_name(object));
         return NULL;
     }
     if (object->mark == DONE) return object->made;

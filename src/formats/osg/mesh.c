@@ -63,7 +63,8 @@ static void add_numbered_arrays(lr_osg_import *import, arrays *all, lr_osg_value
         lr_osg_object *object = lr_osg_object_of(lr_osg_item(list, i));
         if (!object) continue;
         if (i >= most)
-            lr_reader_warn(import->reader, "a Geometry's numbered arrays past the first %zu are dropped", most);
+            lr_reader_warn(import->reader, LR_ERROR_LIMIT,
+                           "a Geometry's numbered arrays past the first %zu are dropped", most);
         else if (!(classic >> i & 1))
             add_array(all, first + i, object, set_count);
         else if (i >= LR_TANGENT && i <= LR_WEIGHTS)
@@ -151,7 +152,8 @@ static bool add_run(set_sink *sink, lr_primitives set, int64_t first, int64_t co
 {
     if (count <= 0) return true;
     if (first < 0 || first + count > sink->vertices) {
-        lr_reader_warn(sink->import->reader, "a primitive set runs past its vertices, and is cut short");
+        lr_reader_warn(sink->import->reader, LR_ERROR_DAMAGED,
+                       "a primitive set runs past its vertices, and is cut short");
         count = first < 0 ? 0 : sink->vertices - first;
     }
     set.first = (uint32_t)first;
@@ -247,7 +249,7 @@ static lr_blob *blob_of(lr_osg_import *import, lr_osg_object *object, const lr_a
     if (whole)
         object->made = blob;
     else
-        lr_reader_warn(import->reader, "an array has fewer elements than its Geometry has vertices");
+        lr_reader_warn(import->reader, LR_ERROR_DAMAGED, "an array has fewer elements than its Geometry has vertices");
     return blob;
 }
 

@@ -17,7 +17,8 @@ static bool starts_with(const char *text, const char *prefix) { return !strncmp(
 bool lr_osg_set_property(lr_osg_import *import, lr_node *node, const char *name, lr_osg_value value, bool single)
 {
     if (node->extras && node->extras->properties.count >= MOST_PROPERTIES) {
-        lr_reader_warn(import->reader, "user values past a node's first %d are dropped", MOST_PROPERTIES);
+        lr_reader_warn(import->reader, LR_ERROR_LIMIT, "user values past a node's first %d are dropped",
+                       MOST_PROPERTIES);
         return true;
     }
     char text[MOST_NUMBERS * LR_NUMBER_TEXT_SIZE] = "";
@@ -71,7 +72,8 @@ static bool import_user_object(lr_osg_import *import, const lr_osg_object *objec
     if (object->type->unknown)
         lr_osg_note_loss(import, object);
     else if (!lr_osg_is(object, "osgSim::ShapeAttributeList"))
-        lr_reader_warn(import->reader, "user data of the class %s is not kept", lr_osg_class_name(object));
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "user data of the class %s is not kept",
+                       lr_osg_class_name(object));
     lr_osg_value attributes = lr_osg_get(object, "Attributes");
     for (size_t i = 0; i < attributes.count && !import->failed; i++) {
         lr_osg_value attribute = lr_osg_item(attributes, i);

@@ -71,7 +71,7 @@ static bool place_on_earth(lr_conversion *conversion, const char *path, lr_error
     if (!srs && desc->origin)
         return lr_fail(error, LR_ERROR_ARGUMENT, "an origin needs a reference system, and there is none");
     if (!srs && !desc->srs)
-        lr_warn(conversion->context, path,
+        lr_warn(conversion->context, LR_ERROR_UNSUPPORTED, path,
                 "the folder names no reference system, so the tiles stay local and have no place on the Earth");
     lr_georeference *reference = &conversion->reference;
     if ((srs && !find_sample(folder, &sample, error)) ||
@@ -134,8 +134,9 @@ static bool report_losses(lr_conversion *conversion, const char *path, const out
     if (!desc->shards && conversion->survey.files > reached) files->unused = conversion->survey.files - reached;
     if (desc->on_progress) desc->on_progress(desc->user, files->converted, files->converted);
     if (files->absent && !desc->shards)
-        lr_warn(conversion->context, path, "%" PRIu64 " finer %s absent, such as %s; the coarser ones stay",
-                files->absent, files->absent == 1 ? "tile is" : "tiles are", conversion->totals.first_absent);
+        lr_warn(conversion->context, LR_ERROR_FILE, path,
+                "%" PRIu64 " finer %s absent, such as %s; the coarser ones stay", files->absent,
+                files->absent == 1 ? "tile is" : "tiles are", conversion->totals.first_absent);
     if (!files->damaged) return true;
     qsort(conversion->damaged.items, conversion->damaged.count, sizeof(lr_error), compare_files);
     for (size_t i = 0; i < conversion->damaged.count; i++) {

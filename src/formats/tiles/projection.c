@@ -173,10 +173,10 @@ bool lr_projection_settle(lr_projection *proj, lr_vec3 place, lr_error *error)
     if (pipeline) proj->pipeline = lr_copy_string(proj->owner, pipeline);
     bool rough = pipeline && proj->coordoperation_has_ballpark_transformation(proj->first.context, best);
     if (rough && proj->other_ellipsoid)
-        lr_warn(proj->owner, NULL,
+        lr_warn(proj->owner, LR_ERROR_UNSUPPORTED, NULL,
                 "PROJ knows no shift from this datum to WGS 84, so the tiles may lie 100 m or more off");
     if (pipeline && proj->has_geoid && !strstr(pipeline, "gridshift"))
-        lr_warn(proj->owner, NULL,
+        lr_warn(proj->owner, LR_ERROR_UNSUPPORTED, NULL,
                 "PROJ has no geoid grid for this system, so heights count from the ellipsoid; a height offset can "
                 "correct that");
     proj->destroy(best);

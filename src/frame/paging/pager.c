@@ -105,8 +105,8 @@ static void report_failure(lr_pager *pager, lr_tile *tile)
     if (failure->code != LR_ERROR_FILE)
         lr_warn_of(pager->context, failure);
     else if (!pager->warned_of_absence)
-        lr_warn(pager->context, failure->file, "%s; coarser levels stand in for this and any other missing tile",
-                failure->message);
+        lr_warn(pager->context, LR_ERROR_FILE, failure->file,
+                "%s; coarser levels stand in for this and any other missing tile", failure->message);
     pager->warned_of_absence |= failure->code == LR_ERROR_FILE;
 }
 
@@ -212,7 +212,7 @@ bool lr_page_now(lr_frame *frame, bool for_rays, bool *changed)
     lr_unlock(&pager->mutex);
     *changed |= lr_changes_pending(frame->context, &frame->reader);
     if (refused && !*changed && !pager->warned_of_budget) {
-        lr_warn(frame->context, NULL,
+        lr_warn(frame->context, LR_ERROR_LIMIT, NULL,
                 "the memory budget has no room for every tile in sight, so coarser levels stand in");
         pager->warned_of_budget = true;
     }

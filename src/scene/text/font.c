@@ -81,9 +81,9 @@ lr_font *lr_font_create_named(lr_context *context, const char *name, const char 
     // FreeType keeps the C library's allocator: its hinter crashes after one of its allocations is refused.
     bool started = font->name && !FT_Init_FreeType(&font->freetype);
     if (started && path && open_face(font, (lr_font_source){path, 0}) < 0 && !font->starved)
-        lr_warn(context, path, "this is not a font with outlines, so another stands in");
+        lr_warn(context, LR_ERROR_DAMAGED, path, "this is not a font with outlines, so another stands in");
     if (started && !font->faces.count && open_installed_face(font, 0) < 0 && !font->starved)
-        lr_warn(context, NULL, "no font is installed, so text is not drawn");
+        lr_warn(context, LR_ERROR_FILE, NULL, "no font is installed, so text is not drawn");
     font->saved_name = path && font->faces.count ? lr_font_file(font) : font->name;
     if (started && !font->starved) return font;
     lr_release(font);

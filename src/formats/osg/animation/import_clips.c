@@ -138,8 +138,8 @@ static bool link_channel(linker *links, lr_osg_value channel, double pace, lr_an
     if (animation->tracks.count > before)
         animation->channel_count++;
     else if (from.count)
-        lr_reader_warn(links->import->reader, "channels of the animation \"%s\" drive nothing, and are left out",
-                       animation->name);
+        lr_reader_warn(links->import->reader, LR_ERROR_DAMAGED,
+                       "channels of the animation \"%s\" drive nothing, and are left out", animation->name);
     return true;
 }
 

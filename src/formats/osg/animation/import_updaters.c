@@ -86,7 +86,8 @@ bool lr_osg_apply_morph_updater(lr_osg_import *import, lr_osg_object *callback, 
 // In OpenSceneGraph this callback holds the diffuse colour at magenta until a channel drives it.
 static bool start_magenta(lr_osg_import *import, lr_osg_object *callback, void *node)
 {
-    lr_reader_warn(import->reader, "the material \"%s\" is magenta until its animation plays, as in OpenSceneGraph",
+    lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED,
+                   "the material \"%s\" is magenta until its animation plays, as in OpenSceneGraph",
                    lr_osg_get_string(callback, "Name"));
     lr_target *target = lr_target_of(node);
     int index = target ? lr_target_dial_for(target, LR_ANIMATE_COLOR, 0) : -1;

@@ -39,7 +39,8 @@ static size_t attach_images(lr_osg_import *import, const lr_osg_object *object, 
         if (image)
             *(depth ? &desc->depth_image : &desc->color_image) = image;
         else
-            lr_reader_warn(import->reader, "a camera can draw only into one flat colour texture and one depth texture");
+            lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED,
+                           "a camera can draw only into one flat colour texture and one depth texture");
     }
     return attached;
 }

@@ -120,7 +120,8 @@ static lr_node *make_clip_node(lr_osg_import *import, lr_osg_object *object)
         const lr_osg_object *plane = lr_osg_object_of(lr_osg_item(planes, i));
         uint32_t number = (uint32_t)lr_osg_get_integer(plane, "ClipPlaneNum");
         if (number >= LR_MAX_CLIP_PLANES)
-            lr_reader_warn(import->reader, "clip planes past the first %d are ignored", LR_MAX_CLIP_PLANES);
+            lr_reader_warn(import->reader, LR_ERROR_LIMIT, "clip planes past the first %d are ignored",
+                           LR_MAX_CLIP_PLANES);
         if (!plane || number >= LR_MAX_CLIP_PLANES) continue;
         desc.planes[number] = lr_osg_get_vec4(plane, "ClipPlane");
         desc.used |= 1u << number;

@@ -26,7 +26,7 @@ static lr_shader_source source_of(lr_osg_import *import, const lr_osg_object *ob
     while (source.stage < LR_OSG_STAGES && lr_osg_stages[source.stage] != lr_osg_get_integer(object, "Type"))
         source.stage++;
     if (source.stage == LR_OSG_STAGES)
-        lr_reader_warn(import->reader, "a compute shader, or one of no type, is left out");
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "a compute shader, or one of no type, is left out");
     else if (text.count)
         source.text = text.kind == LR_OSG_LIST ? join_lines(import->document, text) : lr_osg_string(text);
     else if (*file && !lr_reader_shader(import->reader, file, &source.text))

@@ -39,7 +39,8 @@ static bool add_points(lr_osg_import *import, const lr_osg_object *object, lr_no
         lr_osg_floats(lr_osg_item(points[i], POSITION), 0, 3, positions + 3 * i);
         lr_osg_floats(lr_osg_item(points[i], COLOR), 0, 4, colors + 4 * i);
         if (lr_osg_item(points[i], SECTOR).kind || lr_osg_item(points[i], BLINKS).kind)
-            lr_reader_warn(import->reader, "osgSim::LightPointNode: its points shine steadily, and in every direction");
+            lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED,
+                           "osgSim::LightPointNode: its points shine steadily, and in every direction");
     }
     lr_node *node = lr_osg_keep(import, lr_osg_mesh_node(lr_mesh_create(import->context)));
     lr_mesh *mesh = node ? lr_mesh_of(node) : NULL;

@@ -25,7 +25,7 @@ static bool import_modes(lr_osg_import *import, lr_osg_value modes, lr_osg_state
         if (switches & LR_OSG_INHERIT) continue;
         if (!lr_osg_mode_from_gl(gl, &mode, &index)) {
             if (on && !lr_osg_mode_is_harmless(gl))
-                lr_reader_warn(import->reader, "the OpenGL mode 0x%x is not supported", gl);
+                lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "the OpenGL mode 0x%x is not supported", gl);
         } else if (!lr_osg_put_setting(&target, mode, index < 0 ? target.unit : index, &on)) {
             return false;
         }
@@ -43,7 +43,8 @@ static void warn_of_user_data(lr_osg_import *import, lr_osg_object *attribute)
     lr_osg_value values = lr_osg_user_values(attribute);
     for (size_t i = 0; i < values.count; i++)
         if (!lr_osg_is_amendment(lr_osg_object_of(lr_osg_item(values, i))))
-            lr_reader_warn(import->reader, "the user data of state attributes and uniforms is not kept");
+            lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED,
+                           "the user data of state attributes and uniforms is not kept");
 }
 
 // Attributes or uniforms, each with its switches. `changes` is set if one has a callback.
@@ -98,7 +99,8 @@ static bool import_bin(const lr_osg_object *object, lr_state *state)
 static bool import_amendment(lr_osg_import *import, const lr_osg_object *user_value, lr_state *state)
 {
     lr_osg_true_setting truth = {0};
-    if (!lr_osg_is_amendment(user_value)) lr_reader_warn(import->reader, "the user data of state sets is not kept");
+    if (!lr_osg_is_amendment(user_value))
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "the user data of state sets is not kept");
     if (lr_osg_parse_amendment(import, user_value, &lr_osg_emboss_amendment, &truth))
         return lr_state_put(state, LR_SETTING_EMBOSS, truth.index, priority_of(truth.priority), &truth.emboss);
     if (lr_osg_parse_amendment(import, user_value, &lr_osg_distance_field_amendment, &truth))

@@ -90,7 +90,7 @@ static bool apply_texture(lr_osg_import *import, lr_osg_object *object, void *ta
     const char *swizzle = lr_osg_get_string(object, "Swizzle");
     if ((*swizzle && strcmp(swizzle, "RGBA") != 0) ||
         lr_osg_get_number(object, "MaxLOD") >= lr_osg_get_number(object, "MinLOD"))
-        lr_reader_warn(import->reader, "a texture's swizzle and its range of levels are ignored");
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "a texture's swizzle and its range of levels are ignored");
     lr_osg_read_amendment(import, object, &lr_osg_texture_amendment, &texture);
     find_images(import, object, &texture);
     if (!texture.images[0] && !object->made && !look_again_later(import, object, target)) return false;

@@ -11,14 +11,14 @@ lr_node *lr_osg_make_transform(lr_osg_import *import, const lr_osg_object *objec
     if (w != 1 && w != 0)
         for (size_t i = 0; i < 16; i++) m[i] /= w;
     if (fabs(m[3]) + fabs(m[7]) + fabs(m[11]) > 1e-6 || w == 0)
-        lr_reader_warn(import->reader, "the perspective part of a transform's matrix is ignored");
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "the perspective part of a transform's matrix is ignored");
     m[3] = m[7] = m[11] = 0;
     m[15] = 1;
     lr_node *node = lr_transform_create(import->context);
     if (!node) return NULL;
     lr_transform_of(node)->absolute = lr_osg_get_bool(object, "ReferenceFrame");
     if (!lr_transform_set_matrix(node, matrix)) {
-        lr_reader_warn(import->reader, "a transform whose matrix is not finite is hidden");
+        lr_reader_warn(import->reader, LR_ERROR_DAMAGED, "a transform whose matrix is not finite is hidden");
         node->mask = 0;
     }
     return node;

@@ -222,7 +222,7 @@ static bool read_preset(lr_osg_import *import, const lr_osg_object *object, lr_p
     if (!*name) name = effects[kind].image;
     if (!lr_reader_find(import->reader, name, &path)) return lr_osg_import_failed(import);
     if (!path && strcmp(name, effects[kind].image) != 0)
-        lr_reader_warn(import->reader, "the image %s is missing, so a soft puff stands in", name);
+        lr_reader_warn(import->reader, LR_ERROR_FILE, "the image %s is missing, so a soft puff stands in", name);
     return !path || (desc->image = lr_osg_keep(import, lr_reader_image(import->reader, name))) ||
            lr_osg_import_failed(import);
 }

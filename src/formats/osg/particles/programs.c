@@ -103,7 +103,7 @@ static bool add_operator(lr_osg_import *import, const lr_osg_object *object, lr_
         if (read_region(lr_osg_item(domains, i), &force.region))
             lr_osg_check(import, object, lr_force_field_add(system, field, &force));
         else
-            lr_reader_warn(import->reader, "a particle operator's point or line has no effect");
+            lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "a particle operator's point or line has no effect");
     return !import->failed;
 }
 

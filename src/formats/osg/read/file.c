@@ -8,7 +8,8 @@ static void set_version(lr_osg_input *in, uint32_t version)
     if (version < OLDEST_VERSION || version > LAST_LIKELY_VERSION)
         lr_osg_reject(in, LR_ERROR_UNSUPPORTED, "format version %u is not supported", version);
     else if (version > NEWEST_VERSION)
-        lr_reader_warn(in->reader, "format version %u is read as version %d", version, NEWEST_VERSION);
+        lr_reader_warn(in->reader, LR_ERROR_UNSUPPORTED, "format version %u is read as version %d", version,
+                       NEWEST_VERSION);
     in->version = (int)LR_MIN(version, NEWEST_VERSION);
 }
 

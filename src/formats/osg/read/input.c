@@ -105,7 +105,7 @@ static int64_t value_of_name(lr_osg_input *in, const char *names, lr_osg_word wo
 {
     int64_t value = 0;
     if (!lr_osg_name_value(in->document, names, word.text, word.length, &value) && lr_cursor_left(&in->cursor))
-        lr_reader_warn(in->reader, "the unknown name \"%.*s\" is taken as 0", LR_OSG_QUOTED(word));
+        lr_reader_warn(in->reader, LR_ERROR_DAMAGED, "the unknown name \"%.*s\" is taken as 0", LR_OSG_QUOTED(word));
     return value;
 }
 

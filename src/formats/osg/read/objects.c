@@ -38,7 +38,7 @@ static void warn_of_unknown_fields(lr_osg_input *in, lr_osg_type *type, lr_osg_w
 {
     if (type->unknown || type->has_unknown_fields) return;
     type->has_unknown_fields = true;
-    lr_reader_warn(in->reader, "%s: unknown fields are skipped%s%.*s", type->description.name,
+    lr_reader_warn(in->reader, LR_ERROR_UNSUPPORTED, "%s: unknown fields are skipped%s%.*s", type->description.name,
                    name.length ? ", such as " : "", LR_OSG_QUOTED(name));
 }
 
@@ -257,8 +257,8 @@ static void report_progress(lr_osg_input *in)
 static lr_osg_object *read_new_object(lr_osg_input *in, lr_osg_word name, uint32_t id, const uint8_t *block_end)
 {
     if (in->cursor.next == block_end) {
-        lr_reader_warn(in->reader, "an %.*s is lost, since it lies within a class that cannot be read",
-                       LR_OSG_QUOTED(name));
+        lr_reader_warn(in->reader, LR_ERROR_UNSUPPORTED,
+                       "an %.*s is lost, since it lies within a class that cannot be read", LR_OSG_QUOTED(name));
         return NULL;
     }
     lr_osg_object *object = lr_osg_instance(in->document, find_type(in, name));

@@ -36,7 +36,7 @@ static lr_font *font_named(lr_osg_import *import, const char *name)
     if (!font) return NULL;
     if (!*name) font->saved_name = "", font->in_cells = true;
     if (*name && !path && !lr_equal_ignoring_case(lr_path_name(name), lr_path_name(lr_font_file(font))))
-        lr_reader_warn(import->reader, "the font %s is missing, and %s stands in", name,
+        lr_reader_warn(import->reader, LR_ERROR_FILE, "the font %s is missing, and %s stands in", name,
                        lr_path_name(lr_font_file(font)));
     lr_map_value *slot = lr_map_insert(import->context, &import->notes, key);
     return slot ? slot->pointer = font : (lr_osg_import_fail_memory(import), NULL);
@@ -123,7 +123,8 @@ static void read_looks(lr_osg_import *import, const lr_osg_object *object, lr_te
     lr_vec3 offset = lr_osg_get_vec3(object, "BackdropOffset");
     if (lr_osg_get(object, "Color").kind) desc->color = lr_osg_get_color(object, "Color");
     if (lr_osg_get_bool(object, "ColorGradientMode")) {
-        lr_reader_warn(import->reader, "text with a gradient is drawn in the mean of its colours");
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED,
+                       "text with a gradient is drawn in the mean of its colours");
         float corners[16];
         lr_osg_floats(lr_osg_get(object, "ColorGradientCorners"), 0, 16, corners);
         for (size_t i = 0; i < 4; i++)
