@@ -1,8 +1,8 @@
-// Lists, maps, arenas, blobs and cursors.
+// Lists, hash tables, arenas, blobs and cursors.
 #include "base/arena.h"
 #include "base/blob.h"
 #include "base/cursor.h"
-#include "base/map.h"
+#include "base/dictionary.h"
 #include "support/support.h"
 
 static _Atomic size_t allocations;
@@ -36,6 +36,66 @@ static void a_map_agrees_with_an_array(void **state)
     lr_map_clear(&map);
     assert_int_equal(lr_map_insert(*state, &map, 0)->number, 0);
     lr_map_free(*state, &map);
+}
+
+static bool is_number(lr_map_value value, const void *wanted) { return value.number == *(const uint64_t *)wanted; }
+
+static void a_table_tells_apart_records_of_one_hash(void **state)
+{
+    enum { RECORDS = 200, HASHES = 5 };
+    bool present[RECORDS + 1] = {0};
+    lr_table table = {0};
+    for (uint64_t step = 1; step < 20000; step++) {
+        uint64_t choice = lr_hash(&step, sizeof step, 0), record = 1 + choice % RECORDS, hash = record % HASHES;
+        const lr_map_value *found = lr_table_find(&table, hash, is_number, &record);
+        assert_int_equal(found ? found->number : 0, present[record] ? record : 0);
+        if (choice >> 63) {
+            lr_map_value *slot = lr_table_insert(*state, &table, hash, is_number, &record);
+            assert_int_equal(slot->number, present[record] ? record : 0);
+            if (step % 8 == 0) continue; // As a caller that runs out of memory leaves it.
+            slot->number = record;
+        } else {
+            lr_table_remove(&table, hash, (lr_map_value){.number = record});
+        }
+        present[record] = choice >> 63;
+        assert_true(table.map.count <= RECORDS + HASHES);
+    }
+    lr_map_free(*state, &table.map);
+}
+
+static void a_dictionary_tells_apart_keys_of_one_hash(void **state)
+{
+    // A key's hash is that of its bytes plus its scope, so these scopes give every key the hash 0.
+    const char *const texts[] = {"wall", "roof", "wal", ""};
+    lr_bytes_key keys[LR_COUNT_OF(texts)];
+    lr_dictionary names = {0};
+    for (size_t i = 0; i < LR_COUNT_OF(texts); i++) {
+        keys[i] = lr_text_key(texts[i], -lr_hash(texts[i], strlen(texts[i]), 0));
+        assert_null(lr_dictionary_find(&names, keys[i]));
+        lr_dictionary_insert(*state, &names, keys[i])->number = i + 1;
+    }
+    size_t cursor = 0;
+    for (uint64_t hash; lr_map_next(&names.table.map, &cursor, &hash);) assert_int_equal(hash, 1);
+    const lr_dictionary_entry *entry = names.first;
+    for (size_t i = 0; i < LR_COUNT_OF(texts); i++, entry = entry->next) {
+        assert_int_equal(lr_dictionary_find(&names, keys[i])->number, i + 1);
+        assert_string_equal(entry->key.bytes, texts[i]);
+    }
+    assert_null(entry);
+    lr_dictionary_free(*state, &names);
+}
+
+static void a_dictionary_keeps_its_keys_and_values_in_place(void **state)
+{
+    lr_dictionary numbers = {0};
+    const lr_map_value *empty = lr_dictionary_insert(*state, &numbers, (lr_bytes_key){0});
+    for (uint64_t i = 0; i < 5000; i++)
+        lr_dictionary_insert(*state, &numbers, (lr_bytes_key){&(uint64_t){i / 2}, sizeof i, i % 2})->number = i;
+    for (uint64_t i = 0; i < 5000; i++)
+        assert_int_equal(lr_dictionary_find(&numbers, (lr_bytes_key){&(uint64_t){i / 2}, sizeof i, i % 2})->number, i);
+    assert_ptr_equal(lr_dictionary_insert(*state, &numbers, lr_text_key("", 0)), empty);
+    assert_int_equal(numbers.count, 5001);
+    lr_dictionary_free(*state, &numbers);
 }
 
 static void a_list_grows_geometrically(void **state)
@@ -111,6 +171,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_agrees_with_an_array),
+        cmocka_unit_test(a_table_tells_apart_records_of_one_hash),
+        cmocka_unit_test(a_dictionary_tells_apart_keys_of_one_hash),
+        cmocka_unit_test(a_dictionary_keeps_its_keys_and_values_in_place),
         cmocka_unit_test(a_list_grows_geometrically),
         cmocka_unit_test(a_steady_arena_stops_allocating),
         cmocka_unit_test(sizes_that_overflow_are_refused),
