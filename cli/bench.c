@@ -1,4 +1,5 @@
 // larch bench.
+#include "files.h"
 #include "flight.h"
 #include "pictures.h"
 #include "report.h"
@@ -73,7 +74,8 @@ int run_bench(const cli_request *request)
 
     if (request->output) {
         lr_image *picture = lr_renderer_read(renderer, &error);
-        if (!picture || !lr_image_save(picture, request->output, &error)) return failure(&error);
+        status = picture ? save_image(picture, request->output) : failure(&error);
+        if (status != STATUS_OK) return status;
     }
     print_timings(&timings, flight.steps, lr_renderer_statistics(renderer));
     return STATUS_OK;

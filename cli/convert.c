@@ -1,5 +1,6 @@
 // larch convert.
 #include "files.h"
+#include "interrupt.h"
 #include "jobs.h"
 #include "report.h"
 #include "scene.h"
@@ -29,7 +30,11 @@ static int convert(lr_context *context, const cli_request *request, const char *
     lr_save_desc desc = lr_default_save_desc();
     desc.compress = request->compress;
     desc.link_textures = request->link_textures;
-    return lr_save(scene, output, &desc, &error) ? STATUS_OK : failure(&error);
+    desc.on_progress = is_uninterrupted;
+    begin_writing();
+    bool saved = lr_save(scene, output, &desc, &error);
+    end_writing();
+    return saved ? STATUS_OK : failure(&error);
 }
 
 static int convert_one(const cli_request *request, const char *input, const char *output)

@@ -1,6 +1,7 @@
 // Names, folders and text files.
 #include "files.h"
 
+#include "interrupt.h"
 #include "report.h"
 
 #include <errno.h>
@@ -38,10 +39,26 @@ int make_parent_folders(const char *file)
     return status;
 }
 
-int save_text(const char *file, const char *text)
+int check_output(lr_context *context, const char *file)
 {
-    FILE *stream = fopen(file, "w");
-    bool written = stream && fputs(text, stream) != EOF;
-    if (stream && fclose(stream) != 0) written = false;
-    return written ? STATUS_OK : file_failure(file, "%s", strerror(errno));
+    lr_error error;
+    return lr_check_output(context, file, &error) ? STATUS_OK : failure(&error);
+}
+
+int save_text(lr_context *context, const char *file, const char *text)
+{
+    lr_error error;
+    begin_writing();
+    bool saved = lr_save_bytes(context, file, text, strlen(text), &error);
+    end_writing();
+    return saved ? STATUS_OK : failure(&error);
+}
+
+int save_image(lr_image *image, const char *file)
+{
+    lr_error error;
+    begin_writing();
+    bool saved = lr_image_save(image, file, &error);
+    end_writing();
+    return saved ? STATUS_OK : failure(&error);
 }

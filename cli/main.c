@@ -1,4 +1,5 @@
 // The larch command.
+#include "interrupt.h"
 #include "options.h"
 #include "report.h"
 
@@ -27,6 +28,7 @@ int main(int count, char **arguments)
     if (status != STATUS_OK) return status;
 
     start_reporting(&request);
+    catch_interruptions();
     status = run(&request);
     if (fflush(stdout) != 0 || ferror(stdout)) return file_failure("standard output", "%s", strerror(errno));
     return status;

@@ -76,13 +76,13 @@ static map_grid grid_over(const cli_request *request, lr_node *scene, lr_box box
     return grid;
 }
 
-static int save_world_file(const map_grid *grid, const char *picture, double left, double top)
+static int save_world_file(lr_context *context, const map_grid *grid, const char *picture, double left, double top)
 {
     int stem = (int)(strrchr(picture, '.') - picture);
     char *name = format_text("%.*s.%s", stem, picture, has_suffix(picture, ".png") ? "pgw" : "jgw");
     char *text = format_text("%.15g\n0\n0\n%.15g\n%.15g\n%.15g\n", grid->gsd, -grid->gsd,
                              grid->origin.x + left + grid->gsd / 2, grid->origin.y + top - grid->gsd / 2);
-    int status = save_text(name, text);
+    int status = save_text(context, name, text);
     free(name);
     free(text);
     return status;
@@ -117,11 +117,11 @@ static char *srs_for_gdal(const char *srs)
     return escaped;
 }
 
-static int save_srs_file(const map_grid *grid, const char *picture)
+static int save_srs_file(lr_context *context, const map_grid *grid, const char *picture)
 {
     char *name = format_text("%s.aux.xml", picture), *srs = srs_for_gdal(grid->srs);
     char *text = format_text("<PAMDataset>\n  <SRS>%s</SRS>\n</PAMDataset>\n", srs);
-    int status = save_text(name, text);
+    int status = save_text(context, name, text);
     free(name);
     free(srs);
     free(text);
@@ -148,9 +148,11 @@ static int save_piece(const cli_request *request, lr_renderer *renderer, const m
 
     lr_error error;
     lr_image *picture = lr_renderer_picture(renderer, &desc, &error);
-    int status = picture ? save_world_file(grid, name, left, top) : drawing_failure(request, &error);
-    if (status == STATUS_OK && grid->srs) status = save_srs_file(grid, name);
-    if (status == STATUS_OK && !lr_image_save(picture, name, &error)) status = failure(&error);
+    lr_context *context = main_context(request);
+    int status = picture ? check_output(context, name) : drawing_failure(request, &error);
+    if (status == STATUS_OK) status = save_world_file(context, grid, name, left, top);
+    if (status == STATUS_OK && grid->srs) status = save_srs_file(context, grid, name);
+    if (status == STATUS_OK) status = save_image(picture, name);
     lr_release(picture);
     return status;
 }

@@ -102,7 +102,7 @@ static int save_id_names(lr_renderer *renderer, lr_image *picture, const char *p
     json_t *names = names_of_ids(renderer, picture);
     char *name = numbered_name(pattern, number), *text = checked(json_dumps(names, JSON_ENSURE_ASCII));
     int status = number == 0 ? make_parent_folders(name) : STATUS_OK;
-    if (status == STATUS_OK) status = save_text(name, text);
+    if (status == STATUS_OK) status = save_text(lr_context_of(picture), name, text);
     json_decref(names);
     free(text);
     free(name);
@@ -119,7 +119,7 @@ static int save_picture(const cli_request *request, lr_renderer *renderer, const
     lr_image *saved = in_greys ? depth_in_greys(picture) : lr_retain(picture);
     char *name = numbered_name(pattern, number);
     int status = number == 0 ? make_parent_folders(name) : STATUS_OK;
-    if (status == STATUS_OK && !lr_image_save(saved, name, &error)) status = failure(&error);
+    if (status == STATUS_OK) status = save_image(saved, name);
     if (status == STATUS_OK && desc->picture == LR_PICTURE_IDS && request->id_names)
         status = save_id_names(renderer, picture, request->id_names, number);
     free(name);

@@ -13,6 +13,7 @@ lr_context *create_context(int threads, const char *file)
     desc.threads = threads;
     desc.on_warning = print_warning;
     desc.user = (void *)file;
+    desc.protect_inputs = true;
     return checked(lr_context_create(&desc));
 }
 

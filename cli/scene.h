@@ -3,7 +3,8 @@
 
 #include "options.h"
 
-// A context that prints its warnings. `file` is named in those that name none, and may be NULL.
+// A context that prints its warnings, and replaces no file that it has read. `file` is named in those that name none,
+// and may be NULL.
 lr_context *create_context(int threads, const char *file);
 
 // The command's own context. It is never destroyed: the end of the process is quicker.

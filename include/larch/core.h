@@ -62,6 +62,7 @@ typedef struct lr_context_desc {
     lr_reallocate_fn reallocate; // NULL: the C library's.
     lr_warning_fn on_warning;    // NULL: warnings are kept for lr_take_warning.
     void *user;                  // Passed to both functions.
+    bool protect_inputs; // Nothing that the context saves replaces a file that it has read: see lr_check_output.
 } lr_context_desc;
 
 // The library's version, as "major.minor.patch".

@@ -41,6 +41,13 @@ LR_API lr_node *lr_load_memory(lr_context *context, const void *bytes, size_t si
 // replace nothing. What the format cannot hold gives a warning.
 LR_API bool lr_save(lr_node *scene, const char *path, const lr_save_desc *desc, lr_error *error);
 
+// Writes any other file, whole or not at all.
+LR_API bool lr_save_bytes(lr_context *context, const char *path, const void *bytes, size_t size, lr_error *error);
+
+// Whether saving may replace what is at the path. It may not replace a read-only file, a folder or a device, nor, in a
+// context with `protect_inputs`, a file that the context has read by any name. Every save checks this itself.
+LR_API bool lr_check_output(lr_context *context, const char *path, lr_error *error);
+
 // Whether a file's suffix, in any letter case, names a format that is read, or written.
 LR_API bool lr_can_load(const char *path);
 LR_API bool lr_can_save(const char *path);

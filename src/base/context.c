@@ -30,6 +30,7 @@ void lr_context_destroy(lr_context *context)
     lr_pool_stop(context);
     LR_LIST_FREE(context, &context->log.changes);
     LR_LIST_FREE(context, &context->reports.warnings);
+    lr_inputs_free(context);
     lr_free(context, context);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/changes.h"
 #include "base/list.h"
+#include "base/map.h"
 #include "base/object.h"
 #include "base/threads.h"
 
@@ -43,6 +44,17 @@ typedef struct lr_change_log {
     lr_change_reader *readers;
 } lr_change_log;
 
+typedef struct lr_device_inputs {
+    uint64_t device;
+    lr_map inodes;
+} lr_device_inputs;
+
+// The files that have been read. It stays empty unless the desc has `protect_inputs`.
+typedef struct lr_input_files {
+    lr_mutex mutex;
+    LR_LIST(lr_device_inputs) devices;
+} lr_input_files;
+
 struct lr_context {
     lr_context_desc desc; // With the number of threads filled in.
     lr_object_table objects;
@@ -50,9 +62,15 @@ struct lr_context {
     atomic_bool pool_busy;
     struct lr_pool *pool; // Belongs to whoever set pool_busy.
     lr_reports reports;
+    lr_input_files inputs;
 };
 
 void *lr_system_reallocate(void *user, void *block, size_t size);
 int lr_usable_processors(void);
 void lr_pool_stop(lr_context *context);
 void lr_destroy_objects(lr_context *context);
+
+// Adding fails only when memory runs out.
+bool lr_inputs_add(lr_context *context, uint64_t device, uint64_t inode);
+bool lr_inputs_hold(lr_context *context, uint64_t device, uint64_t inode);
+void lr_inputs_free(lr_context *context);

@@ -1,7 +1,7 @@
-// Reading and writing whole files, on POSIX.
+// Reading whole files, and asking about files and folders, on POSIX.
 #include "base/file.h"
 
-#include "base/system.h"
+#include "base/context.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -36,7 +36,7 @@ lr_bytes lr_without_byte_order_mark(lr_bytes text)
     return lr_bytes_start_with(text, "\xEF\xBB\xBF") ? (lr_bytes){text.data + 3, text.size - 3} : text;
 }
 
-static bool fail_as_system(lr_error *error, const char *action, const char *path)
+bool lr_fail_as_system(lr_error *error, const char *action, const char *path)
 {
     char buffer[128];
     lr_fail(error, LR_ERROR_FILE, "cannot %s: %s", action, strerror_r(errno, buffer, sizeof buffer));
@@ -47,7 +47,7 @@ static bool read_contents(lr_context *context, int file, size_t size, lr_bytes *
 {
     if (size >= SMALLEST_MAPPED_FILE) {
         void *mapped = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-        if (mapped == MAP_FAILED) return fail_as_system(error, "read the file", NULL);
+        if (mapped == MAP_FAILED) return lr_fail_as_system(error, "read the file", NULL);
         *contents = (lr_bytes){mapped, size};
         return true;
     }
@@ -57,7 +57,7 @@ static bool read_contents(lr_context *context, int file, size_t size, lr_bytes *
     for (ssize_t got; done < size && (got = read(file, bytes + done, size - done)) != 0;) {
         if (got > 0) done += (size_t)got;
         if (got > 0 || errno == EINTR) continue;
-        fail_as_system(error, "read the file", NULL);
+        lr_fail_as_system(error, "read the file", NULL);
         lr_free(context, bytes);
         return false;
     }
@@ -65,24 +65,29 @@ static bool read_contents(lr_context *context, int file, size_t size, lr_bytes *
     return true;
 }
 
-// Merely opening some devices has effects, so this comes first.
-static bool check_regular_or_absent(const char *path, lr_error *error)
+bool lr_fail_as_no_file(lr_error *error, const char *path, bool is_folder)
 {
-    lr_file_kind kind = lr_file_kind_of(path, NULL);
-    if (kind == LR_FILE_REGULAR || kind == LR_FILE_ABSENT) return true;
-    lr_fail(error, LR_ERROR_FILE, "this is %s, not a file", kind == LR_FILE_FOLDER ? "a folder" : "a device or pipe");
+    lr_fail(error, LR_ERROR_FILE, "this is %s, not a file", is_folder ? "a folder" : "a device or pipe");
     return lr_error_in_file(error, path);
+}
+
+static bool read_input(lr_context *context, int file, lr_bytes *contents, lr_error *error)
+{
+    struct stat status;
+    if (fstat(file, &status) != 0) return lr_fail_as_system(error, "open the file", NULL);
+    if (!lr_inputs_add(context, status.st_dev, status.st_ino)) return lr_fail_memory(error);
+    return read_contents(context, file, (size_t)status.st_size, contents, error);
 }
 
 bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error)
 {
     *contents = (lr_bytes){0};
-    if (!check_regular_or_absent(path, error)) return false;
+    // Merely opening some devices has effects, so this comes first.
+    lr_file_kind kind = lr_file_kind_of(path, NULL);
+    if (kind == LR_FILE_FOLDER || kind == LR_FILE_OTHER) return lr_fail_as_no_file(error, path, kind == LR_FILE_FOLDER);
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (file < 0) return fail_as_system(error, "open the file", path);
-    struct stat status;
-    bool done = fstat(file, &status) == 0 ? read_contents(context, file, (size_t)status.st_size, contents, error)
-                                          : fail_as_system(error, "open the file", path);
+    if (file < 0) return lr_fail_as_system(error, "open the file", path);
+    bool done = read_input(context, file, contents, error);
     close(file);
     return done || lr_error_in_file(error, path);
 }
@@ -99,66 +104,6 @@ void lr_file_close(lr_context *context, lr_bytes *contents)
 void lr_file_forget(lr_bytes contents)
 {
     if (contents.size >= SMALLEST_MAPPED_FILE) (void)madvise((void *)contents.data, contents.size, MADV_DONTNEED);
-}
-
-static bool write_pieces(int file, const lr_bytes *pieces, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        for (size_t done = 0; done < pieces[i].size;) {
-            ssize_t written = write(file, pieces[i].data + done, pieces[i].size - done);
-            if (written < 0 && errno != EINTR) return false;
-            if (written > 0) done += (size_t)written;
-        }
-    }
-    return true;
-}
-
-// Closes the file. One that replaces another keeps its permissions.
-static bool fill_and_rename(int file, const char *temporary, const char *path, const lr_bytes *pieces, size_t count)
-{
-    struct stat old;
-    if (stat(path, &old) == 0) (void)fchmod(file, old.st_mode & 0777);
-    bool written = write_pieces(file, pieces, count);
-    return close(file) == 0 && written && rename(temporary, path) == 0;
-}
-
-bool lr_file_write(lr_context *context, const char *path, const lr_bytes *pieces, size_t count, lr_error *error)
-{
-    if (!check_regular_or_absent(path, error)) return false;
-    const char *slash = strrchr(path, '/');
-    char *temporary = lr_format_string(context, "%.*s.larch-%d-%.0f.part", slash ? (int)(slash + 1 - path) : 0, path,
-                                       (int)gettid(), lr_clock_seconds() * 1e9);
-    if (!temporary) return lr_fail_memory(error) || lr_error_in_file(error, path);
-
-    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool done = file >= 0 && fill_and_rename(file, temporary, path, pieces, count);
-    if (!done) fail_as_system(error, "write the file", path);
-    if (!done && file >= 0) unlink(temporary);
-    lr_free(context, temporary);
-    return done;
-}
-
-// An empty file claims the name until the whole one replaces it.
-lr_creation lr_file_create(lr_context *context, const char *path, const lr_bytes *pieces, size_t count, lr_error *error)
-{
-    int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (claim < 0 && errno == EEXIST) return LR_NAME_TAKEN;
-    if (claim < 0) {
-        fail_as_system(error, "write the file", path);
-        return LR_CREATION_FAILED;
-    }
-    close(claim);
-    if (lr_file_write(context, path, pieces, count, error)) return LR_CREATED;
-    unlink(path);
-    return LR_CREATION_FAILED;
-}
-
-bool lr_file_overwrite(const char *path, lr_bytes contents, lr_error *error)
-{
-    int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file = open(path, flags, 0666);
-    if (file < 0 && errno == EEXIST && unlink(path) == 0) file = open(path, flags, 0666);
-    bool written = file >= 0 && write_pieces(file, &contents, 1);
-    return (file >= 0 && close(file) == 0 && written) || fail_as_system(error, "write the file", path);
 }
 
 uint64_t lr_file_time(const char *path, uint64_t *size)
@@ -203,7 +148,7 @@ bool lr_folder_create(lr_context *context, const char *path, lr_error *error)
         made = make_one_folder(partial);
         *slash = '/';
     }
-    made = (made && make_one_folder(path)) || fail_as_system(error, "make the folder", path);
+    made = (made && make_one_folder(path)) || lr_fail_as_system(error, "make the folder", path);
     lr_free(context, partial);
     return made;
 }
@@ -214,7 +159,7 @@ bool lr_folder_list(lr_context *context, const char *path, lr_name_list *names, 
 {
     *names = (lr_name_list){0};
     DIR *folder = opendir(path);
-    if (!folder) return fail_as_system(error, "list the folder", path);
+    if (!folder) return lr_fail_as_system(error, "list the folder", path);
     bool whole = true;
     for (const struct dirent *entry; whole && (entry = readdir(folder));) {
         if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")) continue;

@@ -15,14 +15,15 @@ bool lr_append_bytes(lr_context *context, lr_byte_list *list, const void *bytes,
 bool lr_bytes_start_with(lr_bytes bytes, const char *prefix);
 lr_bytes lr_without_byte_order_mark(lr_bytes text);
 
-// Reads or maps a regular file. Devices, pipes and folders are refused without blocking.
+// Reads or maps a regular file. Devices, pipes and folders are refused without blocking. The file becomes one of the
+// context's inputs, which lr_check_output may protect.
 bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error);
 void lr_file_close(lr_context *context, lr_bytes *contents);
 
 // Lets the pages of an open file stop counting as the process's memory. They come back when they are next read.
 void lr_file_forget(lr_bytes contents);
 
-// Writes the pieces one after another, under a temporary name, then renames: the file appears whole or not at all.
+// Writes the pieces one after another, if lr_check_output allows. The file appears whole or not at all.
 bool lr_file_write(lr_context *context, const char *path, const lr_bytes *pieces, size_t count, lr_error *error);
 
 // The same, but it replaces nothing, even if another process makes the file meanwhile.
@@ -30,8 +31,9 @@ typedef enum lr_creation { LR_CREATION_FAILED, LR_CREATED, LR_NAME_TAKEN } lr_cr
 lr_creation lr_file_create(lr_context *context, const char *path, const lr_bytes *pieces, size_t count,
                            lr_error *error);
 
-// Quicker, for a file that nothing reads until something else says that it is whole. A failure may leave part of it.
-bool lr_file_overwrite(const char *path, lr_bytes contents, lr_error *error);
+// Quicker than lr_file_write, for a file that nothing reads until something else says that it is whole. A killed
+// process may leave part of it.
+bool lr_file_overwrite(lr_context *context, const char *path, lr_bytes contents, lr_error *error);
 
 typedef enum lr_file_kind { LR_FILE_ABSENT, LR_FILE_REGULAR, LR_FILE_FOLDER, LR_FILE_OTHER } lr_file_kind;
 
@@ -49,3 +51,7 @@ bool lr_folder_create(lr_context *context, const char *path, lr_error *error);
 // The names in a folder, without "." and "..", in byte order.
 bool lr_folder_list(lr_context *context, const char *path, lr_name_list *names, lr_error *error);
 void lr_name_list_free(lr_context *context, lr_name_list *names);
+
+// Both return false. The first gives errno as the cause why `action` cannot be done.
+bool lr_fail_as_system(lr_error *error, const char *action, const char *path);
+bool lr_fail_as_no_file(lr_error *error, const char *path, bool is_folder);

@@ -189,6 +189,7 @@ bool lr_save(lr_node *scene, const char *path, const lr_save_desc *desc, lr_erro
     lr_error failure = {LR_OK};
     lr_writer writer = {context, path, desc ? *desc : lr_default_save_desc(), &failure, .arena.context = context};
     bool done = find_folder(&writer) && spares_named_files(&writer, scene) &&
+                lr_check_output(context, path, &failure) &&
                 lr_format_of_suffix(lr_path_suffix(path))->write(&writer, scene);
     end_write(&writer, done);
     if (!done && error) *error = failure;

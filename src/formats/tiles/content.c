@@ -81,7 +81,8 @@ bool lr_content_write(lr_tile_worker *worker, const lr_tile_content *content, co
     bool encoded = path ? lr_encode_glb(content->scene, path, options, &worker->bytes, &worker->error)
                         : lr_fail_memory(&worker->error);
     worker->cannot_write =
-        encoded && !lr_file_overwrite(path, (lr_bytes){worker->bytes.items, worker->bytes.count}, &worker->error);
+        encoded &&
+        !lr_file_overwrite(context, path, (lr_bytes){worker->bytes.items, worker->bytes.count}, &worker->error);
     lr_free(context, path);
     return encoded && !worker->cannot_write;
 }

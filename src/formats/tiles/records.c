@@ -58,7 +58,8 @@ bool lr_record_task(const lr_conversion *conversion, const lr_tile_task *task, l
     char *text = record ? json_dumps(record, JSON_COMPACT) : NULL, path[PATH_SIZE];
     record_path(conversion, task, path);
     bool done =
-        text ? lr_file_overwrite(path, (lr_bytes){(const uint8_t *)text, strlen(text)}, error) : lr_fail_memory(error);
+        text ? lr_file_overwrite(conversion->context, path, (lr_bytes){(const uint8_t *)text, strlen(text)}, error)
+             : lr_fail_memory(error);
     free(text);
     json_decref(record);
     return done;
@@ -74,7 +75,7 @@ bool lr_record_shard(const lr_conversion *conversion, lr_error *error)
 {
     char path[PATH_SIZE];
     shard_path(conversion, conversion->desc.shard, conversion->desc.shards, path);
-    return lr_file_overwrite(path, (lr_bytes){0}, error);
+    return lr_file_overwrite(conversion->context, path, (lr_bytes){0}, error);
 }
 
 // 0 if all have finished.

@@ -48,8 +48,8 @@ static bool nest_children(lr_tile *tile, lr_nesting *nesting, lr_error *error)
         *stub = (lr_tile){.box = tile->box, .error = tile->error, .file = file, .count = 1};
     }
     char *path = stub && stub->file ? lr_path_join(context, nesting->folder, stub->file) : NULL;
-    bool done =
-        path ? lr_file_overwrite(path, (lr_bytes){(const uint8_t *)text, strlen(text)}, error) : lr_fail_memory(error);
+    bool done = path ? lr_file_overwrite(context, path, (lr_bytes){(const uint8_t *)text, strlen(text)}, error)
+                     : lr_fail_memory(error);
     tile->count = 2;
     lr_free(context, path);
     free(text);

@@ -1,0 +1,38 @@
+// The files that a context has read. They are known by device and inode, so every link to one counts.
+#include "base/context.h"
+
+static lr_map *inodes_on(const lr_input_files *inputs, uint64_t device)
+{
+    for (size_t i = 0; i < inputs->devices.count; i++)
+        if (inputs->devices.items[i].device == device) return &inputs->devices.items[i].inodes;
+    return NULL;
+}
+
+bool lr_inputs_add(lr_context *context, uint64_t device, uint64_t inode)
+{
+    if (!context->desc.protect_inputs) return true;
+    lr_input_files *inputs = &context->inputs;
+    lr_lock(&inputs->mutex);
+    bool added =
+        (inodes_on(inputs, device) || LR_PUSH(context, &inputs->devices, (lr_device_inputs){.device = device})) &&
+        lr_map_insert(context, inodes_on(inputs, device), inode);
+    lr_unlock(&inputs->mutex);
+    return added;
+}
+
+bool lr_inputs_hold(lr_context *context, uint64_t device, uint64_t inode)
+{
+    if (!context->desc.protect_inputs) return false;
+    lr_lock(&context->inputs.mutex);
+    const lr_map *inodes = inodes_on(&context->inputs, device);
+    bool held = inodes && lr_map_find(inodes, inode);
+    lr_unlock(&context->inputs.mutex);
+    return held;
+}
+
+void lr_inputs_free(lr_context *context)
+{
+    lr_input_files *inputs = &context->inputs;
+    for (size_t i = 0; i < inputs->devices.count; i++) lr_map_free(context, &inputs->devices.items[i].inodes);
+    LR_LIST_FREE(context, &inputs->devices);
+}
