@@ -7,15 +7,29 @@
 
 enum { LARGEST_BLOCK = 64 << 20 };
 
+// Counting them finds a leak at once, where a search of the heap after each input would be slow.
+static size_t living_blocks;
+
 static void *reallocate(void *user, void *block, size_t size)
 {
     (void)user;
-    if (size) return size <= LARGEST_BLOCK ? realloc(block, size) : NULL;
-    free(block);
-    return NULL;
+    if (!size) {
+        living_blocks -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    bool is_new = !block;
+    void *resized = size <= LARGEST_BLOCK ? realloc(block, size) : NULL;
+    living_blocks += resized && is_new;
+    return resized;
 }
 
-lr_context *begin_run(void) { return lr_context_create(&(lr_context_desc){.threads = 1, .reallocate = reallocate}); }
+static void ignore_warning(void *user, const lr_error *warning) { (void)user, (void)warning; }
+
+lr_context *begin_run(void)
+{
+    return lr_context_create(&(lr_context_desc){.threads = 1, .reallocate = reallocate, .on_warning = ignore_warning});
+}
 
 void end_run(lr_context *context, void *result, const lr_error *error)
 {
@@ -23,6 +37,7 @@ void end_run(lr_context *context, void *result, const lr_error *error)
     lr_release(result);
     if (lr_living_objects(context)) abort();
     lr_context_destroy(context);
+    if (living_blocks) abort();
 }
 
 // Fontconfig keeps some of its blocks by offsets, in which LeakSanitizer sees no pointer.

@@ -8,5 +8,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 // A one-thread context that refuses very large blocks, as a small machine would.
 lr_context *begin_run(void);
 
-// Releases the result and destroys the context. Aborts if a failure gave no reason, or if an object has leaked.
+// Releases the result and destroys the context. Aborts if a failure gave no reason, or if anything has leaked.
 void end_run(lr_context *context, void *result, const lr_error *error);
