@@ -79,6 +79,8 @@ struct lr_osg_object {
     uint32_t mark; // The importer's or the writer's.
 };
 
+enum { LR_OSG_CLASS_SLOTS = 1024 }; // Several times as many as there are classes.
+
 // Start one as {.arena.context = context}.
 typedef struct lr_osg_document {
     lr_arena arena;
@@ -86,6 +88,8 @@ typedef struct lr_osg_document {
     struct lr_osg_type *unknown; // What every unknown class's type starts from.
     uint8_t *next, *end;         // What is left of the arena's latest piece.
     bool failed;
+    bool indexed; // Whether `classes`, a hash table of every known class by name, has been filled.
+    const struct lr_osg_class *classes[LR_OSG_CLASS_SLOTS];
 } lr_osg_document;
 
 void lr_osg_document_free(lr_osg_document *document);

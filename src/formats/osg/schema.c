@@ -44,12 +44,22 @@ uint32_t lr_osg_key_of(const char *name, size_t length)
     return length >= 8 ? lr_osg_hash_name(name, length, 8) : lr_osg_hash_name(name, length, length);
 }
 
-static const lr_osg_class *find_class(const char *name, size_t length)
+// The slot that holds the class of this name, or the empty one where it would go.
+static const lr_osg_class **class_slot(lr_osg_document *document, const char *name, size_t length)
 {
-    for (const lr_osg_class *const *table = lr_osg_class_tables; *table; table++)
+    for (uint64_t i = lr_hash(name, length, 0);; i++) {
+        const lr_osg_class **slot = &document->classes[i % LR_OSG_CLASS_SLOTS];
+        if (!*slot || (strlen((*slot)->name) == length && !memcmp((*slot)->name, name, length))) return slot;
+    }
+}
+
+static const lr_osg_class *find_class(lr_osg_document *document, const char *name, size_t length)
+{
+    for (const lr_osg_class *const *table = lr_osg_class_tables; !document->indexed && *table; table++)
         for (const lr_osg_class *class = *table; class->name; class ++)
-            if (strlen(class->name) == length && !memcmp(class->name, name, length)) return class;
-    return NULL;
+            *class_slot(document, class->name, strlen(class->name)) = class;
+    document->indexed = true;
+    return *class_slot(document, name, length);
 }
 
 static size_t count_fields(const lr_osg_class *class)
@@ -168,7 +178,7 @@ lr_osg_type *lr_osg_type_named(lr_osg_document *document, const char *name, size
     uint64_t key = lr_hash(name, length, 0);
     lr_map_value *known = lr_map_find(&document->types, key);
     if (known) return ((lr_osg_type *)known->pointer)->unknown ? NULL : known->pointer;
-    const lr_osg_class *class = find_class(name, length);
+    const lr_osg_class *class = find_class(document, name, length);
     return class ? remember(document, key, compile_type(document, class)) : NULL;
 }
 // NOLINTEND(misc-no-recursion)
