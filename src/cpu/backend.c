@@ -87,10 +87,10 @@ static void destroy(lr_backend *backend)
         LR_LIST_FREE(context, &cpu->screen.planes[plane]);
         LR_LIST_FREE(context, &cpu->off_screen.planes[plane]);
     }
-    void *const lists[] = {cpu->mean_color.items,   cpu->depth_picture.items, cpu->views.items,
-                           cpu->draws.items,        cpu->styles.items,        cpu->stale_parts.items,
-                           cpu->undecoded[0].items, cpu->undecoded[1].items,  cpu->codes.items};
+    void *const lists[] = {cpu->mean_color.items, cpu->depth_picture.items, cpu->views.items, cpu->draws.items,
+                           cpu->styles.items,     cpu->stale_parts.items,   cpu->codes.items};
     for (size_t i = 0; i < LR_COUNT_OF(lists); i++) lr_free(context, lists[i]);
+    for (int i = 0; i < LR_MIPMAPPINGS; i++) LR_LIST_FREE(context, &cpu->undecoded[i]);
     lr_arena_free(&cpu->arena);
     lr_free(context, cpu);
 }

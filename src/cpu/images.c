@@ -40,11 +40,11 @@ static bool find_images(lr_cpu *cpu, const lr_pass *pass, lr_texture_record *rec
     return true;
 }
 
-static bool note_undecoded(lr_cpu *cpu, lr_image *const images[6], bool mipmaps)
+static bool note_undecoded(lr_cpu *cpu, lr_image *const images[6], lr_mipmapping mipmaps)
 {
     for (size_t face = 0; face < 6 && images[face]; face++) {
         const lr_image *image = images[face];
-        if (image->damaged || (mipmaps ? image->mipmap_levels : image->decoded_levels)) continue;
+        if (image->damaged || lr_image_is_prepared(image, mipmaps)) continue;
         if (!LR_PUSH(cpu->context, &cpu->undecoded[mipmaps], images[face])) return false;
     }
     return true;
@@ -57,14 +57,14 @@ static bool visit_samplers(lr_cpu *cpu, const lr_draw_list *list, const lr_pass 
         const lr_made_style *made = &cpu->styles.items[i];
         const lr_pipeline *pipeline = made->style->pipeline;
         for (size_t k = 0; k < pipeline->sampler_count; k++) {
-            const lr_texture *sampling = &pipeline->samplers[k].texture;
+            const lr_sampler *sampler = &pipeline->samplers[k];
             lr_texture_record *record = record_of(list, made, k);
             lr_image *images[6] = {0};
             if (!find_images(cpu, pass, record, images)) return false;
             if (binds)
-                lr_cpu_texture_bind(&made->style->textures[k], sampling, images,
+                lr_cpu_texture_bind(&made->style->textures[k], sampler, images,
                                     images[0] ? record->images[0]->format : LR_PIXELS_RGBA);
-            else if (!note_undecoded(cpu, images, lr_wants_mipmaps(sampling)))
+            else if (!note_undecoded(cpu, images, lr_mipmapping_of(&sampler->texture, sampler->srgb)))
                 return false;
         }
     }
@@ -73,9 +73,9 @@ static bool visit_samplers(lr_cpu *cpu, const lr_draw_list *list, const lr_pass 
 
 bool lr_cpu_bind_textures(lr_cpu *cpu, const lr_draw_list *list, const lr_pass *pass)
 {
-    cpu->undecoded[0].count = cpu->undecoded[1].count = 0;
+    for (lr_mipmapping mipmaps = 0; mipmaps < LR_MIPMAPPINGS; mipmaps++) cpu->undecoded[mipmaps].count = 0;
     if (!visit_samplers(cpu, list, pass, false)) return false;
-    for (int mipmaps = 0; mipmaps < 2; mipmaps++)
+    for (lr_mipmapping mipmaps = 0; mipmaps < LR_MIPMAPPINGS; mipmaps++)
         lr_images_decode(cpu->context, cpu->undecoded[mipmaps].items, cpu->undecoded[mipmaps].count, mipmaps);
     return visit_samplers(cpu, list, pass, true);
 }

@@ -44,7 +44,7 @@ typedef struct lr_cpu {
     LR_LIST(lr_cpu_draw) draws;
     LR_LIST(struct lr_made_style) styles;
     LR_LIST(lr_stale_part) stale_parts;
-    LR_LIST(lr_image *) undecoded[2];        // Without and with mipmaps.
+    LR_LIST(lr_image *) undecoded[LR_MIPMAPPINGS];
     LR_LIST(lr_kept_part *) transient_parts; // Kept for their memory alone.
     size_t transient_count;
     size_t register_bytes; // The most that any style needs.

@@ -17,21 +17,20 @@ static const int8_t channels_of[][4] = {
     [LR_PIXELS_ID] = {0, 1, 2, ONE},
 };
 
-bool lr_wants_mipmaps(const lr_texture *sampling) { return sampling->min_filter >= LR_NEAREST_MIPMAP_NEAREST; }
-
 // How many levels all of the faces have alike.
-static int count_levels(const lr_texture *sampling, lr_image *const *images, size_t faces)
+static int count_levels(lr_mipmapping mipmapping, lr_image *const *images, size_t faces)
 {
-    int count = lr_wants_mipmaps(sampling) ? LR_TEXTURE_LEVELS : 1;
+    int count = mipmapping == LR_MIPMAPS_NONE ? 1 : LR_TEXTURE_LEVELS;
     for (size_t face = 0; face < faces; face++) {
         lr_image *image = images[face];
         if (!image || image->width != images[0]->width || image->height != images[0]->height ||
             image->format != images[0]->format)
             return 0;
-        int levels = lr_wants_mipmaps(sampling) ? lr_image_mipmap(image) : lr_image_decode(image);
-        count = LR_MIN(count, levels);
+        int prepared = lr_image_prepare(image, mipmapping);
+        const lr_image_level *levels = lr_image_chain(image, mipmapping);
+        count = LR_MIN(count, prepared);
         for (int i = 2; i < count; i++) // A file may put them anywhere, but offsets from level 1 must fit 32 bits.
-            if ((uintptr_t)image->levels[i].pixels - (uintptr_t)image->levels[1].pixels > INT32_MAX) count = i;
+            if ((uintptr_t)levels[i].pixels - (uintptr_t)levels[1].pixels > INT32_MAX) count = i;
     }
     return count;
 }
@@ -58,23 +57,26 @@ static lr_cpu_detail detail_of(const lr_texture *sampling, int level_count)
                            .linear = {-(sampling->mag_filter & 1), -(sampling->min_filter & 1)}};
 }
 
-void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_texture *sampling, lr_image *const *images,
+void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_sampler *sampler, lr_image *const *images,
                          lr_pixel_format format)
 {
+    const lr_texture *sampling = &sampler->texture;
+    const lr_mipmapping mipmapping = lr_mipmapping_of(sampling, sampler->srgb);
     const size_t faces = sampling->kind == LR_TEXTURE_CUBE ? 6 : 1;
     *texture = (lr_cpu_texture){
-        .sampling = sampling, .level_count = count_levels(sampling, images, faces), .channels = {ONE, ONE, ONE, ONE}};
+        .sampling = sampling, .level_count = count_levels(mipmapping, images, faces), .channels = {ONE, ONE, ONE, ONE}};
     if (!texture->level_count) return;
 
     texture->texel_size = (int)lr_pixel_size(images[0]->format);
     texture->floats = lr_pixel_is_float(images[0]->format);
+    texture->srgb = sampler->srgb;
     memcpy(texture->channels, channels_of[format], sizeof texture->channels);
     if (images[0]->format == LR_PIXELS_RGBA && lr_pixel_has_alpha(format) && format != LR_PIXELS_INTENSITY)
         texture->channels[3] = 3;
     texture->detail = detail_of(sampling, texture->level_count);
     describe_border(texture);
     for (int i = 0; i < texture->level_count; i++) {
-        const lr_image_level *level = &images[0]->levels[i];
+        const lr_image_level *level = &lr_image_chain(images[0], mipmapping)[i];
         const int sides[] = {level->width, level->height, level->depth};
         for (int k = 0; k < 3; k++) {
             texture->lasts[k][i] = sides[k] - 1;
@@ -82,12 +84,11 @@ void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_texture *sampling, lr
         }
         texture->pitches[i] = level->width * texture->texel_size;
         for (size_t face = 0; face < faces; face++) {
-            const uint8_t *pixels = images[face]->levels[i].pixels;
+            const uint8_t *pixels = lr_image_chain(images[face], mipmapping)[i].pixels;
             if (i < 2)
                 texture->starts[face][i] = pixels;
             else
                 texture->offsets[face][i] = (uint32_t)(pixels - texture->starts[face][1]);
-            ;
         }
     }
     for (int k = 0; k < 3; k++) texture->sides[k] = texture->scales[k][0] / LR_WHOLE_WEIGHT;

@@ -30,13 +30,12 @@ typedef struct lr_cpu_texture {
     int level_count; // 0: it is white.
     int texel_size;  // In bytes.
     bool floats, bordered;
+    bool srgb;          // Its bytes are decoded, and summed as floats.
     int8_t channels[4]; // Which byte or float of a texel is red, green, blue and alpha, or a constant.
     float border[4];    // In the order of a texel's parts. Where those are bytes, from 0 to 255.
 } lr_cpu_texture;
 
-bool lr_wants_mipmaps(const lr_texture *sampling);
-
 // `images` has six for a cube, and otherwise one. They are decoded if need be. With a NULL among them it is white.
 // `format` may be a narrower one than theirs, whose channels they hold as red, green, blue and alpha.
-void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_texture *sampling, lr_image *const *images,
+void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_sampler *sampler, lr_image *const *images,
                          lr_pixel_format format);

@@ -238,7 +238,7 @@ void lr_gl_forget_mesh(lr_gl *gl, lr_mesh_record *record);
 
 // textures.c. Each brings the texture up to date first, and gives 0 when memory runs out.
 GLenum lr_gl_texture_target(lr_texture_kind kind);
-GLuint lr_gl_texture_to_sample(lr_gl *gl, lr_texture_record *record, const lr_texture *how);
+GLuint lr_gl_texture_to_sample(lr_gl *gl, lr_texture_record *record, const lr_texture *how, bool srgb);
 GLuint lr_gl_texture_to_draw(lr_gl *gl, lr_texture_record *record);
 void lr_gl_forget_texture(lr_gl *gl, lr_texture_record *record);
 

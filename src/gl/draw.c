@@ -9,7 +9,7 @@ static bool decode_new_images(lr_gl *gl, const lr_draw_list *list)
     if (!LR_RESERVE(gl->context, &gl->scratch, count * sizeof(lr_image *))) return false;
     lr_image **images = (lr_image **)gl->scratch.items;
     for (size_t i = 0; i < count; i++) images[i] = list->new_textures[i / 6]->images[i % 6];
-    lr_images_decode(gl->context, images, count, false);
+    lr_images_decode(gl->context, images, count, LR_MIPMAPS_NONE);
     return true;
 }
 
@@ -65,7 +65,7 @@ static bool bind_textures(lr_gl *gl, const lr_draw_list *list, const lr_gl_run *
         lr_texture_record *record = run->record->textures[i];
         if (sampler->shadow >= 0) record = list->shadow_maps[run->environment * LR_MAX_LIGHTS + sampler->shadow];
         how.kind = resident->samplers[i].kind;
-        GLuint name = lr_gl_texture_to_sample(gl, record, &how), unit = lr_gl_unit_of(sampler);
+        GLuint name = lr_gl_texture_to_sample(gl, record, &how, sampler->srgb), unit = lr_gl_unit_of(sampler);
         if (!name) return false;
         if (gl->bound.textures[unit] != name) {
             glActiveTexture(GL_TEXTURE0 + unit);

@@ -3,7 +3,7 @@
 
 #include "image/image.h"
 
-enum { COMPRESSED_2D = LR_TEXTURE_RECTANGLE + 1, FORMS };
+enum { COMPRESSED_2D = LR_TEXTURE_RECTANGLE + 1, SRGB_2D, FORMS };
 
 typedef struct texture {
     GLuint name;
@@ -38,6 +38,14 @@ static storage storage_of(const lr_image *image)
         return (storage){GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, true, false};
     default: return (storage){GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, false, true};
     }
+}
+
+// OpenGL 3.3 has no sRGB format of one channel.
+static storage storage_in_form(const lr_image *image, int form)
+{
+    if (form != SRGB_2D) return storage_of(image);
+    if (image->format == LR_PIXELS_RGB) return (storage){GL_SRGB8_ALPHA8, GL_RGB, GL_UNSIGNED_BYTE, false, false};
+    return (storage){GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, false, image->format != LR_PIXELS_RGBA};
 }
 
 GLenum lr_gl_texture_target(lr_texture_kind kind)
@@ -88,17 +96,21 @@ static GLuint white_texture(lr_gl *gl, lr_texture_kind kind)
 
 // Returns how many levels it defined: 0 if the image has no pixels, or memory runs out. An image that is too large
 // for the device starts at the first of its mipmaps that fits.
-static int upload(lr_gl *gl, GLenum target, lr_image *image, bool compressed)
+static int upload(lr_gl *gl, GLenum target, lr_image *image, int form)
 {
-    storage how = storage_of(image);
+    storage how = storage_in_form(image, form);
+    bool compressed = form == COMPRESSED_2D;
     if (compressed)
         how.internal =
             lr_pixel_has_alpha(image->format) ? GL_COMPRESSED_RGBA_S3TC_DXT5_EXT : GL_COMPRESSED_RGB_S3TC_DXT1_EXT;
     bool too_large = LR_MAX(image->width, image->height) > gl->max_side;
-    bool has_chain = atomic_load(&image->mipmap_levels); // A paged image gets one off the drawing thread.
-    int count = compressed || too_large || has_chain ? lr_image_mipmap(image) : lr_image_decode(image), defined = 0;
+    lr_mipmapping mipmapping = form == SRGB_2D ? LR_MIPMAPS_SRGB : LR_MIPMAPS_PLAIN;
+    bool has_chain = lr_image_is_prepared(image, mipmapping); // A paged image gets one off the drawing thread.
+    bool approximates = gl->software && form == SRGB_2D;      // Its own sRGB mipmaps come out darker.
+    bool whole_chain = compressed || too_large || has_chain || approximates;
+    int count = lr_image_prepare(image, whole_chain ? mipmapping : LR_MIPMAPS_NONE), defined = 0;
     for (int i = 0; i < count && !(defined && target == GL_TEXTURE_RECTANGLE); i++) {
-        lr_image_level level = image->levels[i];
+        lr_image_level level = lr_image_chain(image, mipmapping)[i];
         if (LR_MAX(level.width, level.height) > gl->max_side) continue;
         if (how.widened) {
             size_t pixels = (size_t)level.width * level.height * level.depth;
@@ -168,7 +180,7 @@ static uint32_t version_of(const lr_texture_record *record, lr_texture_kind kind
 
 static bool define_face(lr_gl *gl, lr_texture_record *record, int form, int face)
 {
-    lr_texture_kind kind = form == COMPRESSED_2D ? LR_TEXTURE_2D : (lr_texture_kind)form;
+    lr_texture_kind kind = form >= COMPRESSED_2D ? LR_TEXTURE_2D : (lr_texture_kind)form;
     texture *stored = ((resident *)record->resident)->forms[form];
     lr_image *image = record->images[face];
     GLenum target = lr_gl_texture_target(kind);
@@ -177,10 +189,10 @@ static bool define_face(lr_gl *gl, lr_texture_record *record, int form, int face
     if (image->source == LR_IMAGE_TARGET && kind == LR_TEXTURE_CUBE) reserve_later_faces(stored, image, face);
     if (image->source == LR_IMAGE_TARGET)
         fill_target(gl, face_target(kind, face), stored->name, image, drawn_source(record, kind, face));
-    else if (!(levels = upload(gl, face_target(kind, face), image, form == COMPRESSED_2D)))
+    else if (!(levels = upload(gl, face_target(kind, face), image, form)))
         return false;
 
-    if (storage_of(image).grey)
+    if (storage_in_form(image, form).grey)
         glTexParameteriv(target, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
     stored->has_mipmaps = levels > 1 || kind == LR_TEXTURE_RECTANGLE || image->format == LR_PIXELS_DEPTH;
     if (kind != LR_TEXTURE_RECTANGLE)
@@ -200,14 +212,14 @@ static texture *find_form(lr_gl *gl, lr_texture_record *record, int form)
     return *stored ? *stored : (*stored = lr_allocate_zeroed(gl->context, 1, sizeof **stored));
 }
 
-GLuint lr_gl_texture_to_sample(lr_gl *gl, lr_texture_record *record, const lr_texture *how)
+GLuint lr_gl_texture_to_sample(lr_gl *gl, lr_texture_record *record, const lr_texture *how, bool srgb)
 {
     if (!record) return white_texture(gl, how->kind);
     const lr_image *first = record->images[0];
     bool compressed = how->compressed && gl->compression && how->kind == LR_TEXTURE_2D &&
                       first->source != LR_IMAGE_TARGET &&
                       (first->format == LR_PIXELS_RGB || first->format == LR_PIXELS_RGBA);
-    int form = compressed ? COMPRESSED_2D : (int)how->kind;
+    int form = srgb ? SRGB_2D : compressed ? COMPRESSED_2D : (int)how->kind;
     texture *stored = find_form(gl, record, form);
     if (!stored) return 0;
     for (int face = 0; face < face_count(how->kind); face++) {
@@ -227,7 +239,8 @@ GLuint lr_gl_texture_to_sample(lr_gl *gl, lr_texture_record *record, const lr_te
 
 GLuint lr_gl_texture_to_draw(lr_gl *gl, lr_texture_record *record)
 {
-    GLuint name = lr_gl_texture_to_sample(gl, record, &(lr_texture){.kind = LR_TEXTURE_2D, .min_filter = LR_NEAREST});
+    GLuint name =
+        lr_gl_texture_to_sample(gl, record, &(lr_texture){.kind = LR_TEXTURE_2D, .min_filter = LR_NEAREST}, false);
     if (!name) return 0;
     resident *image = record->resident;
     image->drawn++;

@@ -63,6 +63,9 @@ size_t lr_dds_header_size(lr_bytes file);
 // Fills `to` from the level above it.
 void lr_shrink_level(lr_pixel_format format, const lr_image_level *from, const lr_image_level *to);
 
+// Fills each level after the first from the one above it, as LR_MIPMAPS_SRGB asks.
+void lr_shrink_srgb_levels(lr_pixel_format format, const lr_image_level *levels, int count);
+
 // Sources of a channel that follow a pixel's own four.
 enum { LR_CHANNEL_ZERO = 4, LR_CHANNEL_ONE = 5 };
 

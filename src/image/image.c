@@ -10,6 +10,7 @@ static void dispose(lr_object *object)
     lr_blob_release(object->context, image->stored);
     lr_blob_release(object->context, image->pixels);
     lr_blob_release(object->context, image->mipmaps);
+    lr_blob_release(object->context, image->srgb_mipmaps);
 }
 
 static const lr_class image_class = {.name = "image", .dispose = dispose};
@@ -169,7 +170,7 @@ void *lr_image_edit(lr_image *image)
     image->source = LR_IMAGE_MEMORY;
     image->corrections = (lr_image_corrections){0};
     image->decoded_levels = 1;
-    image->mipmap_levels = 0;
+    image->mipmap_levels = image->srgb_mipmap_levels = 0;
     image->version++;
     return image->levels[0].pixels;
 }

@@ -29,6 +29,14 @@ typedef struct lr_image_level {
     int width, height, depth;
 } lr_image_level;
 
+// How a texture's smaller levels are made from the first.
+typedef enum lr_mipmapping {
+    LR_MIPMAPS_NONE,
+    LR_MIPMAPS_PLAIN, // The stored values are averaged.
+    LR_MIPMAPS_SRGB,  // Colours are averaged in linear light, and stored as sRGB. For 2D images of bytes.
+    LR_MIPMAPPINGS,
+} lr_mipmapping;
+
 // What a file asks to have done to its stored values. OpenSceneGraph obeys, and glTF does not.
 typedef struct lr_image_corrections {
     int orientation; // A JPEG's Exif orientation, from 2 to 8, or 0 for upright.
@@ -49,15 +57,16 @@ struct lr_image {
 
     // Levels below the count that lr_image_decode or lr_image_mipmap returned may be read.
     lr_image_level levels[LR_IMAGE_MAX_LEVELS];
+    lr_image_level srgb_levels[LR_IMAGE_MAX_LEVELS]; // See lr_image_chain.
 
     // The rest belongs to src/image.
     lr_mutex mutex;
-    atomic_int decoded_levels, mipmap_levels;
+    atomic_int decoded_levels, mipmap_levels, srgb_mipmap_levels;
     atomic_bool damaged;
     atomic_size_t pixel_memory;
     bool warned;
     bool lent; // A user holds the address of the pixels.
-    lr_blob *pixels, *mipmaps;
+    lr_blob *pixels, *mipmaps, *srgb_mipmaps;
 };
 
 int lr_pixel_channels(lr_pixel_format format);
@@ -66,6 +75,10 @@ bool lr_pixel_is_float(lr_pixel_format format);
 
 // Whether the format has alpha: RGBA, luminance-alpha, alpha and intensity do.
 bool lr_pixel_has_alpha(lr_pixel_format format);
+
+// The sRGB transfer function and its inverse, from 0 to 1.
+float lr_srgb_to_linear(float value);
+float lr_linear_to_srgb(float value);
 
 // Converts `count` pixels, by the colours that they are sampled as.
 void lr_convert_pixels(void *to, lr_pixel_format to_format, const void *from, lr_pixel_format from_format,
@@ -96,8 +109,14 @@ int lr_image_decode(lr_image *image);
 // is kept until the next edit, and its memory after that.
 int lr_image_mipmap(lr_image *image);
 
-// Runs lr_image_decode, or lr_image_mipmap, on all threads. The list may hold repeats and NULLs.
-void lr_images_decode(lr_context *context, lr_image *const *images, size_t count, bool mipmap);
+// Decodes the image and makes the mipmaps asked for, unless it has its own. Returns the count of levels, as those two
+// do, and lr_image_chain then lends them.
+int lr_image_prepare(lr_image *image, lr_mipmapping mipmapping);
+bool lr_image_is_prepared(const lr_image *image, lr_mipmapping mipmapping);
+const lr_image_level *lr_image_chain(const lr_image *image, lr_mipmapping mipmapping);
+
+// Runs lr_image_prepare on all threads. The list may hold repeats and NULLs.
+void lr_images_decode(lr_context *context, lr_image *const *images, size_t count, lr_mipmapping mipmapping);
 
 // Frees the pixels and mipmaps that can be made again. Nobody may be reading them.
 void lr_image_discard(lr_image *image);

@@ -6,39 +6,39 @@ int lr_full_level_count(int width, int height, int depth)
     return 32 - __builtin_clz((unsigned)(width | height | depth));
 }
 
-static size_t level_bytes(const lr_image *image, int index)
+static size_t level_bytes(const lr_image *image, const lr_image_level *level)
 {
-    const lr_image_level *level = &image->levels[index];
     return (size_t)level->width * level->height * level->depth * lr_pixel_size(image->format);
 }
 
-size_t lr_image_size_levels(lr_image *image, int first, int count)
+static size_t size_chain(const lr_image *image, lr_image_level *levels, int first, int count)
 {
     size_t total = 0;
     for (int i = first; i < count; i++) {
-        image->levels[i] = (lr_image_level){NULL, LR_MAX(image->width >> i, 1), LR_MAX(image->height >> i, 1),
-                                            LR_MAX(image->depth >> i, 1)};
-        total += level_bytes(image, i);
+        levels[i] = (lr_image_level){NULL, LR_MAX(image->width >> i, 1), LR_MAX(image->height >> i, 1),
+                                     LR_MAX(image->depth >> i, 1)};
+        total += level_bytes(image, &levels[i]);
     }
     return total;
 }
 
-static void place_levels(lr_image *image, int first, int count, uint8_t *memory)
+size_t lr_image_size_levels(lr_image *image, int first, int count)
 {
-    for (int i = first; i < count; i++) {
-        image->levels[i].pixels = memory;
-        memory += level_bytes(image, i);
-    }
+    return size_chain(image, image->levels, first, count);
 }
 
-static bool allocate_levels(lr_image *image, lr_blob **blob, int first, int count)
+static bool allocate_levels(lr_image *image, lr_image_level *levels, lr_blob **blob, int first, int count)
 {
-    size_t size = lr_image_size_levels(image, first, count);
+    size_t size = size_chain(image, levels, first, count);
     if (!*blob) {
         if (!(*blob = lr_blob_create(image->object.context, NULL, size))) return false;
         image->pixel_memory += size;
     }
-    place_levels(image, first, count, (*blob)->bytes);
+    uint8_t *memory = (*blob)->bytes;
+    for (int i = first; i < count; i++) {
+        levels[i].pixels = memory;
+        memory += level_bytes(image, &levels[i]);
+    }
     return true;
 }
 
@@ -58,14 +58,14 @@ static int decode_raw(lr_image *image, lr_error *error)
             image->levels[i].pixels = (uint8_t *)lr_raw_data(image).data + image->raw.level_offsets[i];
         return count;
     }
-    if (!allocate_levels(image, &image->pixels, 0, count)) return lr_fail_memory(error);
+    if (!allocate_levels(image, image->levels, &image->pixels, 0, count)) return lr_fail_memory(error);
     for (int i = 0; i < count; i++) lr_raw_unpack(image, i);
     return count;
 }
 
 static int decode_file(lr_image *image, lr_error *error)
 {
-    if (!allocate_levels(image, &image->pixels, 0, 1)) return lr_fail_memory(error);
+    if (!allocate_levels(image, image->levels, &image->pixels, 0, 1)) return lr_fail_memory(error);
     if (lr_codec_of(image->source)->decode(image, lr_stored_bytes(image), image->pixels->bytes, error)) return 1;
     free_levels(image, &image->pixels);
     return 0;
@@ -93,44 +93,72 @@ int lr_image_decode(lr_image *image)
     return image->decoded_levels;
 }
 
-int lr_image_mipmap(lr_image *image)
+static bool make_plain_mipmaps(lr_image *image, int count)
+{
+    if (!allocate_levels(image, image->levels, &image->mipmaps, 1, count)) return false;
+    for (int i = 1; i < count; i++) lr_shrink_level(image->format, &image->levels[i - 1], &image->levels[i]);
+    return true;
+}
+
+static bool make_srgb_mipmaps(lr_image *image, int count)
+{
+    if (!allocate_levels(image, image->srgb_levels, &image->srgb_mipmaps, 1, count)) return false;
+    image->srgb_levels[0] = image->levels[0];
+    lr_shrink_srgb_levels(image->format, image->srgb_levels, count);
+    return true;
+}
+
+int lr_image_prepare(lr_image *image, lr_mipmapping mipmapping)
 {
     int decoded = lr_image_decode(image);
-    if (decoded != 1) return decoded;
-    if (image->mipmap_levels) return image->mipmap_levels;
+    if (decoded != 1 || mipmapping == LR_MIPMAPS_NONE) return decoded;
+    bool srgb = mipmapping == LR_MIPMAPS_SRGB;
+    atomic_int *made = srgb ? &image->srgb_mipmap_levels : &image->mipmap_levels;
+    if (*made) return *made;
     int count = lr_full_level_count(image->width, image->height, image->depth);
     lr_lock(&image->mutex);
-    if (!image->mipmap_levels && allocate_levels(image, &image->mipmaps, 1, count)) {
-        for (int i = 1; i < count; i++) lr_shrink_level(image->format, &image->levels[i - 1], &image->levels[i]);
-        image->mipmap_levels = count;
-    }
-    count = image->mipmap_levels;
+    if (!*made && (srgb ? make_srgb_mipmaps : make_plain_mipmaps)(image, count)) *made = count;
+    count = *made;
     lr_unlock(&image->mutex);
     return LR_MAX(count, 1);
 }
 
-static void decode_task(void *user, size_t index, int worker)
+int lr_image_mipmap(lr_image *image) { return lr_image_prepare(image, LR_MIPMAPS_PLAIN); }
+
+bool lr_image_is_prepared(const lr_image *image, lr_mipmapping mipmapping)
 {
-    (void)worker;
-    lr_image_decode(((lr_image *const *)user)[index]);
+    if (mipmapping == LR_MIPMAPS_NONE) return image->decoded_levels;
+    return mipmapping == LR_MIPMAPS_SRGB ? image->srgb_mipmap_levels : image->mipmap_levels;
 }
 
-static void mipmap_task(void *user, size_t index, int worker)
+const lr_image_level *lr_image_chain(const lr_image *image, lr_mipmapping mipmapping)
 {
-    (void)worker;
-    lr_image_mipmap(((lr_image *const *)user)[index]);
+    return mipmapping == LR_MIPMAPS_SRGB && image->srgb_mipmap_levels ? image->srgb_levels : image->levels;
 }
 
-void lr_images_decode(lr_context *context, lr_image *const *images, size_t count, bool mipmap)
+typedef struct preparation {
+    lr_image *const *images;
+    lr_mipmapping mipmapping;
+} preparation;
+
+static void prepare_task(void *user, size_t index, int worker)
 {
-    lr_parallel_for(context, count, mipmap ? mipmap_task : decode_task, (void *)images);
+    (void)worker;
+    const preparation *job = user;
+    lr_image_prepare(job->images[index], job->mipmapping);
+}
+
+void lr_images_decode(lr_context *context, lr_image *const *images, size_t count, lr_mipmapping mipmapping)
+{
+    lr_parallel_for(context, count, prepare_task, &(preparation){images, mipmapping});
 }
 
 void lr_image_discard(lr_image *image)
 {
     lr_lock(&image->mutex);
-    image->mipmap_levels = 0;
+    image->mipmap_levels = image->srgb_mipmap_levels = 0;
     free_levels(image, &image->mipmaps);
+    free_levels(image, &image->srgb_mipmaps);
     if (image->stored && !image->lent) {
         image->decoded_levels = 0;
         free_levels(image, &image->pixels);

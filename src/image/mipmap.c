@@ -1,6 +1,7 @@
 // One mipmap level from the one above. As in Mesa, each pixel is one linear sample of the larger level, taken at its
 // centre: the mean of four where sides are even.
 #include "image/codec.h"
+#include <math.h>
 #include <string.h>
 
 // Two neighbours along an axis, and the share of the second in 256ths.
@@ -123,4 +124,61 @@ void lr_shrink_level(lr_pixel_format format, const lr_image_level *from, const l
         shrink_any(format, from, to);
     else
         shrink_bytes(lr_pixel_size(format), from, to);
+}
+
+// 14 bits tell the darkest sRGB bytes apart with room to spare, and leave 16 for a sample's two weights.
+enum { LINEAR_WHITE = (1 << 14) - 1 };
+
+typedef struct srgb_tables {
+    uint16_t linear[256];
+    uint8_t bytes[LINEAR_WHITE + 1];
+} srgb_tables;
+
+static void fill_srgb_tables(srgb_tables *tables)
+{
+    size_t start = 0;
+    for (int byte = 0; byte < 256; byte++) {
+        tables->linear[byte] = (uint16_t)lrintf(lr_srgb_to_linear((float)byte / 255) * LINEAR_WHITE);
+        size_t end = (size_t)(lr_srgb_to_linear(((float)byte + 0.5f) / 255) * LINEAR_WHITE) + 1;
+        memset(tables->bytes + start, byte, end - start);
+        start = end;
+    }
+}
+
+static inline void shrink_srgb_level(const srgb_tables *tables, const lr_image_level *from, const lr_image_level *to,
+                                     size_t size)
+{
+    const size_t colors = size % 2 ? size : size - 1;
+    uint8_t *pixel = to->pixels;
+    for (int y = 0; y < to->height; y++) {
+        taps up = taps_at(y, from->height, to->height);
+        const uint8_t *low = from->pixels + up.first * from->width * size;
+        const uint8_t *high = from->pixels + up.second * from->width * size;
+        for (int x = 0; x < to->width; x++, pixel += size) {
+            taps across = taps_at(x, from->width, to->width);
+            const uint8_t *corners[] = {low + across.first * size, low + across.second * size,
+                                        high + across.first * size, high + across.second * size};
+            const uint32_t weights[] = {(256 - across.weight) * (256 - up.weight), across.weight * (256 - up.weight),
+                                        (256 - across.weight) * up.weight, across.weight * up.weight};
+            for (size_t c = 0; c < size; c++) {
+                uint32_t sum = 1 << 15;
+                for (int k = 0; k < 4; k++)
+                    sum += weights[k] * (c < colors ? tables->linear[corners[k][c]] : corners[k][c]);
+                pixel[c] = c < colors ? tables->bytes[sum >> 16] : (uint8_t)(sum >> 16);
+            }
+        }
+    }
+}
+
+void lr_shrink_srgb_levels(lr_pixel_format format, const lr_image_level *levels, int count)
+{
+    srgb_tables tables;
+    fill_srgb_tables(&tables);
+    for (const lr_image_level *from = levels; from + 1 < levels + count; from++) {
+        switch (lr_pixel_size(format)) {
+        case 3: shrink_srgb_level(&tables, from, from + 1, 3); break;
+        case 4: shrink_srgb_level(&tables, from, from + 1, 4); break;
+        default: shrink_srgb_level(&tables, from, from + 1, lr_pixel_size(format));
+        }
+    }
 }

@@ -1,5 +1,6 @@
 // Pixel formats, and conversion between them.
 #include "image/codec.h"
+#include <math.h>
 #include <string.h>
 
 static const struct format {
@@ -129,4 +130,14 @@ lr_pixel_format lr_byte_format_with(int channels)
     static const lr_pixel_format by_count[] = {LR_PIXELS_LUMINANCE, LR_PIXELS_LUMINANCE_ALPHA, LR_PIXELS_RGB,
                                                LR_PIXELS_RGBA};
     return by_count[LR_CLAMP(channels, 1, 4) - 1];
+}
+
+float lr_srgb_to_linear(float value)
+{
+    return value <= 0.04045f ? value / 12.92f : LR_MIN(powf((value + 0.055f) / 1.055f, 2.4f), 1);
+}
+
+float lr_linear_to_srgb(float value)
+{
+    return value <= 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
 }

@@ -40,8 +40,9 @@ static lr_values map_or_white(const lr_surface *surface, lr_texture_role role)
 
 static lr_values linear_map(const lr_surface *surface, lr_texture_role role)
 {
+    int unit = lr_unit_with_role(surface->structure, role);
     lr_values texel = map_or_white(surface, role);
-    return lr_unit_with_role(surface->structure, role) < 0 ? texel : to_linear(surface->b, texel);
+    return unit < 0 || surface->structure->units[unit].srgb ? texel : to_linear(surface->b, texel);
 }
 
 static material describe(const lr_surface *surface, lr_values base, lr_values position)
@@ -156,12 +157,9 @@ lr_values lr_physical_color(const lr_surface *surface)
         lr_varying4(b, s->flat ? LR_OP_FLAT : LR_OP_INTERPOLATE, lr_surface_attribute(surface, LR_COLOR, white));
     lr_values color = map_or_white(surface, LR_ROLE_COLOR);
     lr_value alpha = lr_times(b, color.at[3], lr_times(b, tint.at[3], factor.at[3]));
-    // An unlit photograph needs no trip through linear light.
-    if (s->lit || !s->white || s->present >> LR_COLOR & 1) {
-        if (!s->white) tint = lr_each3(b, LR_OP_MULTIPLY, tint, factor);
-        color = lr_each3(b, LR_OP_MULTIPLY, linear_map(surface, LR_ROLE_COLOR), tint);
-        color = to_srgb(b, s->lit ? light_surface(surface, color) : color);
-    }
+    if (!s->white) tint = lr_each3(b, LR_OP_MULTIPLY, tint, factor);
+    color = lr_each3(b, LR_OP_MULTIPLY, linear_map(surface, LR_ROLE_COLOR), tint);
+    color = to_srgb(b, s->lit ? light_surface(surface, color) : color);
     color.at[3] = alpha;
     return lr_saturate4(b, color);
 }

@@ -1,6 +1,7 @@
 // All that a back end needs of a state: the shading program, its parameters and textures, and the fixed stages.
 #pragma once
 
+#include "image/image.h"
 #include "scene/geometry.h"
 #include "scene/state.h"
 #include "shading/environment.h"
@@ -14,7 +15,12 @@ typedef struct lr_sampler {
     lr_texture texture;
     int8_t unit;   // -1 for a shadow map.
     int8_t shadow; // The light whose shadow map, in the environment, is the image. Otherwise -1.
+    bool srgb;     // Each texel's colour is decoded from sRGB to linear light before it is filtered.
 } lr_sampler;
+
+// Whether a texture's sampler is `srgb` under these settings. The program decodes a physical material's other colours.
+bool lr_is_sampled_as_srgb(const lr_settings *settings, const lr_texture *texture);
+lr_mipmapping lr_mipmapping_of(const lr_texture *texture, bool srgb);
 
 // The stages around the program. It has been tidied: what is off has its neutral value.
 typedef struct lr_raster {

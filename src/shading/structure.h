@@ -41,6 +41,7 @@ typedef struct lr_unit_structure {
     bool projected;    // The generator is the environment's.
     bool emboss, to_texels, affine, compares, needs_gradients;
     bool transformed;
+    bool srgb;               // Its sampler gives linear light.
     uint16_t matrix_entries; // A bit for each that is not 0.
     uint16_t env_mode;
     lr_combiner_structure rgb, alpha;

@@ -12,6 +12,25 @@ static bool has_pixels(const lr_texture *texture)
     return true;
 }
 
+bool lr_is_sampled_as_srgb(const lr_settings *settings, const lr_texture *texture)
+{
+    const lr_image *image = texture->images[0];
+    if (!image || !lr_settings_find(settings, LR_SETTING_PBR, 0)) return false;
+    bool color = texture->role == LR_ROLE_COLOR || texture->role == LR_ROLE_EMISSIVE;
+    bool bytes = image->format == LR_PIXELS_RGBA || image->format == LR_PIXELS_RGB ||
+                 image->format == LR_PIXELS_LUMINANCE || image->format == LR_PIXELS_LUMINANCE_ALPHA;
+    bool bordered = texture->wrap_s == LR_WRAP_BORDER || texture->wrap_s == LR_WRAP_CLAMP ||
+                    texture->wrap_t == LR_WRAP_BORDER || texture->wrap_t == LR_WRAP_CLAMP;
+    return color && bytes && !bordered && texture->kind == LR_TEXTURE_2D && image->depth == 1 &&
+           image->source != LR_IMAGE_TARGET && !*(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0);
+}
+
+lr_mipmapping lr_mipmapping_of(const lr_texture *texture, bool srgb)
+{
+    if (texture->min_filter < LR_NEAREST_MIPMAP_NEAREST) return LR_MIPMAPS_NONE;
+    return srgb ? LR_MIPMAPS_SRGB : LR_MIPMAPS_PLAIN;
+}
+
 static lr_filter without_mipmaps(lr_filter filter) { return filter & 1 ? LR_LINEAR : LR_NEAREST; }
 
 static lr_color sampled_border(lr_color border, lr_pixel_format format)
@@ -125,6 +144,7 @@ void lr_describe_units(const lr_pipeline_desc *desc, lr_structure *structure, lr
         structure->units_on |= 1u << n;
         unit->sampler = (uint8_t)(samplers->count - 1);
         unit->clamped = clamped;
+        unit->srgb = sampler->srgb = lr_is_sampled_as_srgb(desc->settings, texture);
         unit->compares = sampler->texture.compares;
         unit->needs_gradients = sampler->texture.min_filter != sampler->texture.mag_filter;
         describe_unit(desc, n, texture, unit);

@@ -1,5 +1,6 @@
 // Texture kinds, coordinates, environments and combiners.
 #include "stage.h"
+#include <string.h>
 
 #include <string.h>
 
@@ -270,9 +271,56 @@ static void a_camera_draws_into_a_texture(void **state)
     assert_draws(s, 0.25f, 0.25f, 0.25f);
 }
 
+static void set_unlit_physical(stage *s)
+{
+    lr_pbr_material material = {.base_color = {1, 1, 1, 1}, .unlit = true};
+    assert_true(lr_state_set_pbr_material(s->state, &material));
+}
+
+// Half of white's light shows as 188.
+static void physical_colors_are_filtered_in_linear_light(void **state)
+{
+    stage *s = *state;
+    const float half = 188.0f / 255;
+    static const lr_pixel_format formats[] = {LR_PIXELS_RGBA, LR_PIXELS_RGB, LR_PIXELS_LUMINANCE,
+                                              LR_PIXELS_LUMINANCE_ALPHA};
+    uint8_t stripes[256 * 256];
+    for (size_t i = 0; i < sizeof stripes; i++) stripes[i] = i % 2 ? 255 : 0;
+    for (size_t i = 0; i < 2 * sizeof formats / sizeof *formats; i++) {
+        int side = i % 2 ? 256 : 2; // Shrunk, and magnified.
+        lr_image *grey = lr_image_create(s->context, side, side, LR_PIXELS_LUMINANCE, stripes);
+        lr_texture texture = lr_default_texture(lr_image_convert(grey, formats[i / 2]));
+        assert_true(lr_state_set_texture(s->state, 0, &texture));
+        set_unlit_physical(s);
+        assert_draws(s, half, half, half);
+        if (side == 2) continue;
+        assert_true(lr_state_unset(s->state, LR_SETTING_PBR, 0)); // The same image, under classic state.
+        unlit(s, (lr_color){1, 1, 1, 1});
+        assert_draws(s, 0.5f, 0.5f, 0.5f);
+    }
+}
+
+static void an_unlit_physical_texture_keeps_every_byte(void **state)
+{
+    stage *s = *state;
+    uint8_t texels[SIDE * SIDE][4];
+    for (int i = 0; i < SIDE * SIDE; i++) memcpy(texels[i], (uint8_t[]){i % 256, 255 - i % 256, i / 16, 255}, 4);
+    set_texels(s, 0, SIDE, SIDE, texels[0]);
+    set_unlit_physical(s);
+    draw(s);
+    for (int backend = 0; backend < 2; backend++)
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            lr_color color = lr_image_color_at(s->pictures[backend], i % SIDE, i / SIDE);
+            assert_near(color.r * 255, texels[i][0], 0.1);
+            assert_near(color.b * 255, texels[i][2], 0.1);
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        STAGE_TEST(physical_colors_are_filtered_in_linear_light),
+        STAGE_TEST(an_unlit_physical_texture_keeps_every_byte),
         STAGE_TEST(environments_follow_the_base_format),
         STAGE_TEST(combiners_join_two_units),
         STAGE_TEST(the_old_clamp_blends_with_the_border),

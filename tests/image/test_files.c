@@ -90,7 +90,7 @@ static void bytes_pass_through_until_an_edit(void **state)
     assert_ptr_equal(file, image->stored);
     lr_blob_release(*state, file);
     assert_int_equal(lr_image_memory(image), undecoded);
-    lr_images_decode(*state, (lr_image *[]){image, NULL, image}, 3, true);
+    lr_images_decode(*state, (lr_image *[]){image, NULL, image}, 3, LR_MIPMAPS_PLAIN);
     assert_int_equal(lr_image_memory(image), undecoded + 3 * (size_t)(32 + 8 + 2 + 1));
     lr_image_discard(image);
     assert_int_equal(lr_image_memory(image), undecoded);

@@ -139,6 +139,48 @@ static void filter_floats(const lr_probes *probes, const uint8_t *start, const l
     }
 }
 
+// The sRGB curve of a byte. The polynomial is within 0.06 of a step of it.
+INLINE floats decoded_srgb(floats byte)
+{
+    const float unit = 1.0f / 255, unit2 = unit * unit;
+    floats curve = fused(byte, splat(-0.10990236f * unit2 * unit2), splat(0.51600763f * unit2 * unit));
+    curve = fused(fused(curve, byte, splat(0.56512201f * unit2)), byte, splat(0.02769735f * unit));
+    return choose(less(byte, splat(10.5f)), byte * (unit / 12.92f), fused(curve, byte, splat(0.00107537f)));
+}
+
+INLINE floats weigh_part(const ints texels[4], const floats shares[4], int part, bool is_color, floats sum)
+{
+    UNROLLED for (int k = 0; k < 4; k++)
+    {
+        floats byte = to_floats(shift_right(texels[k], 8 * part) & 255);
+        sum = fused(is_color ? decoded_srgb(byte) : byte * (1.0f / 255), shares[k], sum);
+    }
+    return sum;
+}
+
+static void filter_srgb(lr_probes *probes, const uint8_t *start, const lr_footprint *at, size_t count)
+{
+    const int size = probes->texture->texel_size, colors = size < 3 ? 1 : 3;
+    for (const lr_footprint *end = at + count; at < end; at++) {
+        ints texels[4];
+        floats shares[4];
+        const floats second = to_floats(shift_right(at->across, 24)) * (1.0f / 255);
+        UNROLLED for (size_t row = 0; row < 2; row++)
+        {
+            const texel_pairs pairs = load_row(start, at, (int)row, size);
+            texels[2 * row] = (ints)half_of(pairs, 0);
+            texels[2 * row + 1] = (ints)half_of((texel_pairs){pairs.front >> 8 * size, pairs.back >> 8 * size}, 0);
+            shares[2 * row + 1] = share_of(at->down[row]) * second;
+            shares[2 * row] = share_of(at->down[row]) - shares[2 * row + 1];
+        }
+        UNROLLED for (int part = 0; part < 4; part++)
+        {
+            floats *sums = probes->sums[part];
+            if (sums) sums[at->vector] = weigh_part(texels, shares, part, part < colors, sums[at->vector]);
+        }
+    }
+}
+
 void lr_filter_texels(lr_probes *probes, const uint8_t *start, const lr_footprint *footprints, size_t count)
 {
     if (probes->texture->floats) {
@@ -146,6 +188,6 @@ void lr_filter_texels(lr_probes *probes, const uint8_t *start, const lr_footprin
             if (probes->sums[part]) filter_floats(probes, start, footprints, count, part);
         return;
     }
-    filter_bytes(probes, start, footprints, count);
+    (probes->texture->srgb ? filter_srgb : filter_bytes)(probes, start, footprints, count);
     if (probes->texture->bordered) add_border_bytes(probes, footprints, count);
 }

@@ -182,7 +182,7 @@ INLINE void finish_bytes(const lr_probes *probes, int part, floats *to, size_t v
 
 static void find_parts(const lr_group *group, const lr_lookup *lookup, lr_probes *probes, size_t vectors)
 {
-    if (probes->texture->floats) {
+    if (probes->texture->floats || probes->texture->srgb) {
         for (int part = 0; part < 4; part++)
             if (probes->sums[part]) memset(probes->sums[part], 0, vectors * sizeof(floats));
         add_up(group, lookup, probes, vectors);

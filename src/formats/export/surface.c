@@ -8,17 +8,8 @@ static const lr_color white = {1, 1, 1, 1};
 
 static float clamp_unit(float value) { return value > 0 ? LR_MIN(value, 1) : 0; }
 
-static float to_linear(float value)
-{
-    value = clamp_unit(value);
-    return value <= 0.04045f ? value / 12.92f : LR_MIN(powf((value + 0.055f) / 1.055f, 2.4f), 1);
-}
-
-static float from_linear(float value)
-{
-    value = clamp_unit(value);
-    return value <= 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
-}
+static float to_linear(float value) { return lr_srgb_to_linear(clamp_unit(value)); }
+static float from_linear(float value) { return lr_linear_to_srgb(clamp_unit(value)); }
 
 lr_color lr_color_clamp(lr_color color)
 {

@@ -26,7 +26,7 @@ static size_t bytes_to_draw(const lr_image *image)
     return LR_MAX(4 * texels, lr_image_pixel_bytes(image)) / 3 * 4;
 }
 
-static void weigh_image(weighing *job, lr_image *image, bool mipmaps)
+static void weigh_image(weighing *job, lr_image *image, lr_mipmapping mipmapping)
 {
     if (!image || !is_new(job, image)) return;
     job->weight->stored += image->stored ? image->stored->size : lr_image_memory(image);
@@ -35,7 +35,7 @@ static void weigh_image(weighing *job, lr_image *image, bool mipmaps)
         lr_retain(image);
     else
         job->failed = true;
-    if (job->decodes) (mipmaps ? lr_image_mipmap : lr_image_decode)(image);
+    if (job->decodes) lr_image_prepare(image, mipmapping);
 }
 
 // A mesh counts twice, for what is flattened and what a back end keeps.
@@ -51,9 +51,11 @@ static lr_next weigh_node(const lr_visit *visit, void *user)
     }
     job->weight->stored += BYTES_FOR_A_NODE + 2 * bytes;
     for (int unit = 0; visit->node->state && unit < LR_MAX_TEXTURE_UNITS; unit++) {
-        const lr_texture *texture = lr_settings_find(&visit->node->state->settings, LR_SETTING_TEXTURE, unit);
+        const lr_settings *settings = &visit->node->state->settings;
+        const lr_texture *texture = lr_settings_find(settings, LR_SETTING_TEXTURE, unit);
         for (int face = 0; texture && face < 6; face++)
-            weigh_image(job, texture->images[face], texture->min_filter >= LR_NEAREST_MIPMAP_NEAREST);
+            weigh_image(job, texture->images[face],
+                        lr_mipmapping_of(texture, lr_is_sampled_as_srgb(settings, texture)));
     }
     return job->failed ? LR_STOP : lr_traits_of(visit->node) & LR_TRAIT_DEFERRED ? LR_SKIP_CHILDREN : LR_CONTINUE;
 }
