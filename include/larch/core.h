@@ -51,7 +51,9 @@ typedef struct lr_error {
 // Behaves as realloc, and frees the block when size is 0. It is called from several threads at once.
 typedef void *(*lr_reallocate_fn)(void *user, void *block, size_t size);
 
-// Receives each warning, one at a time, on the thread that raised it.
+// Receives each warning, one at a time, on the thread that raised it; those of paged tiles, on the thread that draws.
+// It may call larch, and hears of the warnings of those calls once it has returned. What it raises while it hears of
+// those is kept for lr_take_warning.
 typedef void (*lr_warning_fn)(void *user, const lr_error *warning);
 
 // Told that `done` of `total` steps are finished, by one thread at a time. Returning false cancels the job.
@@ -73,7 +75,7 @@ LR_API lr_context_desc lr_default_context_desc(void);
 // NULL means the defaults, here and for every other desc. Returns NULL when memory runs out.
 LR_API lr_context *lr_context_create(const lr_context_desc *desc);
 
-// Frees the context and every object made in it, whatever their reference counts.
+// Frees the context and every object made in it, whatever their reference counts. No callback may call it.
 LR_API void lr_context_destroy(lr_context *context);
 
 // How many threads share the context's parallel work.

@@ -29,7 +29,7 @@ void lr_context_destroy(lr_context *context)
     lr_destroy_objects(context);
     lr_pool_stop(context);
     LR_LIST_FREE(context, &context->log.changes);
-    LR_LIST_FREE(context, &context->reports.warnings);
+    LR_LIST_FREE(context, &context->reports.kept.warnings);
     lr_inputs_free(context);
     lr_free(context, context);
 }

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/object.h"
 #include "base/threads.h"
+#include "base/warnings.h"
 
 typedef struct lr_object_slot {
     lr_object *object; // NULL while the id is free.
@@ -31,11 +32,11 @@ typedef struct lr_refusal {
 
 // Refusals have fixed room, since one reason to refuse is that no memory is left.
 typedef struct lr_reports {
-    lr_mutex refusal_mutex, warning_mutex;
+    lr_mutex refusal_mutex;
     lr_refusal refusals[32];
     uint64_t refusal_count;
-    LR_LIST(lr_error) warnings;
-    size_t warnings_taken, warnings_dropped;
+    lr_mutex handler_mutex, queue_mutex; // The second guards every queue of warnings.
+    lr_warning_queue kept;
 } lr_reports;
 
 typedef struct lr_change_log {

@@ -1,11 +1,9 @@
-// Errors, refusals and warnings.
+// Errors and refusals.
 #include "base/context.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-enum { MOST_WARNINGS = 1000 };
 
 bool lr_fail_with_list(lr_error *error, lr_error_code code, const char *format, va_list arguments)
 {
@@ -125,49 +123,4 @@ bool lr_fail_as_refused(lr_error *error, lr_context *context)
 {
     if (error) *error = lr_last_error(context);
     return false;
-}
-
-void lr_warn_of(lr_context *context, const lr_error *warning)
-{
-    lr_reports *reports = &context->reports;
-    lr_lock(&reports->warning_mutex);
-    if (context->desc.on_warning)
-        context->desc.on_warning(context->desc.user, warning);
-    else if (reports->warnings.count == MOST_WARNINGS || !LR_PUSH(context, &reports->warnings, *warning))
-        reports->warnings_dropped++;
-    lr_unlock(&reports->warning_mutex);
-}
-
-void lr_warn(lr_context *context, lr_error_code code, const char *file, const char *format, ...)
-{
-    lr_error warning;
-    va_list arguments;
-    va_start(arguments, format);
-    lr_fail_with_list(&warning, code, format, arguments);
-    va_end(arguments);
-    lr_error_in_file(&warning, file);
-    lr_warn_of(context, &warning);
-}
-
-static bool take_oldest_warning(lr_reports *reports, lr_error *warning)
-{
-    if (reports->warnings.count) {
-        *warning = reports->warnings.items[reports->warnings_taken++];
-        if (reports->warnings_taken == reports->warnings.count) reports->warnings_taken = reports->warnings.count = 0;
-        return true;
-    }
-    if (!reports->warnings_dropped) return false;
-    lr_fail(warning, LR_ERROR_LIMIT, "%zu more warnings were not kept", reports->warnings_dropped);
-    reports->warnings_dropped = 0;
-    return true;
-}
-
-bool lr_take_warning(lr_context *context, lr_error *warning)
-{
-    if (!context) return false;
-    lr_error unwanted;
-    lr_lock(&context->reports.warning_mutex);
-    bool taken = take_oldest_warning(&context->reports, warning ? warning : &unwanted);
-    lr_unlock(&context->reports.warning_mutex);
-    return taken;
 }

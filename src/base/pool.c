@@ -1,8 +1,7 @@
 // The context's pool of threads, which runs one loop at a time.
 #include "base/context.h"
+#include "base/fork.h"
 #include "base/system.h"
-
-#include <unistd.h>
 
 // The gate is one word: the loop's serial number, whether workers may still enter it, and how many are inside. The
 // caller waits only for those inside, never for one that is slow to wake.
@@ -21,11 +20,12 @@ typedef struct lr_pool {
     lr_task_fn task;
     void *user;
     size_t count;
+    const lr_warning_detour *detour; // The caller's.
     _Alignas(64) atomic_size_t next;
     _Alignas(64) atomic_int sleepers;
     lr_mutex mutex;
     lr_condition changed;
-    pid_t process;
+    unsigned generation;
     int started;
     pool_worker workers[];
 } lr_pool;
@@ -79,6 +79,7 @@ static void run_worker(void *user)
         gate = await_change(pool, news, gate & news);
         while ((gate & OPEN) && !atomic_compare_exchange_weak(&pool->gate, &gate, gate + 1)) relax();
         if (!(gate & OPEN)) continue;
+        lr_set_warning_detour(pool->detour);
         take_tasks(pool, (int)(worker - pool->workers) + 1);
         if ((atomic_fetch_sub(&pool->gate, 1) & (INSIDE | OPEN)) == 1) announce_change(pool);
     }
@@ -87,7 +88,7 @@ static void run_worker(void *user)
 void lr_pool_stop(lr_context *context)
 {
     lr_pool *pool = context->pool;
-    if (pool && pool->process == getpid()) { // A forked child has the memory without the threads.
+    if (pool && pool->generation == lr_process_generation()) {
         atomic_fetch_or(&pool->gate, STOPPING);
         announce_change(pool);
         for (int i = 0; i < pool->started; i++) lr_thread_join(&pool->workers[i].thread);
@@ -98,12 +99,12 @@ void lr_pool_stop(lr_context *context)
 
 static lr_pool *running_pool(lr_context *context)
 {
-    if (context->pool && context->pool->process == getpid()) return context->pool;
+    if (context->pool && context->pool->generation == lr_process_generation()) return context->pool;
     lr_pool_stop(context);
     int wanted = context->desc.threads - 1;
     lr_pool *pool = lr_allocate_aligned(context, 1, sizeof *pool + (size_t)wanted * sizeof(pool_worker));
     if (!pool) return NULL;
-    *pool = (lr_pool){.process = getpid()};
+    *pool = (lr_pool){.generation = lr_process_generation()};
     for (; pool->started < wanted; pool->started++) {
         pool_worker *worker = &pool->workers[pool->started];
         worker->pool = pool;
@@ -118,6 +119,7 @@ static void run_loop(lr_pool *pool, size_t count, lr_task_fn task, void *user)
     pool->task = task;
     pool->user = user;
     pool->count = count;
+    pool->detour = lr_current_warning_detour();
     atomic_store_explicit(&pool->next, 0, memory_order_relaxed);
     atomic_fetch_add(&pool->gate, (1 << SERIAL_SHIFT) | OPEN);
     announce_change(pool);

@@ -6,6 +6,7 @@ struct lr_picker {
     lr_destroy_hook closing;
     lr_frame *frame;
     uint32_t mask;
+    bool busy; // Callbacks run while it is.
 };
 
 // The frame edits the scene as it goes, so this runs before a dying context disposes of any object.
@@ -39,11 +40,26 @@ lr_picker *lr_picker_create(lr_node *root)
     return NULL;
 }
 
-bool lr_picker_set_time(lr_picker *picker, double time, lr_error *error)
+// The reference lets a callback release the picker that runs it.
+static bool begin_picking(lr_picker *picker, lr_error *error)
 {
     if (!picker) return lr_fail(error, LR_ERROR_ARGUMENT, "the picker is NULL");
+    if (picker->busy) return lr_fail(error, LR_ERROR_ARGUMENT, "a picker cannot be used from a callback that it runs");
+    lr_retain(picker);
+    return picker->busy = true;
+}
+
+static bool end_picking(lr_picker *picker, bool result)
+{
+    picker->busy = false;
+    lr_release(picker);
+    return result;
+}
+
+bool lr_picker_set_time(lr_picker *picker, double time, lr_error *error)
+{
     if (!isfinite(time)) return lr_fail(error, LR_ERROR_ARGUMENT, "the time is not finite");
-    return lr_frame_update(picker->frame, time, error);
+    return begin_picking(picker, error) && end_picking(picker, lr_frame_update(picker->frame, time, error));
 }
 
 bool lr_picker_set_mask(lr_picker *picker, uint32_t mask)
@@ -54,24 +70,25 @@ bool lr_picker_set_mask(lr_picker *picker, uint32_t mask)
 
 bool lr_pick_segments(lr_picker *picker, const lr_segment *segments, size_t count, lr_hit *hits, lr_error *error)
 {
-    if (!picker) return lr_fail(error, LR_ERROR_ARGUMENT, "the picker is NULL");
     if (count && (!segments || !hits)) return lr_fail(error, LR_ERROR_ARGUMENT, "the segments or the hits are NULL");
     for (size_t i = 0; i < count; i++)
         if (!lr_is_finite(lr_subtract(segments[i].to, segments[i].from)))
             return lr_fail(error, LR_ERROR_ARGUMENT, "segment %zu is not finite", i);
+    if (!begin_picking(picker, error)) return false;
     lr_frame *frame = picker->frame;
-    if (frame->compiled && !lr_trim_tiles(frame)) return lr_fail_memory(error);
-    return (frame->compiled || lr_frame_update(frame, frame->time, error)) &&
-           lr_cast_segments(frame, NULL, picker->mask, segments, count, hits, error);
+    bool ready =
+        frame->compiled ? lr_trim_tiles(frame) || lr_fail_memory(error) : lr_frame_update(frame, frame->time, error);
+    return end_picking(picker, ready && lr_cast_segments(frame, NULL, picker->mask, segments, count, hits, error));
 }
 
 bool lr_pick(lr_picker *picker, lr_vec3 from, lr_vec3 to, lr_hit *hit)
 {
     if (!picker) return false;
+    lr_context *context = picker->object.context;
     lr_error error;
     if (lr_pick_segments(picker, &(lr_segment){from, to}, 1, hit, &error)) return hit->node;
     if (hit) *hit = (lr_hit){0};
-    return lr_refuse(picker->object.context, error.code, "%s", error.message);
+    return lr_refuse(context, error.code, "%s", error.message);
 }
 
 size_t lr_hit_path(const lr_picker *picker, const lr_hit *hit, lr_node **path, size_t capacity)

@@ -1,45 +1,68 @@
 // Starts and stops the OpenGL back end, and makes its context current around each call.
+#include "base/fork.h"
 #include "base/text.h"
 #include "gl/device.h"
 #include <string.h>
 
-static lr_gl *enter(lr_backend *backend)
+bool lr_gl_claim_driver(lr_error *error)
 {
-    lr_gl *gl = (lr_gl *)backend;
-    lr_egl_enter(gl->egl);
-    return gl;
+    static atomic_uint owner;
+    unsigned generation = lr_process_generation(), first = 0;
+    return atomic_compare_exchange_strong(&owner, &first, generation) || first == generation ||
+           lr_fail(error, LR_ERROR_DEVICE,
+                   "OpenGL cannot be used in a process that was forked after it started; the CPU back end can");
 }
 
-static bool leave(lr_gl *gl, bool result)
+bool lr_gl_enter(lr_gl *gl, lr_error *error)
 {
-    lr_egl_leave(gl->egl);
+    return lr_gl_claim_driver(error) && (!gl->egl || lr_egl_enter(gl->egl, error));
+}
+
+void lr_gl_leave(lr_gl *gl)
+{
+    if (gl->egl) lr_egl_leave(gl->egl);
+}
+
+static bool begin(lr_gl *gl, lr_error *error)
+{
+    if (!lr_gl_enter(gl, error)) return false;
+    lr_gl_take_over_state(gl);
+    return true;
+}
+
+static bool end(lr_gl *gl, bool result)
+{
+    lr_gl_hand_back_state(gl);
+    lr_gl_leave(gl);
     return result;
 }
 
 static bool draw(lr_backend *backend, const lr_draw_list *list, lr_error *error)
 {
-    lr_gl *gl = enter(backend);
-    return leave(gl, lr_gl_draw(gl, list, error));
+    lr_gl *gl = (lr_gl *)backend;
+    return begin(gl, error) && end(gl, lr_gl_draw(gl, list, error));
 }
 
 static void finish(lr_backend *backend)
 {
-    lr_gl *gl = enter(backend);
+    lr_gl *gl = (lr_gl *)backend;
+    if (!lr_gl_enter(gl, NULL)) return;
     glFinish();
-    leave(gl, true);
+    lr_gl_leave(gl);
 }
 
 static bool read_back(lr_backend *backend, lr_readback what, void *pixels, lr_error *error)
 {
-    lr_gl *gl = enter(backend);
-    return leave(gl, lr_gl_read_screen(gl, what, pixels, error));
+    lr_gl *gl = (lr_gl *)backend;
+    return begin(gl, error) && end(gl, lr_gl_read_screen(gl, what, pixels, error));
 }
 
 void lr_gl_present(lr_backend *backend, unsigned framebuffer)
 {
-    lr_gl *gl = enter(backend);
+    lr_gl *gl = (lr_gl *)backend;
+    if (!lr_gl_enter(gl, NULL)) return;
     lr_gl_copy_screen(gl, framebuffer);
-    leave(gl, true);
+    lr_gl_leave(gl);
 }
 
 static void forget_mesh(lr_backend *backend, lr_mesh_record *record) { lr_gl_forget_mesh((lr_gl *)backend, record); }
@@ -57,21 +80,27 @@ static void forget_pipeline(lr_backend *backend, lr_pipeline_record *record)
 static size_t memory(const lr_backend *backend) { return ((const lr_gl *)backend)->memory; }
 const char *lr_gl_device_name(const lr_backend *backend) { return ((const lr_gl *)backend)->name; }
 
-static void destroy(lr_backend *backend)
+static void delete_objects(lr_gl *gl)
 {
-    lr_gl *gl = enter(backend);
-    lr_context *context = gl->context;
+    if (!lr_gl_enter(gl, NULL)) return;
     lr_gl_free_targets(gl);
-    lr_gl_free_programs(gl);
-    lr_gl_free_pools(gl);
-    lr_gl_free_waves(gl);
     glDeleteVertexArrays(1, &gl->vertex_array);
     glDeleteBuffers(6, (GLuint[]){gl->instance_buffer.name, gl->id_buffer.name, gl->command_buffer.name,
                                   gl->block_buffer.name, gl->sifted_buffer.name, gl->staging_buffer.name});
     glDeleteTextures(LR_COUNT_OF(gl->white), gl->white);
-    leave(gl, true);
+    lr_gl_leave(gl);
+}
+
+static void destroy(lr_backend *backend)
+{
+    lr_gl *gl = (lr_gl *)backend;
+    lr_context *context = gl->context;
+    delete_objects(gl);
+    lr_gl_free_programs(gl);
+    lr_gl_free_pools(gl);
+    lr_gl_free_waves(gl);
     lr_egl_destroy(context, gl->egl);
-    lr_map_free(context, &gl->samplers);
+    lr_map_free(context, &gl->samplers.map);
     LR_LIST_FREE(context, &gl->copies);
     LR_LIST_FREE(context, &gl->writes);
     LR_LIST_FREE(context, &gl->commands);
@@ -109,8 +138,9 @@ static void ask_limits(lr_gl *gl)
     gl->max_line_width = flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT ? 1 : line_widths[1];
 }
 
-lr_backend *lr_gl_create_on_current(lr_context *context, lr_error *error)
+lr_backend *lr_gl_create_on_current(lr_context *context, bool hosted, lr_error *error)
 {
+    if (!lr_gl_claim_driver(error)) return NULL;
     if (!glGetString(GL_VERSION) || !epoxy_is_desktop_gl() || epoxy_gl_version() < 33) {
         lr_fail(error, LR_ERROR_DEVICE, "no context of OpenGL 3.3 or later is current");
         return NULL;
@@ -123,6 +153,7 @@ lr_backend *lr_gl_create_on_current(lr_context *context, lr_error *error)
     gl->backend.type = &backend_class;
     gl->context = gl->partial_programs.context = context;
     ask_limits(gl);
+    if (hosted) lr_gl_survey_host(gl);
     glGenVertexArrays(1, &gl->vertex_array);
     glGenFramebuffers(1, &gl->target_framebuffer);
     glGenFramebuffers(2, gl->copy_framebuffers);
@@ -131,9 +162,9 @@ lr_backend *lr_gl_create_on_current(lr_context *context, lr_error *error)
 
 lr_backend *lr_gl_create_headless(lr_context *context, lr_error *error)
 {
-    struct lr_egl *egl = lr_egl_create(context, error);
+    struct lr_egl *egl = lr_gl_claim_driver(error) ? lr_egl_create(context, error) : NULL;
     if (!egl) return NULL;
-    lr_backend *backend = lr_gl_create_on_current(context, error);
+    lr_backend *backend = lr_gl_create_on_current(context, false, error);
     lr_egl_leave(egl);
     if (backend)
         ((lr_gl *)backend)->egl = egl;

@@ -25,22 +25,29 @@ uint8_t lr_gl_own_stages(const lr_pipeline *pipeline)
     return stages;
 }
 
+static void append_counted(lr_glsl *key, int kind, const void *bytes, size_t size)
+{
+    lr_glsl_append(key, (const char *)(int64_t[]){kind, (int64_t)size}, sizeof(int64_t[2]));
+    lr_glsl_append(key, bytes, size);
+}
+
 // By contents, since a program outlives the shader that it was made for.
-uint64_t lr_gl_custom_key(const lr_pipeline *partial, uint64_t seed)
+void lr_gl_describe_custom(lr_glsl *key, const lr_pipeline *partial)
 {
     const lr_shader_desc *desc = lr_shader_desc_of(partial->shader);
-    const int64_t numbers[] = {desc->geometry_input_mode, desc->geometry_output_mode, desc->geometry_max_vertices,
-                               partial->desc.present};
-    uint64_t key = lr_hash(numbers, sizeof numbers, seed);
+    const int64_t numbers[] = {desc->geometry_input_mode, desc->geometry_output_mode,  desc->geometry_max_vertices,
+                               partial->desc.present,     (int64_t)desc->source_count, (int64_t)desc->input_count};
+    lr_glsl_append(key, (const char *)numbers, sizeof numbers);
     for (size_t i = 0; i < desc->source_count; i++)
-        key = lr_hash(desc->sources[i].text, strlen(desc->sources[i].text), key + desc->sources[i].stage);
+        append_counted(key, desc->sources[i].stage, desc->sources[i].text, strlen(desc->sources[i].text));
     for (size_t i = 0; i < desc->input_count; i++)
-        key = lr_hash(desc->inputs[i].name, strlen(desc->inputs[i].name), key + (uint64_t)desc->inputs[i].attribute);
+        append_counted(key, desc->inputs[i].attribute, desc->inputs[i].name, strlen(desc->inputs[i].name));
     for (uint32_t i = 0; i < partial->settings.count; i++) {
         const lr_entry *entry = partial->settings.entries[i];
-        if (entry->setting == LR_SETTING_DEFINE) key = lr_hash(&entry->hash, sizeof entry->hash, key);
+        if (entry->setting != LR_SETTING_DEFINE) continue;
+        append_counted(key, 0, entry->name, strlen(entry->name));
+        append_counted(key, 0, entry->value, entry->size);
     }
-    return key;
 }
 
 static bool stage_mentions(const build *b, lr_stage stage, const char *word)

@@ -62,7 +62,8 @@ bool lr_gl_set_uniforms(lr_gl *gl, const lr_gl_custom *custom, const lr_gl_momen
 
 // custom.c
 uint8_t lr_gl_own_stages(const lr_pipeline *pipeline);
-uint64_t lr_gl_custom_key(const lr_pipeline *partial, uint64_t seed);
+// Appends all that a user's shader adds to a partial program, as a key for the result.
+void lr_gl_describe_custom(lr_glsl *key, const lr_pipeline *partial);
 bool lr_gl_build_custom(lr_gl *gl, const lr_glsl_form *form, lr_error *error);
 void lr_gl_free_custom(lr_context *context, lr_gl_custom *custom);
 

@@ -1,6 +1,7 @@
 // What the OpenGL back end holds, and how its files reach each other.
 #pragma once
 
+#include "base/dictionary.h"
 #include "base/error.h"
 #include "base/list.h"
 #include "gl/gl.h"
@@ -96,7 +97,7 @@ typedef struct lr_gl_pipeline {
     uint32_t block_environment, block_offset;
     uint32_t sampler_count;
     struct lr_gl_sampler {
-        uint64_t key;
+        struct lr_gl_shared_sampler *shared;
         GLuint name;
         lr_texture_kind kind;
     } samplers[];
@@ -131,7 +132,8 @@ typedef struct lr_gl_screen {
 typedef struct lr_gl_bindings {
     const lr_gl_program *program, *arrays_program;
     const lr_gl_pool *pool;
-    uint64_t raster_hash;
+    bool has_raster;
+    lr_raster raster;
     bool shifted; // The viewport, for points.
     GLuint textures[LR_MAX_SAMPLERS], samplers[LR_MAX_SAMPLERS];
 } lr_gl_bindings;
@@ -152,10 +154,19 @@ typedef struct lr_gl_waves {
     uint32_t pause;
 } lr_gl_waves;
 
+// A program that draws with the same context, and may have left any state in it.
+enum { LR_GL_HOST_SETTINGS = 96 };
+typedef struct lr_gl_host {
+    uint32_t features;                      // Which groups of settings its context has. 0 where there is no host.
+    float settings[LR_GL_HOST_SETTINGS][4]; // As they were found.
+    float lod_biases[LR_MAX_SAMPLERS];
+} lr_gl_host;
+
 typedef struct lr_gl {
     lr_backend backend;
     lr_context *context;
     struct lr_egl *egl; // NULL on a host's context.
+    lr_gl_host host;
     char name[128];
     bool software, multi_draw, fine_viewports, anisotropy, compression;
     int block_alignment, max_samples, max_side;
@@ -168,7 +179,8 @@ typedef struct lr_gl {
     lr_gl_stream instance_buffer, id_buffer, command_buffer, block_buffer, sifted_buffer, staging_buffer;
     GLuint white[LR_TEXTURE_RECTANGLE + 1];
     uint8_t used_kinds[LR_MAX_SAMPLERS]; // For each unit, a bit for each kind of texture that is bound to it.
-    lr_map pools, programs, samplers;
+    lr_dictionary pools, programs;
+    lr_table samplers;
     lr_program_cache partial_programs;
     size_t memory;
     bool allocated; // OpenGL was asked for memory since its errors were last read.
@@ -214,9 +226,14 @@ static inline GLuint lr_gl_unit_of(const lr_sampler *sampler)
     return (GLuint)(sampler->shadow >= 0 ? LR_MAX_TEXTURE_UNITS + sampler->shadow : sampler->unit);
 }
 
-// egl.c. Entering makes the context current; leaving gives the thread back the one that it had. Both accept NULL.
+// backend.c. Every call to OpenGL lies between these, which nest. If entering fails there is nothing to leave, and no
+// call may be made, not even to delete an object.
+bool lr_gl_enter(lr_gl *gl, lr_error *error);
+void lr_gl_leave(lr_gl *gl);
+
+// egl.c. Entering makes the context current; leaving gives the thread back the one that it had. A new one is entered.
 struct lr_egl *lr_egl_create(lr_context *context, lr_error *error);
-void lr_egl_enter(struct lr_egl *egl);
+bool lr_egl_enter(struct lr_egl *egl, lr_error *error);
 void lr_egl_leave(struct lr_egl *egl);
 void lr_egl_destroy(lr_context *context, struct lr_egl *egl);
 
@@ -260,9 +277,12 @@ void lr_gl_read_pixels(const lr_gl *gl, GLuint framebuffer, GLenum format, GLenu
 bool lr_gl_read_screen(lr_gl *gl, lr_readback what, void *pixels, lr_error *error);
 void lr_gl_free_targets(lr_gl *gl);
 
-// state.c
+// host.c. Drawing and reading lie between the last two.
+void lr_gl_survey_host(lr_gl *gl);
 void lr_gl_take_over_state(lr_gl *gl);
 void lr_gl_hand_back_state(lr_gl *gl);
+
+// state.c
 void lr_gl_unmask(lr_gl *gl);
 void lr_gl_begin_pass(lr_gl *gl, const lr_pass *pass);
 void lr_gl_apply_raster(lr_gl *gl, const lr_pass *pass, const lr_pipeline *pipeline);

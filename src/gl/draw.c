@@ -105,7 +105,7 @@ static bool submit(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, con
 
 static void isolate_face(lr_gl *gl, const lr_gl_program *program, GLenum culled, lr_polygon_mode mode)
 {
-    gl->bound.raster_hash = 0;
+    gl->bound.has_raster = false;
     gl->bound.pool = NULL;
     glEnable(GL_CULL_FACE);
     glCullFace(culled);
@@ -199,12 +199,10 @@ bool lr_gl_draw_passes(lr_gl *gl, const lr_draw_list *whole, const lr_pass *pass
 
 bool lr_gl_draw(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
-    lr_gl_take_over_state(gl);
     bool drawn = lr_gl_size_screen(gl, list, error) && (decode_new_images(gl, list) || lr_fail_memory(error)) &&
                  (gl->software ? lr_gl_draw_in_waves(gl, list, error)
                                : lr_gl_draw_passes(gl, list, list->passes, list->pass_count, error)) &&
                  check_memory(gl, error);
     gl->previous_time = list->time;
-    lr_gl_hand_back_state(gl);
     return drawn;
 }

@@ -1,5 +1,6 @@
 // An OpenGL context with no window and no display, on an EGL device.
 #include "gl/device.h"
+#include "gl/glx.h"
 
 #include <epoxy/egl.h>
 
@@ -13,6 +14,7 @@ struct lr_egl {
     EGLDisplay display;
     EGLContext context;
     binding previous;
+    lr_glx_binding suspended;
     int depth; // Calls nest.
 };
 
@@ -54,40 +56,49 @@ struct lr_egl *lr_egl_create(lr_context *context, lr_error *error)
         lr_fail_memory(error);
         return NULL;
     }
-    if (!epoxy_has_egl() || !create_on_best_device(egl)) {
-        lr_fail(error, LR_ERROR_DEVICE, "no EGL device offers OpenGL 3.3; the CPU back end needs none");
-        lr_free(context, egl);
-        return NULL;
+    bool created = epoxy_has_egl();
+    if (created) {
+        EGLenum api = eglQueryAPI();
+        created = create_on_best_device(egl);
+        if (api != EGL_NONE) eglBindAPI(api);
     }
-    lr_egl_enter(egl);
-    if (eglGetCurrentContext() == egl->context) return egl;
-    lr_fail(error, LR_ERROR_DEVICE, "this thread cannot use EGL, perhaps because a window's context is current on it");
+    if (!created) lr_fail(error, LR_ERROR_DEVICE, "no EGL device offers OpenGL 3.3; the CPU back end needs none");
+    if (created && lr_egl_enter(egl, error)) return egl;
     lr_egl_destroy(context, egl);
     return NULL;
 }
 
-void lr_egl_enter(struct lr_egl *egl)
+static bool make_current(const struct lr_egl *egl)
 {
-    if (!egl || egl->depth++) return;
-    egl->previous = (binding){.context = eglGetCurrentContext()};
-    if (egl->previous.context == egl->context) return;
-    egl->previous.display = eglGetCurrentDisplay();
-    egl->previous.draw = eglGetCurrentSurface(EGL_DRAW);
-    egl->previous.read = eglGetCurrentSurface(EGL_READ);
-    eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context);
+    return eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context);
+}
+
+bool lr_egl_enter(struct lr_egl *egl, lr_error *error)
+{
+    if (egl->depth++) return true;
+    egl->previous = (binding){eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW), eglGetCurrentSurface(EGL_READ),
+                              eglGetCurrentContext()};
+    if (make_current(egl)) return true;
+    // EGL refuses a thread on which a context of GLX is current.
+    if (lr_glx_suspend(&egl->suspended) && make_current(egl)) return true;
+    lr_fail(error, LR_ERROR_DEVICE, "this thread cannot use the renderer's OpenGL context (EGL error 0x%X)",
+            (unsigned)eglGetError());
+    lr_glx_resume(&egl->suspended);
+    egl->depth = 0;
+    return false;
 }
 
 // Left current, the context would keep this thread from making a window's context current.
 void lr_egl_leave(struct lr_egl *egl)
 {
-    if (!egl || --egl->depth || egl->previous.context == egl->context) return;
+    if (--egl->depth) return;
     binding previous = egl->previous;
     eglMakeCurrent(previous.context ? previous.display : egl->display, previous.draw, previous.read, previous.context);
+    lr_glx_resume(&egl->suspended);
 }
 
 void lr_egl_destroy(lr_context *context, struct lr_egl *egl)
 {
-    if (!egl) return;
-    eglDestroyContext(egl->display, egl->context);
+    if (egl && egl->context && lr_gl_claim_driver(NULL)) eglDestroyContext(egl->display, egl->context);
     lr_free(context, egl);
 }

@@ -3,12 +3,16 @@
 
 #include "frame/backend.h"
 
+// Comes before any use of a driver. Fails in a process that was forked after one, since the driver's threads and
+// devices stay with the parent.
+bool lr_gl_claim_driver(lr_error *error);
+
 // On a context of its own, with no display, on a real GPU if EGL knows one.
 lr_backend *lr_gl_create_headless(lr_context *context, lr_error *error);
 
 // On the calling thread's current context, which must be current again in every call to the back end or to its frame.
-// Lines are wider than a pixel only if that context is not forward-compatible.
-lr_backend *lr_gl_create_on_current(lr_context *context, lr_error *error);
+// Lines are wider than a pixel only if that context is not forward-compatible. `hosted`: others draw with it too.
+lr_backend *lr_gl_create_on_current(lr_context *context, bool hosted, lr_error *error);
 
 // Copies the latest picture over the lower left of one of the context's framebuffers, which it leaves bound.
 // 0 is the window's, which needs no depth, stencil or samples.

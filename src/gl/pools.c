@@ -78,7 +78,10 @@ static void free_ranges(lr_context *context, lr_gl_ranges *ranges)
 
 static void free_pool(lr_gl *gl, lr_gl_pool *pool)
 {
-    glDeleteBuffers(LR_COUNT_OF(pool->buffers), pool->buffers);
+    if (lr_gl_enter(gl, NULL)) {
+        glDeleteBuffers(LR_COUNT_OF(pool->buffers), pool->buffers);
+        lr_gl_leave(gl);
+    }
     for (int buffer = 0; buffer <= LR_GL_INDICES; buffer++)
         gl->memory -= lr_gl_ranges_of(pool, buffer)->capacity * lr_gl_element_size(pool, buffer);
     free_ranges(gl->context, &pool->vertices);
@@ -86,21 +89,19 @@ static void free_pool(lr_gl *gl, lr_gl_pool *pool)
     lr_free(gl->context, pool);
 }
 
-static uint64_t key_of(const lr_gl_layout *layout) { return lr_hash(layout, sizeof *layout, 0); }
+static lr_gl_pool *create_pool(lr_gl *gl, const lr_gl_layout *layout)
+{
+    lr_gl_pool *pool = lr_allocate_zeroed(gl->context, 1, sizeof *pool);
+    if (pool) pool->layout = *layout;
+    return pool;
+}
 
 static lr_gl_pool *find_pool(lr_gl *gl, const lr_gl_layout *layout)
 {
-    bool listed = layout->sharing != LR_GL_DEDICATED;
-    lr_map_value *known = listed ? lr_map_find(&gl->pools, key_of(layout)) : NULL;
-    if (known) return known->pointer;
-    lr_gl_pool *pool = lr_allocate_zeroed(gl->context, 1, sizeof *pool);
-    if (!pool) return NULL;
-    pool->layout = *layout;
-    if (!listed) return pool;
-    known = lr_map_insert(gl->context, &gl->pools, key_of(layout));
-    if (known) return known->pointer = pool;
-    lr_free(gl->context, pool);
-    return NULL;
+    if (layout->sharing == LR_GL_DEDICATED) return create_pool(gl, layout);
+    lr_map_value *known = lr_dictionary_insert(gl->context, &gl->pools, (lr_bytes_key){layout, sizeof *layout, 0});
+    if (known && !known->pointer) known->pointer = create_pool(gl, layout);
+    return known ? known->pointer : NULL;
 }
 
 bool lr_gl_take_span(lr_gl *gl, const lr_gl_layout *layout, lr_gl_span *span)
@@ -125,24 +126,21 @@ void lr_gl_give_span(lr_gl *gl, lr_gl_span *span)
         give_range(gl->context, &pool->vertices, span->vertices);
         give_range(gl->context, &pool->indices, span->indices);
     } else {
-        lr_egl_enter(gl->egl);
         free_pool(gl, pool);
-        lr_egl_leave(gl->egl);
     }
 }
 
 void lr_gl_rewind_pools(lr_gl *gl)
 {
-    size_t cursor = 0;
-    for (lr_map_value *entry; (entry = lr_map_next(&gl->pools, &cursor, NULL));) {
-        lr_gl_pool *pool = entry->pointer;
-        if (pool->layout.sharing == LR_GL_TRANSIENT) pool->vertices.used = pool->indices.used = 0;
+    for (const lr_dictionary_entry *entry = gl->pools.first; entry; entry = entry->next) {
+        lr_gl_pool *pool = entry->value.pointer;
+        if (pool && pool->layout.sharing == LR_GL_TRANSIENT) pool->vertices.used = pool->indices.used = 0;
     }
 }
 
 void lr_gl_free_pools(lr_gl *gl)
 {
-    size_t cursor = 0;
-    for (lr_map_value *entry; (entry = lr_map_next(&gl->pools, &cursor, NULL));) free_pool(gl, entry->pointer);
-    lr_map_free(gl->context, &gl->pools);
+    for (const lr_dictionary_entry *entry = gl->pools.first; entry; entry = entry->next)
+        if (entry->value.pointer) free_pool(gl, entry->value.pointer);
+    lr_dictionary_free(gl->context, &gl->pools);
 }

@@ -15,7 +15,10 @@ static bool build_built_in(lr_gl *gl, const lr_glsl_form *form, lr_error *error)
 
 static void free_program(lr_gl *gl, lr_gl_program *program)
 {
-    glDeleteProgram(program->name);
+    if (lr_gl_enter(gl, NULL)) {
+        glDeleteProgram(program->name);
+        lr_gl_leave(gl);
+    }
     lr_gl_free_custom(gl->context, program->custom);
     lr_free(gl->context, program->uniforms);
     lr_free(gl->context, program);
@@ -24,21 +27,23 @@ static void free_program(lr_gl *gl, lr_gl_program *program)
 static lr_gl_program *find_program(lr_gl *gl, const lr_pipeline *pipeline, lr_gl_variant variant, lr_error *error)
 {
     bool custom = pipeline->desc.own_stages;
-    uint64_t key = (uint64_t)pipeline->program->number * LR_GL_VARIANTS + variant;
-    if (custom) key = lr_gl_custom_key(pipeline, key);
-    lr_map_value *entry = lr_map_find(&gl->programs, key);
-    if (entry) return entry->pointer;
+    lr_glsl key = {.context = gl->context};
+    if (custom) lr_gl_describe_custom(&key, pipeline);
+    uint64_t scope = (uint64_t)pipeline->program->number * LR_GL_VARIANTS + variant;
+    lr_map_value *entry = key.failed ? NULL
+                                     : lr_dictionary_insert(gl->context, &gl->programs,
+                                                            (lr_bytes_key){key.text.items, key.text.count, scope});
+    LR_LIST_FREE(gl->context, &key.text);
+    if (entry && entry->pointer) return entry->pointer;
 
     lr_glsl_form form = {.pipeline = pipeline, .variant = variant};
-    if (!(form.program = lr_allocate_zeroed(gl->context, 1, sizeof *form.program))) {
+    if (!entry || !(form.program = lr_allocate_zeroed(gl->context, 1, sizeof *form.program))) {
         lr_fail_memory(error);
         return NULL;
     }
     form.program->name = glCreateProgram();
-    if (lr_glsl_plan(gl->context, &form, error) && (custom ? lr_gl_build_custom : build_built_in)(gl, &form, error)) {
-        if ((entry = lr_map_insert(gl->context, &gl->programs, key))) return entry->pointer = form.program;
-        lr_fail_memory(error);
-    }
+    if (lr_glsl_plan(gl->context, &form, error) && (custom ? lr_gl_build_custom : build_built_in)(gl, &form, error))
+        return entry->pointer = form.program;
     free_program(gl, form.program);
     return NULL;
 }
@@ -85,8 +90,8 @@ void lr_gl_forget_pipeline(lr_gl *gl, lr_pipeline_record *record)
 
 void lr_gl_free_programs(lr_gl *gl)
 {
-    size_t cursor = 0;
-    for (lr_map_value *entry; (entry = lr_map_next(&gl->programs, &cursor, NULL));) free_program(gl, entry->pointer);
-    lr_map_free(gl->context, &gl->programs);
+    for (const lr_dictionary_entry *entry = gl->programs.first; entry; entry = entry->next)
+        if (entry->value.pointer) free_program(gl, entry->value.pointer);
+    lr_dictionary_free(gl->context, &gl->programs);
     lr_program_cache_free(&gl->partial_programs);
 }

@@ -1,7 +1,22 @@
-// Sampler objects, shared by all the pipelines that sample alike. Each entry holds a name and a count of its users.
+// Sampler objects, shared by all the pipelines that sample alike.
 #include "gl/device.h"
 
-static const uint64_t one_user = 1ull << 32;
+typedef struct sampler_key {
+    uint32_t modes[6];
+    float numbers[6];
+} sampler_key;
+
+typedef struct lr_gl_shared_sampler {
+    sampler_key key;
+    GLuint name;
+    size_t users;
+} lr_gl_shared_sampler;
+
+static bool has_key(lr_map_value value, const void *key)
+{
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits, as for the hash.
+    return memcmp(&((const lr_gl_shared_sampler *)value.pointer)->key, key, sizeof(sampler_key)) == 0;
+}
 
 static GLuint create_sampler(const lr_gl *gl, const lr_texture *how)
 {
@@ -26,26 +41,30 @@ static GLuint create_sampler(const lr_gl *gl, const lr_texture *how)
 
 bool lr_gl_take_sampler(lr_gl *gl, const lr_texture *how, struct lr_gl_sampler *sampler)
 {
-    const uint32_t modes[] = {how->wrap_s,     how->wrap_t,     how->wrap_r,
-                              how->min_filter, how->mag_filter, how->compares ? how->depth_compare : 0};
-    const float numbers[] = {how->border.r, how->border.g,   how->border.b,
-                             how->border.a, how->anisotropy, how->lod_bias};
-    sampler->key = lr_hash(modes, sizeof modes, lr_hash(numbers, sizeof numbers, 0));
-    lr_map_value *entry = lr_map_insert(gl->context, &gl->samplers, sampler->key);
+    const sampler_key key = {
+        {how->wrap_s, how->wrap_t, how->wrap_r, how->min_filter, how->mag_filter,
+         how->compares ? how->depth_compare : 0},
+        {how->border.r, how->border.g, how->border.b, how->border.a, how->anisotropy, how->lod_bias}};
+    lr_map_value *entry = lr_table_insert(gl->context, &gl->samplers, lr_hash(&key, sizeof key, 0), has_key, &key);
     if (!entry) return false;
-    if (!entry->number) entry->number = create_sampler(gl, how);
-    entry->number += one_user;
-    sampler->name = (GLuint)entry->number;
+    lr_gl_shared_sampler *shared = entry->pointer;
+    if (!shared) {
+        if (!(entry->pointer = shared = lr_allocate(gl->context, 1, sizeof *shared))) return false;
+        *shared = (lr_gl_shared_sampler){key, create_sampler(gl, how), 0};
+    }
+    shared->users++;
+    sampler->shared = shared;
+    sampler->name = shared->name;
     return true;
 }
 
 void lr_gl_give_sampler(lr_gl *gl, struct lr_gl_sampler sampler)
 {
-    lr_map_value *entry = lr_map_find(&gl->samplers, sampler.key);
-    entry->number -= one_user;
-    if (entry->number >= one_user) return;
-    lr_map_remove(&gl->samplers, sampler.key);
-    lr_egl_enter(gl->egl);
+    lr_gl_shared_sampler *shared = sampler.shared;
+    if (--shared->users) return;
+    lr_table_remove(&gl->samplers, lr_hash(&shared->key, sizeof shared->key, 0), (lr_map_value){.pointer = shared});
+    lr_free(gl->context, shared);
+    if (!lr_gl_enter(gl, NULL)) return;
     glDeleteSamplers(1, &sampler.name);
-    lr_egl_leave(gl->egl);
+    lr_gl_leave(gl);
 }

@@ -1,49 +1,14 @@
 // OpenGL's fixed stages: for a whole list, for a pass, and for a pipeline.
 #include "gl/device.h"
 
+#include <string.h>
+
 static void enable(GLenum capability, bool on) { (on ? glEnable : glDisable)(capability); }
-
-// A host may have left anything behind.
-void lr_gl_take_over_state(lr_gl *gl)
-{
-    static const GLenum unwanted[] = {GL_COLOR_LOGIC_OP,           GL_DITHER,
-                                      GL_FRAMEBUFFER_SRGB,         GL_LINE_SMOOTH,
-                                      GL_POLYGON_SMOOTH,           GL_PRIMITIVE_RESTART,
-                                      GL_RASTERIZER_DISCARD,       GL_SAMPLE_ALPHA_TO_COVERAGE,
-                                      GL_TEXTURE_CUBE_MAP_SEAMLESS};
-    gl->bound = (lr_gl_bindings){0};
-    for (size_t i = 0; i < LR_COUNT_OF(unwanted); i++) glDisable(unwanted[i]);
-    glEnable(GL_MULTISAMPLE);
-    glEnable(GL_PROGRAM_POINT_SIZE);
-    glProvokingVertex(GL_LAST_VERTEX_CONVENTION);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glBindVertexArray(gl->vertex_array);
-}
-
-// Undoes what a host such as Qt does not expect to have to reset.
-void lr_gl_hand_back_state(lr_gl *gl)
-{
-    static const GLenum used[] = {GL_BLEND,       GL_CULL_FACE,           GL_DEPTH_TEST,
-                                  GL_DEPTH_CLAMP, GL_POLYGON_OFFSET_FILL, GL_STENCIL_TEST};
-    for (size_t i = 0; i < LR_COUNT_OF(used); i++) glDisable(used[i]);
-    for (GLuint unit = 0; unit < LR_MAX_SAMPLERS; unit++)
-        if (gl->bound.samplers[unit]) glBindSampler(unit, 0);
-    lr_gl_unmask(gl);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    glBlendEquation(GL_FUNC_ADD);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
-    glActiveTexture(GL_TEXTURE0);
-    glBindBuffer(GL_ARRAY_BUFFER, 0);
-    glBindVertexArray(0);
-    glUseProgram(0);
-}
 
 // Lets clears and copies reach everything.
 void lr_gl_unmask(lr_gl *gl)
 {
-    gl->bound.raster_hash = 0;
+    gl->bound.has_raster = false;
     glDisable(GL_SCISSOR_TEST);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDepthMask(GL_TRUE);
@@ -116,8 +81,10 @@ void lr_gl_apply_raster(lr_gl *gl, const lr_pass *pass, const lr_pipeline *pipel
 {
     const lr_raster *raster = &pipeline->raster;
     shift_points(gl, pass->viewport, pipeline->topology == LR_TOPOLOGY_POINTS);
-    if (gl->bound.raster_hash == pipeline->raster_hash) return;
-    gl->bound.raster_hash = pipeline->raster_hash;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): its padding is zeroed.
+    if (gl->bound.has_raster && memcmp(&gl->bound.raster, raster, sizeof *raster) == 0) return;
+    memcpy(&gl->bound.raster, raster, sizeof *raster);
+    gl->bound.has_raster = true;
     enable(GL_DEPTH_TEST, raster->depth_test);
     enable(GL_DEPTH_CLAMP, raster->depth_clamp);
     glDepthFunc(raster->depth.compare);

@@ -139,11 +139,7 @@ void lr_gl_read_pixels(const lr_gl *gl, GLuint framebuffer, GLenum format, GLenu
 {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     glReadBuffer(format == GL_RED_INTEGER ? GL_COLOR_ATTACHMENT1 : GL_COLOR_ATTACHMENT0);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, gl->screen.width, gl->screen.height, format, type, pixels);
-    glPixelStorei(GL_PACK_ALIGNMENT, 4);
 }
 
 bool lr_gl_read_screen(lr_gl *gl, lr_readback what, void *pixels, lr_error *error)

@@ -251,14 +251,14 @@ GLuint lr_gl_texture_to_draw(lr_gl *gl, lr_texture_record *record)
 void lr_gl_forget_texture(lr_gl *gl, lr_texture_record *record)
 {
     resident *image = record->resident;
-    lr_egl_enter(gl->egl);
+    bool entered = lr_gl_enter(gl, NULL);
     for (int form = 0; form < FORMS; form++) {
         if (!image->forms[form]) continue;
-        glDeleteTextures(1, &image->forms[form]->name);
+        if (entered) glDeleteTextures(1, &image->forms[form]->name);
         gl->memory -= image->forms[form]->memory;
         lr_free(gl->context, image->forms[form]);
     }
-    lr_egl_leave(gl->egl);
+    if (entered) lr_gl_leave(gl);
     lr_free(gl->context, image);
     record->resident = NULL;
 }

@@ -99,7 +99,6 @@ lr_pipeline *lr_pipeline_create(lr_program_cache *cache, const lr_pipeline_desc 
     pipeline->desc.settings = &pipeline->settings;
     pipeline->topology = desc->topology;
     memcpy(&pipeline->raster, &raster, sizeof raster);
-    pipeline->raster_hash = lr_hash(&raster, sizeof raster, 0);
     pipeline->shader = *(lr_shader *const *)lr_settings_value(desc->settings, LR_SETTING_SHADER, 0);
     pipeline->sampler_count = samplers.count;
     pipeline->samplers = memcpy(pipeline + 1, samplers.items, samplers.count * sizeof(lr_sampler));

@@ -63,7 +63,6 @@ typedef struct lr_pipeline {
     uint32_t sampler_count;
     lr_topology topology;
     lr_raster raster;
-    uint64_t raster_hash;
 
     // Filled triangles, lines or points that write every channel and their depth, under LR_LESS or
     // LR_LESS_OR_EQUAL, with no discarding, blending, stencil, scissor, offset, depth range or depth clamp.

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "image/image.h"
-#include "viewer/window.h"
 
 static const struct {
     lr_readback what;
@@ -46,10 +45,7 @@ static lr_image *read_picture(lr_renderer *renderer, lr_picture_kind kind, lr_er
         return NULL;
     }
     void *pixels = image->levels[0].pixels;
-    lr_window_hold(renderer->window);
-    bool read = renderer->backend->type->read(renderer->backend, readings[kind].what, pixels, error);
-    lr_window_let_go(renderer->window);
-    if (!read) {
+    if (!renderer->backend->type->read(renderer->backend, readings[kind].what, pixels, error)) {
         lr_release(image);
         return NULL;
     }
@@ -61,15 +57,18 @@ static lr_image *read_picture(lr_renderer *renderer, lr_picture_kind kind, lr_er
 
 lr_image *lr_renderer_read(lr_renderer *renderer, lr_error *error)
 {
-    if (renderer && renderer->width) return read_picture(renderer, LR_PICTURE_COLOR, error);
-    lr_fail(error, LR_ERROR_ARGUMENT, "no frame has been drawn to read");
-    return NULL;
+    if (!lr_renderer_begin(renderer, error)) return NULL;
+    bool drawn = renderer->width || lr_fail(error, LR_ERROR_ARGUMENT, "no frame has been drawn to read");
+    lr_image *image = drawn ? read_picture(renderer, LR_PICTURE_COLOR, error) : NULL;
+    return lr_renderer_end(renderer, image) ? image : NULL;
 }
 
 lr_image *lr_renderer_picture(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error)
 {
     lr_picture_kind kind = desc ? desc->picture : LR_PICTURE_COLOR;
-    return lr_renderer_submit(renderer, desc, true, error) ? read_picture(renderer, kind, error) : NULL;
+    if (!lr_renderer_begin(renderer, error)) return NULL;
+    lr_image *image = lr_renderer_submit(renderer, desc, true, error) ? read_picture(renderer, kind, error) : NULL;
+    return lr_renderer_end(renderer, image) ? image : NULL;
 }
 
 lr_image *lr_render(lr_node *root, const lr_render_desc *desc, lr_error *error)

@@ -66,6 +66,7 @@ void lr_renderer_close(lr_renderer *renderer)
     if (renderer->backend) renderer->backend->type->destroy(renderer->backend);
     lr_window_let_go(renderer->window);
     renderer->window = NULL;
+    renderer->owner = NULL;
     renderer->frame = NULL;
     renderer->backend = NULL;
     renderer->width = renderer->height = 0;
@@ -129,7 +130,7 @@ bool lr_renderer_start(lr_renderer *renderer, lr_backend_kind kind, bool embedde
     lr_context *context = renderer->object.context;
     bool opengl = kind != LR_BACKEND_CPU;
     lr_backend *backend = !opengl    ? lr_cpu_create(context, NULL, error)
-                          : embedded ? lr_gl_create_on_current(context, error)
+                          : embedded ? lr_gl_create_on_current(context, !renderer->window, error)
                                      : lr_gl_create_headless(context, error);
     if (!backend) return false;
     if (kind == LR_BACKEND_AUTO && !is_worth_using(renderer, backend)) {
@@ -210,20 +211,38 @@ static bool update(lr_renderer *renderer, const lr_render_desc *desc, lr_viewpoi
 
 static double milliseconds_since(double start) { return 1e3 * (lr_clock_seconds() - start); }
 
-static bool is_idle(const lr_renderer *renderer, lr_error *error)
+bool lr_renderer_begin(lr_renderer *renderer, lr_error *error)
 {
-    return !renderer->drawing || lr_fail(error, LR_ERROR_ARGUMENT,
-                                         "a renderer cannot draw or pick from an update callback that it is running");
+    if (!renderer || !renderer->frame)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer, or its window has closed");
+    if (renderer->busy)
+        return lr_fail(error, LR_ERROR_ARGUMENT,
+                       "a renderer cannot be used from an update callback or a warning handler that it is running");
+    lr_retain(renderer);
+    lr_retain(renderer->owner);
+    lr_window_hold(renderer->window);
+    return renderer->busy = true;
 }
 
-static bool submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error)
+bool lr_renderer_end(lr_renderer *renderer, bool result)
 {
+    renderer->busy = false;
+    lr_window_let_go(renderer->window);
+    lr_release(renderer->owner);
+    lr_release(renderer);
+    return result;
+}
+
+bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *given, bool for_picture, lr_error *error)
+{
+    lr_render_desc desc = given ? *given : lr_default_render_desc();
+    if (!lr_render_desc_check(&desc, error)) return false;
     lr_viewpoint viewpoint;
     renderer->width = renderer->height = 0;
-    if (!update(renderer, desc, &viewpoint, error)) return false;
+    if (!update(renderer, &desc, &viewpoint, error)) return false;
     if (!renderer->backend && !start_automatically(renderer, error)) return false;
 
-    lr_frame_view view = frame_view_of(desc, &viewpoint, for_picture ? desc->picture : LR_PICTURE_COLOR);
+    lr_frame_view view = frame_view_of(&desc, &viewpoint, for_picture ? desc.picture : LR_PICTURE_COLOR);
     view.wait_for_tiles = for_picture;
     const lr_draw_list *list = lr_frame_build(renderer->frame, &view, error);
     double start = lr_clock_seconds();
@@ -235,43 +254,40 @@ static bool submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_p
     return true;
 }
 
-bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error)
+void lr_renderer_finish(lr_renderer *renderer)
 {
-    if (!renderer || !renderer->frame)
-        return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer, or its window has closed");
-    lr_render_desc chosen = desc ? *desc : lr_default_render_desc();
-    if (!is_idle(renderer, error) || !lr_render_desc_check(&chosen, error)) return false;
-    lr_window_hold(renderer->window);
-    renderer->drawing = true;
-    bool submitted = submit(renderer, &chosen, for_picture, error);
-    renderer->drawing = false;
-    lr_window_let_go(renderer->window);
-    return submitted;
+    double start = lr_clock_seconds();
+    renderer->backend->type->finish(renderer->backend);
+    renderer->statistics.draw_ms += milliseconds_since(start);
 }
 
 bool lr_renderer_draw(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error)
 {
-    if (!lr_renderer_submit(renderer, desc, false, error)) return false;
-    double start = lr_clock_seconds();
-    lr_window_hold(renderer->window);
-    renderer->backend->type->finish(renderer->backend);
-    lr_window_let_go(renderer->window);
-    renderer->statistics.draw_ms += milliseconds_since(start);
-    return true;
+    if (!lr_renderer_begin(renderer, error)) return false;
+    bool drawn = lr_renderer_submit(renderer, desc, false, error);
+    if (drawn) lr_renderer_finish(renderer);
+    return lr_renderer_end(renderer, drawn);
 }
 
 bool lr_renderer_draw_into(lr_renderer *renderer, const lr_render_desc *desc, unsigned framebuffer, lr_error *error)
 {
     if (renderer && !renderer->embedded)
         return lr_fail(error, LR_ERROR_ARGUMENT, "only an embedded renderer can draw into a host's framebuffer");
-    if (!lr_renderer_submit(renderer, desc, false, error)) return false;
-    lr_gl_present(renderer->backend, framebuffer);
-    return true;
+    if (!lr_renderer_begin(renderer, error)) return false;
+    bool drawn = lr_renderer_submit(renderer, desc, false, error);
+    if (drawn) lr_gl_present(renderer->backend, framebuffer);
+    return lr_renderer_end(renderer, drawn);
 }
 
 bool lr_renderer_needs_frame(lr_renderer *renderer)
 {
     return renderer && (!renderer->width || lr_frame_is_moving(renderer->frame));
+}
+
+static bool pick_pixel(lr_renderer *renderer, double x, double y, lr_hit *hit, lr_error *error)
+{
+    if (!renderer->width) return lr_fail(error, LR_ERROR_ARGUMENT, "no frame has been drawn to pick from");
+    return lr_frame_pick_pixel(renderer->frame, x, y, hit, error);
 }
 
 bool lr_renderer_pick(lr_renderer *renderer, double x, double y, lr_hit *hit)
@@ -282,11 +298,8 @@ bool lr_renderer_pick(lr_renderer *renderer, double x, double y, lr_hit *hit)
         return lr_refuse(context, LR_ERROR_ARGUMENT, "picking needs a finite point and a hit");
     *hit = (lr_hit){0};
     lr_error error;
-    if (!is_idle(renderer, &error)) return lr_refuse(context, error.code, "%s", error.message);
-    if (!renderer->width) return lr_refuse(context, LR_ERROR_ARGUMENT, "no frame has been drawn to pick from");
-    lr_window_hold(renderer->window);
-    bool picked = lr_frame_pick_pixel(renderer->frame, x, y, hit, &error);
-    lr_window_let_go(renderer->window);
+    bool picked =
+        lr_renderer_begin(renderer, &error) && lr_renderer_end(renderer, pick_pixel(renderer, x, y, hit, &error));
     return picked ? hit->node != NULL : lr_refuse(context, error.code, "%s", error.message);
 }
 

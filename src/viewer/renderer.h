@@ -15,8 +15,9 @@ struct lr_renderer {
     int width, height; // Of the latest frame. 0 if there is none.
     size_t own_depth;  // How many nodes at the start of each path are the viewer's, not the user's.
     bool embedded;
-    bool drawing;             // Update callbacks run while it is.
-    struct lr_window *window; // That of the viewer whose renderer it is, or NULL.
+    bool busy;                // Callbacks run while it is.
+    void *owner;              // The viewer whose renderer it is, or NULL.
+    struct lr_window *window; // The owner's.
 };
 
 // A renderer with no back end yet.
@@ -33,5 +34,13 @@ void lr_renderer_close(lr_renderer *renderer);
 
 bool lr_render_desc_check(const lr_render_desc *desc, lr_error *error);
 
+// Every use of the frame or the back end lies between these. They hold the window's context, and keep the renderer and
+// its owner alive though a callback releases them. The second passes `result` on, and may free the renderer.
+bool lr_renderer_begin(lr_renderer *renderer, lr_error *error);
+bool lr_renderer_end(lr_renderer *renderer, bool result);
+
 // Starts to draw a frame. One for a picture is of the desc's kind, and waits for its tiles.
 bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error);
+
+// Waits until the frame has been drawn.
+void lr_renderer_finish(lr_renderer *renderer);

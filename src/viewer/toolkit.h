@@ -20,7 +20,7 @@
     X(glfwWindowShouldClose) X(glfwSetWindowShouldClose) X(glfwSetWindowUserPointer) X(glfwGetCursorPos)              \
     X(glfwSetKeyCallback) X(glfwSetCharCallback) X(glfwSetMouseButtonCallback) X(glfwSetCursorPosCallback)            \
     X(glfwSetScrollCallback) X(glfwSetDropCallback) X(glfwSetFramebufferSizeCallback) X(glfwSetWindowRefreshCallback) \
-    X(glfwGetX11Display) X(glfwGetX11Window)
+    X(glfwGetX11Display) X(glfwGetX11Window) X(glfwGetCurrentContext)
 #define LR_XLIB_FUNCTIONS(X) X(XGetWindowAttributes) X(XCreateGC) X(XFreeGC) X(XInitImage) X(XPutImage) X(XSync)
 // clang-format on
 
@@ -33,6 +33,9 @@ typedef struct lr_toolkit {
 
 // Also connects to the display. The connection lasts until the program ends, as the host may use GLFW too.
 bool lr_toolkit_open(lr_toolkit *toolkit, lr_error *error);
+
+// Fails in a process that was forked after the connection was made, which is still its parent's.
+bool lr_toolkit_check_process(lr_error *error);
 
 // Fails with GLFW's latest error, after `what`.
 bool lr_toolkit_fail(const lr_toolkit *toolkit, const char *what, lr_error *error);

@@ -33,7 +33,32 @@ static void dispose_viewer(lr_object *object)
 
 static const lr_class viewer_class = {"viewer", dispose_viewer};
 
-static void receive_event(void *user, const lr_event *event) { lr_viewer_send(user, event); }
+// A poll handles the events of every window, and none may close inside its own event. So a viewer that gets one is
+// pinned until the poll ends. Windows belong to one thread, so this needs no lock.
+static lr_viewer *pinned_viewers;
+
+static void receive_event(void *user, const lr_event *event)
+{
+    lr_viewer *viewer = user;
+    if (!viewer->pinned) {
+        viewer->pinned = true;
+        viewer->next_pinned = pinned_viewers;
+        pinned_viewers = lr_retain(viewer);
+    }
+    lr_viewer_send(viewer, event);
+}
+
+static void take_events(lr_viewer *viewer, double wait_seconds)
+{
+    const lr_viewer *earlier = pinned_viewers; // A handler may run a viewer of its own.
+    lr_window_take_events(&viewer->window, wait_seconds);
+    while (pinned_viewers != earlier) {
+        lr_viewer *pinned = pinned_viewers;
+        pinned_viewers = pinned->next_pinned;
+        pinned->pinned = false;
+        lr_release(pinned);
+    }
+}
 
 // Keeps the viewpoint if it is set and `keep` says so, and otherwise frames the scene.
 static void go_to_scene(lr_viewer *viewer, bool keep)
@@ -98,6 +123,7 @@ static bool open_viewer(lr_viewer *viewer, lr_node *root, const lr_viewer_desc *
     viewer->renderer = lr_renderer_prepare(viewer->stage, error);
     if (!viewer->renderer) return false;
     viewer->renderer->own_depth = 1;
+    viewer->renderer->owner = viewer;
     viewer->renderer->window = &viewer->window;
     // Hooks run latest first, so this one precedes the renderer's.
     viewer->closing = (lr_destroy_hook){.run = close_viewer, .user = viewer};
@@ -162,10 +188,9 @@ static bool draw_frame(lr_viewer *viewer, lr_error *error)
     if (!lr_panels_arrange(&viewer->panels, viewer->stage, width, height, lr_window_scale(window)))
         return lr_fail_as_refused(error, context);
 
+    if (!lr_renderer_submit(viewer->renderer, &viewer->settings, false, error)) return false;
     // Statistics wait for the GPU, so that they hold its time too.
-    if (viewer->panels.show_statistics ? !lr_renderer_draw(viewer->renderer, &viewer->settings, error)
-                                       : !lr_renderer_submit(viewer->renderer, &viewer->settings, false, error))
-        return false;
+    if (viewer->panels.show_statistics) lr_renderer_finish(viewer->renderer);
     lr_statistics statistics = lr_renderer_statistics(viewer->renderer);
     // Loading goes on while time stands still, and one more frame takes its progress line away.
     viewer->changed |= statistics.tiles_pending || viewer->panels.statistics.tiles_pending;
@@ -175,22 +200,25 @@ static bool draw_frame(lr_viewer *viewer, lr_error *error)
     return lr_window_present(window, context, viewer->renderer->backend, width, height, error);
 }
 
-bool lr_viewer_step(lr_viewer *viewer, double wait_seconds, lr_error *error)
+static bool step(lr_viewer *viewer, double wait_seconds, lr_error *error)
 {
-    if (!viewer) return lr_fail(error, LR_ERROR_ARGUMENT, "there is no viewer");
     bool was_paused = viewer->paused;
-    lr_window_take_events(&viewer->window,
-                          needs_frame(viewer) ? fmin(wait_seconds, seconds_to_next_frame(viewer)) : wait_seconds);
+    take_events(viewer, needs_frame(viewer) ? fmin(wait_seconds, seconds_to_next_frame(viewer)) : wait_seconds);
     while (needs_frame(viewer) && lr_viewer_is_open(viewer) && seconds_to_next_frame(viewer) > 0)
-        lr_window_take_events(&viewer->window, seconds_to_next_frame(viewer));
+        take_events(viewer, seconds_to_next_frame(viewer));
     if (was_paused) viewer->clock = 0;
     move_time_on(viewer);
     if (!lr_viewer_is_open(viewer) || !needs_frame(viewer)) return true;
+    return lr_renderer_begin(viewer->renderer, error) && lr_renderer_end(viewer->renderer, draw_frame(viewer, error));
+}
 
-    lr_window_hold(&viewer->window);
-    bool drawn = draw_frame(viewer, error);
-    lr_window_let_go(&viewer->window);
-    return drawn;
+bool lr_viewer_step(lr_viewer *viewer, double wait_seconds, lr_error *error)
+{
+    if (!viewer) return lr_fail(error, LR_ERROR_ARGUMENT, "there is no viewer");
+    if (!lr_toolkit_check_process(error)) return false;
+    bool stepped = step(lr_retain(viewer), wait_seconds, error);
+    lr_release(viewer);
+    return stepped;
 }
 
 bool lr_view(lr_context *context, lr_node *root, const lr_viewer_desc *desc, lr_error *error)
@@ -225,9 +253,11 @@ void lr_viewer_send(lr_viewer *viewer, const lr_event *event)
     if (!viewer || !event) return;
     if (event->kind == LR_EVENT_KEY || event->kind == LR_EVENT_PRESS) lr_viewer_say(viewer, "");
     bool handled = false;
+    lr_retain(viewer);
     for (size_t i = viewer->handlers.count; i-- > 0 && !handled;)
         handled = viewer->handlers.items[i].on_event(viewer, event, viewer->handlers.items[i].user);
     if (handled || lr_handle_camera(viewer, event) || lr_handle_action(viewer, event)) viewer->changed = true;
+    lr_release(viewer);
 }
 
 lr_render_desc *lr_viewer_settings(lr_viewer *viewer)

@@ -31,6 +31,8 @@ struct lr_viewer {
     double frame_start; // Of the latest frame.
     bool changed;       // The next frame would differ, whatever the scene does.
     bool paused;
+    bool pinned; // Has had an event in a poll that is still running, whose list holds a reference.
+    lr_viewer *next_pinned;
 };
 
 LR_PRINTF(2, 3) void lr_viewer_print(lr_viewer *viewer, const char *format, ...);

@@ -49,7 +49,7 @@ static bool prepare_painting(lr_window *window, lr_error *error)
 bool lr_window_open(lr_window *window, int width, int height, bool opengl, lr_error *error)
 {
     const lr_toolkit *toolkit = &window->toolkit;
-    if (!lr_toolkit_open(&window->toolkit, error)) return false;
+    if ((opengl && !lr_gl_claim_driver(error)) || !lr_toolkit_open(&window->toolkit, error)) return false;
     give_hints(toolkit, opengl);
     window->handle = toolkit->glfwCreateWindow(width, height, "larch", NULL, NULL);
     toolkit->glfwDefaultWindowHints();
@@ -71,8 +71,9 @@ bool lr_window_open(lr_window *window, int width, int height, bool opengl, lr_er
 void lr_window_close(lr_window *window, lr_context *context)
 {
     const lr_toolkit *toolkit = &window->toolkit;
-    if (window->painter) toolkit->XFreeGC(toolkit->glfwGetX11Display(), window->painter);
-    if (window->handle) toolkit->glfwDestroyWindow(window->handle);
+    bool own = lr_toolkit_check_process(NULL);
+    if (own && window->painter) toolkit->XFreeGC(toolkit->glfwGetX11Display(), window->painter);
+    if (own && window->handle) toolkit->glfwDestroyWindow(window->handle);
     LR_LIST_FREE(context, &window->pixels);
     *window = (lr_window){.on_event = window->on_event, .user = window->user};
 }
@@ -88,12 +89,15 @@ void lr_window_set_title(lr_window *window, const char *title)
 
 void lr_window_hold(lr_window *window)
 {
-    if (window && window->opengl && window->holds++ == 0) window->toolkit.glfwMakeContextCurrent(window->handle);
+    if (!window || !window->opengl || window->holds++ || !lr_toolkit_check_process(NULL)) return;
+    window->previous = window->toolkit.glfwGetCurrentContext();
+    window->toolkit.glfwMakeContextCurrent(window->handle);
 }
 
 void lr_window_let_go(lr_window *window)
 {
-    if (window && window->opengl && --window->holds == 0) window->toolkit.glfwMakeContextCurrent(NULL);
+    if (!window || !window->opengl || --window->holds || !lr_toolkit_check_process(NULL)) return;
+    window->toolkit.glfwMakeContextCurrent(window->previous);
 }
 
 void lr_window_toggle_full_screen(lr_window *window)

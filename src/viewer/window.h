@@ -24,10 +24,11 @@ typedef struct lr_window {
     GLFWwindow *handle;
     bool opengl;
     int holds;
-    bool exposed;      // What it showed has been lost.
-    int width, height; // In the screen's own pixels.
-    lr_rect windowed;  // Its place, while it fills the screen.
-    double frame_time; // Of the screen, in seconds.
+    GLFWwindow *previous; // Whose context was current before the first hold.
+    bool exposed;         // What it showed has been lost.
+    int width, height;    // In the screen's own pixels.
+    lr_rect windowed;     // Its place, while it fills the screen.
+    double frame_time;    // Of the screen, in seconds.
     lr_pointer pointer;
     GC painter; // This and the next are for the CPU back end.
     lr_byte_list pixels;
@@ -41,8 +42,7 @@ void lr_window_set_title(lr_window *window, const char *title);
 void lr_window_toggle_full_screen(lr_window *window);
 bool lr_window_is_visible(const lr_window *window);
 
-// Its context is current only between these two, since while it is the thread can use no headless one. They nest, and
-// ignore NULL.
+// Its context is current only between these two. They nest, and ignore NULL.
 void lr_window_hold(lr_window *window);
 void lr_window_let_go(lr_window *window);
 

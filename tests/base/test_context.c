@@ -6,7 +6,6 @@
 #include "base/threads.h"
 #include "support/support.h"
 
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { THREADS = 4 };
@@ -172,23 +171,56 @@ static void meet(void *user, size_t index, int worker)
     for (++*arrived; *arrived < 2;) usleep(100);
 }
 
+static bool meet_and_finish(void *context)
+{
+    lr_parallel_for(context, 2, meet, &(atomic_int){0});
+    lr_context_destroy(context);
+    return true;
+}
+
 static void the_pool_starts_again_after_a_fork(void **state)
 {
-#ifdef __SANITIZE_THREAD__
-    skip(); // ThreadSanitizer cannot follow threads that start after a fork.
-#endif
-    atomic_int in_parent = 0, in_child = 0;
-    lr_parallel_for(*state, 2, meet, &in_parent);
-    pid_t child = fork();
-    if (child == 0) {
-        alarm(20);
-        lr_parallel_for(*state, 2, meet, &in_child);
-        lr_context_destroy(*state);
-        _exit(0);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    assert_int_equal(status, 0);
+    lr_parallel_for(*state, 2, meet, &(atomic_int){0});
+    assert_in_child(meet_and_finish, *state);
+}
+
+typedef struct listener {
+    lr_context *context;
+    atomic_int arrived;
+    int heard;
+    bool inside;
+} listener;
+
+static void warn_together(void *user, size_t index, int worker)
+{
+    listener *own = user;
+    meet(&own->arrived, index, worker);
+    lr_warn(own->context, LR_ERROR_DAMAGED, NULL, "from the handler's own work");
+}
+
+// As a handler does that loads a file with two faults, on two threads.
+static void hear_and_work(void *user, const lr_error *warning)
+{
+    listener *own = user;
+    assert_false(own->inside);
+    assert_int_equal(warning->code, own->heard++ ? LR_ERROR_DAMAGED : LR_ERROR_FILE);
+    own->inside = true;
+    own->arrived = 0;
+    lr_parallel_for(own->context, 2, warn_together, own);
+    own->inside = false;
+}
+
+static void a_warning_handler_may_raise_warnings(void **state)
+{
+    (void)state;
+    listener own = {0};
+    own.context = lr_context_create(&(lr_context_desc){.threads = 2, .on_warning = hear_and_work, .user = &own});
+    lr_warn(own.context, LR_ERROR_FILE, NULL, "the first");
+    assert_int_equal(own.heard, 3);
+    int kept = 0;
+    while (lr_take_warning(own.context, NULL)) kept++;
+    assert_int_equal(kept, 4);
+    lr_context_destroy(own.context);
 }
 
 static void libraries_load_by_name(void **state)
@@ -216,6 +248,7 @@ int main(void)
         TEST(a_slow_reader_loses_its_place_and_a_quick_one_does_not),
         TEST(every_task_runs_once),
         TEST(the_pool_starts_again_after_a_fork),
+        cmocka_unit_test(a_warning_handler_may_raise_warnings),
         TEST(libraries_load_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@
 #include "fixture.h"
 #include <larch/image.h>
 #include <larch/io.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -264,9 +265,62 @@ static void every_allocation_may_fail(void **state)
     fail_each_allocation(page_one_level, NULL);
 }
 
+static bool finish_paging(void *frame)
+{
+    lr_frame_view view = view_from(20);
+    view.wait_for_tiles = false;
+    const lr_draw_list *list;
+    do list = lr_frame_update(frame, 0, NULL) ? lr_frame_build(frame, &view, NULL) : NULL;
+    while (list && lr_frame_is_moving(frame));
+    bool finest = list && list->instance_count == 16;
+    lr_frame_destroy(frame);
+    return finest;
+}
+
+static void paging_goes_on_in_both_processes_after_a_fork(void **state)
+{
+    save_tiles();
+    lr_frame_view view = view_from(20);
+    view.wait_for_tiles = false;
+    for (int frames = 1; frames < 1000; frames *= 3) {
+        lr_frame *frame = lr_frame_create(load_root(*state));
+        for (int i = 0; i < frames; i++) build_at(frame, &view, 0);
+        assert_in_child(finish_paging, frame);
+        assert_true(finish_paging(frame));
+    }
+}
+
+typedef struct listener {
+    lr_context *context;
+    pthread_t thread;
+    int loads;
+} listener;
+
+static void load_on_warning(void *user, const lr_error *warning)
+{
+    listener *own = user;
+    assert_true(pthread_equal(pthread_self(), own->thread));
+    assert_int_equal(warning->code, LR_ERROR_FILE);
+    own->loads += load_root(own->context) != NULL;
+}
+
+static void the_drawing_thread_hears_of_a_tiles_warnings(void **state)
+{
+    save_tiles();
+    lr_proxy_desc absent = {"absent.osgb", LR_PROXY_WITH_FILE, .sphere.radius = -1};
+    assert_true(lr_save(lr_proxy_create(*state, &absent), temporary_path("t0.osgb"), NULL, NULL));
+    listener own = {.thread = pthread_self()};
+    own.context = lr_context_create(&(lr_context_desc){.on_warning = load_on_warning, .user = &own});
+    finish_paging(lr_frame_create(load_root(own.context)));
+    assert_int_equal(own.loads, 1);
+    lr_context_destroy(own.context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        CONTEXT_TEST(paging_goes_on_in_both_processes_after_a_fork),
+        CONTEXT_TEST(the_drawing_thread_hears_of_a_tiles_warnings),
         CONTEXT_TEST(a_view_that_waits_gets_the_levels_that_it_needs),
         CONTEXT_TEST(tiles_arrive_in_the_background_and_leave_with_the_frame),
         CONTEXT_TEST(a_request_that_is_not_repeated_is_dropped),

@@ -37,5 +37,8 @@ const char *read_whole_file(const char *path, size_t *size);
 // so on, until a run meets no refusal. That run must return true, and no run may leave a block behind its context.
 void fail_each_allocation(bool (*attempt)(lr_context *context, void *user), void *user);
 
+// Runs `check` in a forked process, which must return true within a minute. It must use no assertion.
+void assert_in_child(bool (*check)(void *user), void *user);
+
 // A context that adds each of its allocations to `*count`.
 lr_context *create_counting_context(int threads, _Atomic size_t *count);

@@ -1,4 +1,5 @@
 // Renderers, on both back ends: each kind of picture is checked against geometry.
+#include "base/object.h"
 #include "support/models.h"
 
 #include <math.h>
@@ -199,6 +200,66 @@ static void a_callback_cannot_use_the_renderer_that_runs_it(void **state)
     assert_contains(lr_last_error(*state).message, "update callback");
 }
 
+static void release_once(lr_node *node, double time, void *object)
+{
+    (void)time;
+    lr_node_on_update(node, NULL, NULL);
+    lr_release(object);
+}
+
+static void use_and_release_picker(lr_node *node, double time, void *picker)
+{
+    assert_false(lr_picker_set_time(picker, 1, NULL));
+    release_once(node, time, picker);
+}
+
+static void a_callback_may_release_what_runs_it(void **state)
+{
+    lr_node *cards = create_cards(*state);
+    size_t living = lr_living_objects(*state);
+    lr_render_desc desc = front_view(backend);
+    lr_renderer *renderer = lr_renderer_create(cards, &desc, NULL);
+    lr_node_on_update(cards, release_once, renderer);
+    lr_image *picture = lr_renderer_picture(renderer, &desc, NULL);
+    assert_pixel(picture, 70, 50, red);
+    lr_release(picture);
+
+    renderer = lr_renderer_create(cards, &desc, NULL);
+    lr_node_on_update(cards, release_once, renderer);
+    assert_true(lr_renderer_draw(renderer, &desc, NULL));
+
+    lr_picker *picker = lr_picker_create(cards);
+    lr_node_on_update(cards, use_and_release_picker, picker);
+    assert_true(lr_pick(picker, (lr_vec3){0, -9, -0.5}, (lr_vec3){0, 9, -0.5}, &(lr_hit){0}));
+    assert_int_equal(lr_living_objects(*state), living);
+}
+
+static bool only_the_cpu_draws(void *inherited)
+{
+    lr_context *context = lr_context_of(inherited);
+    lr_node *cards = create_cards(context);
+    lr_shader_source source = {LR_STAGE_FRAGMENT, "void main() { gl_FragColor = vec4(1.0); }", NULL};
+    lr_state_set_shader(lr_node_state(cards),
+                        lr_shader_create(context, &(lr_shader_desc){.sources = &source, .source_count = 1}));
+    lr_render_desc opengl = front_view(LR_BACKEND_GL), any = front_view(LR_BACKEND_AUTO);
+    lr_error drawing, reading, creating;
+    bool refused = !lr_renderer_read(inherited, &reading) && !lr_renderer_draw(inherited, &opengl, &drawing) &&
+                   !lr_renderer_create(cards, &opengl, &creating);
+    bool drawn = lr_render(cards, &any, NULL);
+    lr_context_destroy(context);
+    return refused && drawn && drawing.code == LR_ERROR_DEVICE && strstr(reading.message, "forked") &&
+           strstr(creating.message, "forked");
+}
+
+static void opengl_stays_with_the_parent_of_a_fork(void **state)
+{
+    lr_render_desc desc = front_view(LR_BACKEND_GL);
+    lr_renderer *renderer = lr_renderer_create(create_toy(*state), &desc, NULL);
+    lr_image *before = lr_renderer_picture(renderer, &desc, NULL);
+    assert_in_child(only_the_cpu_draws, renderer);
+    assert_true(share_differing(lr_renderer_picture(renderer, &desc, NULL), before, 0) == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,8 +271,10 @@ int main(void)
         CONTEXT_TEST(glsl_chooses_opengl_and_the_cpu_says_that_it_cannot),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         CONTEXT_TEST(a_callback_cannot_use_the_renderer_that_runs_it),
+        CONTEXT_TEST(a_callback_may_release_what_runs_it),
     };
     const struct CMUnitTest once[] = {CONTEXT_TEST(wrong_calls_are_refused_with_the_reason),
+                                      CONTEXT_TEST(opengl_stays_with_the_parent_of_a_fork),
                                       CONTEXT_TEST(every_allocation_may_fail)};
     backend = LR_BACKEND_GL;
     int failures = cmocka_run_group_tests_name("gl", tests, NULL, NULL);

@@ -1,13 +1,12 @@
-// The viewer as a program uses it: its own loop, handlers, dropped files, and drawing into a host's framebuffer.
+// The viewer as a program uses it: its own loop, handlers and dropped files.
+#include "base/object.h"
 #include "support/desktop.h"
 #include "support/models.h"
-#include "viewer/window.h"
 
-#include <epoxy/gl.h>
 #include <math.h>
 #include <string.h>
 
-static const lr_color red = {1, 0, 0, 1}, green = {0, 1, 0, 1};
+static const lr_color red = {1, 0, 0, 1};
 
 typedef struct diary {
     lr_event events[64];
@@ -152,30 +151,58 @@ static void f_fills_the_screen_and_goes_back(void **state)
     }
 }
 
-static void an_embedded_renderer_draws_into_the_hosts_framebuffer(void **state)
+static bool release_on_key(lr_viewer *viewer, const lr_event *event, void *released)
 {
-    lr_window host = {0};
-    assert_true(lr_window_open(&host, 8, 8, true, NULL));
-    lr_window_hold(&host);
-    GLuint framebuffer, colors;
-    glGenRenderbuffers(1, &colors);
-    glBindRenderbuffer(GL_RENDERBUFFER, colors);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 160, 120);
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colors);
+    if (event->kind != LR_EVENT_KEY) return false;
+    *(bool *)released = true;
+    lr_release(viewer);
+    return false;
+}
 
+static void release_on_update(lr_node *node, double time, void *viewer)
+{
+    (void)time;
+    lr_node_on_update(node, NULL, NULL);
+    lr_release(viewer);
+}
+
+static void a_callback_may_release_its_viewer(void **state)
+{
+    lr_node *cards = create_cards(*state);
+    size_t living = lr_living_objects(*state);
+    for (int way = 0; way < 4; way++) {
+        lr_viewer *viewer = open_viewer(*state, cards, LR_BACKEND_GL);
+        bool released = false;
+        if (way < 2)
+            lr_viewer_add_handler(viewer, release_on_key, &released);
+        else
+            lr_node_on_update(cards, release_on_update, viewer);
+        if (way == 0) lr_viewer_send(viewer, &(lr_event){.kind = LR_EVENT_KEY, .key = 'w'});
+        if (way == 1) xdotool("mousemove 20 20 key w");
+        while (way == 1 && !released) step(viewer, 1);
+        while (way == 2 && lr_living_objects(*state) > living) step(viewer, 1);
+        if (way == 3) assert_true(lr_renderer_draw(lr_viewer_renderer(viewer), NULL, NULL));
+        assert_int_equal(lr_living_objects(*state), living);
+    }
+}
+
+static bool has_no_windows(void *viewer)
+{
+    lr_context *context = lr_context_of(viewer);
+    lr_error error;
+    bool refused = !lr_viewer_step(viewer, 0, NULL) && !lr_viewer_create(context, NULL, NULL, &error);
+    lr_context_destroy(context);
+    return refused && strstr(error.message, "forked");
+}
+
+static void a_window_stays_with_the_parent_of_a_fork(void **state)
+{
+    lr_node *cards = create_cards(*state);
     lr_render_desc desc = front_view(LR_BACKEND_GL);
-    desc.samples = 4;
-    lr_renderer *renderer = lr_renderer_create_embedded(create_cards(*state), NULL);
-    assert_true(lr_renderer_draw_into(renderer, &desc, framebuffer, NULL));
-    lr_image *picture = lr_image_create(*state, 160, 120, LR_PIXELS_RGBA, NULL);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glReadPixels(0, 0, 160, 120, GL_RGBA, GL_UNSIGNED_BYTE, lr_image_edit(picture));
-    assert_pixel(picture, 70, 50, red);
-    assert_pixel(picture, 105, 85, green);
-    lr_release(renderer);
-    lr_window_close(&host, *state);
+    lr_viewer *viewer = open_viewer(*state, cards, desc.backend);
+    assert_in_child(has_no_windows, viewer);
+    step(viewer, 2);
+    wait_for_picture(*state, must_render(cards, &desc));
 }
 
 static void a_window_and_a_headless_renderer_share_a_thread(void **state)
@@ -217,7 +244,8 @@ int main(void)
         CONTEXT_TEST(tiles_arrive_while_time_stands_still),
         CONTEXT_TEST(the_panels_stay_whole_in_wireframe),
         CONTEXT_TEST(f_fills_the_screen_and_goes_back),
-        CONTEXT_TEST(an_embedded_renderer_draws_into_the_hosts_framebuffer),
+        CONTEXT_TEST(a_callback_may_release_its_viewer),
+        CONTEXT_TEST(a_window_stays_with_the_parent_of_a_fork),
         CONTEXT_TEST(a_window_and_a_headless_renderer_share_a_thread),
         CONTEXT_TEST(wrong_calls_and_failed_allocations_are_survived),
     };

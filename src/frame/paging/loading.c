@@ -1,4 +1,5 @@
 // Loading tiles, on the pager's own threads or on the pool's.
+#include "base/fork.h"
 #include "formats/format.h"
 #include "frame/paging/tile.h"
 
@@ -42,19 +43,52 @@ static void load_next(lr_pager *pager, bool decodes)
     if (--pager->loading == 0) lr_wake_all(&pager->changed);
 }
 
+// Entered and left with the mutex held. A fork may keep it waiting, and must not keep the frames waiting too.
+static void load_between_forks(lr_pager *pager)
+{
+    lr_unlock(&pager->mutex);
+    lr_block_forks();
+    lr_lock(&pager->mutex);
+    if (pager->queue.count && !pager->stopping) load_next(pager, true);
+    lr_unblock_forks();
+}
+
 // In the background, images are decoded too, so that no frame has to.
 static void run_loader(void *user)
 {
     lr_pager *pager = user;
     lr_thread_give_way();
+    lr_warning_detour detour;
+    lr_begin_warning_detour(&detour, pager->context, &pager->warnings);
     lr_lock(&pager->mutex);
     while (!pager->stopping) {
         if (pager->queue.count)
-            load_next(pager, true);
+            load_between_forks(pager);
         else
             lr_wait(&pager->changed, &pager->mutex);
     }
     lr_unlock(&pager->mutex);
+    lr_end_warning_detour(&detour);
+}
+
+void lr_lock_pager(lr_pager *pager, lr_warning_detour *detour)
+{
+    if (pager->generation != lr_process_generation()) {
+        // The loaders stayed in the parent. None had a tile, but one may have held the mutex or waited for work.
+        pager->generation = lr_process_generation();
+        pager->mutex = (lr_mutex){0};
+        pager->changed = (lr_condition){0};
+        pager->loader_count = 0;
+    }
+    lr_lock(&pager->mutex);
+    lr_begin_warning_detour(detour, pager->context, &pager->warnings);
+}
+
+void lr_unlock_pager(lr_pager *pager, const lr_warning_detour *detour)
+{
+    lr_end_warning_detour(detour);
+    lr_unlock(&pager->mutex);
+    lr_flush_warnings(pager->context, &pager->warnings);
 }
 
 // Half of the processors are left to the frames. If no thread will start, each frame loads one tile itself.
@@ -91,9 +125,11 @@ void lr_load_queue_now(lr_pager *pager)
 
 void lr_stop_loaders(lr_pager *pager)
 {
-    lr_lock(&pager->mutex);
+    lr_warning_detour detour;
+    lr_lock_pager(pager, &detour);
     pager->stopping = true;
-    lr_unlock(&pager->mutex);
+    lr_unlock_pager(pager, &detour);
     lr_wake_all(&pager->changed);
     for (int i = 0; i < pager->loader_count; i++) lr_thread_join(&pager->loaders[i]);
+    lr_flush_warnings(pager->context, &pager->warnings);
 }

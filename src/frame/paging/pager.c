@@ -148,14 +148,15 @@ static bool join_within(lr_frame *frame, size_t allowance)
 bool lr_join_tiles(lr_frame *frame)
 {
     if (!frame->pager) return true;
-    lr_lock(&frame->pager->mutex);
+    lr_warning_detour detour;
+    lr_lock_pager(frame->pager, &detour);
     lr_discard_copied_pixels(frame, &frame->pager->fixed);
     for (size_t i = 0; i < frame->pager->tiles.count; i++) {
         const lr_tile *tile = frame->pager->tiles.items[i];
         if (tile->status == LR_TILE_JOINED) lr_discard_copied_pixels(frame, &tile->weight);
     }
     bool joined = join_within(frame, JOINED_IN_A_FRAME);
-    lr_unlock(&frame->pager->mutex);
+    lr_unlock_pager(frame->pager, &detour);
     return joined;
 }
 
@@ -174,10 +175,11 @@ bool lr_page_in_background(lr_frame *frame)
 {
     if (!start_pager(frame)) return false;
     if (!frame->pager) return true;
-    lr_lock(&frame->pager->mutex);
+    lr_warning_detour detour;
+    lr_lock_pager(frame->pager, &detour);
     bool refused, planned = plan_for_view(frame, LOADED_AHEAD, &refused);
     lr_wake_loaders(frame->pager);
-    lr_unlock(&frame->pager->mutex);
+    lr_unlock_pager(frame->pager, &detour);
     return planned;
 }
 
@@ -201,7 +203,8 @@ bool lr_page_now(lr_frame *frame, bool for_rays, bool *changed)
     if (!start_pager(frame)) return false;
     lr_pager *pager = frame->pager;
     if (!pager) return true;
-    lr_lock(&pager->mutex);
+    lr_warning_detour detour;
+    lr_lock_pager(pager, &detour);
     bool refused = false, done = for_rays ? queue_for_rays(frame) : plan_for_view(frame, SIZE_MAX, &refused);
     lr_load_queue_now(pager);
     for (size_t i = 0; done && i < pager->tiles.count; i++) {
@@ -209,7 +212,7 @@ bool lr_page_now(lr_frame *frame, bool for_rays, bool *changed)
         *changed = true;
         done = join(frame, pager->tiles.items[i]);
     }
-    lr_unlock(&pager->mutex);
+    lr_unlock_pager(pager, &detour);
     *changed |= lr_changes_pending(frame->context, &frame->reader);
     if (refused && !*changed && !pager->warned_of_budget) {
         lr_warn(frame->context, LR_ERROR_LIMIT, NULL,
@@ -223,9 +226,10 @@ bool lr_trim_tiles(lr_frame *frame)
 {
     if (!frame->pager) return true;
     frame->builder->sightings.count = 0;
-    lr_lock(&frame->pager->mutex);
+    lr_warning_detour detour;
+    lr_lock_pager(frame->pager, &detour);
     bool refused, planned = plan_for_view(frame, 0, &refused);
-    lr_unlock(&frame->pager->mutex);
+    lr_unlock_pager(frame->pager, &detour);
     return planned;
 }
 

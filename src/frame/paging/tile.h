@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/threads.h"
+#include "base/warnings.h"
 #include "frame/paging/pager.h"
 
 typedef enum lr_tile_status {
@@ -54,6 +55,8 @@ struct lr_pager {
     bool has_driver;    // The back end keeps copies of images.
     bool warned_of_absence, warned_of_budget;
     LR_LIST(uint64_t) requests, victims; // Sorting words: a key, and an index of `tiles`.
+    lr_warning_queue warnings; // Raised by the loaders or under the mutex, where the program's handler must not run.
+    unsigned generation;       // Of the process that the loaders run in.
 
     // The mutex guards what follows, and every tile's status.
     lr_mutex mutex;
@@ -66,7 +69,10 @@ struct lr_pager {
     int loader_count;
 };
 
-// loading.c. The caller holds the mutex for these two, and the second lets go of it while it waits.
+// loading.c. The frame's thread takes the mutex with these. Unlocking passes on the warnings that have waited.
+void lr_lock_pager(lr_pager *pager, lr_warning_detour *detour);
+void lr_unlock_pager(lr_pager *pager, const lr_warning_detour *detour);
+// The caller holds the mutex for these two, and the second lets go of it while it waits.
 void lr_wake_loaders(lr_pager *pager);
 void lr_load_queue_now(lr_pager *pager);
 void lr_stop_loaders(lr_pager *pager);
