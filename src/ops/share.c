@@ -40,33 +40,40 @@ static bool meshes_equal(const lr_mesh *a, const lr_mesh *b)
 
 static const char *name_of(const lr_state *state) { return state->name ? state->name : ""; }
 
-static bool share_state(lr_map *firsts, lr_node *node)
+static bool is_equal_state(lr_map_value known, const void *wanted)
+{
+    const lr_state *a = known.pointer, *b = wanted;
+    return lr_settings_equal(&a->settings, &b->settings) && strcmp(name_of(a), name_of(b)) == 0;
+}
+
+static bool is_equal_mesh(lr_map_value known, const void *wanted) { return meshes_equal(known.pointer, wanted); }
+
+static bool share_state(lr_table *firsts, lr_node *node)
 {
     lr_context *context = node->object.context;
     lr_state *state = node->state;
-    lr_map_value *first = lr_map_insert(
-        context, firsts, lr_hash(name_of(state), strlen(name_of(state)), lr_settings_hash(&state->settings)));
+    uint64_t hash = lr_hash(name_of(state), strlen(name_of(state)), lr_settings_hash(&state->settings));
+    lr_map_value *first = lr_table_insert(context, firsts, hash, is_equal_state, state);
     if (!first) return lr_refuse_memory(context);
-    const lr_state *other = first->pointer;
-    if (!other)
-        first->pointer = state;
-    else if (lr_settings_equal(&other->settings, &state->settings) && strcmp(name_of(other), name_of(state)) == 0)
+    if (first->pointer)
         lr_node_set_state(node, first->pointer);
+    else
+        first->pointer = state;
     return true;
 }
 
 // `choices` remembers each old mesh's replacement, so that one with many nodes is read only once.
-static bool share_mesh(lr_map *firsts, lr_map *choices, lr_node *node)
+static bool share_mesh(lr_table *firsts, lr_map *choices, lr_node *node)
 {
     lr_context *context = node->object.context;
     lr_mesh *mesh = lr_mesh_of(node);
     lr_map_value *choice = lr_map_insert(context, choices, mesh->object.id);
     if (!choice) return lr_refuse_memory(context);
     if (!choice->pointer) {
-        lr_map_value *first = lr_map_insert(context, firsts, hash_mesh(mesh));
+        lr_map_value *first = lr_table_insert(context, firsts, hash_mesh(mesh), is_equal_mesh, mesh);
         if (!first) return lr_refuse_memory(context);
         if (!first->pointer) first->pointer = mesh;
-        choice->pointer = meshes_equal(first->pointer, mesh) ? first->pointer : mesh;
+        choice->pointer = first->pointer;
     }
     return choice->pointer == mesh || lr_node_set_mesh(node, choice->pointer);
 }
@@ -79,7 +86,8 @@ static bool may_be_edited(const lr_node *node)
 
 bool lr_share_equals(const lr_survey *survey)
 {
-    lr_map states = {0}, meshes = {0}, choices = {0};
+    lr_table states = {0}, meshes = {0};
+    lr_map choices = {0};
     bool done = true;
     for (size_t i = 0; done && i < survey->nodes.count; i++) {
         lr_node *node = survey->nodes.items[i];
@@ -89,8 +97,8 @@ bool lr_share_equals(const lr_survey *survey)
         if (done && node->kind == LR_NODE_MESH && !(lr_usage_of(survey, lr_mesh_of(node)).cautions & LR_KEEP_VERTICES))
             done = share_mesh(&meshes, &choices, node);
     }
-    lr_map_free(survey->context, &states);
-    lr_map_free(survey->context, &meshes);
+    lr_map_free(survey->context, &states.map);
+    lr_map_free(survey->context, &meshes.map);
     lr_map_free(survey->context, &choices);
     return done;
 }

@@ -36,6 +36,7 @@ static void weld(tidying *job)
 }
 
 // The same for both sides of a plane, and for the triangles of one plane unless they straddle a step of the grid.
+// Two planes with one key only keep more of the old order.
 static uint64_t plane_key(const tidying *job, const uint32_t *triangle)
 {
     lr_vec3 corners[3];
