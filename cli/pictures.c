@@ -6,7 +6,6 @@
 #include "scene.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,27 +60,6 @@ static size_t pixel_count(const lr_image *image)
     return (size_t)info.width * (size_t)info.height;
 }
 
-// The nearest surface is white and the farthest dark grey. Where there is nothing it is black.
-static lr_image *depth_in_greys(lr_image *depth)
-{
-    const float *distances = lr_image_pixels(depth);
-    size_t count = pixel_count(depth);
-    float nearest = INFINITY, farthest = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        if (distances[i] == 0) continue;
-        nearest = fminf(nearest, distances[i]);
-        farthest = fmaxf(farthest, distances[i]);
-    }
-    lr_image_info info = lr_image_describe(depth);
-    lr_image *image =
-        checked(lr_image_create(lr_context_of(depth), info.width, info.height, LR_PIXELS_LUMINANCE, NULL));
-    uint8_t *greys = checked(lr_image_edit(image));
-    float scale = farthest > nearest ? 223 / (farthest - nearest) : 0;
-    for (size_t i = 0; i < count; i++)
-        if (distances[i] != 0) greys[i] = (uint8_t)(255 - lroundf((distances[i] - nearest) * scale));
-    return image;
-}
-
 static json_t *names_of_ids(lr_renderer *renderer, lr_image *picture)
 {
     static lr_node *path[LR_MAX_DEPTH + 1];
@@ -115,8 +93,9 @@ static int save_picture(const cli_request *request, lr_renderer *renderer, const
     lr_error error;
     lr_image *picture = lr_renderer_picture(renderer, desc, &error);
     if (!picture) return drawing_failure(request, &error);
-    bool in_greys = desc->picture == LR_PICTURE_DEPTH && !has_suffix(pattern, ".pfm");
-    lr_image *saved = in_greys ? depth_in_greys(picture) : lr_retain(picture);
+    // Programs read these ids, so their bytes are saved as they are.
+    lr_image *saved =
+        desc->picture == LR_PICTURE_IDS ? checked(lr_image_convert(picture, LR_PIXELS_RGB)) : lr_retain(picture);
     char *name = numbered_name(pattern, number);
     int status = number == 0 ? make_parent_folders(name) : STATUS_OK;
     if (status == STATUS_OK) status = save_image(saved, name);

@@ -49,7 +49,8 @@ LR_API lr_image *lr_image_load(lr_context *context, const char *path, lr_error *
 LR_API lr_image *lr_image_load_memory(lr_context *context, const void *bytes, size_t size, lr_error *error);
 
 // Writes .png, .jpg, .jpeg or .pfm (floats, for depth), as the suffix says, whole or not at all. An unedited image
-// that came from the same format keeps its bytes.
+// that came from the same format keeps its bytes. In a .png or a .jpg, a picture of depth becomes greys, from white for
+// the nearest surface to dark for the farthest, and each id gets a colour of its own. Black is nothing in both.
 LR_API bool lr_image_save(lr_image *image, const char *path, lr_error *error);
 
 // Needs no decoding.

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "image/codec.h"
 #include "image/encode.h"
+#include "image/visualize.h"
 
 // No format here packs more, so a header that claims more is lying.
 enum { MOST_PIXELS_IN_A_BYTE = 16384 };
@@ -98,12 +99,21 @@ lr_blob *lr_image_encode(lr_image *image, lr_image_source format, lr_error *erro
     return image->source == format ? lr_blob_retain(image->stored) : lr_image_encode_pixels(image, format, error);
 }
 
+static lr_blob *encode_for_display(lr_image *image, lr_image_source format, lr_error *error)
+{
+    lr_image *shown = lr_image_visualize(image);
+    if (!shown) lr_fail_as_refused(error, image->object.context);
+    lr_blob *file = shown ? lr_image_encode(shown, format, error) : NULL;
+    lr_release(shown);
+    return file;
+}
+
 static lr_blob *encode_by_suffix(lr_image *image, const char *path, lr_error *error)
 {
-    if (lr_path_has_suffix(path, "png")) return lr_image_encode(image, LR_IMAGE_PNG, error);
+    if (lr_path_has_suffix(path, "png")) return encode_for_display(image, LR_IMAGE_PNG, error);
     if (lr_path_has_suffix(path, "pfm")) return lr_image_encode(image, LR_IMAGE_PFM, error);
     if (lr_path_has_suffix(path, "jpg") || lr_path_has_suffix(path, "jpeg"))
-        return lr_image_encode(image, LR_IMAGE_JPEG, error);
+        return encode_for_display(image, LR_IMAGE_JPEG, error);
     lr_fail(error, LR_ERROR_UNSUPPORTED, "images are saved as .png, .jpg, .jpeg or .pfm");
     return NULL;
 }

@@ -54,6 +54,7 @@ struct lr_image {
     lr_blob *stored;  // See lr_image_source.
     lr_raw_layout raw;
     lr_image_corrections corrections;
+    bool holds_distances; // It is a renderer's picture of depth, whose floats are no colours.
 
     // Levels below the count that lr_image_decode or lr_image_mipmap returned may be read.
     lr_image_level levels[LR_IMAGE_MAX_LEVELS];

@@ -51,6 +51,7 @@ static lr_image *read_picture(lr_renderer *renderer, lr_picture_kind kind, lr_er
     }
     size_t count = (size_t)renderer->width * (size_t)renderer->height;
     if (kind == LR_PICTURE_TRANSPARENT) divide_by_alpha(pixels, count);
+    image->holds_distances = kind == LR_PICTURE_DEPTH;
     if (kind == LR_PICTURE_DEPTH) depths_to_distances(pixels, count, lr_frame_projection(renderer->frame));
     return image;
 }
