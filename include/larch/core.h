@@ -81,6 +81,10 @@ LR_API void lr_context_destroy(lr_context *context);
 // How many threads share the context's parallel work.
 LR_API int lr_context_threads(const lr_context *context);
 
+// Changes that number, as in a forked worker; 0 is as in the desc. No other thread may be using the context, and no
+// callback may call it.
+LR_API bool lr_context_set_threads(lr_context *context, int threads);
+
 // Takes one more reference to any larch object, and returns the object. NULL is ignored.
 LR_API void *lr_retain(void *object);
 

@@ -153,12 +153,13 @@ def make_properties(wrappers: list[Wrapper], constant: set[tuple[str, str]]) -> 
     setters = {(wrapper.owner, wrapper.name, wrapper.value_type) for wrapper in wrappers}
     for wrapper in wrappers:
         name = wrapper.name
-        settable = (wrapper.owner, f"set_{name}", wrapper.value_type) in setters
+        setter = rules.SETTERS.get((wrapper.owner, name), f"set_{name}")
+        settable = (wrapper.owner, setter, wrapper.value_type) in setters
         if wrapper.getter and (settable or (wrapper.owner, name) in constant):
             result = wrapper.lines[2].removeprefix(") -> ").removesuffix(":")
             wrapper.lines.insert(0, "@property")
             wrapper.lines += ["", f"@{name}.setter", f"def {name}(self, value: {result}) -> None:",
-                              f'    self.set_{name}(cast("Any", value))'] * settable
+                              f'    self.{setter}(cast("Any", value))'] * settable
 
 
 def wrap_all(types: Types) -> list[Wrapper]:
@@ -183,4 +184,6 @@ def configuring(owner: str, struct: str, types: Types) -> Wrapper:
     return Wrapper(owner, "configure", [
         "@property", f"def desc(self) -> {class_name(struct)}:", '    """A copy of its options."""',
         f'    return from_c(ffi.cast("{struct} *", self._desc())[0], ffi.typeof("{struct}"))', "",
+        "@desc.setter", f"def desc(self, value: {class_name(struct)}) -> None:",
+        f'    self._set_desc(Desc.of(value, "{struct}"))', "",
         *signature.define("configure", "None", "Changes these options, and keeps the rest.", body)])

@@ -23,7 +23,7 @@ PRIVATE_STRUCTS = {"lr_error", "lr_context_desc", "lr_mat4", "lr_array", "lr_pri
 # without being named here.
 LEFT_OUT = (r"lr_(default_\w+|context_\w+|vec3_\w+|\w+_desc_of|\w+_set_desc|node_kind_name|mat4_(multiply|invert|"
             r"decompose|point|direction)|view|viewer_settings|renderer_pick|pick|child|child_count|mesh_create|"
-            r"take_warning|state_enable\w*|state_set_(int|float|vec\d|mat4))")
+            r"take_warning|transform_matrix|state_enable\w*|state_set_(int|float|vec\d|mat4))")
 
 # Functions that lend their result, or else fail. Other lenders take a constant object, or say so in their comment.
 LENDING_OR_FAILING = {"lr_add_child", "lr_insert_child", "lr_lod_add", "lr_node_state", "lr_add_animation",
@@ -44,7 +44,6 @@ DEFAULTS: dict[str, dict[str, object]] = {
     "lr_box_create": {"size": (1, 1, 1)},
     "lr_quad_create": {"repeats": 1},
     "lr_transform_follow": {"speed": 1, "offset": 0},
-    "lr_transform_matrix": {"time": 0},
     "lr_generate_normals": {"crease_degrees": 60},
     "lr_generate_tangents": {"texcoords": 0},
     "lr_fit": {"radius": 1},
@@ -58,6 +57,9 @@ FIELD_DEFAULTS = {("lr_color", "a"): "1", ("lr_quat", "w"): "1"}
 
 # The names of texts that are files or folders.
 PATH_NAMES = {"path", "root", "file", "folder", "output"}
+
+# Setters whose names do not follow from their properties'.
+SETTERS = {("Text", "string"): "set"}
 
 # Names that would read badly, or clash.
 RENAMED = {"lr_image_describe": "lr_image_info", "lr_node_peek_state": "lr_node_own_state",

@@ -5,7 +5,7 @@ The context and the lr_error are supplied here, so callers leave them out.
 from typing import Any
 
 from ._errors import exception_of, last_refusal, pass_on_warnings
-from ._library import context, ffi
+from ._library import context, ffi, run
 from ._values import adopt, from_c, raised, to_c
 
 OUTPUT = object()  # Stands for a pointer through which the function gives its result.
@@ -37,7 +37,7 @@ class _Call:
             else:
                 value = to_c(value, type, self.kept)
             values.append(value)
-        self.result = function(*values)
+        self.result = run(function, values)
 
     def finish(self, failed: bool) -> None:
         """Raises what a callback raised, or else the failure."""

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from . import _generated as base
 from ._arrays import packed, pointer_to
-from ._calls import perform
+from ._calls import perform, query
 from ._generated import NodeKind, Quat, Vec3
 from ._graph import Node
 from ._library import ffi, lib
-from ._values import Desc, Numbers, array_of
+from ._values import Desc, Matrix, Numbers, array_of
 
 
 class Group(base.GroupBase, Node, kind=NodeKind.GROUP):
@@ -25,6 +25,21 @@ class Group(base.GroupBase, Node, kind=NodeKind.GROUP):
         self.add_children(children)
 
 
+class TransformMatrix(numpy.ndarray[Any, numpy.dtype[numpy.float64]]):
+    """A transform's matrix at time 0, read-only. Calling it gives a copy of the matrix at any time, in seconds."""
+    _transform: Transform
+
+    def __call__(self, time: float = 0) -> Matrix:
+        return query(lib.lr_transform_matrix, self._transform, time)
+
+    def __array_wrap__(self, array: Any, *context: Any) -> Any:
+        """What is computed from it is a plain array or number."""
+        return numpy.asarray(array)[()]
+
+    def __repr__(self) -> str:
+        return repr(numpy.asarray(self))
+
+
 class Transform(base.TransformBase, Node, kind=NodeKind.TRANSFORM):
     """Places its children: scales, then rotates by a quaternion, then moves."""
 
@@ -34,6 +49,18 @@ class Transform(base.TransformBase, Node, kind=NodeKind.TRANSFORM):
         self.name = name
         self.pose = base.Pose(position=position, rotation=rotation, scale=scale)
         self.add_children(children)
+
+    @property
+    def matrix(self) -> TransformMatrix:
+        """From its children's space to its parent's. `matrix(seconds)` follows its path, if it has one."""
+        matrix = query(lib.lr_transform_matrix, self, 0).view(TransformMatrix)
+        matrix._transform = self
+        matrix.flags.writeable = False  # An edit would not reach the node.
+        return matrix
+
+    @matrix.setter
+    def matrix(self, value: Numbers) -> None:
+        self.set_matrix(value)
 
     @property
     def position(self) -> Vec3:

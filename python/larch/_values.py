@@ -77,6 +77,12 @@ class Desc:
                 *outer, name = path.split(".")
                 _set_field(functools.reduce(getattr, outer, self.pointer[0]), name, value, self.kept)
 
+    @staticmethod
+    def of(value: Any, name: str) -> Desc:
+        """For the Python value that stands for the struct of this name."""
+        kept: list[Any] = []
+        return Desc(to_c(value, ffi.typeof(name), kept), {}, kept)
+
     def changed(self, changes: dict[str, Any]) -> Desc:
         return Desc(self.pointer[0], changes, self.kept)
 

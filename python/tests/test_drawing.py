@@ -117,3 +117,12 @@ def test_a_window_tells_its_events():
     """
     environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
     subprocess.run(["xvfb-run", "-a", sys.executable, "-c", program], env=environment, check=True, timeout=120)
+
+
+@pytest.mark.parametrize("kind", ["depth", "ids"])
+def test_depths_and_ids_show_in_a_notebook(kind):
+    scene = larch.Group(*(larch.Transform(larch.box(), position=(x, x, 0)) for x in (-1, 1)))
+    picture = scene.render(picture=kind, backend="cpu", width=64, height=64)
+    shown = larch.Image.from_bytes(picture._repr_png_()).convert("rgb").pixels
+    assert ((shown.max(axis=2) >= 32) == (picture.pixels != 0)).all()
+    assert len(numpy.unique(shown.reshape(-1, 3), axis=0)) >= 3

@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 import numpy
+import pytest
 
 import larch
 
@@ -56,3 +57,25 @@ def test_forked_processes_draw():
     expected = brightness(1)
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(brightness, [1, 1]).get(60) == [expected] * 2
+
+
+def draw_on_threads(count):
+    larch.set_threads(count)
+    return larch.lib.lr_context_threads(larch.context()), int(inherited[0].picture().pixels.sum())
+
+
+inherited = []
+
+
+def test_forked_workers_set_their_own_threads():
+    inherited.append(larch.Renderer(larch.sphere(), backend="cpu"))
+    expected = int(inherited[0].picture().pixels.sum())
+    with multiprocessing.get_context("fork").Pool(2, larch.set_threads, [1]) as pool:
+        assert pool.map_async(draw_on_threads, [1, 5, 2]).get(60) == [(1, expected), (5, expected), (2, expected)]
+
+
+def test_threads_cannot_change_during_a_call():
+    scene = larch.sphere()
+    scene.on_update(lambda node, seconds: larch.set_threads(1))
+    with pytest.raises(RuntimeError, match="callback"):
+        scene.render(backend="cpu")

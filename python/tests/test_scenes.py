@@ -95,11 +95,51 @@ def test_states():
     (lambda: setattr(larch.Material(), "difuse", 1), AttributeError, "difuse"),
     (larch.Node, TypeError, "no constructor"),
     (lambda: pickle.dumps(larch.Group()), TypeError, "pickled"),
-    (lambda: (larch.Group(), larch.set_threads(1)), RuntimeError, "before"),
+    (lambda: setattr(larch.Transform(), "postion", 1), AttributeError, "did you mean 'position'"),
+    (lambda: setattr(larch.LightNode(), "diffuse", 1), AttributeError, r"configure\(diffuse="),
+    (lambda: setattr(larch.State(), "color", 1), AttributeError, "set_color"),
+    (lambda: larch.Transform().matrix.fill(0), ValueError, "read-only"),
 ])
 def test_wrong_calls(call, error, text):
     with pytest.raises(error, match=text):
         call()
+
+
+def test_only_properties_can_be_assigned():
+    classes = [each for each in vars(larch).values() if isinstance(each, type) and issubclass(each, larch.Object)]
+    assert len(classes) > 25
+    for cls in classes:
+        for name in ["colour", "_colour", *(name for name, _ in inspect.getmembers(cls, inspect.isfunction))]:
+            with pytest.raises(AttributeError, match=name):
+                setattr(cls.__new__(cls), name, 1)
+
+
+def test_a_programs_own_class_may_have_more_attributes():
+    class Door(larch.Transform):
+        pass
+
+    door = Door()
+    door.angle = 30
+    assert door.angle == 30
+    with pytest.raises(AttributeError):
+        door.find = None
+
+
+def test_what_has_a_getter_and_a_setter_is_a_property():
+    node, matrix = larch.Transform(), larch.translation((1, 2, 3))
+    node.matrix = matrix
+    assert (node.matrix == matrix).all() and (node.matrix() == matrix).all() and node.position == (1, 2, 3)
+    node.matrix = node.matrix @ matrix
+    assert node.matrix[0, 3] == 2 and type(node.matrix @ matrix) is numpy.ndarray and node.matrix.max() == 6
+
+    label = larch.Text(larch.Font(), "old")
+    label.string = "new"
+    assert label.string == "new"
+    for node, option in [(label, "size"), (larch.Sequence(), "speed")]:
+        desc = node.desc
+        setattr(desc, option, 7)
+        node.desc = desc
+        assert getattr(node.desc, option) == 7
 
 
 def test_help_has_the_headers_comments():

@@ -1,6 +1,9 @@
 // Creating and destroying a context.
 #include "base/context.h"
 
+#include "base/error.h"
+#include "base/fork.h"
+
 #include <string.h>
 
 enum { MOST_THREADS = 256 };
@@ -9,12 +12,17 @@ const char *lr_version(void) { return LARCH_VERSION; }
 
 lr_context_desc lr_default_context_desc(void) { return (lr_context_desc){0}; }
 
+static int thread_count(int wanted)
+{
+    int count = wanted > 0 ? wanted : lr_usable_processors();
+    return LR_MIN(count, MOST_THREADS);
+}
+
 lr_context *lr_context_create(const lr_context_desc *desc)
 {
     lr_context_desc settings = desc ? *desc : lr_default_context_desc();
     if (!settings.reallocate) settings.reallocate = lr_system_reallocate;
-    if (settings.threads <= 0) settings.threads = lr_usable_processors();
-    settings.threads = LR_MIN(settings.threads, MOST_THREADS);
+    settings.threads = thread_count(settings.threads);
 
     lr_context *context = settings.reallocate(settings.user, NULL, sizeof *context);
     if (!context) return NULL;
@@ -35,3 +43,17 @@ void lr_context_destroy(lr_context *context)
 }
 
 int lr_context_threads(const lr_context *context) { return context ? context->desc.threads : 0; }
+
+bool lr_context_set_threads(lr_context *context, int threads)
+{
+    if (!context) return false;
+    lr_pause_background();
+    bool idle = !atomic_exchange(&context->pool_busy, true);
+    if (idle) {
+        lr_pool_stop(context);
+        context->desc.threads = thread_count(threads);
+        atomic_store(&context->pool_busy, false);
+    }
+    lr_resume_background();
+    return idle || lr_refuse(context, LR_ERROR_ARGUMENT, "the number of threads cannot change while they work");
+}

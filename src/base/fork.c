@@ -7,14 +7,14 @@
 static struct fork_gate {
     lr_mutex mutex;
     lr_condition changed;
-    int blockers, forks;
+    int blockers, pauses;
 } gate;
 static unsigned generation = 1;
 
-static void before_fork(void)
+void lr_pause_background(void)
 {
     lr_lock(&gate.mutex);
-    gate.forks++;
+    gate.pauses++;
     while (gate.blockers) lr_wait(&gate.changed, &gate.mutex);
     lr_unlock(&gate.mutex);
 }
@@ -27,7 +27,7 @@ static void leave_gate(int *count)
     lr_wake_all(&gate.changed);
 }
 
-static void after_fork_in_parent(void) { leave_gate(&gate.forks); }
+void lr_resume_background(void) { leave_gate(&gate.pauses); }
 
 static void after_fork_in_child(void)
 {
@@ -35,7 +35,7 @@ static void after_fork_in_child(void)
     generation++;
 }
 
-static void register_handlers(void) { pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child); }
+static void register_handlers(void) { pthread_atfork(lr_pause_background, lr_resume_background, after_fork_in_child); }
 
 static void watch_forks(void)
 {
@@ -53,7 +53,7 @@ void lr_block_forks(void)
 {
     watch_forks();
     lr_lock(&gate.mutex);
-    while (gate.forks) lr_wait(&gate.changed, &gate.mutex);
+    while (gate.pauses) lr_wait(&gate.changed, &gate.mutex);
     gate.blockers++;
     lr_unlock(&gate.mutex);
 }

@@ -9,3 +9,7 @@ unsigned lr_process_generation(void);
 // finds no lock taken and no edit half made. They do not nest, and no callback of the program may run between them.
 void lr_block_forks(void);
 void lr_unblock_forks(void);
+
+// Between these, as during a fork, no background thread works.
+void lr_pause_background(void);
+void lr_resume_background(void);

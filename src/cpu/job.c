@@ -40,6 +40,9 @@ void lr_cpu_free_workers(lr_cpu *cpu)
     lr_free_aligned(context, cpu->bin_sets);
     lr_free(context, cpu->workers);
     LR_LIST_FREE(context, &cpu->tile_order);
+    cpu->bin_sets = NULL;
+    cpu->workers = NULL;
+    cpu->bin_set_count = cpu->worker_count = 0;
 }
 
 static bool prepare_to_bin(lr_cpu *cpu, lr_cpu_worker *worker, size_t tiles)
@@ -82,8 +85,19 @@ static size_t order_tiles(const lr_job *job, uint32_t *order, size_t tiles)
     return most;
 }
 
+// The context's number of threads can change between frames.
+static bool match_threads(lr_cpu *cpu)
+{
+    if (cpu->worker_count == (size_t)lr_context_threads(cpu->context)) return true;
+    lr_cpu_free_workers(cpu);
+    if (lr_cpu_create_workers(cpu)) return true;
+    lr_cpu_free_workers(cpu);
+    return false;
+}
+
 bool lr_cpu_run_job(lr_cpu *cpu, lr_job *job)
 {
+    if (!match_threads(cpu)) return false;
     lr_context *context = cpu->context;
     const size_t tiles = (size_t)job->columns * job->rows;
     for (size_t i = 0; i < cpu->worker_count; i++)

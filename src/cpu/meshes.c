@@ -101,7 +101,7 @@ static bool is_large(const lr_stale_part *stale) { return stale->source->index_c
 
 static size_t parts_in_task(const lr_cpu *cpu)
 {
-    return LR_CLAMP(cpu->stale_parts.count / (8 * cpu->worker_count), 1, PARTS_IN_TASK);
+    return LR_CLAMP(cpu->stale_parts.count / (8 * (size_t)lr_context_threads(cpu->context)), 1, PARTS_IN_TASK);
 }
 
 static void refresh_small_parts(void *user, size_t index, int worker)

@@ -234,6 +234,41 @@ static void a_callback_may_release_what_runs_it(void **state)
     assert_int_equal(lr_living_objects(*state), living);
 }
 
+static void the_number_of_threads_may_change_between_frames(void **state)
+{
+    lr_render_desc desc = front_view(LR_BACKEND_CPU);
+    lr_renderer *renderer = lr_renderer_create(create_toy(*state), &desc, NULL);
+    lr_image *first = lr_renderer_picture(renderer, &desc, NULL);
+    for (int threads = 1; threads < 20; threads *= 3) {
+        assert_true(lr_context_set_threads(*state, threads));
+        assert_int_equal(lr_context_threads(*state), threads);
+        assert_true(share_differing(lr_renderer_picture(renderer, &desc, NULL), first, 0) == 0);
+    }
+}
+
+static lr_image *saved_as_png(lr_image *picture)
+{
+    assert_true(lr_image_save(picture, temporary_path("shown.png"), NULL));
+    return load_picture(lr_context_of(picture), temporary_path("shown.png"));
+}
+
+static void depths_and_ids_are_saved_to_be_looked_at(void **state)
+{
+    lr_render_desc desc = front_view(LR_BACKEND_CPU);
+    desc.picture = LR_PICTURE_DEPTH;
+    lr_image *depths = must_render(create_cards(*state), &desc), *shown = saved_as_png(depths);
+    assert_pixel(shown, 5, 5, (lr_color){0, 0, 0, 1});
+    assert_pixel(shown, 70, 50, (lr_color){0.125f, 0.125f, 0.125f, 1});
+    assert_pixel(shown, 105, 85, (lr_color){1, 1, 1, 1});
+    assert_true(lr_image_save(depths, temporary_path("exact.pfm"), NULL));
+    assert_near(lr_image_color_at(load_picture(*state, temporary_path("exact.pfm")), 70, 50).r, 10, 1e-4);
+
+    shown = saved_as_png(lr_image_create(*state, 4, 1, LR_PIXELS_ID, (uint32_t[]){0, 1, 2, 1}));
+    assert_memory_equal(lr_image_pixels(shown), "\0\0\0\x79\x37\x9E\xF2\x6E\x3C\x79\x37\x9E", 12);
+    shown = saved_as_png(lr_image_create(*state, 2, 1, LR_PIXELS_FLOAT, (float[]){0.2f, 1}));
+    assert_pixel(shown, 0, 0, (lr_color){0.2f, 0.2f, 0.2f, 1});
+}
+
 static bool only_the_cpu_draws(void *inherited)
 {
     lr_context *context = lr_context_of(inherited);
@@ -274,6 +309,8 @@ int main(void)
         CONTEXT_TEST(a_callback_may_release_what_runs_it),
     };
     const struct CMUnitTest once[] = {CONTEXT_TEST(wrong_calls_are_refused_with_the_reason),
+                                      CONTEXT_TEST(the_number_of_threads_may_change_between_frames),
+                                      CONTEXT_TEST(depths_and_ids_are_saved_to_be_looked_at),
                                       CONTEXT_TEST(opengl_stays_with_the_parent_of_a_fork),
                                       CONTEXT_TEST(every_allocation_may_fail)};
     backend = LR_BACKEND_GL;
