@@ -42,9 +42,9 @@ static lr_node *build(lr_context *context)
 {
     lr_node *scene = lr_group_create(context);
     lr_font *font = lr_font_create(context, "sans:bold");
-    add_planet(scene, font, "Mars 火星", (lr_vec3){-2.5, 1, 0.6}, (lr_color){0.8f, 0.4f, 0.2f, 1});
-    add_planet(scene, font, "Earth 地球", (lr_vec3){0, 3, 0.6}, (lr_color){0.2f, 0.5f, 0.9f, 1});
-    add_planet(scene, font, "Venus 金星", (lr_vec3){2.5, 1, 0.6}, (lr_color){0.9f, 0.8f, 0.5f, 1});
+    add_planet(scene, font, "Mars Άρης", (lr_vec3){-2.5, 1, 0.6}, (lr_color){0.8f, 0.4f, 0.2f, 1});
+    add_planet(scene, font, "Earth Земля", (lr_vec3){0, 3, 0.6}, (lr_color){0.2f, 0.5f, 0.9f, 1});
+    add_planet(scene, font, "Venus ♀", (lr_vec3){2.5, 1, 0.6}, (lr_color){0.9f, 0.8f, 0.5f, 1});
 
     lr_text_desc sign = lr_default_text_desc();
     sign.position.y = -2;

@@ -61,6 +61,19 @@ static void falls_back_for_chinese(void **state)
     assert_near(extent_of(font, "\xFF", NULL).max.y, extent_of(font, "\xEF\xBF\xBD", NULL).max.y, 0);
 }
 
+static void warns_once_of_characters_that_no_font_has(void **state)
+{
+    lr_font *font = mono(*state);
+    assert_near(extent_of(font, "a\u200D\uFE0F\U000E0101b", NULL).max.x, extent_of(font, "ab", NULL).max.x, 0);
+    lr_error warning;
+    assert_false(lr_take_warning(*state, &warning));
+    assert_true(lr_text_create(font, "\U0005ABCD", NULL) && lr_text_create(font, "\U0005ABCE", NULL));
+    assert_true(lr_take_warning(*state, &warning));
+    assert_int_equal(warning.code, LR_ERROR_FILE);
+    assert_contains(warning.message, "U+5ABCD");
+    assert_false(lr_take_warning(*state, &warning));
+}
+
 static void aligns_and_wraps(void **state)
 {
     lr_font *font = mono(*state);
@@ -211,6 +224,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(finds_fonts),
         CONTEXT_TEST(falls_back_for_chinese),
+        CONTEXT_TEST(warns_once_of_characters_that_no_font_has),
         CONTEXT_TEST(aligns_and_wraps),
         CONTEXT_TEST(runs_in_other_directions),
         CONTEXT_TEST(stays_sharp_and_outlined),

@@ -120,9 +120,19 @@ static void choose_face(lr_font *font, uint32_t character, lr_glyph *glyph)
 {
     glyph->index = index_in(font->faces.items[0].face, character);
     int face = glyph->index ? -1 : open_installed_face(font, character);
+    if (face < 0 && !glyph->index && !font->starved && !font->first_missing) font->first_missing = character;
     if (face < 0) return;
     glyph->face = (uint32_t)face;
     glyph->index = index_in(font->faces.items[face].face, character);
+}
+
+void lr_font_report_missing(lr_font *font)
+{
+    if (!font->first_missing || font->warned_of_missing) return;
+    font->warned_of_missing = true;
+    lr_warn(font->object.context, LR_ERROR_FILE, NULL,
+            "no installed font has the character U+%04X, so a box stands for it and for any other that is missing",
+            (unsigned)font->first_missing);
 }
 
 static void measure(lr_font *font, int hinting, lr_glyph *glyph)

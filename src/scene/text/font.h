@@ -51,6 +51,8 @@ struct lr_font {
     bool starved;                       // Memory ran out during the search for a face.
     LR_LIST(struct lr_face_file) faces; // The first is the font's own.
     lr_system_fonts *system;
+    uint32_t first_missing; // The first character that no installed font had, or 0.
+    bool warned_of_missing;
     lr_map glyphs, fields;
     lr_arena arena;
     lr_atlas atlas;
@@ -62,6 +64,9 @@ lr_font *lr_font_create_named(lr_context *context, const char *name, const char 
 
 // `hinting` is lr_text_desc's. NULL if refused.
 const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting);
+
+// Warns, once for each font, if a character has had no glyph. Call it once the font is no longer in use.
+void lr_font_report_missing(lr_font *font);
 
 // What to add to the advance between two glyphs, in ems.
 float lr_font_kerning(lr_font *font, const lr_glyph *left, const lr_glyph *right, int hinting);

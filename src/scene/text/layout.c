@@ -5,6 +5,16 @@
 
 #include <string.h>
 
+// Controls, and Unicode's marks of direction, joiners, variation selectors and tags. Many fonts have no glyph for them.
+static bool is_invisible(uint32_t character)
+{
+    static const uint32_t ranges[][2] = {{0, 0x1F},        {0x7F, 0x9F},     {0x200B, 0x200F}, {0x202A, 0x202E},
+                                         {0x2060, 0x206F}, {0xFE00, 0xFE0F}, {0xFEFF, 0xFEFF}, {0xE0000, 0xE0FFF}};
+    for (size_t i = 0; i < LR_COUNT_OF(ranges) && character >= ranges[i][0]; i++)
+        if (character <= ranges[i][1]) return true;
+    return false;
+}
+
 static bool decode(lr_font *font, const char *text, int hinting)
 {
     const char *end = text + strlen(text);
@@ -17,7 +27,7 @@ static bool decode(lr_font *font, const char *text, int hinting)
         text += length ? length : 1;
         if (!length) character = 0xFFFD;
         if (character == '\t') character = ' ';
-        if ((character < ' ' && character != '\n') || character == 0xFEFF) continue;
+        if (character != '\n' && is_invisible(character)) continue;
         const lr_glyph *glyph = lr_font_glyph(font, character == '\n' ? ' ' : character, hinting);
         if (!glyph) return false;
         font->placed.items[font->placed.count++] = (lr_placed_glyph){.glyph = glyph, .character = character};
