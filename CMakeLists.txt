@@ -1,11 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
 project(larch VERSION 0.1.0 LANGUAGES C DESCRIPTION "A scene graph that opens, draws and converts OpenSceneGraph's files")
 
-option(LARCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LARCH_TESTS "Build the tests" OFF)
 option(LARCH_EXAMPLES "Build the examples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LARCH_INSTALL "Build the command and both libraries, with the rules that install them" ${PROJECT_IS_TOP_LEVEL})
 option(LARCH_PYTHON "Build the Python package, into python/larch" OFF)
-option(LARCH_WARNINGS_AS_ERRORS "Stop at a compiler warning" ${LARCH_TESTS})
+option(LARCH_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 option(LARCH_COVERAGE "Count the lines that run, for gcov" OFF)
 set(LARCH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 

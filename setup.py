@@ -16,7 +16,7 @@ SOURCE = Path(__file__).resolve().parent
 class BuildWithCMake(build_py):
     def run(self):
         with tempfile.TemporaryDirectory() as build:
-            subprocess.run(["cmake", "-S", SOURCE, "-B", build, "-GNinja", "-DLARCH_PYTHON=ON", "-DLARCH_TESTS=OFF",
+            subprocess.run(["cmake", "-S", SOURCE, "-B", build, "-GNinja", "-DLARCH_PYTHON=ON",
                             "-DLARCH_EXAMPLES=OFF", "-DLARCH_INSTALL=OFF", f"-DPython3_EXECUTABLE={sys.executable}"],
                            check=True)
             subprocess.run(["cmake", "--build", build, "--target", "larch_python"], check=True)

@@ -1,4 +1,6 @@
 # features/ is one program, bench/features. Each C file in scenes/ and tiles/ is a program that writes inputs.
+include_directories(.)
+
 file(GLOB feature_sources CONFIGURE_DEPENDS features/*.c)
 add_executable(bench_features ${feature_sources})
 set_target_properties(bench_features PROPERTIES OUTPUT_NAME features)

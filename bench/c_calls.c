@@ -1,5 +1,5 @@
-// Usage: c_calls SCENE. For each line of input it times one call, and prints the seconds: lr_render for "render", and
-// lr_renderer_picture for anything else. python_calls.py takes turns with it.
+// Times calls from C, in turns with python_calls.py.
+#include "arguments.h"
 #include <larch/larch.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,7 +14,12 @@ static double now(void)
 
 int main(int count, char **arguments)
 {
-    if (count != 2) return 2;
+    static const char usage[] =
+        "usage: c_calls SCENE\n\n"
+        "For each line of input, prints the seconds of one call: lr_render for \"render\", and\n"
+        "lr_renderer_picture for anything else.\n";
+    check_arguments(arguments + 1, usage);
+    if (count != 2) refuse_arguments(usage);
     lr_error error;
     lr_context *context = lr_context_create(NULL);
     lr_node *scene = lr_load(context, arguments[1], NULL, &error);

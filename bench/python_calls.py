@@ -1,7 +1,5 @@
-"""Usage: python_calls.py [SCENE...]
-
-Times pictures of 800x600 from Python and from C, then Python's small calls. `./dev bench` builds what it needs.
-"""
+"""Times pictures of 800x600 from Python and from C, then Python's small calls. `./dev bench` builds for it."""
+import argparse
 import statistics
 import subprocess
 import sys
@@ -65,4 +63,6 @@ def main(files):
 
 
 if __name__ == "__main__":
-    main([Path(name) for name in sys.argv[1:]])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenes", nargs="*", type=Path, metavar="SCENE")
+    main(parser.parse_args().scenes)

@@ -1,4 +1,5 @@
 // Times every feature at a tenth of its usual size, at that size, and at ten times it.
+#include "arguments.h"
 #include "trial.h"
 
 #include <ftw.h>
@@ -73,23 +74,26 @@ static bool is_wanted(const char *title, char **words)
 
 int main(int argc, char **argv)
 {
+    static const char usage[] =
+        "usage: features [--gl] [PART OF A NAME]...\n\n"
+        "Times each feature, or those that are named, at three sizes. --gl draws with OpenGL.\n";
     bool gl = argc > 1 && strcmp(argv[1], "--gl") == 0;
     char **words = argv + 1 + gl;
+    check_arguments(words, usage);
     double *shared_milliseconds = mmap(NULL, sizeof(double), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared_milliseconds == MAP_FAILED || (*words && **words == '-')) {
-        fprintf(stderr, "usage: features [--gl] [PART OF A NAME]...\n");
-        return 2;
-    }
+    if (shared_milliseconds == MAP_FAILED) return perror("features"), 1;
     printf("%-26s %19s %9s %9s %9s %7s %7s %7s %7s\n", "", "usual size   ", "ms at /10", "ms", "ms at x10", "growth",
            "MB", "at x10", "growth");
     const feature *lists[] = {SCENE_FEATURES, OPERATION_FEATURES, FILE_FEATURES, COMMAND_FEATURES};
-    bool passed = true;
+    bool passed = true, matched = false;
     for (int list = 0; list < 4; list++)
         for (const feature *one = lists[list]; one->name; one++) {
             char title[64];
             snprintf(title, sizeof title, "%s %s", one->name, one->variant);
-            if (is_wanted(title, words))
-                passed &= report(one, title, gl ? LR_BACKEND_GL : LR_BACKEND_CPU, shared_milliseconds);
+            if (!is_wanted(title, words)) continue;
+            matched = true;
+            passed &= report(one, title, gl ? LR_BACKEND_GL : LR_BACKEND_CPU, shared_milliseconds);
         }
+    if (!matched) return fputs("features: no feature has such a name\n", stderr), 2;
     return !passed;
 }

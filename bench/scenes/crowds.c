@@ -1,6 +1,5 @@
 // Writes the scenes that time characters, particles and labels, and a camera path that circles each.
-//
-//     crowds characters|particles|labels COUNT OUT.osgb OUT.path
+#include "arguments.h"
 #include <larch/larch.h>
 #include <math.h>
 #include <stdio.h>
@@ -139,15 +138,19 @@ static bool write_path(const char *name)
 
 int main(int argc, char **argv)
 {
+    static const char usage[] = "usage: crowds characters|particles|labels COUNT OUT.osgb OUT.path\n\n"
+                                "Writes a scene of COUNT living things, and a camera path that circles it.\n";
+    check_arguments(argv + 1, usage);
     const char *kind = argc == 5 ? argv[1] : "";
     void (*add)(lr_node *, int) = NULL;
     if (!strcmp(kind, "characters")) add = add_characters;
     if (!strcmp(kind, "particles")) add = add_particles;
     if (!strcmp(kind, "labels")) add = add_labels;
-    if (!add) return fputs("usage: crowds characters|particles|labels COUNT OUT.osgb OUT.path\n", stderr), 2;
+    if (!add) refuse_arguments(usage);
+    int count = count_argument(argv[2], 100000000, usage);
     lr_context *context = lr_context_create(NULL);
     lr_node *root = lr_group_create(context);
-    add(root, (int)strtol(argv[2], NULL, 10));
+    add(root, count);
     lr_error error = lr_last_error(context);
     if (error.code == LR_OK && lr_save(root, argv[3], NULL, &error) && !write_path(argv[4]))
         error = (lr_error){LR_ERROR_FILE, .message = "the path cannot be written"};

@@ -1,5 +1,6 @@
 // Writes a city of photogrammetry tiles, laid out as ContextCapture does, and a camera path that flies over it.
 // As in surveyed sets, there are about 60 bytes for each vertex, JPEG textures included.
+#include "arguments.h"
 #include <larch/larch.h>
 
 #include <float.h>
@@ -154,20 +155,24 @@ static void write_flight(const char *folder, double metres)
 
 int main(int count, char **arguments)
 {
-    long side = count > 2 ? strtol(arguments[2], NULL, 10) : 11,
-         levels = count > 3 ? strtol(arguments[3], NULL, 10) : 4;
-    check(count >= 2 && count <= 4 && side >= 1 && side <= 999 && levels >= 1 && levels <= 12,
-          "usage: city FOLDER [ROOTS_ON_A_SIDE (11) [LEVELS (4)]]; the defaults write about 2 GB");
+    static const char usage[] =
+        "usage: city FOLDER [SIDE [LEVELS]]\n\n"
+        "Writes SIDE by SIDE root tiles (11, at most 999), each of LEVELS levels (4, at most 12), and flight.path.\n"
+        "The defaults take about 2 GB, and each further level four times as much.\n";
+    check_arguments(arguments + 1, usage);
+    if (count < 2 || count > 4) refuse_arguments(usage);
+    int side = count > 2 ? count_argument(arguments[2], 999, usage) : 11;
+    int levels = count > 3 ? count_argument(arguments[3], 12, usage) : 4;
     const char *folder = arguments[1];
-    city town = {.context = lr_context_create(NULL), .levels = (int)levels};
+    city town = {.context = lr_context_create(NULL), .levels = levels};
     snprintf(town.folder, sizeof town.folder, "%s/Data", folder);
     mkdir(folder, 0777);
     check(mkdir(town.folder, 0777) == 0, "cannot make FOLDER/Data, which must not exist yet");
     for (int i = 0; i < TEXTURES; i++) town.photographs[i] = take_photograph(town.context, folder, i);
 
-    double metres = ROOT_METRES * (double)side;
+    double metres = ROOT_METRES * side;
     for (int i = 0; i < side * side; i++) {
-        int column = i / (int)side, row = i % (int)side;
+        int column = i / side, row = i % side;
         char name[64];
         snprintf(town.root, sizeof town.root, "Tile_+%03d_+%03d", column, row);
         snprintf(town.folder, sizeof town.folder, "%s/Data/%s", folder, town.root);

@@ -99,15 +99,16 @@ static int show(emboss_scene *scene, const lr_viewer_desc &view)
 
 int main(int argc, char **argv)
 {
+    example app = example_start(argc, argv, "emboss in a Qt widget", EMBOSS_OPTIONS);
+    emboss_scene scene;
+    emboss_create(&scene, &app);
+    if (example_text(&app, "-o") || example_text(&app, "--save")) return example_finish(&app, scene.root);
+
     QSurfaceFormat format;
     format.setVersion(3, 3);
     format.setProfile(QSurfaceFormat::CoreProfile);
     QSurfaceFormat::setDefaultFormat(format);
     QApplication qt(argc, argv);
-
-    example app = example_start(argc, argv, "emboss in a Qt widget", EMBOSS_OPTIONS);
-    emboss_scene scene;
-    emboss_create(&scene, &app);
     int status = show(&scene, app.view);
     lr_context_destroy(app.context);
     return status;

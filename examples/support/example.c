@@ -51,7 +51,8 @@ const char *example_text(const example *app, const char *name)
         const example_option *option = find_in(COMMON, app->argv[i]);
         if (!option) option = find_in(app->options, app->argv[i]);
         if (!option) refuse(app, app->argv[i], "is not an option");
-        if (option->value && ++i == app->argc) refuse(app, option->name, "needs a value");
+        if (option->value && (++i == app->argc || strncmp(app->argv[i], "--", 2) == 0))
+            refuse(app, option->name, "needs a value");
         if (strcmp(option->name, name) == 0) found = option->value ? app->argv[i] : "";
     }
     return found;
@@ -96,6 +97,8 @@ example example_start(int argc, char **argv, const char *title, const example_op
     app.view.render.time = example_number(&app, "--time", 0);
     app.view.render.samples =
         (int)example_number(&app, "--samples", example_text(&app, "-o") ? 1 : app.view.render.samples);
+    if (app.view.render.samples < 1 || app.view.render.samples > LR_MAX_SAMPLES)
+        refuse(&app, "--samples", "is from 1 to 16");
     app.context = lr_context_create(&(lr_context_desc){.on_warning = print_error, .user = argv[0]});
     return app;
 }
@@ -133,7 +136,9 @@ static void apply_size(example *app)
         char *end;
         render->width = (int)strtol(size, &end, 10);
         render->height = *end == 'x' ? (int)strtol(end + 1, &end, 10) : 0;
-        if (*end || render->width < 1 || render->height < 1) refuse(app, "--size", "looks like 800x600");
+        if (*end || render->width < 1 || render->height < 1 || render->width > LR_MAX_PICTURE_SIDE ||
+            render->height > LR_MAX_PICTURE_SIDE)
+            refuse(app, "--size", "looks like 800x600, up to 16384x16384");
     }
     send(app, (lr_event){.kind = LR_EVENT_RESIZE, .x = render->width, .y = render->height});
 }

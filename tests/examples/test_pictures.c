@@ -1,7 +1,10 @@
 // The examples' pictures and saved scenes.
 #include "support/programs.h"
 
+#include <glob.h>
 #include <larch/larch.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
 static const char *const EXAMPLES[] = {"globe",     "projection", "spotlight", "emboss",  "sphereworld",
                                        "character", "particles",  "labels",    "shadows", "render_to_texture"};
@@ -83,6 +86,47 @@ static void wrong_calls_and_missing_files_have_their_exit_statuses(void **state)
     assert_contains(missing.err, "absent.osg");
 }
 
+static size_t count_temporary_files(void)
+{
+    glob_t found = {0};
+    glob(temporary_path("*"), 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+static void every_program_explains_itself_and_writes_nothing_on_a_wrong_call(void **state)
+{
+    (void)state;
+    glob_t found = {0};
+    glob(build_path("examples/*"), 0, NULL, &found);
+    glob(build_path("bench/*"), GLOB_APPEND, NULL, &found);
+    size_t files = count_temporary_files(), programs = 0;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        struct stat status;
+        if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !(status.st_mode & S_IXUSR)) continue;
+        outcome help = run_program(WORDS(path, "--help"));
+        assert_true(help.status == 0 && help.out[0]);
+        assert_int_equal(run_program(WORDS(path, "--hepl")).status, 2);
+        assert_int_equal(run_program(WORDS(path, "new-folder", "2x")).status, 2);
+        assert_int_equal(run_program(WORDS(path, "--save", "new.osgb", "--samples", "99")).status, 2);
+        programs++;
+    }
+    globfree(&found);
+    assert_true(programs >= 15);
+    assert_int_equal(count_temporary_files(), files);
+}
+
+static void the_labels_need_no_font_but_dejavu(void **state)
+{
+    const char *fonts =
+        "<fontconfig><dir>/usr/share/fonts/truetype/dejavu</dir><cachedir>cache</cachedir></fontconfig>";
+    setenv("FONTCONFIG_FILE", write_temporary_text("fonts.conf", fonts), 1);
+    draw(*state, "labels", "cpu", ""); // A missing character would be a warning.
+    unsetenv("FONTCONFIG_FILE");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -90,6 +134,8 @@ int main(void)
         CONTEXT_TEST(the_first_two_emboss_modes_are_alike_and_the_others_differ),
         CONTEXT_TEST(a_globe_of_18_bands_has_703_vertices),
         CONTEXT_TEST(saved_scenes_give_their_own_pictures),
+        CONTEXT_TEST(the_labels_need_no_font_but_dejavu),
+        cmocka_unit_test(every_program_explains_itself_and_writes_nothing_on_a_wrong_call),
         cmocka_unit_test(wrong_calls_and_missing_files_have_their_exit_statuses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
