@@ -76,8 +76,8 @@ LR_API const char *lr_node_property(const lr_node *node, const char *name);
 // Lists the properties: NULL past the last.
 LR_API const char *lr_node_property_name(const lr_node *node, size_t index);
 
-// Called once before each frame, parents first, and may edit the scene. `time` is in seconds. It must not
-// release the renderer that calls it, nor draw or pick with that one, but may use an lr_picker.
+// Called once before each frame, parents first, and may edit the scene. `time` is in seconds. It may release
+// the renderer that calls it, but cannot draw or pick with that one. It may pick with an lr_picker.
 typedef void (*lr_update_fn)(lr_node *node, double time, void *user);
 
 // Replaces the node's callback. NULL removes it.

@@ -6,7 +6,7 @@ struct lr_picker {
     lr_destroy_hook closing;
     lr_frame *frame;
     uint32_t mask;
-    bool busy; // Callbacks run while it is.
+    bool updating, casting; // Update callbacks run during the first, and warning handlers during both.
 };
 
 // The frame edits the scene as it goes, so this runs before a dying context disposes of any object.
@@ -40,26 +40,40 @@ lr_picker *lr_picker_create(lr_node *root)
     return NULL;
 }
 
-// The reference lets a callback release the picker that runs it.
-static bool begin_picking(lr_picker *picker, lr_error *error)
+static bool refuse_callback(lr_error *error)
 {
-    if (!picker) return lr_fail(error, LR_ERROR_ARGUMENT, "the picker is NULL");
-    if (picker->busy) return lr_fail(error, LR_ERROR_ARGUMENT, "a picker cannot be used from a callback that it runs");
-    lr_retain(picker);
-    return picker->busy = true;
+    return lr_fail(error, LR_ERROR_ARGUMENT, "a picker cannot do this for a callback that it is running");
 }
 
-static bool end_picking(lr_picker *picker, bool result)
+// The reference lets a callback release the picker that runs it.
+static bool update(lr_picker *picker, double time, lr_error *error)
 {
-    picker->busy = false;
+    if (picker->updating || picker->casting) return refuse_callback(error);
+    lr_retain(picker);
+    picker->updating = true;
+    bool updated = lr_frame_update(picker->frame, time, error);
+    picker->updating = false;
     lr_release(picker);
-    return result;
+    return updated;
+}
+
+static bool cast(lr_picker *picker, const lr_segment *segments, size_t count, lr_hit *hits, lr_error *error)
+{
+    lr_frame *frame = picker->frame;
+    bool fresh = !frame->compiled;
+    if (fresh && !update(picker, frame->time, error)) return false;
+    picker->casting = true;
+    bool done = (fresh || lr_trim_tiles(frame) || lr_fail_memory(error)) &&
+                lr_cast_segments(frame, NULL, picker->mask, segments, count, hits, error);
+    picker->casting = false;
+    return done;
 }
 
 bool lr_picker_set_time(lr_picker *picker, double time, lr_error *error)
 {
+    if (!picker) return lr_fail(error, LR_ERROR_ARGUMENT, "the picker is NULL");
     if (!isfinite(time)) return lr_fail(error, LR_ERROR_ARGUMENT, "the time is not finite");
-    return begin_picking(picker, error) && end_picking(picker, lr_frame_update(picker->frame, time, error));
+    return update(picker, time, error);
 }
 
 bool lr_picker_set_mask(lr_picker *picker, uint32_t mask)
@@ -70,15 +84,15 @@ bool lr_picker_set_mask(lr_picker *picker, uint32_t mask)
 
 bool lr_pick_segments(lr_picker *picker, const lr_segment *segments, size_t count, lr_hit *hits, lr_error *error)
 {
+    if (!picker) return lr_fail(error, LR_ERROR_ARGUMENT, "the picker is NULL");
     if (count && (!segments || !hits)) return lr_fail(error, LR_ERROR_ARGUMENT, "the segments or the hits are NULL");
     for (size_t i = 0; i < count; i++)
         if (!lr_is_finite(lr_subtract(segments[i].to, segments[i].from)))
             return lr_fail(error, LR_ERROR_ARGUMENT, "segment %zu is not finite", i);
-    if (!begin_picking(picker, error)) return false;
-    lr_frame *frame = picker->frame;
-    bool ready =
-        frame->compiled ? lr_trim_tiles(frame) || lr_fail_memory(error) : lr_frame_update(frame, frame->time, error);
-    return end_picking(picker, ready && lr_cast_segments(frame, NULL, picker->mask, segments, count, hits, error));
+    if (picker->casting) return refuse_callback(error);
+    bool done = cast(lr_retain(picker), segments, count, hits, error);
+    lr_release(picker);
+    return done;
 }
 
 bool lr_pick(lr_picker *picker, lr_vec3 from, lr_vec3 to, lr_hit *hit)

@@ -210,6 +210,7 @@ static void release_once(lr_node *node, double time, void *object)
 static void use_and_release_picker(lr_node *node, double time, void *picker)
 {
     assert_false(lr_picker_set_time(picker, 1, NULL));
+    assert_true(lr_pick(picker, (lr_vec3){1, -9, 1}, (lr_vec3){1, 9, 1}, &(lr_hit){0}));
     release_once(node, time, picker);
 }
 
