@@ -37,18 +37,18 @@ static void dispose(lr_object *object)
 static const lr_class font_class = {"font", dispose};
 
 // The face's number, or -1 if the file holds none with outlines.
-static int open_face(lr_font *font, lr_font_source source)
+static int open_face(lr_font *font, lr_font_source source, lr_error *error)
 {
     lr_context *context = font->object.context;
     for (size_t i = 0; i < font->faces.count; i++)
         if (font->faces.items[i].index == source.index && !strcmp(font->faces.items[i].file, source.file))
             return (int)i;
-    lr_error error = {0};
     lr_face_file made = {.index = source.index};
     made.file = lr_arena_copy_substring(&font->arena, source.file, strlen(source.file));
     font->starved |= !made.file || !LR_RESERVE(context, &font->faces, font->faces.count + 1);
-    if (font->starved || !lr_file_open(context, source.file, &made.bytes, &error)) {
-        font->starved |= error.code == LR_ERROR_MEMORY;
+    if (font->starved) return -1;
+    if (!lr_file_open(context, source.file, &made.bytes, error)) {
+        font->starved = error->code == LR_ERROR_MEMORY;
         return -1;
     }
     if (!FT_New_Memory_Face(font->freetype, made.bytes.data, (FT_Long)made.bytes.size, made.index, &made.face) &&
@@ -56,6 +56,7 @@ static int open_face(lr_font *font, lr_font_source source)
         font->faces.items[font->faces.count] = made;
         return (int)font->faces.count++;
     }
+    lr_fail(error, made.face ? LR_ERROR_UNSUPPORTED : LR_ERROR_DAMAGED, "this is not a font with outlines");
     if (made.face) FT_Done_Face(made.face);
     lr_file_close(context, &made.bytes);
     return -1;
@@ -66,9 +67,10 @@ static int open_installed_face(lr_font *font, uint32_t character)
     if (!font->system) font->system = lr_system_fonts_create(font->object.context, *font->name ? font->name : "sans");
     font->starved |= !font->system;
     lr_font_source source;
+    lr_error error;
     int face = -1, cursor = 0;
     while (face < 0 && !font->starved && lr_system_fonts_next(font->system, character, &cursor, &source))
-        face = open_face(font, source);
+        face = open_face(font, source, &error);
     return face;
 }
 
@@ -80,8 +82,9 @@ lr_font *lr_font_create_named(lr_context *context, const char *name, const char 
     font->name = lr_arena_copy_substring(&font->arena, name, strlen(name));
     // FreeType keeps the C library's allocator: its hinter crashes after one of its allocations is refused.
     bool started = font->name && !FT_Init_FreeType(&font->freetype);
-    if (started && path && open_face(font, (lr_font_source){path, 0}) < 0 && !font->starved)
-        lr_warn(context, LR_ERROR_DAMAGED, path, "this is not a font with outlines, so another stands in");
+    lr_error error;
+    if (started && path && open_face(font, (lr_font_source){path, 0}, &error) < 0 && !font->starved)
+        lr_warn(context, error.code, path, "%s, so another font stands in", error.message);
     if (started && !font->faces.count && open_installed_face(font, 0) < 0 && !font->starved)
         lr_warn(context, LR_ERROR_FILE, NULL, "no font is installed, so text is not drawn");
     font->saved_name = path && font->faces.count ? lr_font_file(font) : font->name;
