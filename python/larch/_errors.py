@@ -9,6 +9,7 @@ from ._library import context, ffi, lib
 
 class Error(Exception):
     """A failure in larch. `file` and `place` say where, and may be empty."""
+    code = 0
     message = file = place = ""
 
 
@@ -45,7 +46,9 @@ class CancelledError(Error):
 
 
 class LarchWarning(UserWarning):
-    """Something that a reader skipped, or that a writer could not hold."""
+    """Something that a reader skipped, or that a writer could not hold. `code` is the `ErrorCode` of its cause."""
+    code = 0
+    message = file = place = ""
 
 
 _CLASSES = {lib.LR_ERROR_ARGUMENT: ArgumentError, lib.LR_ERROR_MEMORY: OutOfMemoryError, lib.LR_ERROR_FILE: FileError,
@@ -62,11 +65,16 @@ def _line_of(error: Any) -> str:
     return text_of(lib.lr_error_text(error, line, len(line)))
 
 
+def _described(cls: Any, error: Any) -> Any:
+    made = cls(_line_of(error))
+    made.code = error.code
+    made.message, made.file, made.place = map(text_of, (error.message, error.file, error.place))
+    return made
+
+
 def exception_of(error: Any) -> Error:
     """For a pointer to an lr_error."""
-    exception = _CLASSES.get(error.code, Error)(_line_of(error))
-    exception.message, exception.file, exception.place = map(text_of, (error.message, error.file, error.place))
-    return exception
+    return _described(_CLASSES.get(error.code, Error), error)
 
 
 def last_refusal() -> Any:
@@ -83,8 +91,8 @@ def _callers_level() -> int:
 
 def pass_on_warnings() -> None:
     """Takes them all first, since a filter may turn any one into an exception."""
-    warning, lines = ffi.new("lr_error *"), []
+    warning, taken = ffi.new("lr_error *"), []
     while lib.lr_take_warning(context(), warning):
-        lines.append(_line_of(warning))
-    for line in lines:
-        warnings.warn(line, LarchWarning, _callers_level())
+        taken.append(_described(LarchWarning, warning))
+    for each in taken:
+        warnings.warn(each, stacklevel=_callers_level())

@@ -9,9 +9,8 @@ import numpy
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._arrays import view_of
-from ._calls import create, query
-from ._errors import ArgumentError
-from ._generated import ImageBase, PixelFormat, PixelFormatLike
+from ._calls import create, perform
+from ._generated import Color, ImageBase, PixelFormat, PixelFormatLike
 from ._library import ffi, lib
 from ._values import stands_for
 
@@ -65,9 +64,7 @@ class Image(ImageBase):
         return self.info.format
 
     def _view(self, function: Any, writable: bool) -> NDArray[Any]:
-        pixels = query(function, self, raw=True)
-        if not pixels:
-            raise ArgumentError("the image has no pixels: it is a render target, or its file is missing or damaged")
+        pixels = perform(function, self, raw=True)
         info = self.info
         dtype = "u4" if info.format == PixelFormat.ID else "u1" if info.pixel_size == info.channels else "f4"
         channels = info.pixel_size // numpy.dtype(dtype).itemsize
@@ -82,6 +79,11 @@ class Image(ImageBase):
     def edit(self) -> NDArray[Any]:
         """The same memory for writing. Call it again for each frame that changes the image."""
         return self._view(lib.lr_image_edit, True)
+
+    def color_at(self, x: int, y: int) -> Color:
+        """The colour that a pixel is sampled as, counted from the lower left. Zeros outside the image."""
+        perform(lib.lr_image_pixels, self, raw=True)  # Zeros would hide a damaged file.
+        return super().color_at(x, y)
 
     def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> NDArray[Any]:
         return numpy.array(self.pixels, dtype) if copy else numpy.asarray(self.pixels, dtype)

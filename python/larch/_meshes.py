@@ -30,6 +30,13 @@ def _as_indices(values: ArrayLike) -> NDArray[Any]:
     return packed(array, "u4", (-1,), "indices")
 
 
+def _stored_type(array: NDArray[Any]) -> Any:
+    """Python's whole numbers have 64 bits, and a float holds only 24 of them."""
+    if array.dtype in _SCALARS:
+        return array.dtype
+    return "f8" if array.dtype.kind in "iu" and (array.astype("f4") != array).any() else "f4"
+
+
 @stands_for("lr_mesh *")
 class Mesh(MeshBase):
     """Arrays of vertices, and the primitives that join them. Any number of nodes may show one mesh."""
@@ -49,7 +56,7 @@ class Mesh(MeshBase):
 
     def set_array(self, attribute: AttributeLike | int, values: ArrayLike | None, *,
                   binding: BindingLike = "per_vertex", normalized: bool = False) -> None:
-        """Copies rows of 1 to 4 numbers, in their own type where the mesh has it, and else as floats.
+        """Copies rows of 1 to 4 numbers, in their own type where the mesh has it, and else as floats or doubles.
 
         None removes the attribute. With `normalized`, integers stand for 0 to 1, or -1 to 1.
         """
@@ -59,7 +66,7 @@ class Mesh(MeshBase):
             array = array[:, None] if array.ndim == 1 else array
             if array.ndim != 2 or array.dtype not in _SCALARS or array.strides[1] != array.itemsize or \
                     array.strides[0] < array[:1].nbytes or not array.flags.aligned:
-                array = packed(array, array.dtype if array.dtype in _SCALARS else "f4", (-1, -1), "values")
+                array = packed(array, _stored_type(array), (-1, -1), "values")
             fields = {"data": ffi.cast("void *", array.ctypes.data), "count": len(array), "components": array.shape[1],
                       "type": _SCALARS[array.dtype], "stride": 0 if array.flags.c_contiguous else array.strides[0],
                       "binding": binding, "normalized": normalized and array.dtype.kind != "f"}

@@ -72,3 +72,17 @@ def test_bad_pixels():
         larch.Image([[256]])
     with pytest.raises(larch.ArgumentError, match="render target"):
         larch.Image.create_target(2, 2, "rgba").pixels
+
+
+def test_large_whole_numbers_keep_every_digit():
+    positions = [(500000001, 4000000001, 0), (500000002, 4000000001, 0), (500000001, 4000000002, 0)]
+    assert larch.Mesh(positions).array("position").tolist() == [list(row) for row in positions]
+
+
+def test_reading_a_cut_image_says_so_at_once():
+    noise = larch.Image(numpy.random.default_rng(1).integers(0, 255, (64, 64, 3)))
+    with pytest.warns(larch.LarchWarning) as caught:
+        assert larch.Image.from_bytes(noise.to_bytes("jpg")[:2000]).pixels.shape == (64, 64, 3)
+    assert caught[0].message.code == larch.ErrorCode.ERROR_DAMAGED
+    with pytest.warns(larch.LarchWarning), pytest.raises(larch.DamagedError):
+        larch.Image.from_bytes(noise.to_bytes("png")[:2000]).color_at(0, 0)
