@@ -1,0 +1,13 @@
+// Cutting a polygon into triangles.
+#pragma once
+
+#include "base/arena.h"
+#include <larch/math.h>
+
+// Points to the side from which the corners run anticlockwise, and is twice the area long.
+lr_vec3 lr_polygon_normal(const lr_vec3 *corners, uint32_t count);
+
+// Writes at most count - 2 triangles, as numbers of corners, in the polygon's own winding, and returns how many: 0
+// only when memory runs out. The polygon may be concave, have corners in one place, and reach holes by doubled edges.
+// One that crosses itself or has no area becomes a fan. The arena is reset.
+uint32_t lr_triangulate(lr_arena *scratch, const lr_vec3 *corners, uint32_t count, uint32_t *triangles);
