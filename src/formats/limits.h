@@ -1,7 +1,7 @@
 // The limits on input. docs/formats.md states them. Those on images are in image/raw.h.
 #pragma once
 
-#include <stdint.h>
+#include "base/memory.h"
 
 enum {
     LR_MAX_NESTING = 2048,       // Objects inside objects, counted through the files that refer to one another.
@@ -14,3 +14,8 @@ enum {
 // default limit. Scenes shrink 2 to 20 times and a bomb 1000 times, so it is refused before it has taken gigabytes.
 enum { LR_UNPACKED_ALLOWANCE = 512 << 20, LR_MAX_UNPACKED_RATIO = 50 };
 #define LR_DEFAULT_UNPACKED_LIMIT (UINT64_C(4) << 30)
+
+static inline uint64_t lr_default_inflate_limit(uint64_t packed_size)
+{
+    return LR_CLAMP(packed_size * LR_MAX_UNPACKED_RATIO, (uint64_t)LR_UNPACKED_ALLOWANCE, LR_DEFAULT_UNPACKED_LIMIT);
+}

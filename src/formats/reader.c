@@ -34,8 +34,7 @@ uint64_t lr_reader_unpacked_limit(const lr_reader *reader)
 
 bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacked)
 {
-    uint64_t limit = lr_reader_unpacked_limit(reader), plausible = (uint64_t)packed.size * LR_MAX_UNPACKED_RATIO;
-    if (!reader->origin->unpacked_limit) limit = LR_CLAMP(plausible, (uint64_t)LR_UNPACKED_ALLOWANCE, limit);
+    uint64_t chosen = reader->origin->unpacked_limit, limit = chosen ? chosen : lr_default_inflate_limit(packed.size);
     return lr_inflate(reader->context, packed, limit, unpacked, reader->error);
 }
 

@@ -52,6 +52,7 @@ static bool share_state(lr_table *firsts, lr_node *node)
 {
     lr_context *context = node->object.context;
     lr_state *state = node->state;
+    if (lr_leftovers_matter(state->leftovers)) return true;
     uint64_t hash = lr_hash(name_of(state), strlen(name_of(state)), lr_settings_hash(&state->settings));
     lr_map_value *first = lr_table_insert(context, firsts, hash, is_equal_state, state);
     if (!first) return lr_refuse_memory(context);

@@ -7,6 +7,7 @@ static void dispose(lr_object *object)
     lr_node *node = (lr_node *)object;
     for (uint32_t i = 0; i < node->child_count; i++) lr_release(node->children[i]);
     lr_release(node->state);
+    lr_release(node->leftovers);
     lr_dispose_data(node);
     lr_dispose_extras(node);
     lr_free(object->context, node->children);

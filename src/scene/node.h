@@ -67,6 +67,7 @@ struct lr_node {
     lr_state *state;
     char *name;
     lr_node_extras *extras;
+    lr_leftovers *leftovers; // Retained, or NULL.
     // The kind's own data: an lr_mesh *, lr_transform, lr_proxy, or its public desc.
     _Alignas(8) uint8_t data[];
 };

@@ -12,6 +12,7 @@ static void dispose(lr_object *object)
     lr_state *state = (lr_state *)object;
     lr_settings_free(object->context, &state->settings);
     lr_free(object->context, state->name);
+    lr_release(state->leftovers);
 }
 
 static const lr_class STATE = {"state", dispose};
@@ -22,6 +23,7 @@ lr_state *lr_state_copy(lr_context *context, const lr_state *state)
 {
     lr_state *copy = lr_state_create(context);
     if (!copy || !state) return copy;
+    copy->leftovers = lr_retain(state->leftovers);
     if (state->name) copy->name = lr_copy_string(context, state->name);
     if ((copy->name || !state->name) && lr_settings_copy(context, &state->settings, &copy->settings)) return copy;
     lr_release(copy);

@@ -1,7 +1,7 @@
 // States as sorted arrays of shared, immutable entries, and their inheritance.
 #pragma once
 
-#include "base/object.h"
+#include "scene/leftovers.h"
 #include <larch/shader.h>
 
 // One value of one setting. It holds references to the images or the shader in its value.
@@ -24,7 +24,8 @@ typedef struct lr_settings {
 struct lr_state {
     lr_object object;
     lr_settings settings;
-    char *name; // Or NULL.
+    char *name;              // Or NULL.
+    lr_leftovers *leftovers; // Retained, or NULL.
     bool watched;
 };
 

@@ -45,9 +45,11 @@ static void assert_same_object(const lr_osg_object *a, const lr_osg_object *b)
     assert_string_equal(lr_osg_class_name(a), lr_osg_class_name(b));
     for (size_t i = 0; i < a->type->member_count; i++) {
         const char *name = a->type->members[i].field->name;
-        bool built_in =
-            (lr_osg_is(a, "osgSim::LightPointNode") || lr_osg_is(a, "osgText::Text")) && !strcmp(name, "StateSet");
-        if (!built_in && !is_one_of(name, unequal_fields))
+        bool built_in = (lr_osg_is(a, "osgSim::LightPointNode") || lr_osg_is(a, "osgText::Text")) &&
+                        is_one_of(name, " StateSet SupportsDisplayList UseDisplayList UseVertexBufferObjects ");
+        if (!strcmp(name, "RangeDataList")) // Its second item, the priorities, is not in .osg.
+            assert_same_value(lr_osg_item(lr_osg_get(a, name), 0), lr_osg_item(lr_osg_get(b, name), 0), name);
+        else if (!built_in && !is_one_of(name, unequal_fields))
             assert_same_value(lr_osg_get(a, name), lr_osg_get(b, name), formatted("%s %s", lr_osg_class_name(a), name));
     }
 }

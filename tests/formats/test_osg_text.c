@@ -207,14 +207,16 @@ static void pixels_keep_their_packing_and_their_mipmaps(void **state)
     assert_int_equal(texture_of(root)->images[0]->source, LR_IMAGE_DDS);
 }
 
-static void equal_states_are_shared_unless_they_may_change(void **state)
+static void equal_states_stay_separate(void **state)
 {
 #define BLENDED(more) "osg::Group { # " STATE(more "ModeList 2 { GL_BLEND ON GL_FOG INHERIT } RenderingHint 2") "} "
     lr_node *root = load(*state, 161,
                          "osg::Group { # Children 4 { " BLENDED("") BLENDED("") BLENDED("DataVariance DYNAMIC ")
                              BLENDED("BinNumber 0 ") "} }");
-    assert_ptr_equal(lr_child(root, 0)->state, lr_child(root, 1)->state);
-    assert_ptr_not_equal(lr_child(root, 0)->state, lr_child(root, 2)->state);
+    assert_ptr_equal(lr_child(root, 0)->state->settings.entries[0], lr_child(root, 1)->state->settings.entries[0]);
+    assert_true(lr_state_enable(lr_node_state(lr_child(root, 1)), LR_MODE_BLEND, false));
+    assert_true(lr_settings_on(&lr_child(root, 0)->state->settings, LR_MODE_BLEND, 0));
+    assert_true(lr_settings_on(&lr_child(root, 2)->state->settings, LR_MODE_BLEND, 0));
     assert_null(lr_state_get(lr_child(root, 0)->state, LR_MODE_FOG, 0));
     const lr_bin *hinted = lr_state_get(lr_child(root, 0)->state, LR_SETTING_BIN, 0),
                  *numbered = lr_state_get(lr_child(root, 3)->state, LR_SETTING_BIN, 0);
@@ -416,23 +418,10 @@ static void a_texture_takes_its_size_from_a_later_camera(void **state)
     assert_null(texture_of(lr_child(root, 1))->images[0]);
 }
 
-static void user_data_on_an_attribute_gives_a_warning(void **state)
-{
-    load(
-        *state, 161,
-        "osg::Group { # StateSet TRUE { osg::StateSet { # AttributeList 1 { osg::CullFace { # UserDataContainer TRUE { "
-        "osg::DefaultUserDataContainer { # UDC_UserObjects 1 { osg::IntValueObject { # Name \"part\" Value 7 } } } } } "
-        "Value OFF } } } }");
-    lr_error warning;
-    assert_true(lr_take_warning(*state, &warning));
-    assert_contains(warning.message, "user data of state attributes");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(a_cut_file_is_refused_at_every_byte),
-        CONTEXT_TEST(user_data_on_an_attribute_gives_a_warning),
         CONTEXT_TEST(windows_line_ends_and_a_byte_order_mark_change_nothing),
         CONTEXT_TEST(damage_is_placed_by_its_line),
         CONTEXT_TEST(deep_nesting_is_refused),
@@ -442,7 +431,7 @@ int main(void)
         CONTEXT_TEST(old_index_arrays_and_bindings_are_expanded),
         CONTEXT_TEST(a_missing_image_is_shared_and_warned_of_once),
         CONTEXT_TEST(pixels_keep_their_packing_and_their_mipmaps),
-        CONTEXT_TEST(equal_states_are_shared_unless_they_may_change),
+        CONTEXT_TEST(equal_states_stay_separate),
         CONTEXT_TEST(only_the_outermost_root_stops_normalizing),
         CONTEXT_TEST(a_paged_lod_waits_for_its_files),
         CONTEXT_TEST(user_data_keeps_its_types),

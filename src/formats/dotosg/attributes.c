@@ -82,6 +82,13 @@ static bool read_moving_image(lr_dotosg *in, lr_osg_object *texture, const char 
     return true;
 }
 
+static bool read_layer(lr_dotosg *in, lr_osg_object *texture, const char *field)
+{
+    lr_osg_append(in->document, texture, field,
+                  lr_osg_of_object(lr_osg_named_image(in->document, lr_dotosg_string(in))));
+    return true;
+}
+
 static bool read_cube_face(lr_dotosg *in, lr_osg_object *texture, const char *target)
 {
     static const char *const faces[][2] = {{"POSITIVE_X", "PosX"}, {"NEGATIVE_X", "NegX"}, {"POSITIVE_Y", "PosY"},
@@ -104,7 +111,7 @@ static const lr_dotosg_rule words[] = {
     {"osg::Material", "transparency", .read = read_transparency},
 
     {"osg::TextureCubeMap", "image", .read = read_cube_face},
-    {"osg::Texture2DArray", "file", .target = ""},
+    {"osg::Texture2DArray", "file", "Images", read_layer},
     {"osg::Texture", "file", .target = "Image"},
     {"osg::Texture", "ImageSequence", "Image", read_moving_image},
     {"osg::Texture", "resizeNonPowerOfTwo", .target = "ResizeNonPowerOfTwoHint"},

@@ -56,7 +56,7 @@ static bool read_numbers(lr_dotosg *in, lr_osg_object *object, const lr_osg_memb
 // Several callbacks in one block nest, each in the one before.
 static void add_to_field(lr_dotosg *in, lr_osg_object *object, uint32_t key, lr_osg_object *added)
 {
-    lr_osg_object *holder = lr_osg_object_of(lr_osg_get_key(object, key));
+    lr_osg_object *holder = lr_osg_object_of(lr_osg_peek_key(object, key));
     for (int depth = 0; holder && lr_osg_field_of(holder, "NestedCallback") && depth < LONGEST_CHAIN; depth++) {
         object = holder;
         key = lr_osg_key("NestedCallback");

@@ -44,7 +44,8 @@ lr_osg_object *lr_dotosg_array(lr_dotosg *in)
 // The binding and the indices belong to one use of an array, though a document keeps them on the array itself.
 static lr_osg_object *copy_of_array(lr_dotosg *in, const lr_osg_object *array)
 {
-    lr_osg_object *copy = lr_osg_create_array(in->document, lr_osg_get(array, "vector"), lr_osg_components(array));
+    lr_osg_object *copy =
+        lr_osg_create_array(in->document, lr_osg_peek_field(array, "vector"), lr_osg_components(array));
     lr_osg_set(in->document, copy, "Binding", lr_osg_get(array, "Binding"));
     lr_osg_set(in->document, copy, "Normalize", lr_osg_get(array, "Normalize"));
     return copy;

@@ -11,8 +11,8 @@ typedef struct lr_dotosg {
     const char *reported;    // How far progress has been told.
     lr_reader *reader;
     lr_osg_document *document;
-    lr_map shared;   // Objects, by the hash of their UniqueID.
-    lr_map meanings; // By class and word.
+    lr_dictionary shared;   // Objects, by their UniqueID.
+    lr_dictionary meanings; // By class and word.
     lr_byte_list scratch;
     bool failed;
 } lr_dotosg;

@@ -1,6 +1,9 @@
 // The .osg spelling of the core nodes, their callbacks, and shapes.
 #include "formats/dotosg/rules.h"
 
+#include "base/number.h"
+#include "base/text.h"
+
 enum { LAST_SWITCH_CHILD = 65535 };
 
 static bool read_description(lr_dotosg *in, lr_osg_object *node, const char *target)
@@ -81,6 +84,18 @@ static bool read_attachment(lr_dotosg *in, lr_osg_object *camera, const char *ta
     return true;
 }
 
+// It is hexadecimal, with no mark of that.
+static bool read_buffer(lr_dotosg *in, lr_osg_object *camera, const char *field)
+{
+    char text[32];
+    int64_t buffer;
+    lr_token digits = lr_dotosg_token(in);
+    const char *end = text + lr_print(text, sizeof text, "0x%.*s", LR_TOKEN_TEXT(digits));
+    if (lr_parse_integer(text, end, &buffer) != end) return false;
+    lr_osg_set_number(in->document, camera, field, (double)buffer);
+    return true;
+}
+
 static bool read_hole(lr_dotosg *in, lr_osg_object *occluder, const char *target)
 {
     (void)target;
@@ -127,8 +142,8 @@ static const lr_dotosg_rule words[] = {
     {"osg::Camera", "renderOrder", .target = "RenderOrder[0]"},
     {"osg::Camera", "bufferComponent", "BufferAttachmentMap", read_attachment},
     {"osg::Camera", "renderTargetFallback", .target = ""},
-    {"osg::Camera", "drawBuffer", .target = ""}, // Hexadecimal with no mark, which OpenSceneGraph misreads itself.
-    {"osg::Camera", "readBuffer", .target = ""},
+    {"osg::Camera", "drawBuffer", "DrawBuffer", read_buffer},
+    {"osg::Camera", "readBuffer", "ReadBuffer", read_buffer},
     {"osg::ConvexPlanarOccluder", "Hole", .read = read_hole},
 
     {"osg::HeightField", "NumColumnsAndRows", .target = "Area"},

@@ -51,8 +51,8 @@ static const lr_dotosg_rule *rule_for(const lr_osg_object *object, lr_token word
 // `object` is NULL where only a class can stand.
 static meaning meaning_of(lr_dotosg *in, const lr_osg_object *object, lr_token word)
 {
-    lr_map_value *known = lr_map_insert(in->reader->context, &in->meanings,
-                                        lr_hash(word.text, word.length, lr_pointer_key(object ? object->type : NULL)));
+    lr_bytes_key key = {word.text, word.length, lr_pointer_key(object ? object->type : NULL)};
+    lr_map_value *known = lr_dictionary_insert(in->reader->context, &in->meanings, key);
     if (known && known->pointer) return *(meaning *)known->pointer;
     meaning found = {0}, *kept = known ? lr_osg_allocate(in->document, 1, sizeof *kept) : NULL;
     if (!kept) return in->document->failed = true, found;
@@ -71,7 +71,8 @@ static meaning meaning_of(lr_dotosg *in, const lr_osg_object *object, lr_token w
 
 void lr_dotosg_share(lr_dotosg *in, lr_token name, lr_osg_object *object)
 {
-    lr_map_value *entry = lr_map_insert(in->reader->context, &in->shared, lr_hash(name.text, name.length, 0));
+    lr_map_value *entry =
+        lr_dictionary_insert(in->reader->context, &in->shared, (lr_bytes_key){name.text, name.length, 0});
     if (entry) entry->pointer = object;
     in->document->failed |= !entry;
 }
@@ -79,7 +80,7 @@ void lr_dotosg_share(lr_dotosg *in, lr_token name, lr_osg_object *object)
 lr_osg_object *lr_dotosg_use(lr_dotosg *in)
 {
     lr_token name = lr_dotosg_token(in);
-    const lr_map_value *entry = lr_map_find(&in->shared, lr_hash(name.text, name.length, 0));
+    const lr_map_value *entry = lr_dictionary_find(&in->shared, (lr_bytes_key){name.text, name.length, 0});
     if (!entry && lr_dotosg_upcoming(in))
         lr_reader_warn(in->reader, LR_ERROR_DAMAGED, "'Use %.*s' is skipped: no object has that name",
                        LR_TOKEN_TEXT(name));
@@ -102,17 +103,20 @@ void lr_dotosg_pass_over(lr_dotosg *in, const lr_osg_object *object)
                        LR_TOKEN_TEXT(word), object ? lr_osg_class_name(object) : "the file");
 }
 
-static const lr_dotosg_place *place_for(const lr_osg_object *parent, const lr_osg_object *child)
+static bool has_room(const lr_osg_object *parent, const lr_dotosg_place *place)
 {
-    for (size_t i = 0; i < LR_COUNT_OF(all_rules); i++)
-        for (const lr_dotosg_place *place = all_rules[i]->places; place && place->field; place++)
-            if (is_a(parent, place->parent) && is_a(child, place->child)) return place;
-    return NULL;
+    return place->many || !lr_osg_peek_key(parent, lr_osg_key_of(place->field, strlen(place->field))).kind;
 }
 
-static bool is_node(const lr_osg_object *object)
+// The first place with room, or else the last, whose object the child then replaces.
+static const lr_dotosg_place *place_for(const lr_osg_object *parent, const lr_osg_object *child)
 {
-    return lr_osg_is(object, "osg::Node") || lr_osg_is(object, "osg::Drawable");
+    const lr_dotosg_place *found = NULL;
+    for (size_t i = 0; i < LR_COUNT_OF(all_rules); i++)
+        for (const lr_dotosg_place *place = all_rules[i]->places; place && place->field; place++)
+            if (is_a(parent, place->parent) && is_a(child, place->child) && has_room(parent, found = place))
+                return place;
+    return found;
 }
 
 // A particle effect makes its own.
@@ -126,9 +130,9 @@ static void attach(lr_dotosg *in, lr_osg_object *parent, lr_osg_object *child)
 {
     const lr_dotosg_place *place;
     if (!child) return;
-    if (is_node(child) && has_children(parent))
+    if (lr_osg_is_node(child) && has_children(parent))
         lr_osg_append(in->document, parent, "Children", lr_osg_of_object(child));
-    else if (lr_osg_is(child, "osg::StateSet") && is_node(parent))
+    else if (lr_osg_is(child, "osg::StateSet") && lr_osg_is_node(parent))
         lr_osg_set_object(in->document, parent, "StateSet", child);
     else if (lr_osg_is(parent, "osg::StateSet"))
         lr_dotosg_add_to_state(in, parent, child, 0);
@@ -223,10 +227,14 @@ static lr_osg_object *read_roots(lr_dotosg *in)
 {
     lr_osg_object *group = lr_osg_create(in->document, "osg::Group"), *object;
     while (!in->document->failed && lr_dotosg_upcoming(in)) {
+        size_t names = in->shared.count; // What has a name may be used further on.
         if (!lr_dotosg_object(in, &object))
             pass_stray_text(in);
-        else if (is_node(object))
+        else if (lr_osg_is_node(object))
             lr_osg_append(in->document, group, "Children", lr_osg_of_object(object));
+        else if (object && in->shared.count == names)
+            lr_reader_warn(in->reader, LR_ERROR_UNSUPPORTED, "an %s outside any node is skipped",
+                           lr_osg_class_name(object));
     }
     lr_osg_value roots = lr_osg_get(group, "Children");
     if (in->document->failed) lr_dotosg_fail(in, LR_ERROR_MEMORY, "out of memory");
@@ -239,8 +247,8 @@ lr_osg_object *lr_dotosg_parse(lr_reader *reader, lr_osg_document *document)
     const char *text = (const char *)reader->bytes.data;
     lr_dotosg in = {text, text, text + reader->bytes.size, text, text, reader, .document = document};
     lr_osg_object *root = read_roots(&in);
-    lr_map_free(reader->context, &in.shared);
-    lr_map_free(reader->context, &in.meanings);
+    lr_dictionary_free(reader->context, &in.shared);
+    lr_dictionary_free(reader->context, &in.meanings);
     LR_LIST_FREE(reader->context, &in.scratch);
     return in.failed ? NULL : root;
 }

@@ -85,6 +85,7 @@ static const lr_dotosg_rule words[] = {
 static const lr_dotosg_place places[] = {
     {"osgSim::BlinkSequence", "osgSim::SequenceGroup", "SequenceGroup", false},
     {"osgFX::BumpMapping", "osg::Texture", "OverrideDiffuseTexture", false},
+    {"osgFX::BumpMapping", "osg::Texture", "OverrideNormalMapTexture", false},
     {0},
 };
 

@@ -197,11 +197,10 @@ static bool read_text(lr_dotosg *in, lr_osg_object *object, const char *field)
     return true;
 }
 
-// For the classes that are named in a warning as a whole.
-static bool skip_quietly(lr_dotosg *in, lr_osg_object *object, const char *target)
+static bool read_assembly(lr_dotosg *in, lr_osg_object *program, const char *field)
 {
-    (void)object, (void)target;
-    lr_dotosg_skip(in);
+    const char *text = lr_osg_join_lines(in->document, lr_dotosg_strings(in));
+    if (text) lr_osg_set_string(in->document, program, field, text);
     return true;
 }
 
@@ -228,8 +227,10 @@ static const lr_dotosg_rule words[] = {
     {"osg::Program", "GeometryOutputType", "GeometryOutputType", read_primitive_mode},
     {"osg::Shader", "file", "FileName", read_text},
     {"osg::Shader", "code", "ShaderSource", read_text},
-    {"osg::VertexProgram", "*", .read = skip_quietly},
-    {"osg::FragmentProgram", "*", .read = skip_quietly},
+    {"osg::VertexProgram", "code", "VertexProgram", read_assembly},
+    {"osg::VertexProgram", "ProgramLocalParameter", "LocalParameters", lr_dotosg_append_row},
+    {"osg::FragmentProgram", "code", "FragmentProgram", read_assembly},
+    {"osg::FragmentProgram", "ProgramLocalParameter", "LocalParameters", lr_dotosg_append_row},
     {0},
 };
 

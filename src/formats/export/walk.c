@@ -110,12 +110,17 @@ static bool arrive(lr_walk *walk, const lr_visit *visit)
     return walk->visit(walk, stop);
 }
 
+static bool has_foreign_data(const lr_leftovers *leftovers) { return leftovers && leftovers->has_user_data; }
+
 static lr_next visit_node(const lr_visit *visit, void *user)
 {
     lr_walk *walk = user;
     leave_to(walk, visit->depth);
     const char *loss = lost_behaviour(visit->node);
     if (loss) lr_writer_warn(walk->writer, "%s", loss);
+    if (has_foreign_data(visit->node->leftovers) ||
+        (visit->node->state && has_foreign_data(visit->node->state->leftovers)))
+        lr_writer_warn(walk->writer, "user data that only the input's own format can hold is left out");
     if (!visit->node->mask) return LR_SKIP_CHILDREN;
     walk->failed = !lr_writer_progress(walk->writer, walk->done++, walk->total) || !arrive(walk, visit);
     return walk->failed ? LR_STOP : LR_CONTINUE;

@@ -93,7 +93,7 @@ const lr_ive_record lr_ive_drawable_records[] = {
         SHARED(STATE_SET, "StateSet", .optional = true),
         INNER(LR_IVE_TAG_CLUSTER_CULLING, "CullCallback", .optional = true),
         FLOATS(6, "InitialBox", .optional = true, .since = 10),
-        NUMBERS(UINT8, 3, NULL)), // Display lists and buffer objects.
+        BYTE("SupportsDisplayList"), BYTE("UseDisplayList"), BYTE("UseVertexBufferObjects")),
     RECORD(0x1001, DRAWABLE, "osg::Geometry", BASE(LR_IVE_TAG_DRAWABLE),
         ANY(PRIMITIVE_SET, "PrimitiveSetList", .many = true),
         CALL(read_vertex_array, "VertexArray"),
@@ -127,7 +127,8 @@ const lr_ive_record lr_ive_drawable_records[] = {
     RECORD(TEXT, DRAWABLE, "osgText::Text", TEXT_BASE, FLOATS(4, "Color"), UINT("DrawMode"),
         FLOATS(1, "BoundingBoxMargin", .since = 41), FLOATS(4, "BoundingBoxColor", .since = 41),
         UINT("BackdropType", .since = 28), FLOATS(2, "BackdropOffset", .since = 28),
-        FLOATS(4, "BackdropColor", .since = 28), UINT(NULL, .since = 28), UINT("ColorGradientMode", .since = 28),
+        FLOATS(4, "BackdropColor", .since = 28), UINT(NULL, .since = 28), // OpenSceneGraph no longer reads it.
+        UINT("ColorGradientMode", .since = 28),
         FLOATS(16, "ColorGradientCorners", .since = 28), CALL(read_characters, "Text")),
     RECORD(0x10000002, DRAWABLE, "osgText::Text3D", TEXT_BASE,
         UINT("DrawMode"), FLOATS(1, "CharacterDepth"), UINT("RenderMode"), CALL(read_characters, "Text")),

@@ -64,6 +64,19 @@ static void read_file_names(lr_ive *in, lr_osg_object *node, const lr_ive_step *
     lr_osg_set_file_names(in->document, node, names);
 }
 
+// All the offsets, then all the scales. A document has them in pairs.
+static void read_priorities(lr_ive *in, lr_osg_object *node, const lr_ive_step *step)
+{
+    (void)step;
+    lr_osg_value offsets = lr_ive_rows(in, LR_OSG_FLOAT, 1), scales = lr_ive_rows(in, LR_OSG_FLOAT, 1), pairs = {0};
+    for (size_t i = 0; i < LR_MIN(offsets.count, scales.count); i++) {
+        lr_osg_push(in->document, &pairs, lr_osg_of_number(lr_osg_number(offsets, i)));
+        lr_osg_push(in->document, &pairs, lr_osg_of_number(lr_osg_number(scales, i)));
+    }
+    lr_osg_value names = lr_osg_item(lr_osg_get(node, "RangeDataList"), 0);
+    lr_osg_set(in->document, node, "RangeDataList", LR_OSG_RECORD(in->document, names, pairs));
+}
+
 static void read_attachment(lr_ive *in, lr_osg_object *camera, const lr_ive_step *step)
 {
     enum { PACKED_DEPTH_STENCIL = 2 }; // Version 36 put it in the middle of the list.
@@ -150,7 +163,7 @@ const lr_ive_record lr_ive_node_records[] = {
         STRING("DatabasePath", .since = 6), RADIUS(), UINT("NumChildrenThatCannotBeExpired"),
         BYTE("DisableExternalChildrenPaging", .since = 41), CHILDREN, INT("CenterMode"), CENTER, INT("RangeMode"),
         ROWS(FLOAT, 2, "RangeList"), CALL(read_file_names, NULL),
-        ROWS(FLOAT, 1, NULL, .since = 15), ROWS(FLOAT, 1, NULL, .since = 15)), // Paging priorities.
+        CALL(read_priorities, NULL, .since = 15)),
     RECORD(0x27, NODE, "osg::ProxyNode", BASE(LR_IVE_TAG_NODE),
         RADIUS(), INT("CenterMode"), CENTER, INT("LoadingExternalReferenceMode", .since = 45),
         CALL(read_file_names, NULL), CHILDREN),

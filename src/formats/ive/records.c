@@ -217,7 +217,7 @@ lr_osg_object *lr_ive_parse(lr_reader *reader, lr_osg_document *document, lr_byt
     read_header(&in, unpacked);
     lr_osg_object *root = lr_ive_shared(&in, LR_IVE_NODE);
     lr_map_free(reader->context, &in.shared);
-    lr_map_free(reader->context, &in.images);
+    lr_map_free(reader->context, &in.images.map);
     if (!lr_ive_stopped(&in)) return root;
 
     if (document->failed)

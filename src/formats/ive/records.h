@@ -71,7 +71,7 @@ struct lr_ive {
     bool failed;
     size_t reported; // How far progress has been told.
     lr_map shared;   // By family and number.
-    lr_map images;   // By the hash of their bytes.
+    lr_table images; // By their bytes.
     struct lr_ive_known {
         const lr_ive_record *record;
         lr_osg_type *type;

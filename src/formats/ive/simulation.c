@@ -39,6 +39,14 @@ static void read_base_time(lr_ive *in, lr_osg_object *sequence, const lr_ive_ste
     lr_ive_store(in, sequence, step, lr_osg_of_object(group));
 }
 
+// Other formats hold only the image's name.
+static void read_lighting_map(lr_ive *in, lr_osg_object *effect, const lr_ive_step *step)
+{
+    lr_ive_read_image(in, effect, step);
+    lr_osg_object *image = lr_osg_object_of(lr_osg_peek_field(effect, step->field));
+    lr_osg_set(in->document, effect, step->field, lr_osg_get(image, "FileName"));
+}
+
 static void read_shape_attribute(lr_ive *in, lr_osg_object *list, const lr_ive_step *step)
 {
     enum { INTEGER = 1, REAL, TEXT };
@@ -72,7 +80,8 @@ const lr_ive_record lr_ive_simulation_records[] = {
 
     RECORD(0x1000001, NODE, "osgFX::MultiTextureControl", BASE(LR_IVE_TAG_GROUP), ROWS(FLOAT, 1, "TextureWeights")),
     RECORD(EFFECT, BASE, NULL, BASE(LR_IVE_TAG_GROUP), BYTE("Enabled"), INT("SelectedTechnique")),
-    RECORD(0x1000003, NODE, "osgFX::AnisotropicLighting", BASE(EFFECT), CALL(lr_ive_read_image, NULL), INT("LightNumber")),
+    RECORD(0x1000003, NODE, "osgFX::AnisotropicLighting", BASE(EFFECT),
+        CALL(read_lighting_map, "LightingMap"), INT("LightNumber")),
     RECORD(0x1000004, NODE, "osgFX::BumpMapping", BASE(EFFECT),
         INT("LightNumber"), INT("DiffuseTextureUnit"), INT("NormalMapTextureUnit"),
         INNER(LR_IVE_TAG_TEXTURE_2D, "OverrideDiffuseTexture"), INNER(LR_IVE_TAG_TEXTURE_2D, "OverrideNormalMapTexture")),

@@ -55,6 +55,12 @@ static void read_attribute_binding(lr_ive *in, lr_osg_object *program, const lr_
     lr_ive_store(in, program, step, LR_OSG_RECORD(in->document, name, lr_osg_of_number(lr_cursor_u32(&in->cursor))));
 }
 
+static void read_local_parameter(lr_ive *in, lr_osg_object *program, const lr_ive_step *step)
+{
+    lr_ive_store(in, program, step, lr_osg_of_number(lr_cursor_u32(&in->cursor)));
+    for (int i = 0; i < 4; i++) lr_ive_store(in, program, step, lr_osg_of_number(lr_cursor_float(&in->cursor)));
+}
+
 static void read_elements(lr_ive *in, lr_osg_object *uniform, const lr_ive_step *step)
 {
     lr_ive_store(in, uniform, step, lr_osg_of_object(lr_ive_array(in)));
@@ -131,7 +137,8 @@ const lr_ive_record lr_ive_state_records[] = {
     RECORD(0x1128, ATTRIBUTE, "osg::Scissor", OBJECT, NUMBERS(INT32, 4, "Area")),
     RECORD(0x1132, ATTRIBUTE, "osg::Multisample", OBJECT, FLOATS(1, "Coverage"), BYTE("Invert"), INT("Hint")),
 
-    RECORD(0x12E, ATTRIBUTE, "osg::FragmentProgram", OBJECT, ROWS(UINT32, 5, NULL), STRING("FragmentProgram")),
+    RECORD(0x12E, ATTRIBUTE, "osg::FragmentProgram", OBJECT,
+        CALL(read_local_parameter, "LocalParameters", .many = true), STRING("FragmentProgram")),
     RECORD(0x12F, ATTRIBUTE, "osg::VertexProgram", OBJECT, STRING("VertexProgram")),
     RECORD(0x1124, ATTRIBUTE, "osg::Program", OBJECT,
         INT("GeometryVerticesOut", .since = 30), INT("GeometryInputType", .since = 30),

@@ -14,17 +14,33 @@ static lr_osg_object *read_image_in_mode(lr_ive *in, uint8_t mode)
     return image;
 }
 
-// The format repeats an image for each texture that uses it. Equal ones become one again.
+// An image, and where the file holds it.
+typedef struct stored_image {
+    lr_bytes bytes;
+    uint8_t mode;
+    lr_osg_object *image;
+} stored_image;
+
+static bool is_stored_alike(lr_map_value value, const void *wanted)
+{
+    const stored_image *a = value.pointer, *b = wanted;
+    return a->mode == b->mode && a->bytes.size == b->bytes.size && !memcmp(a->bytes.data, b->bytes.data, a->bytes.size);
+}
+
+// The format repeats an image for each texture that uses it. Those from one file become one again.
 static lr_osg_value read_shared_image(lr_ive *in, uint8_t mode)
 {
     const uint8_t *start = in->cursor.next;
     lr_osg_object *image = read_image_in_mode(in, mode);
-    if (!image) return (lr_osg_value){0};
-    uint64_t key = lr_hash(start, (size_t)(in->cursor.next - start), mode);
-    lr_map_value *entry = lr_map_insert(in->reader->context, &in->images, key);
-    if (entry && !entry->pointer) entry->pointer = image;
-    in->document->failed |= !entry;
-    return lr_osg_of_object(entry ? entry->pointer : NULL);
+    if (!lr_osg_peek_field(image, "FileName").count) return lr_osg_of_object(image);
+    stored_image found = {{start, (size_t)(in->cursor.next - start)}, mode, image};
+    lr_map_value *entry =
+        lr_table_insert(in->reader->context, &in->images, lr_hash(start, found.bytes.size, 0), is_stored_alike, &found);
+    if (entry && entry->pointer) return lr_osg_of_object(((stored_image *)entry->pointer)->image);
+    stored_image *kept = entry ? lr_osg_allocate(in->document, 1, sizeof *kept) : NULL;
+    if (kept) entry->pointer = memcpy(kept, &found, sizeof found);
+    in->document->failed |= !kept;
+    return lr_osg_of_object(image);
 }
 
 static lr_osg_value read_tagged_image(lr_ive *in)
@@ -84,7 +100,9 @@ const lr_ive_record lr_ive_texture_records[] = {
     RECORD(TEXTURE, BASE, NULL, OBJECT,
         INT("WRAP_S"), INT("WRAP_T"), INT("WRAP_R"), INT("MIN_FILTER"), INT("MAG_FILTER"), FLOATS(1, "MaxAnisotropy"),
         FLOATS(4, "BorderColor"), INT("InternalFormatMode"), INT("InternalFormat", .since = 8),
-        INT("BorderWidth", .since = 9), NUMBERS(UINT8, 4, NULL, .since = 9), // Hints on uploading.
+        INT("BorderWidth", .since = 9), BYTE("UseHardwareMipMapGeneration", .since = 9),
+        BYTE("UnRefImageDataAfterApply", .since = 9), BYTE("ClientStorageHint", .since = 9),
+        BYTE("ResizeNonPowerOfTwoHint", .since = 9),
         INT("SourceFormat", .since = 14), INT("SourceType", .since = 14), BYTE("ShadowComparison", .since = 43),
         INT("ShadowCompareFunc", .since = 43), INT("ShadowTextureMode", .since = 43)),
     RECORD(0x121, ATTRIBUTE, "osg::Texture1D", WITH_ONE_IMAGE),

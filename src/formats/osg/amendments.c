@@ -99,7 +99,9 @@ static lr_osg_kind kind_of(const lr_osg_part *part)
 
 bool lr_osg_is_amendment(const lr_osg_object *user_value)
 {
-    return !strncmp(lr_osg_get_string(user_value, "Name"), LR_OSG_AMENDMENT_PREFIX, strlen(LR_OSG_AMENDMENT_PREFIX));
+    const char *name = lr_osg_get_string(user_value, "Name");
+    return !strncmp(name, LR_OSG_AMENDMENT_PREFIX, strlen(LR_OSG_AMENDMENT_PREFIX)) &&
+           strstr(lr_osg_get_string(user_value, "Value"), "version=");
 }
 
 lr_osg_value lr_osg_user_values(const lr_osg_object *object)

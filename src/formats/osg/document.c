@@ -8,8 +8,8 @@ enum { PIECE_SIZE = 16384 };
 void lr_osg_document_free(lr_osg_document *document)
 {
     lr_context *context = document->arena.context;
-    lr_map_free(context, &document->types);
-    lr_map_free(context, &document->words);
+    lr_dictionary_free(context, &document->types);
+    lr_dictionary_free(context, &document->words);
     lr_arena_free(&document->arena);
     *document = (lr_osg_document){.arena.context = context};
 }
@@ -72,12 +72,30 @@ bool lr_osg_is_key(const lr_osg_object *object, uint32_t key)
     return false;
 }
 
+bool lr_osg_is_node(const lr_osg_object *object) { return object && object->type->is_node; }
+
+const lr_osg_member *lr_osg_member_of(const lr_osg_type *type, uint32_t key)
+{
+    for (const lr_osg_member *member = type->members; member < type->members + type->member_count; member++)
+        if (member->initial.key == key) return member;
+    return NULL;
+}
+
 const lr_osg_field *lr_osg_field_of(const lr_osg_object *object, const char *name)
 {
-    uint32_t key = lr_osg_key_of(name, strlen(name));
-    for (size_t i = object ? object->type->member_count : 0; i--;)
-        if (object->type->members[i].initial.key == key) return object->type->members[i].field;
-    return NULL;
+    const lr_osg_member *member = object ? lr_osg_member_of(object->type, lr_osg_key_of(name, strlen(name))) : NULL;
+    return member ? member->field : NULL;
+}
+
+bool lr_osg_is_initial(const lr_osg_member *member, lr_osg_value value)
+{
+    if (value.kind == LR_OSG_OBJECT) return false;
+    if (!member->layout.numbers) return !value.count;
+    for (size_t i = 0; i < member->layout.numbers; i++) {
+        double given = lr_osg_number(value, i), initial = lr_osg_number(member->initial, i);
+        if (given != initial && (member->layout.kind != LR_OSG_FLOAT || (float)given != (float)initial)) return false;
+    }
+    return true;
 }
 
 // A copy of `count` items with room for `room`. NULL also if there are more than a value can count.
@@ -143,6 +161,7 @@ void lr_osg_set_key(lr_osg_document *document, lr_osg_object *object, uint32_t k
 {
     lr_osg_value *place = place_of(document, object, key);
     value.key = key;
+    value.read = false;
     if (place) *place = value;
 }
 
@@ -152,14 +171,34 @@ void lr_osg_append_key(lr_osg_document *document, lr_osg_object *object, uint32_
     if (place) lr_osg_push(document, place, item);
 }
 
-lr_osg_value lr_osg_get_key(const lr_osg_object *object, uint32_t key)
+lr_osg_object *lr_osg_copy(lr_osg_document *document, const lr_osg_object *object)
+{
+    lr_osg_object *copy = lr_osg_instance(document, object->type);
+    for (size_t i = 0; i < object->count; i++) lr_osg_set_key(document, copy, object->values[i].key, object->values[i]);
+    if (copy) copy->made = object->made;
+    return copy;
+}
+
+static inline lr_osg_value find_value(const lr_osg_object *object, uint32_t key, bool reads)
 {
     if (!object) return (lr_osg_value){0};
-    for (const lr_osg_value *value = object->values, *end = value ? value + object->count : NULL; value != end; value++)
-        if (value->key == key) return *value;
+    for (lr_osg_value *value = object->values, *end = value ? value + object->count : NULL; value != end; value++) {
+        if (value->key != key) continue;
+        lr_osg_value found = *value;
+        if (reads) value->read = true;
+        return found;
+    }
     for (size_t i = 0; i < object->type->initial_count; i++)
         if (object->type->initials[i].key == key) return object->type->initials[i];
     return (lr_osg_value){0};
+}
+
+lr_osg_value lr_osg_get_key(const lr_osg_object *object, uint32_t key) { return find_value(object, key, true); }
+lr_osg_value lr_osg_peek_key(const lr_osg_object *object, uint32_t key) { return find_value(object, key, false); }
+
+bool lr_osg_values_agree(lr_osg_value a, lr_osg_value b)
+{
+    return (float)lr_osg_number(a, 0) == (float)lr_osg_number(b, 0) && !strcmp(lr_osg_string(a), lr_osg_string(b));
 }
 
 // clang-format off

@@ -22,7 +22,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/map.h"
+#include "base/dictionary.h"
 #include "formats/osg/schema.h"
 
 #include <string.h>
@@ -59,7 +59,8 @@ enum { LR_OSG_ON = 1, LR_OSG_OVERRIDE = 2, LR_OSG_PROTECTED = 4, LR_OSG_INHERIT 
 // A zeroed value is nothing.
 typedef struct lr_osg_value {
     uint32_t key : 24; // Which field it is, within an object.
-    uint32_t kind : 7;
+    uint32_t kind : 6;
+    uint32_t read : 1;  // Something has asked for the field: see leftovers.h.
     uint32_t roomy : 1; // A list whose room is the next power of two.
     uint32_t count;     // A string's bytes, a list's items, or single numbers (three for each Vec3).
     union {
@@ -74,8 +75,12 @@ typedef struct lr_osg_value {
 struct lr_osg_object {
     struct lr_osg_type *type;
     lr_osg_value *values;
-    void *made; // What the importer made of it.
-    uint16_t count, capacity;
+    void *made;                         // What the importer made of it, or the image that the exporter made it of.
+    struct lr_osg_leftovers *leftovers; // Once it is surveyed. Lent.
+    uint16_t count;
+    uint16_t capacity : 13;
+    uint16_t taken : 1; // An attribute, a callback or a user value that the scene has in its own terms.
+    uint16_t surveyed : 1, copying : 1;
     uint32_t mark; // The importer's or the writer's.
 };
 
@@ -84,7 +89,7 @@ enum { LR_OSG_CLASS_SLOTS = 1024 }; // Several times as many as there are classe
 // Start one as {.arena.context = context}.
 typedef struct lr_osg_document {
     lr_arena arena;
-    lr_map types, words;
+    lr_dictionary types, words;
     struct lr_osg_type *unknown; // What every unknown class's type starts from.
     uint8_t *next, *end;         // What is left of the arena's latest piece.
     bool failed;
@@ -127,6 +132,9 @@ lr_osg_object *lr_osg_create_unknown(lr_osg_document *document, const char *clas
 // An array of the class that holds such elements, with `numbers` as its "vector". NULL if there is no such class.
 lr_osg_object *lr_osg_create_array(lr_osg_document *document, lr_osg_value numbers, int components);
 
+// A new object with the same fields, whose lists and inner objects it shares.
+lr_osg_object *lr_osg_copy(lr_osg_document *document, const lr_osg_object *object);
+
 // Numbers in each element of an array. 0 for any other object.
 int lr_osg_components(const lr_osg_object *array);
 
@@ -135,6 +143,8 @@ const char *lr_osg_class_name(const lr_osg_object *object);
 // Whether the object's class is this one or has it among its bases.
 #define lr_osg_is(object, class_name) lr_osg_is_key(object, lr_osg_key(class_name))
 bool lr_osg_is_key(const lr_osg_object *object, uint32_t key);
+
+bool lr_osg_is_node(const lr_osg_object *object);
 
 // The description of one of the object's fields, or NULL.
 const lr_osg_field *lr_osg_field_of(const lr_osg_object *object, const char *name);
@@ -209,6 +219,13 @@ void lr_osg_append_key(lr_osg_document *document, lr_osg_object *object, uint32_
 #define lr_osg_get_object(object, name) lr_osg_object_of(lr_osg_get(object, name))
 
 lr_osg_value lr_osg_get_key(const lr_osg_object *object, uint32_t key);
+
+// The same, without marking the field as read.
+#define lr_osg_peek_field(object, name) lr_osg_peek_key(object, lr_osg_key(name))
+lr_osg_value lr_osg_peek_key(const lr_osg_object *object, uint32_t key);
+
+// Compares two texts, or the first numbers of two values as floats.
+bool lr_osg_values_agree(lr_osg_value a, lr_osg_value b);
 
 // One of a value's numbers, or the first number of one of a list's items.
 double lr_osg_number(lr_osg_value value, size_t index);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "formats/format.h"
+#include "formats/osg/budget.h"
 #include "formats/osg/values.h"
 #include "scene/node.h"
 
@@ -12,9 +13,12 @@ typedef struct lr_osg_export {
     lr_context *context;
     lr_osg_document *document;
     bool text;
-    bool failed;  // The writer's error is filled.
-    lr_map made;  // By the address or the hash of what each object stands for.
-    lr_map notes; // For the exporters' own use.
+    bool failed; // The writer's error is filled.
+    lr_map made; // By the address of what each object stands for.
+    lr_dictionary shared;
+    lr_osg_budget budget;
+    uint64_t generated; // Vertices that the solids in the file expand to.
+    lr_map notes;       // For the exporters' own use.
 
     const lr_node *root;
     int depth;
@@ -32,7 +36,8 @@ static inline bool lr_osg_export_stopped(const lr_osg_export *export)
 typedef struct lr_osg_exporter {
     void (*begin)(lr_osg_export *export, lr_node *root);
     // The node's object, or NULL to leave it to others. Its name, mask, state, user data and "Children" are added
-    // afterwards, but for those that it has set.
+    // afterwards, but for those that it has set. A group that stands for several objects names the one that gets the
+    // node's leftovers as its "Principal".
     lr_osg_object *(*make)(lr_osg_export *export, lr_node *node);
     // Sees each node's finished object, and gives that or another to stand in its place.
     lr_osg_object *(*decorate)(lr_osg_export *export, lr_node *node, lr_osg_object *object);
@@ -59,9 +64,24 @@ lr_osg_object *lr_osg_export_target(lr_osg_export *export, const lr_image *image
 // it.
 lr_osg_object *lr_osg_export_mesh(lr_osg_export *export, const lr_mesh *mesh, lr_osg_object *object);
 
-// The object that was remembered under a key, or NULL. The second returns the object.
-lr_osg_object *lr_osg_exported(const lr_osg_export *export, uint64_t key);
-lr_osg_object *lr_osg_remember(lr_osg_export *export, uint64_t key, lr_osg_object *object);
+// The object that was remembered for an address, or NULL. The second returns the object.
+lr_osg_object *lr_osg_exported(const lr_osg_export *export, const void *source);
+lr_osg_object *lr_osg_remember(lr_osg_export *export, const void *source, lr_osg_object *object);
+
+// The scopes of keys, beside the addresses of nodes and NULL. An attribute's has its setting and index added.
+enum {
+    LR_OSG_SHARES_ARRAYS = 1,
+    LR_OSG_SHARES_INDICES,
+    LR_OSG_SHARES_LEFTOVERS,
+    LR_OSG_SHARES_FONTS,
+    LR_OSG_SHARES_ATTRIBUTES
+};
+
+// Where to keep the one object that stands for all that have this key. It starts as 0. NULL on failure.
+lr_map_value *lr_osg_shared_object(lr_osg_export *export, lr_bytes_key key);
+
+// Counts what loading the file will count, and fails the export where that would fail.
+void lr_osg_charge(lr_osg_export *export, lr_osg_expense expense, uint64_t amount);
 
 // The value that OpenSceneGraph is given for a mode in place of a state's own.
 typedef struct lr_osg_stand_in {

@@ -3,12 +3,14 @@
 
 #include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
+#include "formats/osg/leftovers.h"
 #include "formats/osg/properties.h"
 #include "formats/osg/stream.h"
 #include "formats/osg/type.h"
 
-enum { IN_PROGRESS = 1, DONE };
-enum { LONGEST_CALLBACK_CHAIN = 256, GENERATED_ALLOWANCE = 1 << 25, GENERATED_PER_BYTE = 8 };
+// While a node is being made, its mark is IN_PROGRESS plus its nesting.
+enum { DONE = 1, IN_PROGRESS };
+enum { LONGEST_CALLBACK_CHAIN = 256, GENERATED_PER_BYTE = 8 };
 
 bool lr_osg_import_fail(lr_osg_import *import, lr_error_code code, const char *format, ...)
 {
@@ -39,11 +41,18 @@ bool lr_osg_check(lr_osg_import *import, const lr_osg_object *object, bool accep
 
 bool lr_osg_generate(lr_osg_import *import, uint64_t count)
 {
-    uint64_t limit = GENERATED_ALLOWANCE + GENERATED_PER_BYTE * import->reader->bytes.size;
+    uint64_t limit = LR_OSG_GENERATED_ALLOWANCE + GENERATED_PER_BYTE * import->reader->bytes.size;
     import->generated += count;
     return import->generated <= limit ||
-           lr_osg_import_fail(import, LR_ERROR_LIMIT, "shapes and bindings expand past the limit of %llu vertices",
+           lr_osg_import_fail(import, LR_ERROR_LIMIT,
+                              "shapes, bindings and values expand past the limit of %llu vertices",
                               (unsigned long long)limit);
+}
+
+bool lr_osg_spend(lr_osg_import *import, lr_osg_expense expense, uint64_t amount)
+{
+    return !import->failed && (lr_osg_add_expense(&import->budget, expense, amount, import->reader->error) ||
+                               lr_osg_import_failed(import));
 }
 
 void *lr_osg_keep(lr_osg_import *import, void *reference)
@@ -57,6 +66,13 @@ bool lr_osg_defer(lr_osg_import *import, lr_osg_apply_fn run, lr_osg_object *obj
 {
     return LR_PUSH(import->context, &import->deferred, (lr_osg_deferred){run, object, target}) ||
            lr_osg_import_fail_memory(import);
+}
+
+bool lr_osg_when_read(lr_osg_import *import, size_t deferred, lr_osg_apply_fn keep, lr_osg_object *object, void *target)
+{
+    if (import->failed) return false;
+    return import->deferred.count > deferred ? lr_osg_defer(import, keep, object, target)
+                                             : keep(import, object, target);
 }
 
 static bool is_from_unsupported_library(const char *name)
@@ -87,7 +103,11 @@ bool lr_osg_apply(lr_osg_import *import, lr_osg_object *object, void *target)
 {
     lr_osg_note_loss(import, object);
     lr_osg_apply_fn apply = object ? object->type->description.apply : NULL;
-    return lr_osg_check(import, object, !apply || apply(import, object, target));
+    if (!apply) return lr_osg_check(import, object, true);
+    object->taken = true; // The hook may think otherwise.
+    bool accepted = apply(import, object, target);
+    object->taken &= accepted;
+    return lr_osg_check(import, object, accepted);
 }
 
 // An attribute's hook and a callback's take different targets, so a file must not pass one off as the other.
@@ -180,43 +200,50 @@ static lr_node *make_bare_node(lr_osg_import *import, lr_osg_object *object)
     return lr_osg_keep(import, node);
 }
 
-static bool is_node(const lr_osg_object *object)
-{
-    return object->type->description.make_node || lr_osg_is(object, "osg::Node") || lr_osg_is(object, "osg::Drawable");
-}
-
 // The child of a group that larch wrote only for OpenSceneGraph's sake, or NULL.
 static lr_osg_object *wrapped_by(lr_osg_import *import, const lr_osg_object *object)
 {
     if (!lr_osg_read_amendment(import, object, &lr_osg_wrapper_amendment, NULL)) return NULL;
     lr_osg_value children = lr_osg_get(object, "Children");
     lr_osg_object *child = lr_osg_object_of(lr_osg_item(children, 0));
-    return children.count == 1 && child && is_node(child) ? child : NULL;
+    return children.count == 1 && child && lr_osg_is_node(child) ? child : NULL;
+}
+
+static lr_node *make_whole_node(lr_osg_import *import, lr_osg_object *object)
+{
+    size_t deferred = import->deferred.count;
+    lr_node *node = make_bare_node(import, object);
+    if (node && set_common_fields(import, object, node) && (node->child_count || add_children(import, object, node)) &&
+        apply_chains(import, object, node, false))
+        lr_osg_when_read(import, deferred, lr_osg_keep_node_leftovers, object, node);
+    return node;
 }
 
 lr_node *lr_osg_import_node(lr_osg_import *import, lr_osg_object *object)
 {
     if (!object || import->failed) return NULL;
-    if (!is_node(object)) {
+    if (!lr_osg_is_node(object)) {
         lr_reader_warn(import->reader, LR_ERROR_DAMAGED, "an %s stands where a node should, and is skipped",
                        lr_osg_class_name(object));
         return NULL;
     }
     if (object->mark == DONE) return object->made;
-    if (object->mark == IN_PROGRESS)
+    // What an unknown class holds is only guessed to be its children, so its way back to a parent is a mere reference.
+    if (object->mark >= IN_PROGRESS && (int)(object->mark - IN_PROGRESS) <= import->unknown_nesting) return NULL;
+    if (object->mark >= IN_PROGRESS)
         return lr_osg_import_fail(import, LR_ERROR_DAMAGED, "a cycle: an %s holds itself", lr_osg_class_name(object)),
                NULL;
     if (!lr_reader_descend(import->reader)) return lr_osg_import_failed(import), NULL;
-    object->mark = IN_PROGRESS;
+    int outer_unknown = import->unknown_nesting;
+    if (object->type->unknown) import->unknown_nesting = import->reader->nesting;
+    object->mark = IN_PROGRESS + (uint32_t)import->reader->nesting;
     lr_osg_note_loss(import, object);
     lr_osg_object *wrapped = wrapped_by(import, object);
-    lr_node *node = object->made = wrapped ? lr_osg_import_node(import, wrapped) : make_bare_node(import, object);
-    if (node && !wrapped && set_common_fields(import, object, node) &&
-        (node->child_count || add_children(import, object, node)))
-        apply_chains(import, object, node, false);
+    object->made = wrapped ? lr_osg_import_node(import, wrapped) : make_whole_node(import, object);
     object->mark = DONE;
+    import->unknown_nesting = outer_unknown;
     lr_reader_ascend(import->reader);
-    return import->failed ? NULL : node;
+    return import->failed ? NULL : object->made;
 }
 // NOLINTEND(misc-no-recursion)
 
@@ -231,7 +258,7 @@ static bool stop_normalizing(lr_osg_import *import, lr_osg_object *root, lr_node
 
 static lr_node *import_root(lr_osg_import *import, lr_osg_object *root)
 {
-    if (!root || !is_node(root) || (root->type->unknown && !lr_osg_get(root, "Children").count))
+    if (!root || !lr_osg_is_node(root) || (root->type->unknown && !lr_osg_get(root, "Children").count))
         return lr_osg_import_fail(import, LR_ERROR_UNSUPPORTED, "the file holds an %s, not a scene",
                                   lr_osg_class_name(root)),
                NULL;
@@ -258,6 +285,12 @@ lr_node *lr_osg_import_scene(lr_reader *reader, lr_osg_document *document, lr_os
     LR_LIST_FREE(context, &import.deferred);
     lr_map_free(context, &import.states);
     lr_map_free(context, &import.notes);
+    lr_dictionary_free(context, &import.fonts);
+    lr_dictionary_free(context, &import.properties);
+    LR_LIST_FREE(context, &import.entries);
+    LR_LIST_FREE(context, &import.held);
+    lr_dictionary_free(context, &import.leftovers);
+    lr_map_free(context, &import.copies);
     return scene;
 }
 

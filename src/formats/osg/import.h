@@ -5,6 +5,7 @@
 #pragma once
 
 #include "formats/format.h"
+#include "formats/osg/budget.h"
 #include "formats/osg/values.h"
 #include "scene/node.h"
 
@@ -29,10 +30,20 @@ struct lr_osg_import {
     lr_map notes;                      // For the hooks' own use, keyed by the address of anything of theirs.
 
     uint64_t generated;
+    lr_osg_budget budget;
     LR_LIST(void *) kept;
     LR_LIST(lr_blob *) blobs;
     LR_LIST(lr_osg_deferred) deferred;
-    lr_map states; // By hash.
+    lr_map states;       // The latest with each hash, whose entries an equal one can share.
+    int unknown_nesting; // The reader's nesting at the innermost object of an unknown class that is being made, or 0.
+    lr_dictionary fonts; // By name.
+    lr_dictionary properties; // The names of those of nodes that have many, in the scope of each node.
+
+    // For collecting leftovers.
+    lr_byte_list entries;
+    LR_LIST(void *) held;
+    lr_dictionary leftovers; // By class and entries.
+    lr_map copies;           // Of whole objects, by their addresses.
 };
 
 // What `apply` is given for a state attribute, a uniform, and a callback of any of those or of a state set.
@@ -51,9 +62,12 @@ static inline bool lr_osg_import_failed(lr_osg_import *import) { return !(import
 // and running out of memory a failure. Returns whether the import goes on.
 bool lr_osg_check(lr_osg_import *import, const lr_osg_object *object, bool accepted);
 
-// Counts vertices, or a uniform's numbers, that are made beyond those in the file, since a few bytes can ask for any
+// Counts vertices, or other data by its size, that are made beyond those in the file, since a few bytes can ask for any
 // number of them. Fails past a limit.
 bool lr_osg_generate(lr_osg_import *import, uint64_t count);
+
+// Counts towards one of the limits on a file. Fails past it.
+bool lr_osg_spend(lr_osg_import *import, lr_osg_expense expense, uint64_t amount);
 
 // Takes over a reference to a larch object until the import ends, and returns the object. NULL is passed through.
 void *lr_osg_keep(lr_osg_import *import, void *reference);
@@ -63,6 +77,10 @@ bool lr_osg_defer(lr_osg_import *import, lr_osg_apply_fn run, lr_osg_object *obj
 
 // Warns, once for each class, if the object's class is unknown or has a `loss`.
 void lr_osg_note_loss(lr_osg_import *import, const lr_osg_object *object);
+
+// Runs `keep` now, or after the functions that were deferred since there were `deferred`: those may read more fields.
+bool lr_osg_when_read(lr_osg_import *import, size_t deferred, lr_osg_apply_fn keep, lr_osg_object *object,
+                      void *target);
 
 // Runs the object's `apply` hook, if it has one. The second runs those of a state's callbacks.
 bool lr_osg_apply(lr_osg_import *import, lr_osg_object *object, void *target);
@@ -76,7 +94,7 @@ lr_node *lr_osg_with_children(lr_osg_import *import, lr_osg_object *object, lr_n
 // Gives the node if `accepted`. Otherwise releases it, and gives NULL.
 lr_node *lr_osg_unless_refused(lr_node *node, bool accepted);
 
-// Gives `node` the state of an osg::StateSet, which may be NULL. Equal states are shared unless they may change.
+// Gives `node` the state of an osg::StateSet, which may be NULL. Each state set gives a state of its own.
 bool lr_osg_import_state(lr_osg_import *import, lr_osg_object *state_set, lr_node *node);
 
 // Gives the target's state one setting, with the target's priority.

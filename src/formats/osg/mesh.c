@@ -38,10 +38,12 @@ static bool find_binding(lr_attribute attribute, const lr_osg_object *array, siz
 
 static void add_array(arrays *all, lr_attribute attribute, lr_osg_object *object, size_t set_count)
 {
-    if (!object) return;
+    lr_binding binding;
+    if (!object || !find_binding(attribute, object, set_count, &binding)) return;
     lr_bound_array bound = {attribute, lr_osg_array_view(object),
                             lr_osg_array_view(lr_osg_get_object(object, "Indices"))};
-    if (!bound.array.data || !find_binding(attribute, object, set_count, &bound.array.binding)) return;
+    if (!bound.array.data) return;
+    bound.array.binding = binding;
     if (bound.indices.components != 1 || bound.indices.type <= LR_DOUBLE) bound.indices = (lr_array){0};
     // OpenGL always normalizes colours and normals, and never the other classic arrays.
     bool classic = attribute == LR_NORMAL || attribute == LR_COLOR || attribute == LR_SECONDARY_COLOR;

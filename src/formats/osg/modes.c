@@ -57,10 +57,12 @@ uint32_t lr_osg_mode_to_gl(lr_setting mode, int index)
     return gl_modes[mode] + (indices_of(mode) > 1 ? (uint32_t)index : 0);
 }
 
+// GL_COLOR_MATERIAL, which a Material governs.
+bool lr_osg_mode_is_implied(uint32_t gl) { return gl == 0x0B57; }
+
 bool lr_osg_mode_is_harmless(uint32_t gl)
 {
     static const uint16_t modes[] = {
-        0x0B57, // GL_COLOR_MATERIAL, which a Material governs.
         0x0B20, // GL_LINE_SMOOTH
         0x0B41, // GL_POLYGON_SMOOTH
         0x0BD0, // GL_DITHER
@@ -76,7 +78,7 @@ bool lr_osg_mode_is_harmless(uint32_t gl)
     };
     for (size_t i = 0; i < LR_COUNT_OF(modes); i++)
         if (modes[i] == gl) return true;
-    return false;
+    return lr_osg_mode_is_implied(gl);
 }
 
 static const char *const bin_names[] = {

@@ -12,6 +12,9 @@ uint32_t lr_osg_mode_to_gl(lr_setting mode, int index);
 // Whether a mode that larch lacks leaves the picture much as it was.
 bool lr_osg_mode_is_harmless(uint32_t gl);
 
+// Whether OpenSceneGraph ignores it in a state set.
+bool lr_osg_mode_is_implied(uint32_t gl);
+
 lr_bin_sort lr_osg_sort_of_bin(const char *name);
 const char *lr_osg_bin_of_sort(lr_bin_sort sort);
 

@@ -50,12 +50,12 @@ bool lr_osg_next_name(lr_osg_name *name)
 bool lr_osg_name_value(lr_osg_document *document, const char *names, const char *word, size_t length, int64_t *value)
 {
     if (lr_parse_integer(word, word + length, value) == word + length) return true;
-    uint64_t key = lr_hash(word, length, lr_pointer_key(names));
-    lr_map_value *known = lr_map_find(&document->words, key);
+    lr_bytes_key key = {word, length, lr_pointer_key(names)};
+    lr_map_value *known = lr_dictionary_find(&document->words, key);
     if (known) return *value = (int64_t)known->number, true;
     for (lr_osg_name name = {.rest = names ? names : "", .value = -1}; lr_osg_next_name(&name);) {
         if (name.length != length || memcmp(name.text, word, length) != 0) continue;
-        if ((known = lr_map_insert(document->arena.context, &document->words, key)))
+        if ((known = lr_dictionary_insert(document->arena.context, &document->words, key)))
             known->number = (uint64_t)name.value;
         else
             document->failed = true;

@@ -15,7 +15,8 @@
 // Turns the object's descriptions and user values into the node's properties.
 bool lr_osg_import_properties(lr_osg_import *import, lr_osg_object *object, lr_node *node);
 
-// From a string, or from up to 16 numbers, which `single` spells as floats. Returns whether the import goes on.
+// From a string, or from up to 16 numbers, which `single` spells as floats. An earlier property of that name stays.
+// Returns whether the import goes on.
 bool lr_osg_set_property(lr_osg_import *import, lr_node *node, const char *name, lr_osg_value value, bool single);
 
 // The numbers of such a property, or nothing.

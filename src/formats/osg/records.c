@@ -1,6 +1,8 @@
 // Values of a document that .osg and .ive both have to put together from parts.
 #include "formats/osg/records.h"
 
+#include "base/text.h"
+
 void lr_osg_put(lr_osg_document *document, lr_osg_value *list, size_t index, lr_osg_value item)
 {
     while (!document->failed && (list->kind != LR_OSG_LIST || list->count <= index))
@@ -12,10 +14,22 @@ void lr_osg_set_part(lr_osg_document *document, lr_osg_object *object, uint32_t 
                      const double *numbers, size_t count)
 {
     double whole[16];
-    if (count < total) lr_osg_doubles(lr_osg_get_key(object, key), 0, total, whole);
+    if (count < total) lr_osg_doubles(lr_osg_peek_key(object, key), 0, total, whole);
     memcpy(whole + first, numbers, count * sizeof *numbers);
     lr_osg_set_key(document, object, key,
                    total == 1 ? lr_osg_of_number(whole[0]) : lr_osg_of_numbers(document, LR_OSG_DOUBLE, whole, total));
+}
+
+const char *lr_osg_join_lines(lr_osg_document *document, lr_osg_value lines)
+{
+    size_t size = 1, length = 0;
+    for (size_t i = 0; i < lines.count; i++) size += strlen(lr_osg_string(lines.items[i])) + 1;
+    char *text = lr_osg_allocate(document, size, 1);
+    if (!text) return NULL;
+    for (size_t i = 0; i < lines.count; i++)
+        length += lr_print(text + length, size - length, "%s\n", lr_osg_string(lines.items[i]));
+    text[length] = 0;
+    return text;
 }
 
 lr_osg_object *lr_osg_named_image(lr_osg_document *document, lr_osg_value name)

@@ -10,6 +10,9 @@ void lr_osg_put(lr_osg_document *document, lr_osg_value *list, size_t index, lr_
 void lr_osg_set_part(lr_osg_document *document, lr_osg_object *object, uint32_t key, size_t total, size_t first,
                      const double *numbers, size_t count);
 
+// A list of strings as one text, each with a line end. NULL when memory runs out.
+const char *lr_osg_join_lines(lr_osg_document *document, lr_osg_value lines);
+
 // An osg::Image that only names its file. NULL if the name is empty.
 lr_osg_object *lr_osg_named_image(lr_osg_document *document, lr_osg_value name);
 

@@ -115,6 +115,7 @@ static void inherit(lr_osg_type *type, const base *from)
         member->since = (uint16_t)LR_MAX(member->since, from->since);
     }
     type->keys[type->key_count++] = parent->keys[parent->key_count - 1];
+    if (parent->description.leave) type->leave[type->leave_count++] = parent->description.leave;
 }
 
 static void inherit_hooks(lr_osg_class *class, const base *bases, int count)
@@ -142,6 +143,15 @@ static bool gather_initials(lr_osg_document *document, lr_osg_type *type)
     return true;
 }
 
+static void summarize_type(lr_osg_type *type)
+{
+    const lr_osg_object model = {.type = type};
+    type->is_node = type->description.make_node || lr_osg_is(&model, "osg::Node") || lr_osg_is(&model, "osg::Drawable");
+    if (type->description.leave) type->leave[type->leave_count++] = type->description.leave;
+    for (size_t i = 0; i < type->member_count; i++)
+        if (type->members[i].field->carried) type->carried |= UINT64_C(1) << type->members[i].initial.key % 64;
+}
+
 static lr_osg_type *compile_type(lr_osg_document *document, const lr_osg_class *class)
 {
     base bases[LR_OSG_MAX_BASES];
@@ -162,12 +172,13 @@ static lr_osg_type *compile_type(lr_osg_document *document, const lr_osg_class *
     }
     if (class >= lr_osg_array_table && class < lr_osg_array_table + LR_OSG_ARRAY_CLASSES)
         type->components = lr_osg_array_classes[class - lr_osg_array_table].components;
+    summarize_type(type);
     return gather_initials(document, type) && !document->failed ? type : NULL;
 }
 
-static lr_osg_type *remember(lr_osg_document *document, uint64_t key, lr_osg_type *type)
+static lr_osg_type *remember(lr_osg_document *document, lr_bytes_key key, lr_osg_type *type)
 {
-    lr_map_value *slot = type ? lr_map_insert(document->arena.context, &document->types, key) : NULL;
+    lr_map_value *slot = type ? lr_dictionary_insert(document->arena.context, &document->types, key) : NULL;
     if (slot) return slot->pointer = type;
     document->failed = true;
     return NULL;
@@ -175,8 +186,8 @@ static lr_osg_type *remember(lr_osg_document *document, uint64_t key, lr_osg_typ
 
 lr_osg_type *lr_osg_type_named(lr_osg_document *document, const char *name, size_t length)
 {
-    uint64_t key = lr_hash(name, length, 0);
-    lr_map_value *known = lr_map_find(&document->types, key);
+    lr_bytes_key key = {name, length, 0};
+    lr_map_value *known = lr_dictionary_find(&document->types, key);
     if (known) return ((lr_osg_type *)known->pointer)->unknown ? NULL : known->pointer;
     const lr_osg_class *class = find_class(document, name, length);
     return class ? remember(document, key, compile_type(document, class)) : NULL;
@@ -185,8 +196,8 @@ lr_osg_type *lr_osg_type_named(lr_osg_document *document, const char *name, size
 
 lr_osg_type *lr_osg_unknown_type(lr_osg_document *document, const char *name, size_t length)
 {
-    uint64_t key = lr_hash(name, length, 0);
-    lr_map_value *known = lr_map_find(&document->types, key);
+    lr_bytes_key key = {name, length, 0};
+    lr_map_value *known = lr_dictionary_find(&document->types, key);
     if (known) return known->pointer;
     lr_osg_type *model = document->unknown;
     if (!model) model = document->unknown = compile_type(document, &unknown_class);
@@ -200,22 +211,18 @@ lr_osg_type *lr_osg_unknown_type(lr_osg_document *document, const char *name, si
     return remember(document, key, type);
 }
 
-uint64_t lr_osg_schema_key(const char *class_name, size_t class_length, const char *field, size_t field_length)
-{
-    return lr_hash(field, field_length, lr_hash(class_name, class_length, 0));
-}
-
 // A member's place in its class's list in the schema. 0: the list lacks it. 1 if the class has no list.
-static uint64_t place_in_schema(const lr_map *schema, const lr_osg_member *member)
+static uint64_t place_in_schema(const lr_dictionary *schema, const lr_osg_member *member)
 {
     const char *owner = member->owner->name;
     const char *name = member->field->spelling ? member->field->spelling : member->field->name;
-    if (!schema || !schema->count || !lr_map_find(schema, lr_osg_schema_key(owner, strlen(owner), "", 0))) return 1;
-    const lr_map_value *place = lr_map_find(schema, lr_osg_schema_key(owner, strlen(owner), name, strlen(name)));
+    const lr_map_value *class = schema && schema->count ? lr_dictionary_find(schema, lr_text_key(owner, 0)) : NULL;
+    if (!class) return 1;
+    const lr_map_value *place = lr_dictionary_find(schema, lr_text_key(name, lr_pointer_key(class)));
     return place ? place->number : 0;
 }
 
-bool lr_osg_type_choose_members(lr_osg_document *document, lr_osg_type *type, int version, const lr_map *schema)
+bool lr_osg_type_choose_members(lr_osg_document *document, lr_osg_type *type, int version, const lr_dictionary *schema)
 {
     lr_osg_member *stored = lr_osg_allocate(document, type->member_count, sizeof *stored);
     if (!stored) return false;

@@ -5,6 +5,8 @@
 
 typedef struct lr_osg_object lr_osg_object;
 typedef struct lr_osg_import lr_osg_import;
+typedef struct lr_osg_survey lr_osg_survey;
+typedef void lr_osg_leave_fn(lr_osg_survey *survey, const lr_osg_object *object);
 
 // A layout says how a field is stored, in tokens with spaces between them.
 //
@@ -43,6 +45,12 @@ typedef struct lr_osg_field {
     uint16_t before;      // The first version that no longer does. 0: none.
     bool kept;            // Its being there matters, so readers keep it even if it has its initial value.
     bool user;            // Hand-written in OpenSceneGraph: in binary, a bool says whether it is there.
+
+    // A field that the import does not read is kept for saving (see leftovers.h). These make exceptions.
+    bool carried;  // It is kept even if it is read, since the scene does not hold it.
+    bool modelled; // It is never kept: the scene holds it in another way, or OpenSceneGraph works it out.
+    bool hint;     // It only tunes OpenSceneGraph, so its loss needs no warning.
+    bool indexed;  // A list whose positions are texture units or the like.
 } lr_osg_field;
 
 // LR_OSG_PLAIN("LoopMode", "enum", "LOOP", "SWING LOOP NO_LOOPING"), LR_OSG_USER("Swizzle", "word", .since = 98)
@@ -82,6 +90,13 @@ typedef struct lr_osg_class {
     bool for_states;
     // What is lost, for a warning "CLASS: LOSS" at its first use. A node without make_node becomes a group.
     const char *loss;
+
+    // Keeps what the scene took only in part, with lr_osg_leave. The bases' hooks run too.
+    lr_osg_leave_fn *leave;
+    // The class that an export gives such a node. It takes its own class back, if that can hold the node as it now is.
+    const char *saved_as;
+    bool makes_children; // The node's children are made from its fields, which are saved in their place.
+    bool implied;        // OpenSceneGraph makes such an object where one is needed, so a plain one is not kept.
 } lr_osg_class;
 
 // Each table ends with {0}. The list of tables, in schema.c, ends with NULL.

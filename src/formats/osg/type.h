@@ -76,7 +76,10 @@ typedef struct lr_osg_type {
     lr_osg_value *initials; // Those that are not nothing.
     lr_osg_member *stored;  // The members of the file that is being read or written. NULL until first needed.
     uint8_t components;     // Of an array's elements.
-    bool unknown;
+    uint8_t leave_count;
+    lr_osg_leave_fn *leave[LR_OSG_MAX_BASES]; // Its bases' hooks and its own.
+    uint64_t carried;                         // Bit (key % 64) is set for each field that is `carried`.
+    bool is_node, unknown;
     bool warned, has_unknown_fields; // So that each warning is given once.
 } lr_osg_type;
 
@@ -87,14 +90,17 @@ uint32_t lr_osg_key_of(const char *name, size_t length);
 lr_osg_type *lr_osg_type_named(lr_osg_document *document, const char *name, size_t length);
 lr_osg_type *lr_osg_unknown_type(lr_osg_document *document, const char *name, size_t length);
 
-// Fills `stored` for a version. `schema` is a file's own field lists, or nothing.
-bool lr_osg_type_choose_members(lr_osg_document *document, lr_osg_type *type, int version, const lr_map *schema);
-
-// The key of a class's field in a schema, whose value is the field's place in the list, from 1. The class itself
-// is entered with an empty field name.
-uint64_t lr_osg_schema_key(const char *class_name, size_t class_length, const char *field, size_t field_length);
+// Fills `stored` for a version. `schema` is a file's own field lists, or NULL. It has the names of classes, and in
+// the scope of each the names of its fields, with their places in the list, from 1.
+bool lr_osg_type_choose_members(lr_osg_document *document, lr_osg_type *type, int version, const lr_dictionary *schema);
 
 lr_osg_object *lr_osg_instance(lr_osg_document *document, lr_osg_type *type);
+
+// NULL if the class has no such field, in any version.
+const lr_osg_member *lr_osg_member_of(const lr_osg_type *type, uint32_t key);
+
+// Whether the constructor gives the same value. Readers of .osg and .ive store such values too.
+bool lr_osg_is_initial(const lr_osg_member *member, lr_osg_value value);
 
 // Compiles a field's layout, and parses its initial value. False when memory runs out.
 bool lr_osg_compile_layout(lr_osg_document *document, const lr_osg_field *field, lr_osg_sequence *layout);

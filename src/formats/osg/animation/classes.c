@@ -1,6 +1,6 @@
 // osgAnimation's classes.
+#include "formats/osg/classes/classes.h"
 #include "formats/osg/animation/import.h"
-#include "formats/osg/classes/names.h"
 
 #define BONE "osg::Node osg::Group osg::Transform osg::MatrixTransform"
 #define GEOMETRY "osg::Node@154 osg::Drawable osg::Geometry"
@@ -9,6 +9,18 @@
 #define ELEMENT "osgAnimation::StackedTransformElement"
 #define ACTION "osgAnimation::Action"
 #define STILL_UNIFORM "the uniform keeps its first value"
+
+// A clip that plays once holds its last pose, as STAY does.
+static void leave_play_mode(lr_osg_survey *survey, const lr_osg_object *object)
+{
+    enum { ONCE, STAY };
+    if (lr_osg_get_integer(object, "PlayMode") == ONCE) lr_osg_leave_exact(survey, "PlayMode", lr_osg_of_number(STAY));
+}
+
+static void leave_unbound(lr_osg_survey *survey, const lr_osg_object *rig)
+{
+    lr_osg_leave(survey, "InfluenceMap", lr_osg_get(rig, "UnboundInfluences"));
+}
 
 // Each channel is a list of its type, name, target's name and keys. A key is a time and a value, and then for a cubic
 // channel the two control points that lead to the next key.
@@ -21,7 +33,7 @@
     KEYS("|Matrix*", "matrix") "> } ]"
 
 const lr_osg_class lr_osg_animation_classes[] = {
-    LR_OSG_CLASS("osgAnimation::Animation", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgAnimation::Animation", .leave = leave_play_mode, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Duration", "double"),
         LR_OSG_PLAIN("Weight", "float"),
         LR_OSG_PLAIN("StartTime", "double"),
@@ -32,30 +44,30 @@ const lr_osg_class lr_osg_animation_classes[] = {
         LR_OSG_PLAIN("AutomaticLink", "bool", "1"))),
     LR_OSG_CLASS("osgAnimation::BasicAnimationManager", MANAGER),
     LR_OSG_CLASS("osgAnimation::TimelineAnimationManager", MANAGER),
-    LR_OSG_CLASS("osgAnimation::Skeleton", BONE, .make_node = lr_osg_make_skeleton),
-    LR_OSG_CLASS("osgAnimation::Bone", BONE, .make_node = lr_osg_make_bone, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgAnimation::Skeleton", BONE, .make_node = lr_osg_make_skeleton, .saved_as = "osg::MatrixTransform"),
+    LR_OSG_CLASS("osgAnimation::Bone", BONE, .make_node = lr_osg_make_bone, .saved_as = "osg::MatrixTransform", LR_OSG_FIELDS(
         LR_OSG_PLAIN("InvBindMatrixInSkeletonSpace", "matrix", LR_OSG_IDENTITY),
-        LR_OSG_PLAIN("MatrixInSkeletonSpace", "matrix", LR_OSG_IDENTITY))),
-    LR_OSG_CLASS("osgAnimation::RigGeometry", GEOMETRY, .make_node = lr_osg_make_rig, LR_OSG_FIELDS(
-        LR_OSG_USER("InfluenceMap", "[ VertexInfluence string [ int float ] ]"),
+        LR_OSG_PLAIN("MatrixInSkeletonSpace", "matrix", LR_OSG_IDENTITY, .modelled = true))),
+    LR_OSG_CLASS("osgAnimation::RigGeometry", GEOMETRY, .make_node = lr_osg_make_rig, .leave = leave_unbound, LR_OSG_FIELDS(
+        LR_OSG_USER("InfluenceMap", "[ VertexInfluence string [ int float ] ]", .modelled = true),
         LR_OSG_PLAIN("SourceGeometry", "object?"),
         LR_OSG_PLAIN("RigTransformImplementation", "object?", .since = 145))),
     LR_OSG_CLASS("osgAnimation::MorphGeometry", GEOMETRY, .make_node = lr_osg_make_morphed, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Method", "enum", .names = "NORMALIZED RELATIVE"),
         LR_OSG_USER("MorphTargets", "[ MorphTarget float object ]"),
         LR_OSG_PLAIN("MorphNormals", "bool", "1"),
-        LR_OSG_USER("VertexSource", "{ array }", .spelling = "VertexData"),
-        LR_OSG_USER("NormalSource", "{ array }", .spelling = "NormalData"),
+        LR_OSG_USER("VertexSource", "{ array }", .spelling = "VertexData", .modelled = true),
+        LR_OSG_USER("NormalSource", "{ array }", .spelling = "NormalData", .modelled = true),
         LR_OSG_PLAIN("MorphTransformImplementation", "object?", .since = 147))),
     LR_OSG_CLASS("osgAnimation::UpdateMatrixTransform", UPDATER, .apply = lr_osg_apply_stack, LR_OSG_FIELDS(
         LR_OSG_USER("StackedTransforms", "[ object ]"))),
     LR_OSG_CLASS("osgAnimation::UpdateBone", UPDATER " osgAnimation::UpdateMatrixTransform"),
     LR_OSG_CLASS("osgAnimation::UpdateMorph", UPDATER, .apply = lr_osg_apply_morph_updater, LR_OSG_FIELDS(
         LR_OSG_PLAIN("TargetNames", "[- string ]"))),
-    LR_OSG_CLASS("osgAnimation::UpdateSkeleton", UPDATER),
+    LR_OSG_CLASS("osgAnimation::UpdateSkeleton", UPDATER, .implied = true),
     LR_OSG_CLASS("osgAnimation::UpdateMaterial", "osg::Callback", .apply = lr_osg_apply_material_updater, .for_states = true),
-    LR_OSG_CLASS("osgAnimation::UpdateRigGeometry", "osg::Callback osg::UpdateCallback"),
-    LR_OSG_CLASS("osgAnimation::UpdateMorphGeometry", "osg::Callback osg::UpdateCallback"),
+    LR_OSG_CLASS("osgAnimation::UpdateRigGeometry", "osg::Callback osg::UpdateCallback", .implied = true),
+    LR_OSG_CLASS("osgAnimation::UpdateMorphGeometry", "osg::Callback osg::UpdateCallback", .implied = true),
     LR_OSG_CLASS("osgAnimation::UpdateFloatUniform", "osg::Callback osg::UniformCallback", .loss = STILL_UNIFORM),
     LR_OSG_CLASS("osgAnimation::UpdateVec2fUniform", "osg::Callback osg::UniformCallback", .loss = STILL_UNIFORM),
     LR_OSG_CLASS("osgAnimation::UpdateVec3fUniform", "osg::Callback osg::UniformCallback", .loss = STILL_UNIFORM),
@@ -71,14 +83,14 @@ const lr_osg_class lr_osg_animation_classes[] = {
         LR_OSG_PLAIN("Angle", "double"))),
     LR_OSG_CLASS("osgAnimation::StackedMatrixElement", ELEMENT, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Matrix", "matrix", LR_OSG_IDENTITY))),
-    LR_OSG_CLASS("osgAnimation::RigComputeBoundingBoxCallback", "osg::ComputeBoundingBoxCallback"),
+    LR_OSG_CLASS("osgAnimation::RigComputeBoundingBoxCallback", "osg::ComputeBoundingBoxCallback", .implied = true),
     LR_OSG_CLASS("osgAnimation::RigTransform"),
-    LR_OSG_CLASS("osgAnimation::RigTransformSoftware", "osgAnimation::RigTransform"),
+    LR_OSG_CLASS("osgAnimation::RigTransformSoftware", "osgAnimation::RigTransform", .implied = true),
     LR_OSG_CLASS("osgAnimation::RigTransformHardware", "osgAnimation::RigTransform", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Shader", "object?", .since = 152),
         LR_OSG_PLAIN("FirstVertexAttributeTarget", "uint", "11", .since = 152))),
     LR_OSG_CLASS("osgAnimation::MorphTransform"),
-    LR_OSG_CLASS("osgAnimation::MorphTransformSoftware", "osgAnimation::MorphTransform"),
+    LR_OSG_CLASS("osgAnimation::MorphTransformSoftware", "osgAnimation::MorphTransform", .implied = true),
     LR_OSG_CLASS("osgAnimation::MorphTransformHardware", "osgAnimation::MorphTransform", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Shader", "object?", .since = 152),
         LR_OSG_PLAIN("ReservedTextureUnit", "uint", "7", .since = 152))),

@@ -65,6 +65,7 @@ static lr_osg_value export_channel(lr_osg_export *export, const lr_track *track,
     if (period >= 0 && track->times[0] > 0) end = put_sample(track, 0, end);
     for (size_t key = 0; key < track->key_count; key++) end = put_key(track, key, end);
     if (track->times[track->key_count - 1] < period) end = put_sample(track, period, end);
+    lr_osg_charge(export, LR_OSG_ANIMATION_NUMBERS, (uint64_t)(end - keys) + LR_OSG_CHANNEL_COST + 1);
     const char *way = track->kind == LR_DIAL_ROTATION ? "SphericalLinear" : "Linear";
     if (track->interpolation == LR_INTERPOLATE_STEP && track->kind != LR_DIAL_MATRIX) way = "Step";
     char type[48];

@@ -22,8 +22,7 @@ lr_osg_role *lr_osg_role_of(lr_osg_export *export, const lr_node *node)
 const char *lr_osg_unique_name(lr_osg_export *export, const void *scope, const char *wanted)
 {
     for (const char *name = *wanted ? wanted : "node"; name;) {
-        lr_map_value *uses =
-            lr_map_insert(export->context, &export->notes, lr_hash(name, strlen(name), lr_pointer_key(scope)));
+        lr_map_value *uses = lr_osg_shared_object(export, lr_text_key(name, lr_pointer_key(scope)));
         if (!uses) break;
         if (!uses->number++) return name;
         name = lr_arena_adopt_string(&export->document->arena,
@@ -124,9 +123,7 @@ static void export_driven_material(lr_osg_export *export, const lr_node *node)
     for (size_t i = 0; i < attributes.count && !lr_osg_export_stopped(export); i++) {
         lr_osg_value *slot = &attributes.items[i].items[0];
         if (!lr_osg_is(slot->object, "osg::Material")) continue;
-        lr_osg_object *copy = CREATE("osg::Material");
-        for (size_t k = 0; k < slot->object->count; k++)
-            lr_osg_set_key(export->document, copy, slot->object->values[k].key, slot->object->values[k]);
+        lr_osg_object *copy = lr_osg_copy(export->document, slot->object);
         lr_osg_set_object(export->document, copy, "UpdateCallback", object);
         *slot = lr_osg_of_object(copy);
     }
@@ -158,7 +155,10 @@ static lr_osg_object *make(lr_osg_export *export, lr_node *node)
     if (lr_deformer_of(node)) return lr_osg_export_deformed(export, node);
     const lr_osg_role *role = lr_osg_find_role(export, node);
     const lr_target *target = lr_target_find(node);
-    bool bone = role && role->bone, skeleton = role && role->skeleton;
+    // The tip of a limb is a bone that no skin uses.
+    bool plain = node->kind == LR_NODE_TRANSFORM && !lr_transform_of(node)->path && !(role && role->skeleton);
+    bool bone = (role && role->bone) || (plain && lr_osg_came_as(node, "osgAnimation::Bone"));
+    bool skeleton = role && role->skeleton;
     if (!bone && !skeleton && !is_moved(target)) return NULL;
     lr_osg_object *object = CREATE(bone       ? "osgAnimation::Bone"
                                    : skeleton ? "osgAnimation::Skeleton"
@@ -170,7 +170,7 @@ static lr_osg_object *make(lr_osg_export *export, lr_node *node)
         SET_OBJECT("UpdateCallback", export_stack(export, target, bone));
     else if (bone)
         SET_OBJECT("UpdateCallback", lr_osg_export_still_bone(export, matrix));
-    if (bone && role->inverse_bind) {
+    if (bone && role && role->inverse_bind) {
         SET_STRING("Name", role->bone_name);
         SET_VECTOR("InvBindMatrixInSkeletonSpace", *role->inverse_bind);
     }

@@ -153,6 +153,10 @@ static lr_osg_object *export_source(lr_osg_export *export, const lr_deformer *de
     lr_osg_object *object = CREATE(deformer->morphs.count ? "osgAnimation::MorphGeometry" : "osg::Geometry");
     lr_osg_export_mesh(export, deformer->posed, object);
     set_vectors(export, deformer, NULL, object);
+    uint64_t vertices = deformer->rest->vertex_count, weights = deformer->skin ? deformer->skin->starts[vertices] : 0;
+    lr_osg_charge(export, LR_OSG_ANIMATION_NUMBERS,
+                  vertices * (LR_OSG_DEFORMED_COST + LR_OSG_MORPH_COST * deformer->morphs.count) +
+                      LR_OSG_WEIGHT_COST * weights);
     for (size_t i = 0; i < deformer->morphs.count; i++) {
         const lr_morph *morph = &deformer->morphs.items[i];
         lr_osg_object *target = CREATE("osg::Geometry");

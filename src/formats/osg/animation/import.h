@@ -13,7 +13,7 @@ typedef struct lr_osg_updater {
 
 // What is remembered of a node until the skeleton or the manager above it is made.
 typedef struct lr_osg_animated {
-    const lr_osg_object *bone, *rig;
+    lr_osg_object *bone, *rig;
     const uint32_t *origins; // As lr_osg_make_mesh gives them.
     lr_osg_updater *updaters;
 } lr_osg_animated;
@@ -21,10 +21,6 @@ typedef struct lr_osg_animated {
 // The first gives NULL if there is none. The second makes one, and gives NULL on failure.
 lr_osg_animated *lr_osg_find_animated(const lr_osg_import *import, const lr_node *node);
 lr_osg_animated *lr_osg_animated_of(lr_osg_import *import, const lr_node *node);
-
-// Shared objects let a small file ask for much. This counts the keys, weights and offsets that an import makes, and
-// fails it past a limit.
-bool lr_osg_afford_numbers(lr_osg_import *import, uint64_t count);
 
 // The hooks of the table in classes.c.
 lr_node *lr_osg_make_bone(lr_osg_import *import, lr_osg_object *object);

@@ -9,14 +9,12 @@ enum { ONCE, STAY, LOOP, PPONG };
 
 typedef struct linker {
     lr_osg_import *import;
-    lr_map updaters; // From the hash of a name to a list of copies.
+    lr_dictionary updaters; // From a name to a list of copies.
 } linker;
-
-static uint64_t key_of(const char *name) { return lr_hash(name, strlen(name), 0); }
 
 static bool offer(linker *links, const char *name, const lr_osg_updater *updater)
 {
-    lr_map_value *slot = lr_map_insert(links->import->context, &links->updaters, key_of(name));
+    lr_map_value *slot = lr_dictionary_insert(links->import->context, &links->updaters, lr_text_key(name, 0));
     lr_osg_updater *copy = slot ? lr_osg_allocate(links->import->document, 1, sizeof *copy) : NULL;
     if (!copy) return lr_osg_import_fail_memory(links->import);
     const lr_osg_updater *last = slot->pointer;
@@ -33,7 +31,7 @@ static lr_next offer_updaters(const lr_visit *visit, void *user)
     const lr_osg_animated *notes = lr_osg_find_animated(links->import, visit->node);
     for (const lr_osg_updater *updater = notes ? notes->updaters : NULL; updater; updater = updater->next) {
         lr_osg_value names = lr_osg_get(updater->callback, "TargetNames");
-        if (!lr_osg_afford_numbers(links->import, 8 * (uint64_t)names.count)) return LR_STOP;
+        if (!lr_osg_spend(links->import, LR_OSG_ANIMATION_NUMBERS, 8 * (uint64_t)names.count)) return LR_STOP;
         if (!offer(links, lr_osg_get_string(updater->callback, "Name"), updater)) return LR_STOP;
         for (size_t i = 0; i < names.count; i++)
             if (!offer(links, lr_osg_string(lr_osg_item(names, i)), updater)) return LR_STOP;
@@ -123,12 +121,14 @@ static int dial_for(const lr_osg_updater *updater, lr_target *target, const sour
 static bool link_channel(linker *links, lr_osg_value channel, double pace, lr_animation *animation)
 {
     source from = source_of(channel);
-    const lr_map_value *found = lr_map_find(&links->updaters, key_of(lr_osg_string(lr_osg_item(channel, 2))));
+    const lr_map_value *found =
+        lr_dictionary_find(&links->updaters, lr_text_key(lr_osg_string(lr_osg_item(channel, 2)), 0));
     size_t before = animation->tracks.count;
     for (const lr_osg_updater *updater = found && from.count ? found->pointer : NULL; updater;
          updater = updater->next) {
         lr_target *target = lr_target_of(updater->node);
-        if (!target || !lr_osg_afford_numbers(links->import, from.keys.count + 32)) return false;
+        if (!target || !lr_osg_spend(links->import, LR_OSG_ANIMATION_NUMBERS, from.keys.count + LR_OSG_CHANNEL_COST))
+            return false;
         int dial = dial_for(updater, target, &from);
         if (dial == NO_DIAL) continue;
         lr_track *track = lr_animation_add_track(animation, target, dial, from.interpolation, from.count);
@@ -160,7 +160,7 @@ static bool add_clip(linker *links, const lr_osg_object *clip, lr_node *owner)
 {
     if (!lr_osg_is(clip, "osgAnimation::Animation")) return true;
     lr_osg_value channels = lr_osg_get(clip, "Channels");
-    if (!lr_osg_afford_numbers(links->import, channels.count)) return false;
+    if (!lr_osg_spend(links->import, LR_OSG_ANIMATION_NUMBERS, channels.count)) return false;
     lr_animation *animation = lr_add_animation(owner, lr_osg_get_string(clip, "Name"));
     if (!animation) return false;
     double period = period_of(channels), duration = finite_float(lr_osg_get_number(clip, "Duration"));
@@ -180,7 +180,7 @@ static bool add_clips(lr_osg_import *import, lr_osg_object *manager, void *node)
     bool done = lr_visit_nodes(node, offer_updaters, &links) && !import->failed;
     for (size_t i = 0; done && i < clips.count; i++)
         done = add_clip(&links, lr_osg_object_of(lr_osg_item(clips, i)), node);
-    lr_map_free(import->context, &links.updaters);
+    lr_dictionary_free(import->context, &links.updaters);
     return done;
 }
 

@@ -40,7 +40,7 @@ static bool add_morph(lr_osg_import *import, const lr_osg_object *geometry, lr_o
     lr_osg_object *target = lr_osg_object_of(lr_osg_item(item, 1));
     size_t count = base->vertex_count;
     if (!lr_osg_is(target, "osg::Geometry")) return true;
-    if (!lr_osg_afford_numbers(import, 6 * (uint64_t)count)) return false;
+    if (!lr_osg_spend(import, LR_OSG_ANIMATION_NUMBERS, LR_OSG_MORPH_COST * (uint64_t)count)) return false;
     lr_mesh *expanded = origins ? lr_osg_make_mesh(import, target, NULL) : NULL;
     float *offsets = lr_allocate(import->context, count, 6 * sizeof *offsets);
     bool relative = lr_osg_get_bool(geometry, "Method"), done = offsets || lr_osg_import_fail_memory(import);
@@ -70,7 +70,9 @@ static lr_node *make_deformable(lr_osg_import *import, lr_osg_object *geometry, 
     uint32_t *origins = NULL;
     lr_mesh *mesh = lr_osg_make_mesh(import, geometry, &origins);
     lr_node *node =
-        mesh && lr_osg_afford_numbers(import, 8 * (uint64_t)mesh->vertex_count) ? lr_mesh_node_create(mesh) : NULL;
+        mesh && lr_osg_spend(import, LR_OSG_ANIMATION_NUMBERS, LR_OSG_DEFORMED_COST * (uint64_t)mesh->vertex_count)
+            ? lr_mesh_node_create(mesh)
+            : NULL;
     bool done = node && (origins || (restore(mesh, LR_POSITION, lr_osg_get_object(geometry, "VertexSource")) &&
                                      restore(mesh, LR_NORMAL, lr_osg_get_object(geometry, "NormalSource"))));
     lr_osg_value targets = lr_osg_get(geometry, "MorphTargets");
@@ -89,17 +91,36 @@ lr_node *lr_osg_make_morphed(lr_osg_import *import, lr_osg_object *object)
     return make_deformable(import, object, &(const uint32_t *){NULL});
 }
 
+// A rig's own arrays and primitive sets are its source's, as they were last posed.
+static void drop_posed_copy(lr_osg_object *rig)
+{
+    for (size_t i = 0; i < rig->count; i++) {
+        const lr_osg_member *member = lr_osg_member_of(rig->type, rig->values[i].key);
+        if (member && !strcmp(member->owner->name, "osg::Geometry"))
+            rig->values[i] = (lr_osg_value){.key = member->initial.key};
+    }
+}
+
+static bool warn_if_unbound(lr_osg_import *import, lr_osg_object *rig, void *node)
+{
+    if (lr_osg_find_animated(import, node)->rig && lr_osg_get(rig, "InfluenceMap").count)
+        lr_reader_warn(import->reader, LR_ERROR_DAMAGED,
+                       "a RigGeometry is under no skeleton, so its weights are left out");
+    return true;
+}
+
 lr_node *lr_osg_make_rig(lr_osg_import *import, lr_osg_object *object)
 {
     lr_osg_object *source = lr_osg_get_object(object, "SourceGeometry");
     if (!lr_osg_is(source, "osg::Geometry")) source = object;
     if (lr_osg_get_object(source, "StateSet"))
         lr_osg_set(import->document, object, "StateSet", lr_osg_get(source, "StateSet"));
+    if (source != object) drop_posed_copy(object);
     const uint32_t *origins = NULL;
     lr_node *node = make_deformable(import, source, &origins);
     lr_osg_animated *notes = node ? lr_osg_animated_of(import, node) : NULL;
     if (notes) *notes = (lr_osg_animated){.rig = object, .origins = origins};
-    return lr_osg_unless_refused(node, notes);
+    return lr_osg_unless_refused(node, notes && lr_osg_defer(import, warn_if_unbound, object, node));
 }
 
 lr_node *lr_osg_make_bone(lr_osg_import *import, lr_osg_object *object)
@@ -113,7 +134,7 @@ lr_node *lr_osg_make_bone(lr_osg_import *import, lr_osg_object *object)
 typedef struct skeleton {
     lr_osg_import *import;
     lr_node *root;
-    lr_map bones; // By the hash of their names.
+    lr_dictionary bones; // By name.
     // Of the rig in hand.
     LR_LIST(lr_node *) joints;
     LR_LIST(lr_mat4) inverse_binds;
@@ -128,7 +149,7 @@ static lr_next note_bone(const lr_visit *visit, void *user)
     const lr_osg_animated *notes = lr_osg_find_animated(all->import, visit->node);
     if (!notes || !notes->bone) return LR_CONTINUE;
     const char *name = lr_node_name(visit->node);
-    lr_map_value *slot = lr_map_insert(all->import->context, &all->bones, lr_hash(name, strlen(name), 0));
+    lr_map_value *slot = lr_dictionary_insert(all->import->context, &all->bones, lr_text_key(name, 0));
     if (!slot) return lr_osg_import_fail_memory(all->import), LR_STOP;
     slot->pointer = visit->node;
     return LR_CONTINUE;
@@ -160,11 +181,21 @@ static bool add_joint(skeleton *all, lr_node *bone, lr_osg_value pairs, bool exp
                                        (float)lr_osg_number(pairs, i + 1)};
             if (!LR_PUSH(context, &all->weights, weight)) return false;
         }
-        if (!lr_osg_afford_numbers(all->import, 3 * (all->weights.count - before))) return false;
+        if (!lr_osg_spend(all->import, LR_OSG_ANIMATION_NUMBERS, LR_OSG_WEIGHT_COST * (all->weights.count - before)))
+            return false;
         before = all->weights.count;
     }
     lr_mat4 inverse = lr_osg_get_mat4(lr_osg_find_animated(all->import, bone)->bone, "InvBindMatrixInSkeletonSpace");
     return LR_PUSH(context, &all->joints, bone) && LR_PUSH(context, &all->inverse_binds, inverse);
+}
+
+// The weights of a bone that is missing move nothing. They can be saved again only if the vertices keep their numbers.
+static void keep_unbound(lr_osg_import *import, const lr_osg_animated *notes, lr_osg_value influence)
+{
+    if (notes->origins)
+        lr_reader_warn(import->reader, LR_ERROR_DAMAGED, "the weights of bones that are missing are left out");
+    else
+        lr_osg_append(import->document, notes->rig, "UnboundInfluences", influence);
 }
 
 static bool gather_weights(skeleton *all, const lr_osg_animated *notes, uint32_t vertex_count)
@@ -174,7 +205,8 @@ static bool gather_weights(skeleton *all, const lr_osg_animated *notes, uint32_t
     lr_osg_value groups = lr_osg_get(notes->rig, "InfluenceMap");
     for (size_t i = 0; i < groups.count; i++) {
         const char *name = lr_osg_string(lr_osg_item(lr_osg_item(groups, i), 0));
-        const lr_map_value *bone = lr_map_find(&all->bones, lr_hash(name, strlen(name), 0));
+        const lr_map_value *bone = lr_dictionary_find(&all->bones, lr_text_key(name, 0));
+        if (!bone) keep_unbound(all->import, notes, lr_osg_item(groups, i));
         if (bone &&
             !add_joint(all, bone->pointer, lr_osg_item(lr_osg_item(groups, i), 1), notes->origins, vertex_count))
             return false;
@@ -204,7 +236,7 @@ lr_node *lr_osg_make_skeleton(lr_osg_import *import, lr_osg_object *object)
 {
     skeleton all = {import, .root = lr_osg_with_children(import, object, lr_osg_make_matrix_transform(import, object))};
     bool done = all.root && lr_visit_nodes(all.root, note_bone, &all) && lr_visit_nodes(all.root, bind_rig, &all);
-    lr_map_free(import->context, &all.bones);
+    lr_dictionary_free(import->context, &all.bones);
     lr_map_free(import->context, &all.copies);
     LR_LIST_FREE(import->context, &all.joints);
     LR_LIST_FREE(import->context, &all.inverse_binds);

@@ -2,7 +2,7 @@
 #include "formats/osg/animation/elements.h"
 #include "formats/osg/animation/import.h"
 
-enum { MOST_NUMBERS = 1 << 27, LONGEST_STACK = 256 };
+enum { LONGEST_STACK = 256 };
 
 const lr_osg_element lr_osg_elements[] = {
     [LR_DIAL_POSITION] = {"osgAnimation::StackedTranslateElement", "Translate", "translate", "Vec3"},
@@ -27,15 +27,6 @@ lr_osg_animated *lr_osg_animated_of(lr_osg_import *import, const lr_node *node)
         slot->pointer = lr_arena_allocate_zeroed(&import->document->arena, 1, sizeof(lr_osg_animated));
     if (slot && slot->pointer) return slot->pointer;
     return lr_osg_import_fail_memory(import), NULL;
-}
-
-bool lr_osg_afford_numbers(lr_osg_import *import, uint64_t count)
-{
-    lr_map_value *spent = lr_map_insert(import->context, &import->notes, lr_pointer_key(lr_osg_elements));
-    if (!spent) return lr_osg_import_fail_memory(import);
-    spent->number += count;
-    return spent->number <= MOST_NUMBERS ||
-           lr_osg_import_fail(import, LR_ERROR_LIMIT, "keys, weights and morphs come to over %d numbers", MOST_NUMBERS);
 }
 
 static bool add_updater(lr_osg_import *import, const lr_osg_object *callback, lr_node *node, size_t first_dial)
@@ -65,7 +56,8 @@ static bool add_element(lr_target *target, const lr_osg_object *element)
 
 bool lr_osg_apply_stack(lr_osg_import *import, lr_osg_object *callback, void *node)
 {
-    if (lr_node_kind_of(node) != LR_NODE_TRANSFORM) return true;
+    callback->taken = lr_node_kind_of(node) == LR_NODE_TRANSFORM;
+    if (!callback->taken) return true;
     lr_target *target = lr_target_of(node);
     if (!target || target->stacked) return target != NULL;
     lr_osg_value elements = lr_osg_get(callback, "StackedTransforms");

@@ -20,6 +20,15 @@ static lr_clear_desc camera_clear_of(const lr_osg_object *object)
     return clear;
 }
 
+// Whether it asks for more than an image or a texture. Each number after that is usually 0.
+static bool has_options(lr_osg_value attachment)
+{
+    lr_osg_value details = lr_osg_item(attachment, 2);
+    for (size_t i = 0; i < details.count; i++)
+        if (lr_osg_number(details, i) != 0) return true;
+    return false;
+}
+
 // Gives the number of images and textures that the file attaches.
 static size_t attach_images(lr_osg_import *import, const lr_osg_object *object, lr_camera_desc *desc)
 {
@@ -29,6 +38,9 @@ static size_t attach_images(lr_osg_import *import, const lr_osg_object *object, 
         lr_osg_value attachment = lr_osg_item(attachments, i), details = lr_osg_item(attachment, 2);
         lr_osg_object *target = lr_osg_object_of(lr_osg_item(details, 0));
         int64_t buffer = lr_osg_integer(attachment, 0);
+        if (has_options(attachment))
+            lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED,
+                           "the format, level, mipmaps and samples of a camera's attachment are ignored");
         if (!target) continue;
         attached++;
         bool depth = buffer == LR_OSG_DEPTH_BUFFER || buffer == LR_OSG_PACKED_BUFFER;
@@ -86,6 +98,23 @@ static lr_node *make_clear_node(lr_osg_import *import, lr_osg_object *object)
     return lr_node_create(import->context, LR_NODE_CLEAR, &desc);
 }
 
+static void leave_buffers(lr_osg_survey *survey, const lr_osg_object *object)
+{
+    lr_osg_leave_exact(survey, "ClearMask", lr_osg_of_number(clear_of(object).buffers));
+}
+
+// A saved camera states its own clear colour and mask, so it must not inherit those.
+static void leave_settings(lr_osg_survey *survey, const lr_osg_object *object)
+{
+    enum { FRAME_BUFFER_OBJECT };
+    lr_osg_value mask = lr_osg_get(object, "InheritanceMask");
+    int64_t others = lr_osg_integer(mask, 0) & ~(LR_OSG_INHERITS_CLEAR_COLOR | LR_OSG_INHERITS_CLEAR_MASK);
+    if (mask.kind) lr_osg_leave(survey, "InheritanceMask", lr_osg_of_number((double)others));
+    if (lr_osg_get(object, "BufferAttachmentMap").count)
+        lr_osg_leave_exact(survey, "RenderTargetImplementation", lr_osg_of_number(FRAME_BUFFER_OBJECT));
+    leave_buffers(survey, object);
+}
+
 #define BUFFER_BITS "COLOR=0x4000 DEPTH=0x100 ACCUM=0x200 STENCIL=0x400"
 #define SAMPLES "MultisampleSamples uint MultisampleColorSamples uint"
 #define ATTACHMENTS                                                                \
@@ -107,7 +136,8 @@ static lr_node *make_clear_node(lr_osg_import *import, lr_osg_object *object)
 
 // clang-format off
 const lr_osg_class lr_osg_camera_classes[] = {
-    LR_OSG_CLASS("osg::Camera", "osg::Node osg::Group osg::Transform", .make_node = make_camera, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Camera", "osg::Node osg::Group osg::Transform", .make_node = make_camera,
+                 .leave = leave_settings, LR_OSG_FIELDS(
         LR_OSG_PLAIN("AllowEventFocus", "bool", "1"),
         LR_OSG_USER("ClearMask", "flags", "16640", BUFFER_BITS, .before = 123),
         LR_OSG_PLAIN("ClearMask", "flags", "16640", BUFFER_BITS, .since = 123),
@@ -139,7 +169,7 @@ const lr_osg_class lr_osg_camera_classes[] = {
     LR_OSG_CLASS("osg::Projection", "osg::Node osg::Group", .make_node = make_projection, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Matrix", "matrix", LR_OSG_IDENTITY))),
     LR_OSG_CLASS("osg::ClearNode", "osg::Node osg::Group",
-                 .make_node = make_clear_node, .initials = "CullingActive=0", LR_OSG_FIELDS(
+                 .make_node = make_clear_node, .leave = leave_buffers, .initials = "CullingActive=0", LR_OSG_FIELDS(
         LR_OSG_PLAIN("RequiresClear", "bool", "1"),
         LR_OSG_PLAIN("ClearColor", "float4", "0 0 0 1"),
         LR_OSG_USER("ClearMask", "flags", "16640", BUFFER_BITS, .before = 123),

@@ -149,6 +149,24 @@ static lr_node *make_coordinate_system(lr_osg_import *import, lr_osg_object *obj
                                                lr_osg_of_packed(LR_OSG_DOUBLE, radii, 2), false)));
 }
 
+static void leave_pace(lr_osg_survey *survey, const lr_osg_object *object)
+{
+    enum { STOP = 1 };
+    double speed = lr_osg_get_number(object, "Speed");
+    if (speed < 0) lr_osg_leave_exact(survey, "Speed", lr_osg_of_number(-speed));
+    if (lr_osg_get_integer(object, "Mode") > STOP) lr_osg_leave_exact(survey, "Mode", lr_osg_of_number(STOP));
+}
+
+// Each child has an offset and a scale, which are usually 0 and 1.
+static void leave_priorities(lr_osg_survey *survey, const lr_osg_object *object)
+{
+    lr_osg_value priorities = lr_osg_item(lr_osg_get(object, "RangeDataList"), 1);
+    size_t usual = 0;
+    while (usual < priorities.count && lr_osg_number(priorities, usual) == (double)(usual % 2)) usual++;
+    if (usual < priorities.count)
+        lr_osg_leave(survey, "RangeDataList", LR_OSG_RECORD(lr_osg_document_of(survey), {0}, priorities));
+}
+
 #define CENTER_MODES "USE_BOUNDING_SPHERE_CENTER USER_DEFINED_CENTER UNION_OF_BOUNDING_SPHERE_AND_USER_DEFINED"
 
 // clang-format off
@@ -168,16 +186,16 @@ const lr_osg_class lr_osg_group_classes[] = {
     LR_OSG_CLASS("osg::Geode", "osg::Node", LR_OSG_FIELDS(
         LR_OSG_USER("Children", "[ object ]", .spelling = "Drawables"))),
     LR_OSG_CLASS("osg::Switch", "osg::Node osg::Group", .make_node = make_switch, LR_OSG_FIELDS(
-        LR_OSG_PLAIN("NewChildDefaultValue", "bool", "1"),
+        LR_OSG_PLAIN("NewChildDefaultValue", "bool", "1", .carried = true),
         LR_OSG_PLAIN("ValueList", "[- bool ]"))),
-    LR_OSG_CLASS("osg::Sequence", "osg::Node osg::Group", .make_node = make_sequence, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Sequence", "osg::Node osg::Group", .make_node = make_sequence, .leave = leave_pace, LR_OSG_FIELDS(
         LR_OSG_PLAIN("TimeList", "[- double ]"),
         LR_OSG_PLAIN("LoopMode", "enum", .names = "LOOP SWING"),
         LR_OSG_PLAIN("Begin", "int"),
         LR_OSG_PLAIN("End", "int", "-1"),
         LR_OSG_PLAIN("Speed", "float"),
         LR_OSG_PLAIN("NumRepeats", "int", "-1"),
-        LR_OSG_PLAIN("DefaultTime", "double", "1"),
+        LR_OSG_PLAIN("DefaultTime", "double", "1", .carried = true),
         LR_OSG_PLAIN("LastFrameTime", "double"),
         LR_OSG_PLAIN("Mode", "enum", "STOP", "START STOP PAUSE RESUME"),
         LR_OSG_PLAIN("Sync", "bool"),
@@ -187,9 +205,9 @@ const lr_osg_class lr_osg_group_classes[] = {
         LR_OSG_USER("UserCenter", "double4"),
         LR_OSG_PLAIN("RangeMode", "enum", .names = "DISTANCE_FROM_EYE_POINT PIXEL_SIZE_ON_SCREEN"),
         LR_OSG_USER("RangeList", "[ float2 ]"))),
-    LR_OSG_CLASS("osg::PagedLOD", "osg::Node osg::LOD", .initials = "CenterMode=1", LR_OSG_FIELDS(
-        LR_OSG_USER("DatabasePath", "( string )"),
-        LR_OSG_PLAIN("FrameNumberOfLastTraversal", "uint", .before = 70),
+    LR_OSG_CLASS("osg::PagedLOD", "osg::Node osg::LOD", .leave = leave_priorities, .initials = "CenterMode=1", LR_OSG_FIELDS(
+        LR_OSG_USER("DatabasePath", "( string )", .modelled = true),
+        LR_OSG_PLAIN("FrameNumberOfLastTraversal", "uint", .before = 70, .modelled = true),
         LR_OSG_PLAIN("NumChildrenThatCannotBeExpired", "uint"),
         LR_OSG_PLAIN("DisableExternalChildrenPaging", "bool"),
         LR_OSG_USER("RangeDataList", "[ string ] PriorityList [ float2 ]"),
@@ -197,7 +215,7 @@ const lr_osg_class lr_osg_group_classes[] = {
     LR_OSG_CLASS("osg::ProxyNode", "osg::Node", .make_node = make_proxy_node, LR_OSG_FIELDS(
         LR_OSG_USER("FileNames", "[ string ]"),
         LR_OSG_USER("Children", "[? object ]"),
-        LR_OSG_PLAIN("DatabasePath", "string"),
+        LR_OSG_PLAIN("DatabasePath", "string", .modelled = true),
         LR_OSG_PLAIN("LoadingExternalReferenceMode", "enum",
                      .names = "LOAD_IMMEDIATELY DEFER_LOADING_TO_DATABASE_PAGER NO_AUTOMATIC_LOADING"),
         LR_OSG_PLAIN("CenterMode", "enum", "1", CENTER_MODES),
@@ -211,12 +229,12 @@ const lr_osg_class lr_osg_group_classes[] = {
         LR_OSG_PLAIN("RadiusEquator", "double", "6378137"),
         LR_OSG_PLAIN("RadiusPolar", "double", "6356752.3142"))),
     LR_OSG_CLASS("osg::OccluderNode", "osg::Node osg::Group",
-                 .loss = "it becomes a group, and its polygon hides nothing", LR_OSG_FIELDS(LR_OSG_PLAIN("Occluder",
-                                                                                            "object?"))),
+                 .loss = "its polygon hides nothing", .saved_as = "osg::Group", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Occluder", "object?"))),
     LR_OSG_CLASS("osg::ConvexPlanarOccluder", LR_OSG_FIELDS(
         LR_OSG_USER("Occluder", "[ double3 ]"),
         LR_OSG_USER("Holes", "[ Polygon [ double3 ] ]"))),
-    LR_OSG_CLASS("osg::OcclusionQueryNode", "osg::Node osg::Group", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::OcclusionQueryNode", "osg::Node osg::Group", .saved_as = "osg::Group", LR_OSG_FIELDS(
         LR_OSG_PLAIN("QueriesEnabled", "bool", "1"),
         LR_OSG_PLAIN("VisibilityThreshold", "uint", "500"),
         LR_OSG_PLAIN("QueryFrameCount", "uint", "5"),

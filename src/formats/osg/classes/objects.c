@@ -5,7 +5,7 @@
 const lr_osg_class lr_osg_object_classes[] = {
     LR_OSG_CLASS("osg::Object", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Name", "string"),
-        LR_OSG_PLAIN("DataVariance", "enum", "2", "DYNAMIC STATIC UNSPECIFIED"),
+        LR_OSG_PLAIN("DataVariance", "enum", "2", "DYNAMIC STATIC UNSPECIFIED", .carried = true, .hint = true),
         LR_OSG_USER("UserData", "{ object }", .before = 77),
         LR_OSG_PLAIN("UserDataContainer", "object?", .since = 77))),
     LR_OSG_CLASS("osg::DummyObject"),
@@ -14,15 +14,16 @@ const lr_osg_class lr_osg_object_classes[] = {
         LR_OSG_USER("UserData", "{ object }", .spelling = "UDC_UserData"),
         LR_OSG_USER("Descriptions", "[ string ]", .spelling = "UDC_Descriptions"),
         LR_OSG_USER("UserObjects", "[ object ]", .spelling = "UDC_UserObjects"))),
-    LR_OSG_CLASS("osg::Callback", LR_OSG_FIELDS(LR_OSG_PLAIN("NestedCallback", "object?", .since = 112))),
+    LR_OSG_CLASS("osg::Callback", LR_OSG_FIELDS(LR_OSG_PLAIN("NestedCallback", "object?", .since = 112, .modelled = true))),
     LR_OSG_CLASS("osg::NodeCallback", "osg::Callback", LR_OSG_FIELDS(
-        LR_OSG_PLAIN("NestedCallback", "object?", .before = 112))),
+        LR_OSG_PLAIN("NestedCallback", "object?", .before = 112, .modelled = true))),
     LR_OSG_CLASS("osg::CallbackObject", "osg::Callback"),
     LR_OSG_CLASS("osg::UpdateCallback", "osg::Callback"),
     LR_OSG_CLASS("osg::UniformCallback", "osg::Callback"),
     LR_OSG_CLASS("osg::ComputeBoundingBoxCallback"),
     LR_OSG_CLASS("osg::ComputeBoundingSphereCallback"),
-    LR_OSG_CLASS("osg::ClusterCullingCallback", "osg::Callback osg::NodeCallback", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::ClusterCullingCallback", "osg::Callback osg::NodeCallback",
+                 .loss = "its node is drawn from every side", LR_OSG_FIELDS(
         LR_OSG_PLAIN("ControlPoint", "float3"),
         LR_OSG_PLAIN("Normal", "float3"),
         LR_OSG_PLAIN("Radius", "float", "-1"),

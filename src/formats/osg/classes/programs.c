@@ -1,21 +1,9 @@
 // Shaders, programs and uniforms.
-#include "base/text.h"
 #include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
+#include "formats/osg/records.h"
 
 const int lr_osg_stages[LR_OSG_STAGES] = {0x8B31, 0x8B30, 0x8DD9, 0x8E88, 0x8E87};
-
-static const char *join_lines(lr_osg_document *document, lr_osg_value lines)
-{
-    size_t size = 1, length = 0;
-    for (size_t i = 0; i < lines.count; i++) size += strlen(lr_osg_string(lines.items[i])) + 1;
-    char *text = lr_osg_allocate(document, size, 1);
-    if (!text) return NULL;
-    for (size_t i = 0; i < lines.count; i++)
-        length += lr_print(text + length, size - length, "%s\n", lr_osg_string(lines.items[i]));
-    text[length] = 0;
-    return text;
-}
 
 // Its text is NULL if there is none to compile.
 static lr_shader_source source_of(lr_osg_import *import, const lr_osg_object *object)
@@ -28,7 +16,7 @@ static lr_shader_source source_of(lr_osg_import *import, const lr_osg_object *ob
     if (source.stage == LR_OSG_STAGES)
         lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "a compute shader, or one of no type, is left out");
     else if (text.count)
-        source.text = text.kind == LR_OSG_LIST ? join_lines(import->document, text) : lr_osg_string(text);
+        source.text = text.kind == LR_OSG_LIST ? lr_osg_join_lines(import->document, text) : lr_osg_string(text);
     else if (*file && !lr_reader_shader(import->reader, file, &source.text))
         lr_osg_import_failed(import);
     return source;
@@ -56,6 +44,9 @@ static bool make_shader(lr_osg_import *import, lr_osg_object *object)
     for (size_t i = 0; i < bindings.count; i++) {
         lr_osg_value binding = lr_osg_item(bindings, i);
         int64_t location = lr_osg_integer(binding, 1);
+        if (location >= LR_ATTRIBUTE_COUNT - LR_GENERIC0)
+            lr_reader_warn(import->reader, LR_ERROR_LIMIT, "a Program's attributes past the first %d are not bound",
+                           LR_ATTRIBUTE_COUNT - LR_GENERIC0);
         if (location >= 0 && location < LR_ATTRIBUTE_COUNT - LR_GENERIC0)
             inputs[desc.input_count++] = (lr_shader_input){lr_osg_string(lr_osg_item(binding, 0)),
                                                            (classic >> location & 1 ? 0 : LR_GENERIC0) + (int)location};
@@ -70,6 +61,12 @@ static bool apply_program(lr_osg_import *import, lr_osg_object *object, void *ta
     return lr_osg_put_setting(target, LR_SETTING_SHADER, 0, &object->made);
 }
 
+// A program with no shaders is the built-in shading, which has no name.
+static void leave_name(lr_osg_survey *survey, const lr_osg_object *object)
+{
+    if (!object->made) lr_osg_leave_exact(survey, "Name", (lr_osg_value){0});
+}
+
 static uint32_t columns_of(uint32_t type)
 {
     static const uint16_t firsts[] = {0x8B5A, 0x8F46}, oblongs[] = {0x8B65, 0x8F49};
@@ -80,10 +77,11 @@ static uint32_t columns_of(uint32_t type)
     return 1;
 }
 
-static bool put_uniform(lr_osg_import *import, const lr_osg_object *object, const lr_osg_state_target *target,
+static bool put_uniform(lr_osg_import *import, lr_osg_object *object, const lr_osg_state_target *target,
                         lr_uniform shape, lr_osg_value numbers)
 {
     size_t count = (size_t)shape.components * shape.count;
+    object->taken = count > 0;
     if (!count) return true;
     if (shape.components > 16 || shape.components % shape.columns)
         return lr_refuse(import->context, LR_ERROR_ARGUMENT, "its numbers do not suit its type");
@@ -156,7 +154,7 @@ static const char uniform_types[] =
 
 // clang-format off
 const lr_osg_class lr_osg_program_classes[] = {
-    LR_OSG_CLASS("osg::Program", "osg::StateAttribute", .apply = apply_program, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Program", "osg::StateAttribute", .apply = apply_program, .leave = leave_name, LR_OSG_FIELDS(
         LR_OSG_USER("AttribBinding", "[ word uint ]"),
         LR_OSG_USER("FragDataBinding", "[ word uint ]"),
         LR_OSG_USER("Shaders", "[ object ]"),

@@ -9,6 +9,9 @@ enum { POSITION, COLOR, ON, BLENDED, INTENSITY, RADIUS, SECTOR, BLINKS };
 // A point's size is its radius over its distance, times this, in a view of 800 by 600 pixels and 30 degrees.
 #define PIXELS_PER_RADIAN 2348.0
 
+// A squared distance that sets no limit. Text rounds the greatest float.
+#define FAR_ENOUGH 3.4e38
+
 static double radius_of(const lr_osg_object *object, lr_osg_value point)
 {
     const lr_osg_object *system = lr_osg_get_object(object, "LightPointSystem");
@@ -55,6 +58,9 @@ static bool add_points(lr_osg_import *import, const lr_osg_object *object, lr_no
 static lr_node *make_light_points(lr_osg_import *import, lr_osg_object *object)
 {
     lr_osg_value list = lr_osg_get(object, "LightPointList");
+    if (lr_osg_number(lr_osg_peek_field(object, "MaxVisibleDistance2"), 0) < FAR_ENOUGH)
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED,
+                       "osgSim::LightPointNode: its points show from any distance");
     lr_node *group = lr_group_create(import->context);
     for (size_t first = 0, end; group && list.kind == LR_OSG_LIST && first < list.count; first = end) {
         double radius = radius_of(object, list.items[first]);
@@ -98,19 +104,20 @@ const lr_osg_class lr_osg_simulation_classes[] = {
         LR_OSG_PLAIN("ActiveSwitchSet", "uint"),
         LR_OSG_USER("Values", "[ SwitchSet [ bool ] ]"),
         LR_OSG_USER("ValueNames", "[ word ]", .since = 200))),
-    LR_OSG_CLASS("osgSim::Impostor", "osg::Node osg::Group osg::LOD", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::Impostor", "osg::Node osg::Group osg::LOD", .saved_as = "osg::LOD", LR_OSG_FIELDS(
         LR_OSG_PLAIN("ImpostorThreshold", "float", "-1"))),
     LR_OSG_CLASS("osgSim::VisibilityGroup", "osg::Node osg::Group",
                  .loss = "its children show from everywhere", LR_OSG_FIELDS(
         LR_OSG_PLAIN("VisibilityVolume", "object?"),
         LR_OSG_PLAIN("VolumeIntersectionMask", "uint", "4294967295"),
         LR_OSG_PLAIN("SegmentLength", "float"))),
-    LR_OSG_CLASS("osgSim::LightPointNode", "osg::Node", .make_node = make_light_points, LR_OSG_FIELDS(
-        LR_OSG_USER("LightPointList", LIGHT_POINTS),
-        LR_OSG_PLAIN("MinPixelSize", "float"),
-        LR_OSG_PLAIN("MaxPixelSize", "float", "30"),
+    LR_OSG_CLASS("osgSim::LightPointNode", "osg::Node", .make_node = make_light_points,
+                 .saved_as = "osg::Group", .makes_children = true, LR_OSG_FIELDS(
+        LR_OSG_USER("LightPointList", LIGHT_POINTS, .carried = true),
+        LR_OSG_PLAIN("MinPixelSize", "float", .carried = true),
+        LR_OSG_PLAIN("MaxPixelSize", "float", "30", .carried = true),
         LR_OSG_PLAIN("MaxVisibleDistance2", "float", "3.4028234663852886e38"),
-        LR_OSG_PLAIN("LightPointSystem", "object?"),
+        LR_OSG_PLAIN("LightPointSystem", "object?", .carried = true),
         LR_OSG_PLAIN("PointSprite", "bool"))),
     LR_OSG_CLASS("osgSim::LightPointSystem", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Intensity", "float", "1"),

@@ -48,6 +48,11 @@ static lr_wrap wrap_of(int64_t gl)
                                                                                                      : LR_WRAP_REPEAT;
 }
 
+static float anisotropy_of(const lr_osg_object *object)
+{
+    return fminf(fmaxf(lr_osg_get_float(object, "MaxAnisotropy"), 1), 16);
+}
+
 static lr_texture_kind kind_of(const lr_osg_object *object)
 {
     if (lr_osg_is(object, "osg::Texture2D")) return LR_TEXTURE_2D;
@@ -81,7 +86,7 @@ static bool apply_texture(lr_osg_import *import, lr_osg_object *object, void *ta
     texture.min_filter = (lr_filter)lr_osg_get_int(object, "MIN_FILTER");
     texture.mag_filter = lr_osg_get_integer(object, "MAG_FILTER") == LR_NEAREST ? LR_NEAREST : LR_LINEAR;
     texture.border = lr_osg_get_color(object, "BorderColor");
-    texture.anisotropy = fminf(fmaxf(lr_osg_get_float(object, "MaxAnisotropy"), 1), 16);
+    texture.anisotropy = anisotropy_of(object);
     texture.lod_bias = lr_osg_get_float(object, "LODBias");
     texture.compares = lr_osg_get_bool(object, "ShadowComparison");
     texture.depth_compare = (lr_compare)lr_osg_get_int(object, "ShadowCompareFunc");
@@ -173,6 +178,19 @@ static lr_node *make_projector(lr_osg_import *import, lr_osg_object *object)
     return lr_projector_create(import->context, &desc);
 }
 
+// The scene knows only whether a texture is compressed.
+static void leave_format(lr_osg_survey *survey, const lr_osg_object *object)
+{
+    int64_t mode = lr_osg_get_integer(object, "InternalFormatMode");
+    if (mode >= LR_OSG_FORMAT_COMPRESSED) {
+        lr_osg_leave_exact(survey, "InternalFormatMode", lr_osg_of_number(LR_OSG_FORMAT_COMPRESSED));
+    } else if (mode == LR_OSG_FORMAT_GIVEN) {
+        lr_osg_leave_exact(survey, "InternalFormatMode", lr_osg_of_number(0));
+        lr_osg_leave_exact(survey, "InternalFormat", lr_osg_of_number(0));
+    }
+    lr_osg_leave_exact(survey, "MaxAnisotropy", lr_osg_of_number(anisotropy_of(object)));
+}
+
 #define FORMAT_MODES                                                                                                   \
     "USE_IMAGE_DATA_FORMAT USE_USER_DEFINED_FORMAT USE_ARB_COMPRESSION USE_S3TC_DXT1_COMPRESSION "                     \
     "USE_S3TC_DXT3_COMPRESSION USE_S3TC_DXT5_COMPRESSION USE_PVRTC_2BPP_COMPRESSION USE_PVRTC_4BPP_COMPRESSION "       \
@@ -183,29 +201,31 @@ static lr_node *make_projector(lr_osg_import *import, lr_osg_object *object)
 const lr_osg_class lr_osg_texture_classes[] = {
     LR_OSG_CLASS("osg::Image", "osg::BufferData@154", LR_OSG_FIELDS(
         LR_OSG_PLAIN("FileName", "string", .since = 112),
-        LR_OSG_PLAIN("WriteHint", "enum", .names = "NO_PREFERENCE STORE_INLINE EXTERNAL_FILE", .since = 112),
-        LR_OSG_PLAIN("AllocationMode", "enum", "1", "NO_DELETE USE_NEW_DELETE USE_MALLOC_FREE", .since = 112),
+        LR_OSG_PLAIN("WriteHint", "enum", .names = "NO_PREFERENCE STORE_INLINE EXTERNAL_FILE", .since = 112,
+                     .hint = true),
+        LR_OSG_PLAIN("AllocationMode", "enum", "1", "NO_DELETE USE_NEW_DELETE USE_MALLOC_FREE", .since = 112,
+                     .modelled = true),
         LR_OSG_PLAIN("InternalTextureFormat", "gl", .since = 112),
         LR_OSG_PLAIN("DataType", "gl", .since = 112),
         LR_OSG_PLAIN("PixelFormat", "gl", .since = 112),
         LR_OSG_PLAIN("RowLength", "int", .since = 112),
         LR_OSG_PLAIN("Packing", "uint", "4", .since = 112),
-        LR_OSG_PLAIN("Origin", "enum", .names = "BOTTOM_LEFT TOP_LEFT", .since = 112))),
-    LR_OSG_CLASS("osg::Texture", "osg::StateAttribute", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Origin", "enum", .names = "BOTTOM_LEFT TOP_LEFT", .since = 112, .hint = true))),
+    LR_OSG_CLASS("osg::Texture", "osg::StateAttribute", .leave = leave_format, LR_OSG_FIELDS(
         LR_OSG_USER("WRAP_S", "gl", "CLAMP"),
         LR_OSG_USER("WRAP_T", "gl", "CLAMP"),
         LR_OSG_USER("WRAP_R", "gl", "CLAMP"),
         LR_OSG_USER("MIN_FILTER", "gl", "LINEAR_MIPMAP_LINEAR"),
         LR_OSG_USER("MAG_FILTER", "gl", "LINEAR"),
         LR_OSG_PLAIN("MaxAnisotropy", "float", "1"),
-        LR_OSG_PLAIN("UseHardwareMipMapGeneration", "bool", "1"),
-        LR_OSG_PLAIN("UnRefImageDataAfterApply", "bool"),
-        LR_OSG_PLAIN("ClientStorageHint", "bool"),
-        LR_OSG_PLAIN("ResizeNonPowerOfTwoHint", "bool", "1"),
+        LR_OSG_PLAIN("UseHardwareMipMapGeneration", "bool", "1", .hint = true),
+        LR_OSG_PLAIN("UnRefImageDataAfterApply", "bool", .hint = true),
+        LR_OSG_PLAIN("ClientStorageHint", "bool", .hint = true),
+        LR_OSG_PLAIN("ResizeNonPowerOfTwoHint", "bool", "1", .modelled = true),
         LR_OSG_PLAIN("BorderColor", "double4"),
         LR_OSG_PLAIN("BorderWidth", "int"),
         LR_OSG_PLAIN("InternalFormatMode", "enum", .names = FORMAT_MODES),
-        LR_OSG_USER("InternalFormat", "gl"),
+        LR_OSG_USER("InternalFormat", "gl", .modelled = true),
         LR_OSG_USER("SourceFormat", "gl"),
         LR_OSG_USER("SourceType", "gl"),
         LR_OSG_PLAIN("ShadowComparison", "bool"),
@@ -213,36 +233,37 @@ const lr_osg_class lr_osg_texture_classes[] = {
         LR_OSG_PLAIN("ShadowTextureMode", "enum", "LUMINANCE", "NONE ALPHA=0x1906 LUMINANCE=0x1909 INTENSITY=0x8049"),
         LR_OSG_PLAIN("ShadowAmbient", "float"),
         LR_OSG_USER("ImageAttachment", "uint int ubyte int uint2", .since = 95, .before = 154),
-        LR_OSG_USER("Swizzle", "word", .since = 98),
-        LR_OSG_PLAIN("MinLOD", "float", .since = 155),
-        LR_OSG_PLAIN("MaxLOD", "float", "-1", .since = 155),
+        LR_OSG_USER("Swizzle", "word", .since = 98, .carried = true, .hint = true),
+        LR_OSG_PLAIN("MinLOD", "float", .since = 155, .carried = true),
+        LR_OSG_PLAIN("MaxLOD", "float", "-1", .since = 155, .carried = true),
         LR_OSG_PLAIN("LODBias", "float", .since = 155))),
     LR_OSG_CLASS("osg::Texture1D", "osg::StateAttribute osg::Texture", .apply = apply_texture, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Image", "image?"),
-        LR_OSG_PLAIN("TextureWidth", "int"))),
+        LR_OSG_PLAIN("TextureWidth", "int", .hint = true))),
     LR_OSG_CLASS("osg::Texture2D", "osg::StateAttribute osg::Texture", .apply = apply_texture, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Image", "image?"),
-        LR_OSG_PLAIN("TextureWidth", "int"),
-        LR_OSG_PLAIN("TextureHeight", "int"))),
+        LR_OSG_PLAIN("TextureWidth", "int", .hint = true),
+        LR_OSG_PLAIN("TextureHeight", "int", .hint = true))),
     LR_OSG_CLASS("osg::TextureRectangle", "osg::StateAttribute osg::Texture", .apply = apply_texture,
                  .initials = "MIN_FILTER=0x2601", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Image", "image?"),
-        LR_OSG_PLAIN("TextureWidth", "int"),
-        LR_OSG_PLAIN("TextureHeight", "int"))),
+        LR_OSG_PLAIN("TextureWidth", "int", .hint = true),
+        LR_OSG_PLAIN("TextureHeight", "int", .hint = true))),
     LR_OSG_CLASS("osg::Texture3D", "osg::StateAttribute osg::Texture", .apply = apply_texture, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Image", "image?"),
-        LR_OSG_PLAIN("TextureWidth", "int"),
-        LR_OSG_PLAIN("TextureHeight", "int"),
-        LR_OSG_PLAIN("TextureDepth", "int"))),
-    LR_OSG_CLASS("osg::TextureCubeMap", "osg::StateAttribute osg::Texture", .apply = apply_texture, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("TextureWidth", "int", .hint = true),
+        LR_OSG_PLAIN("TextureHeight", "int", .hint = true),
+        LR_OSG_PLAIN("TextureDepth", "int", .hint = true))),
+    LR_OSG_CLASS("osg::TextureCubeMap", "osg::StateAttribute osg::Texture", .apply = apply_texture,
+                 .initials = "UseHardwareMipMapGeneration=0", LR_OSG_FIELDS(
         LR_OSG_USER("PosX", "( { image } )"),
         LR_OSG_USER("NegX", "( { image } )"),
         LR_OSG_USER("PosY", "( { image } )"),
         LR_OSG_USER("NegY", "( { image } )"),
         LR_OSG_USER("PosZ", "( { image } )"),
         LR_OSG_USER("NegZ", "( { image } )"),
-        LR_OSG_PLAIN("TextureWidth", "int"),
-        LR_OSG_PLAIN("TextureHeight", "int"))),
+        LR_OSG_PLAIN("TextureWidth", "int", .hint = true),
+        LR_OSG_PLAIN("TextureHeight", "int", .hint = true))),
     LR_OSG_CLASS("osg::TexEnv", "osg::StateAttribute", .apply = apply_environment, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Mode", "enum", "MODULATE", "MODULATE=0x2100 DECAL BLEND=0xBE2 REPLACE=0x1E01 ADD=0x104"),
         LR_OSG_PLAIN("Color", "float4"))),

@@ -96,7 +96,8 @@ static bool follow_path(lr_osg_import *import, lr_osg_object *object, void *targ
 {
     lr_node *node = target;
     lr_path *path = import_path(import, lr_osg_get_object(object, "AnimationPath"));
-    if (!path || lr_osg_get_bool(object, "Pause")) return true;
+    object->taken = path && !lr_osg_get_bool(object, "Pause");
+    if (!object->taken) return true;
     if (!lr_transform_follow(node, path, lr_osg_get_number(object, "TimeMultiplier"),
                              lr_osg_get_number(object, "TimeOffset")))
         return false;
@@ -104,9 +105,16 @@ static bool follow_path(lr_osg_import *import, lr_osg_object *object, void *targ
     return lr_transform_set_pivot(node, lr_osg_get_vec3(object, "PivotPoint"));
 }
 
+// The scene has one kind of absolute frame.
+static void leave_frame(lr_osg_survey *survey, const lr_osg_object *object)
+{
+    if (lr_osg_get_bool(object, "ReferenceFrame")) lr_osg_leave_exact(survey, "ReferenceFrame", lr_osg_of_number(1));
+}
+
 // clang-format off
 const lr_osg_class lr_osg_transform_classes[] = {
-    LR_OSG_CLASS("osg::Transform", "osg::Node osg::Group", .make_node = make_plain_transform, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::Transform", "osg::Node osg::Group", .make_node = make_plain_transform,
+                 .leave = leave_frame, LR_OSG_FIELDS(
         LR_OSG_PLAIN("ReferenceFrame", "enum", .names = LR_OSG_FRAMES))),
     LR_OSG_CLASS("osg::MatrixTransform", "osg::Node osg::Group osg::Transform",
                  .make_node = lr_osg_make_matrix_transform, LR_OSG_FIELDS(
@@ -118,7 +126,7 @@ const lr_osg_class lr_osg_transform_classes[] = {
         LR_OSG_PLAIN("Scale", "double3", "1 1 1"),
         LR_OSG_PLAIN("PivotPoint", "double3"))),
     LR_OSG_CLASS("osg::CameraView", "osg::Node osg::Group osg::Transform",
-                 .make_node = make_posed_transform, LR_OSG_FIELDS(
+                 .make_node = make_posed_transform, .saved_as = "osg::PositionAttitudeTransform", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Position", "double3"),
         LR_OSG_PLAIN("Attitude", "double4", "0 0 0 1"),
         LR_OSG_PLAIN("FieldOfView", "double", "60"),

@@ -1,6 +1,7 @@
-// Classes that larch reads past. Those that would change the picture say what is lost.
+// Classes that larch keeps for saving, and does not draw. Those that would change the picture say what is lost.
 #include "formats/osg/classes/classes.h"
 
+#define AS_GROUP .saved_as = "osg::Group"
 #define NOT_DRAWN "it is not drawn"
 #define IGNORED "it is not supported, and has no effect"
 #define OVERLAYS                                                                           \
@@ -10,37 +11,48 @@
     "CLEAR=0x1500 AND AND_REVERSE COPY AND_INVERTED NOOP XOR OR NOR EQUIV INVERT OR_REVERSE COPY_INVERTED " \
     "OR_INVERTED NAND SET"
 
+// Older files list the weights, which newer ones hold in an array.
+static lr_node *make_texture_control(lr_osg_import *import, lr_osg_object *object)
+{
+    lr_osg_value weights = lr_osg_peek_field(object, "TextureWeights");
+    if (weights.kind == LR_OSG_FLOAT)
+        lr_osg_set_object(import->document, object, "TextureWeights",
+                          lr_osg_create_array(import->document, weights, 1));
+    return lr_group_create(import->context);
+}
+
 // clang-format off
 const lr_osg_class lr_osg_undrawn_classes[] = {
     LR_OSG_CLASS("osgFX::Effect", "osg::Node osg::Group",
                  .loss = "its children are drawn without the effect", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Enabled", "bool", "1"),
-        LR_OSG_USER("SelectedTechnique", "int"))),
-    LR_OSG_CLASS("osgFX::AnisotropicLighting", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
+        LR_OSG_USER("SelectedTechnique", "int", "-1"))),
+    LR_OSG_CLASS("osgFX::AnisotropicLighting", "osg::Node osg::Group osgFX::Effect", AS_GROUP, LR_OSG_FIELDS(
         LR_OSG_PLAIN("LightNumber", "int"),
         LR_OSG_USER("LightingMap", "string"))),
-    LR_OSG_CLASS("osgFX::BumpMapping", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgFX::BumpMapping", "osg::Node osg::Group osgFX::Effect", AS_GROUP, LR_OSG_FIELDS(
         LR_OSG_PLAIN("LightNumber", "int"),
         LR_OSG_PLAIN("DiffuseTextureUnit", "int", "1"),
         LR_OSG_PLAIN("NormalMapTextureUnit", "int"),
         LR_OSG_PLAIN("OverrideDiffuseTexture", "object?"),
         LR_OSG_PLAIN("OverrideNormalMapTexture", "object?"))),
-    LR_OSG_CLASS("osgFX::Cartoon", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
-        LR_OSG_PLAIN("OutlineColor", "float4"),
-        LR_OSG_PLAIN("OutlineLineWidth", "float"),
+    LR_OSG_CLASS("osgFX::Cartoon", "osg::Node osg::Group osgFX::Effect", AS_GROUP, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("OutlineColor", "float4", "0 0 0 1"),
+        LR_OSG_PLAIN("OutlineLineWidth", "float", "2"),
         LR_OSG_PLAIN("LightNumber", "int"))),
-    LR_OSG_CLASS("osgFX::Outline", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
-        LR_OSG_PLAIN("Width", "float"),
-        LR_OSG_PLAIN("Color", "float4"))),
-    LR_OSG_CLASS("osgFX::Scribe", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
-        LR_OSG_PLAIN("WireframeColor", "float4"),
-        LR_OSG_PLAIN("WireframeLineWidth", "float"))),
-    LR_OSG_CLASS("osgFX::SpecularHighlights", "osg::Node osg::Group osgFX::Effect", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgFX::Outline", "osg::Node osg::Group osgFX::Effect", AS_GROUP, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("Width", "float", "2"),
+        LR_OSG_PLAIN("Color", "float4", "1 1 1 1"))),
+    LR_OSG_CLASS("osgFX::Scribe", "osg::Node osg::Group osgFX::Effect", AS_GROUP, LR_OSG_FIELDS(
+        LR_OSG_PLAIN("WireframeColor", "float4", "1 1 1 1"),
+        LR_OSG_PLAIN("WireframeLineWidth", "float", "1"))),
+    LR_OSG_CLASS("osgFX::SpecularHighlights", "osg::Node osg::Group osgFX::Effect", AS_GROUP, LR_OSG_FIELDS(
         LR_OSG_PLAIN("LightNumber", "int"),
         LR_OSG_PLAIN("TextureUnit", "int"),
-        LR_OSG_PLAIN("SpecularColor", "float4"),
-        LR_OSG_PLAIN("SpecularExponent", "float"))),
-    LR_OSG_CLASS("osgFX::MultiTextureControl", "osg::Node osg::Group", LR_OSG_FIELDS(
+        LR_OSG_PLAIN("SpecularColor", "float4", "1 1 1 1"),
+        LR_OSG_PLAIN("SpecularExponent", "float", "16"))),
+    LR_OSG_CLASS("osgFX::MultiTextureControl", "osg::Node osg::Group", AS_GROUP,
+                 .make_node = make_texture_control, LR_OSG_FIELDS(
         LR_OSG_USER("TextureWeights", "[ float ]", .before = 116),
         LR_OSG_PLAIN("TextureWeights", "object?", .since = 116),
         LR_OSG_PLAIN("UseTexEnvCombine", "bool", "1", .since = 116),
@@ -55,12 +67,12 @@ const lr_osg_class lr_osg_undrawn_classes[] = {
         LR_OSG_PLAIN("OverlayClearColor", "float4"),
         LR_OSG_PLAIN("ContinuousUpdate", "bool"),
         LR_OSG_PLAIN("OverlayBaseHeight", "double"))),
-    LR_OSG_CLASS("osgSim::SphereSegment", "osg::Node osg::Geode", .loss = NOT_DRAWN, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgSim::SphereSegment", "osg::Node osg::Geode", .loss = NOT_DRAWN, AS_GROUP, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Centre", "float3"),
-        LR_OSG_PLAIN("Radius", "float"),
+        LR_OSG_PLAIN("Radius", "float", "1"),
         LR_OSG_USER("Area", "float4"),
-        LR_OSG_PLAIN("Density", "int"),
-        LR_OSG_PLAIN("DrawMask", "int"),
+        LR_OSG_PLAIN("Density", "int", "10"),
+        LR_OSG_PLAIN("DrawMask", "int", "-1"),
         LR_OSG_PLAIN("SurfaceColor", "float4"),
         LR_OSG_PLAIN("SpokeColor", "float4"),
         LR_OSG_PLAIN("EdgeLineColor", "float4"),
@@ -70,10 +82,10 @@ const lr_osg_class lr_osg_undrawn_classes[] = {
         LR_OSG_PLAIN("Format", "string"),
         LR_OSG_PLAIN("CoordinateSystem", "string"),
         LR_OSG_PLAIN("EllipsoidModel", "object?"),
-        LR_OSG_PLAIN("Transform", "matrix"),
+        LR_OSG_PLAIN("Transform", "matrix", LR_OSG_IDENTITY),
         LR_OSG_PLAIN("DefinedInFile", "bool"),
         LR_OSG_PLAIN("TransformScaledByResolution", "bool"))),
-    LR_OSG_CLASS("osg::DrawPixels", "osg::Node@154 osg::Drawable", .loss = NOT_DRAWN, LR_OSG_FIELDS(
+    LR_OSG_CLASS("osg::DrawPixels", "osg::Node@154 osg::Drawable", .loss = NOT_DRAWN, AS_GROUP, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Position", "float3"),
         LR_OSG_PLAIN("Image", "image?"),
         LR_OSG_PLAIN("UseSubImage", "bool"),
@@ -109,7 +121,7 @@ const lr_osg_class lr_osg_undrawn_classes[] = {
     LR_OSG_CLASS("osg::LogicOp", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Opcode", "enum", "COPY", LOGIC))),
     LR_OSG_CLASS("osg::ColorMatrix", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
-        LR_OSG_PLAIN("Matrix", "matrix"))),
+        LR_OSG_PLAIN("Matrix", "matrix", LR_OSG_IDENTITY))),
     LR_OSG_CLASS("osg::PrimitiveRestartIndex", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
         LR_OSG_USER("RestartIndex", "uint", .since = 98))),
     LR_OSG_CLASS("osg::VertexAttribDivisor", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
@@ -117,17 +129,17 @@ const lr_osg_class lr_osg_undrawn_classes[] = {
         LR_OSG_PLAIN("Divisor", "uint"))),
     LR_OSG_CLASS("osg::PatchParameter", "osg::StateAttribute", .loss = IGNORED, LR_OSG_FIELDS(
         LR_OSG_PLAIN("Vertices", "int", "3"),
-        LR_OSG_PLAIN("PatchDefaultInnerLevel", "float2"),
-        LR_OSG_PLAIN("PatchDefaultOuterLevel", "float4"))),
+        LR_OSG_PLAIN("PatchDefaultInnerLevel", "float2", "1 1"),
+        LR_OSG_PLAIN("PatchDefaultOuterLevel", "float4", "1 1 1 1"))),
     LR_OSG_CLASS("osg::ClampColor", "osg::StateAttribute", LR_OSG_FIELDS(
-        LR_OSG_PLAIN("ClampVertexColor", "gl"),
-        LR_OSG_PLAIN("ClampFragmentColor", "gl"),
-        LR_OSG_PLAIN("ClampReadColor", "gl"))),
+        LR_OSG_PLAIN("ClampVertexColor", "gl", "0x891D"),
+        LR_OSG_PLAIN("ClampFragmentColor", "gl", "0x891D"),
+        LR_OSG_PLAIN("ClampReadColor", "gl", "0x891D"))),
     LR_OSG_CLASS("osg::Hint", "osg::StateAttribute", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Target", "gl"),
-        LR_OSG_PLAIN("Mode", "gl"))),
+        LR_OSG_PLAIN("Mode", "gl", "0x1100"))),
     LR_OSG_CLASS("osg::Multisample", "osg::StateAttribute", LR_OSG_FIELDS(
-        LR_OSG_PLAIN("Coverage", "float"),
+        LR_OSG_PLAIN("Coverage", "float", "1", .kept = true),
         LR_OSG_PLAIN("Invert", "bool"),
         LR_OSG_PLAIN("Hint", "enum", "DONT_CARE", "DONT_CARE=0x1100 FASTEST NICEST"))),
     {0},

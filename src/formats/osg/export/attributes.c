@@ -183,6 +183,8 @@ static lr_osg_object *make_attribute(lr_osg_export *export, const lr_entry *entr
 
 lr_osg_object *lr_osg_export_attribute(lr_osg_export *export, const lr_entry *entry)
 {
-    lr_osg_object *object = lr_osg_exported(export, entry->hash);
-    return object ? object : lr_osg_remember(export, entry->hash, make_attribute(export, entry));
+    uint64_t scope = LR_OSG_SHARES_ATTRIBUTES + (entry->setting << 8 | entry->index);
+    lr_map_value *known = lr_osg_shared_object(export, (lr_bytes_key){entry->value, entry->size, scope});
+    if (known && !known->pointer) known->pointer = make_attribute(export, entry);
+    return known ? known->pointer : NULL;
 }

@@ -14,7 +14,10 @@ static bool are_drawables(lr_osg_value children)
 
 static lr_osg_object *export_drawable(lr_osg_export *export, const lr_node *node)
 {
-    lr_osg_object *solid = lr_osg_export_solid(export->document, node);
+    // Past what a file may expand to, solids are saved as the meshes that they are.
+    uint64_t generated = export->generated + lr_mesh_of(node)->vertex_count;
+    lr_osg_object *solid = generated <= LR_OSG_GENERATED_ALLOWANCE ? lr_osg_export_solid(export->document, node) : NULL;
+    if (solid) export->generated = generated;
     return solid ? solid : lr_osg_export_mesh(export, lr_mesh_of(node), CREATE("osg::Geometry"));
 }
 
@@ -48,13 +51,13 @@ static lr_osg_object *export_group(lr_osg_export *export, const lr_node *node)
 lr_osg_object *lr_osg_export_path(lr_osg_export *export, const lr_path *path)
 {
     static const int modes[] = {[LR_LOOP_SWING] = 0, [LR_LOOP_REPEAT] = 1, [LR_LOOP_ONCE] = 2};
-    lr_osg_object *object = lr_osg_exported(export, lr_pointer_key(path));
+    lr_osg_object *object = lr_osg_exported(export, path);
     if (object) return object;
     object = CREATE("osg::AnimationPath");
     SET_VALUE("TimeControlPointMap",
               lr_osg_of_packed(LR_OSG_DOUBLE, path->keys, path->key_count * (sizeof *path->keys / sizeof(double))));
     SET("LoopMode", modes[path->loop]);
-    return lr_osg_remember(export, lr_pointer_key(path), object);
+    return lr_osg_remember(export, path, object);
 }
 
 static lr_osg_object *export_path_callback(lr_osg_export *export, const lr_transform *transform)

@@ -27,32 +27,31 @@ static lr_osg_object *export_array(lr_osg_export *export, const lr_mesh *mesh, l
     bool converts = (array.type > LR_DOUBLE && !generic && !(color && array.normalized)) ||
                     (array.binding == LR_OVERALL && texcoords);
     size_t count = overall ? 1 : mesh->vertex_count;
-    uint64_t shape[] = {count, array.type, (uint64_t)array.components, array.normalized, converts, overall};
-    uint64_t key = lr_hash(shape, sizeof shape, lr_pointer_key(array.data));
-    lr_osg_object *object = lr_osg_exported(export, key);
-    if (object) return object;
+    uint64_t shape[] = {count,    array.type, (uint64_t)array.components, array.normalized,
+                        converts, overall,    lr_pointer_key(array.data)};
+    lr_map_value *known = lr_osg_shared_object(export, (lr_bytes_key){shape, sizeof shape, LR_OSG_SHARES_ARRAYS});
+    if (!known || known->pointer) return known ? known->pointer : NULL;
     lr_osg_value numbers =
         converts ? as_floats(export, &array, count)
                  : lr_osg_of_packed(kinds[array.type], array.data, (uint32_t)count * (uint32_t)array.components);
-    object = lr_osg_create_array(export->document, numbers, array.components);
+    lr_osg_object *object = lr_osg_create_array(export->document, numbers, array.components);
     SET("Binding", overall ? LR_OSG_BIND_OVERALL : LR_OSG_BIND_PER_VERTEX);
     if (array.normalized && !converts) SET("Normalize", 1);
-    return lr_osg_remember(export, key, object);
+    return known->pointer = object;
 }
 
 static lr_osg_object *export_elements(lr_osg_export *export, const lr_mesh *mesh, lr_primitives set)
 {
     bool narrow = mesh->vertex_count <= UINT16_MAX;
-    uint64_t shape[] = {set.count, set.mode, set.instances, narrow};
-    uint64_t key = lr_hash(shape, sizeof shape, lr_pointer_key(set.indices));
-    lr_osg_object *object = lr_osg_exported(export, key);
-    if (object) return object;
-    object = CREATE(narrow ? "osg::DrawElementsUShort" : "osg::DrawElementsUInt");
+    uint64_t shape[] = {set.count, set.mode, set.instances, narrow, lr_pointer_key(set.indices)};
+    lr_map_value *known = lr_osg_shared_object(export, (lr_bytes_key){shape, sizeof shape, LR_OSG_SHARES_INDICES});
+    if (!known || known->pointer) return known ? known->pointer : NULL;
+    lr_osg_object *object = CREATE(narrow ? "osg::DrawElementsUShort" : "osg::DrawElementsUInt");
     uint16_t *indices = narrow ? lr_osg_allocate(export->document, set.count, sizeof *indices) : NULL;
     for (size_t i = 0; indices && i < set.count; i++) indices[i] = (uint16_t)set.indices[i];
     SET_VALUE("vector", indices ? lr_osg_of_packed(LR_OSG_UINT16, indices, set.count)
                                 : lr_osg_of_packed(LR_OSG_UINT32, set.indices, set.count));
-    return lr_osg_remember(export, key, object);
+    return known->pointer = object;
 }
 
 // Runs of vertices that follow one another become one set. Moves `index` to the last that it takes.
@@ -71,18 +70,19 @@ static lr_osg_object *export_runs(lr_osg_export *export, const lr_mesh *mesh, si
 }
 
 // Gives a holder of the list, so that the nodes which show one mesh share it.
-static lr_osg_object *export_sets(lr_osg_export *export, const lr_mesh *mesh, lr_osg_object *geometry)
+static lr_osg_object *export_sets(lr_osg_export *export, const lr_mesh *mesh)
 {
-    lr_osg_object *holder = lr_osg_exported(export, lr_pointer_key(mesh));
+    lr_osg_object *holder = lr_osg_exported(export, mesh);
     if (holder) return holder;
+    holder = CREATE("osg::Geometry");
     for (size_t i = 0; i < mesh->set_count; i++) {
         lr_primitives set = lr_mesh_primitives(mesh, i);
         lr_osg_object *object = set.indices ? export_elements(export, mesh, set) : export_runs(export, mesh, &i);
         if (set.instances) SET("NumInstances", set.instances);
         SET("Mode", set.mode);
-        lr_osg_append(export->document, geometry, "PrimitiveSetList", lr_osg_of_object(object));
+        lr_osg_append(export->document, holder, "PrimitiveSetList", lr_osg_of_object(object));
     }
-    return lr_osg_remember(export, lr_pointer_key(mesh), geometry);
+    return lr_osg_remember(export, mesh, holder);
 }
 
 // What OpenSceneGraph has no array for, and what a shader reads by name, goes in the generic slot of its own number.
@@ -105,7 +105,7 @@ static void set_generic_arrays(lr_osg_export *export, const lr_mesh *mesh, lr_os
 lr_osg_object *lr_osg_export_mesh(lr_osg_export *export, const lr_mesh *mesh, lr_osg_object *object)
 {
     if (!mesh || !mesh->vertex_count) return object;
-    SET_VALUE("PrimitiveSetList", lr_osg_get(export_sets(export, mesh, object), "PrimitiveSetList"));
+    SET_VALUE("PrimitiveSetList", lr_osg_get(export_sets(export, mesh), "PrimitiveSetList"));
     SET_OBJECT("VertexArray", export_array(export, mesh, LR_POSITION));
     if (mesh->present >> LR_NORMAL & 1) SET_OBJECT("NormalArray", export_array(export, mesh, LR_NORMAL));
     if (mesh->present >> LR_COLOR & 1) SET_OBJECT("ColorArray", export_array(export, mesh, LR_COLOR));

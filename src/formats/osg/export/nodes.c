@@ -18,20 +18,32 @@ static const lr_osg_exporter *const exporters[] = {
 
 #define EACH_EXPORTER(exporter) for (const lr_osg_exporter *const *exporter = exporters; *exporter; exporter++)
 
-lr_osg_object *lr_osg_exported(const lr_osg_export *export, uint64_t key)
+lr_osg_object *lr_osg_exported(const lr_osg_export *export, const void *source)
 {
-    const lr_map_value *found = lr_map_find(&export->made, key);
+    const lr_map_value *found = lr_map_find(&export->made, lr_pointer_key(source));
     return found ? found->pointer : NULL;
 }
 
-lr_osg_object *lr_osg_remember(lr_osg_export *export, uint64_t key, lr_osg_object *object)
+lr_osg_object *lr_osg_remember(lr_osg_export *export, const void *source, lr_osg_object *object)
 {
-    lr_map_value *slot = lr_map_insert(export->context, &export->made, key);
+    lr_map_value *slot = lr_map_insert(export->context, &export->made, lr_pointer_key(source));
     if (slot)
         slot->pointer = object;
     else
         export->document->failed = true;
     return object;
+}
+
+lr_map_value *lr_osg_shared_object(lr_osg_export *export, lr_bytes_key key)
+{
+    lr_map_value *place = lr_dictionary_insert(export->context, &export->shared, key);
+    export->document->failed |= !place;
+    return place;
+}
+
+void lr_osg_charge(lr_osg_export *export, lr_osg_expense expense, uint64_t amount)
+{
+    if (!export->failed) export->failed = !lr_osg_add_expense(&export->budget, expense, amount, export->writer->error);
 }
 
 static void warn_of_components(lr_osg_export *export, const lr_node_extras *extras)
@@ -52,9 +64,9 @@ static lr_osg_object *export_root_state(lr_osg_export *export, const lr_state *s
     if (!entry || entry->priority || *entry->value) return lr_osg_export_state(export, state);
     lr_state *copy = lr_state_copy(export->context, state);
     export->document->failed |= !copy || !lr_state_unset(copy, LR_MODE_NORMALIZE, 0);
-    lr_osg_object *object = copy && copy->settings.count ? lr_osg_export_altered_state(export, copy, NULL, 0) : NULL;
+    bool wanted = copy && (copy->settings.count || copy->name || lr_osg_has_leftovers(copy));
+    lr_osg_object *object = wanted ? lr_osg_export_altered_state(export, copy, NULL, 0) : NULL;
     lr_release(copy);
-    if (state->name) SET_STRING("Name", state->name);
     return object;
 }
 
@@ -94,13 +106,19 @@ static lr_osg_object *make_object(lr_osg_export *export, lr_node *node)
     set_common_fields(export, node, object);
     if (node->child_count && !lr_osg_get(object, "Children").kind)
         SET_VALUE("Children", lr_osg_export_children(export, node, node->child_count));
+    lr_osg_object *principal = lr_osg_get_object(object, "Principal");
+    if (principal)
+        lr_osg_set(export->document, principal, "InitialBox", lr_osg_get(object, "InitialBox"));
+    else
+        principal = object;
     EACH_EXPORTER(exporter) if (object && (*exporter)->decorate) object = (*exporter)->decorate(export, node, object);
+    lr_osg_restore_node(export, node, principal);
     return node->kind == LR_NODE_LIGHT ? lr_osg_wrap_light_source(export, node, object) : object;
 }
 
 lr_osg_object *lr_osg_export_node(lr_osg_export *export, lr_node *node)
 {
-    lr_osg_object *object = lr_osg_exported(export, lr_pointer_key(node));
+    lr_osg_object *object = lr_osg_exported(export, node);
     if (object || lr_osg_export_stopped(export)) return object;
     if (export->depth == LR_MAX_NESTING) {
         export->failed = !lr_fail(export->writer->error, LR_ERROR_LIMIT,
@@ -115,7 +133,7 @@ lr_osg_object *lr_osg_export_node(lr_osg_export *export, lr_node *node)
     export->depth--;
     export->shader_inputs = inputs;
     // Each path to a renumbered light needs a number of its own, so what leads there is written once for each.
-    return renumbered == export->renumbered_lights ? lr_osg_remember(export, lr_pointer_key(node), object) : object;
+    return renumbered == export->renumbered_lights ? lr_osg_remember(export, node, object) : object;
 }
 // NOLINTEND(misc-no-recursion)
 

@@ -126,13 +126,13 @@ lr_osg_object *lr_osg_export_altered_state(lr_osg_export *export, const lr_state
     SET_VALUE("AttributeList", all.attributes);
     SET_VALUE("TextureModeList", list_of_units(export, all.unit_modes));
     SET_VALUE("TextureAttributeList", list_of_units(export, all.unit_attributes));
+    if (state) lr_osg_restore_state(export, state, object);
     return object;
 }
 
 lr_osg_object *lr_osg_export_state(lr_osg_export *export, const lr_state *state)
 {
     if (!state) return NULL;
-    lr_osg_object *object = lr_osg_exported(export, lr_pointer_key(state));
-    return object ? object
-                  : lr_osg_remember(export, lr_pointer_key(state), lr_osg_export_altered_state(export, state, NULL, 0));
+    lr_osg_object *object = lr_osg_exported(export, state);
+    return object ? object : lr_osg_remember(export, state, lr_osg_export_altered_state(export, state, NULL, 0));
 }

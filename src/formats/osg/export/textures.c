@@ -37,14 +37,15 @@ static void embed_file(lr_osg_export *export, const lr_image *image, const char 
 // An image file keeps its bytes: within a binary file, or beside a text one, which can hold only pixels.
 lr_osg_object *lr_osg_export_image(lr_osg_export *export, lr_image *image)
 {
-    lr_osg_object *object = image ? lr_osg_exported(export, lr_pointer_key(image)) : NULL;
+    lr_osg_object *object = image ? lr_osg_exported(export, image) : NULL;
     if (object || !image) return object;
-    object = CREATE("osg::Image");
+    if (!(object = CREATE("osg::Image"))) return NULL;
+    object->made = image;
     const char *suffix = image->source == LR_IMAGE_PFM ? NULL : lr_image_file_suffix(image);
     bool apart = suffix && (export->text || (export->writer->desc.link_textures && image->path));
     const char *mipmaps = export->text ? lr_osg_export_mipmaps(export, image) : NULL;
     SET_STRING("FileName", mipmaps ? mipmaps : lr_image_name(image));
-    if (mipmaps) return lr_osg_remember(export, lr_pointer_key(image), object);
+    if (mipmaps) return lr_osg_remember(export, image, object);
     if (suffix && !apart) {
         embed_file(export, image, suffix, object);
     } else if (apart || (image->source != LR_IMAGE_MISSING && !set_pixels(export, image, object))) {
@@ -52,16 +53,17 @@ lr_osg_object *lr_osg_export_image(lr_osg_export *export, lr_image *image)
         export->failed |= !name;
         SET_STRING("FileName", name ? name : "");
     }
-    return lr_osg_remember(export, lr_pointer_key(image), object);
+    return lr_osg_remember(export, image, object);
 }
 
 lr_osg_object *lr_osg_export_target(lr_osg_export *export, const lr_image *image)
 {
-    lr_osg_object *object = lr_osg_exported(export, lr_pointer_key(image));
+    lr_osg_object *object = lr_osg_exported(export, image);
     if (object) return object;
     lr_raw_layout layout = {0};
     lr_image_to_raw((lr_image *)image, &layout, &(lr_bytes){0});
-    object = CREATE("osg::Texture2D");
+    if (!(object = CREATE("osg::Texture2D"))) return NULL;
+    object->made = (void *)image;
     SET("TextureWidth", image->width);
     SET("TextureHeight", image->height);
     SET("MIN_FILTER", LR_LINEAR);
@@ -70,7 +72,7 @@ lr_osg_object *lr_osg_export_target(lr_osg_export *export, const lr_image *image
     SET("InternalFormat", layout.internal_format ? layout.internal_format : layout.pixel_format);
     SET("SourceFormat", layout.pixel_format);
     SET("SourceType", layout.data_type);
-    return lr_osg_remember(export, lr_pointer_key(image), object);
+    return lr_osg_remember(export, image, object);
 }
 
 static lr_osg_object *with_images(lr_osg_export *export, const lr_texture *texture)

@@ -1,4 +1,5 @@
 // osgParticle's classes.
+#include "formats/osg/classes/classes.h"
 #include "formats/osg/particles/particles.h"
 
 #define PROCESSOR "osg::Node osgParticle::ParticleProcessor"
@@ -14,23 +15,35 @@
     "{ Shape enum LifeTime double SizeRange float2 AlphaRange float2 ColorRange double8 SizeInterpolator ( { object " \
     "} ) AlphaInterpolator ( { object } ) ColorInterpolator ( { object } ) Radius float Mass float Position double3 " \
     "Velocity double3 Angle double3 AngularVelocity double3 TextureTile int3 "
-#define TEMPLATE(name)                                                                       \
-    LR_OSG_USER(name, PARTICLE "Drawable ( { object } ) }", .names = SHAPES, .before = 145), \
-        LR_OSG_USER(name, PARTICLE "}", .names = SHAPES, .since = 145)
+#define TEMPLATE(name)                                                                                         \
+    LR_OSG_USER(name, PARTICLE "Drawable ( { object } ) }", .names = SHAPES, .modelled = true, .before = 145), \
+        LR_OSG_USER(name, PARTICLE "}", .names = SHAPES, .modelled = true, .since = 145)
 #define DAMPING                                                                     \
     LR_OSG_PLAIN("Damping", "float3", "1 1 1"), LR_OSG_PLAIN("CutoffLow", "float"), \
         LR_OSG_PLAIN("CutoffHigh", "float", LARGEST_FLOAT)
 
+// larch finds a system's box itself, and sorts its particles only from far to near.
+static void leave_box_and_order(lr_osg_survey *survey, const lr_osg_object *object)
+{
+    enum { FAR_TO_NEAR = 2 };
+    lr_osg_value box = lr_osg_get(object, "DefaultBoundingBox");
+    if (!lr_osg_is_initial(lr_osg_member_of(object->type, lr_osg_key("DefaultBoundingBox")), box))
+        lr_osg_leave(survey, "DefaultBoundingBox", box);
+    if (lr_osg_get_bool(object, "SortMode")) lr_osg_leave_exact(survey, "SortMode", lr_osg_of_number(FAR_TO_NEAR));
+}
+
 // clang-format off
 const lr_osg_class lr_osg_particle_classes[] = {
-    LR_OSG_CLASS("osgParticle::ParticleSystem", "osg::Drawable", .make_node = lr_osg_make_particles, LR_OSG_FIELDS(
-        LR_OSG_USER("DefaultBoundingBox", "{ Minimum double3 Maximum double3 }", "-10 -10 -10 10 10 10"),
+    LR_OSG_CLASS("osgParticle::ParticleSystem", "osg::Drawable", .make_node = lr_osg_make_particles,
+                 .leave = leave_box_and_order, LR_OSG_FIELDS(
+        LR_OSG_USER("DefaultBoundingBox", "{ Minimum double3 Maximum double3 }", "-10 -10 -10 10 10 10",
+                    .modelled = true),
         LR_OSG_PLAIN("ParticleAlignment", "enum", .names = "BILLBOARD FIXED"),
         LR_OSG_PLAIN("AlignVectorX", "float3", "1 0 0"),
         LR_OSG_PLAIN("AlignVectorY", "float3", "0 1 0"),
         LR_OSG_PLAIN("ParticleScaleReferenceFrame", "enum", "1", "LOCAL_COORDINATES WORLD_COORDINATES"),
         LR_OSG_PLAIN("UseVertexArray", "bool"),
-        LR_OSG_PLAIN("UseShaders", "bool"),
+        LR_OSG_PLAIN("UseShaders", "bool", .modelled = true),
         LR_OSG_PLAIN("DoublePassRendering", "bool"),
         LR_OSG_PLAIN("Frozen", "bool"),
         TEMPLATE("DefaultParticleTemplate"),
@@ -39,7 +52,7 @@ const lr_osg_class lr_osg_particle_classes[] = {
         LR_OSG_PLAIN("VisibilityDistance", "double", "-1"))),
     LR_OSG_CLASS("osgParticle::ConnectedParticleSystem", "osg::Node@154 osg::Drawable osgParticle::ParticleSystem"),
     LR_OSG_CLASS("osgParticle::ParticleSystemUpdater", "osg::Node", LR_OSG_FIELDS(
-        LR_OSG_USER("ParticleSystems", "[ object ]"))),
+        LR_OSG_USER("ParticleSystems", "[ object ]", .modelled = true))),
     LR_OSG_CLASS("osgParticle::ParticleProcessor", "osg::Node", LR_OSG_FIELDS(
         LR_OSG_PLAIN("ReferenceFrame", "enum", .names = "RELATIVE_RF ABSOLUTE_RF"),
         LR_OSG_PLAIN("Enabled", "bool", "1"),
@@ -78,7 +91,8 @@ const lr_osg_class lr_osg_particle_classes[] = {
     LR_OSG_CLASS("osgParticle::SmokeTrailEffect", EFFECT),
     LR_OSG_CLASS("osgParticle::ExplosionEffect", EFFECT),
     LR_OSG_CLASS("osgParticle::ExplosionDebrisEffect", EFFECT),
-    LR_OSG_CLASS("osgParticle::PrecipitationEffect", "osg::Node", .loss = "rain and snow are not drawn", LR_OSG_FIELDS(
+    LR_OSG_CLASS("osgParticle::PrecipitationEffect", "osg::Node", .loss = "rain and snow are not drawn",
+                 .saved_as = "osg::Group", LR_OSG_FIELDS(
         LR_OSG_PLAIN("Wind", "float3"),
         LR_OSG_PLAIN("ParticleSpeed", "float"),
         LR_OSG_PLAIN("ParticleSize", "float"),
@@ -91,7 +105,7 @@ const lr_osg_class lr_osg_particle_classes[] = {
         LR_OSG_PLAIN("Fog", "object?"))),
 
     LR_OSG_CLASS("osgParticle::Interpolator"),
-    LR_OSG_CLASS("osgParticle::LinearInterpolator", "osgParticle::Interpolator"),
+    LR_OSG_CLASS("osgParticle::LinearInterpolator", "osgParticle::Interpolator", .implied = true),
     LR_OSG_CLASS("osgParticle::Counter"),
     LR_OSG_CLASS("osgParticle::ConstantRateCounter", "osgParticle::Counter", LR_OSG_FIELDS(
         LR_OSG_PLAIN("MinimumNumberOfParticlesToCreate", "int"),

@@ -42,11 +42,9 @@ static lr_next survey_node(const lr_visit *visit, void *user)
 {
     const lr_particle_system *system = lr_particle_system_of(visit->node);
     if (!system) return LR_CONTINUE;
-    lr_osg_object *object = lr_osg_remember(user, lr_pointer_key(system), export_system(user, system));
-    for (size_t i = 0; i < system->emitters.count; i++)
-        lr_osg_remember(user, lr_pointer_key(system->emitters.items[i]), object);
-    for (size_t i = 0; i < system->fields.count; i++)
-        lr_osg_remember(user, lr_pointer_key(system->fields.items[i]), object);
+    lr_osg_object *object = lr_osg_remember(user, system, export_system(user, system));
+    for (size_t i = 0; i < system->emitters.count; i++) lr_osg_remember(user, system->emitters.items[i], object);
+    for (size_t i = 0; i < system->fields.count; i++) lr_osg_remember(user, system->fields.items[i], object);
     return LR_CONTINUE;
 }
 
@@ -61,7 +59,7 @@ lr_osg_object *lr_osg_export_processor(lr_osg_export *export, const char *class_
     lr_osg_object *object = CREATE(class_name);
     SET("CullingActive", false);
     SET("ReferenceFrame", absolute);
-    SET_OBJECT("ParticleSystem", lr_osg_exported(export, lr_pointer_key(owner)));
+    SET_OBJECT("ParticleSystem", lr_osg_exported(export, owner));
     SET("Endless", isinf(schedule.duration) != 0);
     SET("LifeTime", isinf(schedule.duration) ? 0 : schedule.duration);
     SET("StartTime", schedule.start);
@@ -122,6 +120,10 @@ static lr_osg_object *export_emitter(lr_osg_export *export, const lr_emitter *em
     lr_osg_object *object =
         lr_osg_export_processor(export, "osgParticle::ModularEmitter", emitter, desc->schedule, desc->absolute);
     lr_osg_set_vector(export->document, counter, "RateRange", desc->rate);
+    lr_osg_charge(export, LR_OSG_PARTICLES, lr_osg_emitter_cost(desc));
+    if (desc->source_count > LR_OSG_MOST_SOURCES && !export->failed)
+        export->failed =
+            !lr_fail(export->writer->error, LR_ERROR_LIMIT, "an emitter has over %d sources", LR_OSG_MOST_SOURCES);
     SET("UseDefaultTemplate", false);
     SET_VALUE("ParticleTemplate", export_template(export, &desc->particle));
     SET_OBJECT("Counter", counter);
@@ -142,9 +144,12 @@ static lr_osg_object *make(lr_osg_export *export, lr_node *node)
         APPEND("Children", lr_osg_of_object(lr_osg_export_node(export, node->children[i])));
     if (emitter) APPEND("Children", lr_osg_of_object(export_emitter(export, emitter)));
     if (field) lr_osg_export_force_field(export, field, object);
+    lr_osg_value parts = lr_osg_get(object, "Children");
+    if (parts.count > node->child_count) SET_VALUE("Principal", lr_osg_item(parts, node->child_count));
     if (system) {
-        lr_osg_value drawable = lr_osg_of_object(lr_osg_exported(export, lr_pointer_key(system)));
+        lr_osg_value drawable = lr_osg_of_object(lr_osg_exported(export, system));
         lr_osg_object *geode = CREATE("osg::Geode"), *updater = CREATE("osgParticle::ParticleSystemUpdater");
+        SET_VALUE("Principal", drawable);
         lr_osg_append(export->document, geode, "Children", drawable);
         lr_osg_append(export->document, updater, "ParticleSystems", drawable);
         lr_osg_set_number(export->document, updater, "CullingActive", false);

@@ -2,12 +2,6 @@
 #include "formats/osg/particles/particles.h"
 #include "math/vector.h"
 
-// In one file.
-enum { MOST_PARTICLES = 4 * LR_MAX_PARTICLES, MOST_EMITTERS = 10000 };
-
-// In one emitter.
-enum { MOST_SOURCES = 4096 };
-
 const lr_osg_amendment lr_osg_seed_amendment = {
     LR_OSG_AMENDMENT_PREFIX "particles",
     (const lr_osg_part[]){{"seed", LR_OSG_PART_INT, offsetof(lr_particles_desc, seed), .count = 1}, {0}}};
@@ -64,7 +58,7 @@ static int count_of(lr_osg_value numbers, size_t index)
 }
 
 // Items that are absent keep their defaults.
-static void read_template(lr_osg_value items, lr_particle *kind)
+static void read_template(lr_osg_import *import, lr_osg_value items, lr_particle *kind)
 {
     const struct {
         int item;
@@ -83,6 +77,8 @@ static void read_template(lr_osg_value items, lr_particle *kind)
                  tiles = lr_osg_item(items, LR_OSG_TILES);
     if (shape.kind && lr_osg_integer(shape, 0) == LR_OSG_POINT_SHAPE) kind->shape = LR_PARTICLE_POINT;
     if (lr_osg_integer(shape, 0) == LR_OSG_LINE_SHAPE) kind->shape = LR_PARTICLE_STREAK;
+    if (lr_osg_integer(shape, 0) == LR_OSG_HEXAGON_SHAPE || lr_osg_integer(shape, 0) > LR_OSG_LINE_SHAPE)
+        lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "particles that are hexagons or drawables become squares");
     if (life.kind) kind->life = fmax(lr_osg_number(life, 0), 0);
     kind->angles = lr_scale(lr_osg_vec3(lr_osg_item(items, LR_OSG_ANGLES), 0), 180 / LR_PI);
     kind->columns = count_of(tiles, 0), kind->rows = count_of(tiles, 1);
@@ -148,9 +144,10 @@ static bool gather_sources(lr_osg_import *import, const lr_osg_object *first, pl
         const lr_osg_object *placer = all->met.items[i];
         lr_osg_value parts = lr_osg_get(placer, "Placers"), line = lr_osg_get(placer, "Vertices");
         lr_osg_note_loss(import, placer);
-        if (all->met.count + parts.count > MOST_SOURCES + 1 || all->sources.count + line.count / 3 > MOST_SOURCES + 1)
+        if (all->met.count + parts.count > LR_OSG_MOST_SOURCES + 1 ||
+            all->sources.count + line.count / 3 > LR_OSG_MOST_SOURCES + 1)
             return lr_osg_import_fail(import, LR_ERROR_LIMIT, "an emitter has over %d placers or segments",
-                                      MOST_SOURCES);
+                                      LR_OSG_MOST_SOURCES);
         for (size_t k = 0; done && k < parts.count; k++)
             done = LR_PUSH(import->context, &all->met, lr_osg_object_of(lr_osg_item(parts, k)));
         for (size_t k = 0; done && k + 6 <= line.count; k += 3)
@@ -161,17 +158,16 @@ static bool gather_sources(lr_osg_import *import, const lr_osg_object *first, pl
     return done || lr_osg_import_fail_memory(import);
 }
 
-// Counts an emitter towards the file's limits. Each weighs at least its even share of the particles.
+// Each weighs at least its even share of the particles.
+uint64_t lr_osg_emitter_cost(const lr_emitter_desc *desc)
+{
+    double weight = lr_emitter_population(desc) + 4 * (double)desc->source_count;
+    return (uint64_t)fmax(weight, (double)LR_OSG_MOST_PARTICLES / LR_OSG_MOST_EMITTERS);
+}
+
 static bool afford(lr_osg_import *import, const lr_node *emitter)
 {
-    lr_map_value *spent = lr_map_insert(import->context, &import->notes, lr_pointer_key(&lr_osg_seed_amendment));
-    if (!spent) return lr_osg_import_fail_memory(import);
-    const lr_emitter_desc *desc = lr_emitter_desc_of(emitter);
-    double weight = lr_emitter_population(desc) + 4 * (double)desc->source_count;
-    spent->number += (uint64_t)fmax(weight, (double)MOST_PARTICLES / MOST_EMITTERS);
-    return spent->number <= MOST_PARTICLES ||
-           lr_osg_import_fail(import, LR_ERROR_LIMIT, "the file asks for over %d particles or %d emitters",
-                              MOST_PARTICLES, MOST_EMITTERS);
+    return lr_osg_spend(import, LR_OSG_PARTICLES, lr_osg_emitter_cost(lr_emitter_desc_of(emitter)));
 }
 
 lr_node *lr_osg_make_emitter(lr_osg_import *import, lr_osg_object *object)
@@ -180,7 +176,8 @@ lr_node *lr_osg_make_emitter(lr_osg_import *import, lr_osg_object *object)
     lr_node *particles = lr_osg_processor_system(import, object, &desc.schedule);
     if (!particles) return lr_group_create(import->context);
     const lr_osg_object *system = lr_osg_get_object(object, "ParticleSystem");
-    read_template(lr_osg_get_bool(object, "UseDefaultTemplate") ? lr_osg_get(system, "DefaultParticleTemplate")
+    read_template(import,
+                  lr_osg_get_bool(object, "UseDefaultTemplate") ? lr_osg_get(system, "DefaultParticleTemplate")
                                                                 : lr_osg_get(object, "ParticleTemplate"),
                   &desc.particle);
     if (lr_osg_get_bool(system, "UseVertexArray")) desc.particle.shape = LR_PARTICLE_POINT;

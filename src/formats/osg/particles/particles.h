@@ -18,7 +18,7 @@ enum {
     LR_OSG_TILES = LR_OSG_ANGLES + 2,
 };
 
-enum { LR_OSG_POINT_SHAPE, LR_OSG_QUAD_SHAPE, LR_OSG_LINE_SHAPE = 4 };
+enum { LR_OSG_POINT_SHAPE, LR_OSG_QUAD_SHAPE, LR_OSG_HEXAGON_SHAPE = 3, LR_OSG_LINE_SHAPE };
 
 // An lr_particles_desc, on a ParticleSystem.
 extern const lr_osg_amendment lr_osg_seed_amendment;
@@ -38,3 +38,6 @@ lr_osg_object *lr_osg_export_processor(lr_osg_export *export, const char *class_
 
 // Adds the programs that make up a field to a group's children.
 void lr_osg_export_force_field(lr_osg_export *export, const lr_force_field *field, lr_osg_object *group);
+
+// What an emitter counts for, towards the limit of LR_OSG_PARTICLES.
+uint64_t lr_osg_emitter_cost(const lr_emitter_desc *desc);

@@ -33,14 +33,13 @@ static lr_osg_word split(lr_osg_word *rest, char separator)
     return front;
 }
 
-static void enter_in_schema(lr_osg_input *in, lr_osg_word class, lr_osg_word field, uint64_t place)
+static lr_map_value *enter_in_schema(lr_osg_input *in, const lr_map_value *class, lr_osg_word name, uint64_t place)
 {
-    uint64_t key = lr_osg_schema_key(class.text, class.length, field.text, field.length);
-    lr_map_value *slot = lr_map_insert(in->context, &in->schema, key);
-    if (!slot)
-        in->document->failed = true;
-    else if (!slot->number)
-        slot->number = place;
+    lr_bytes_key key = {name.text, name.length, lr_pointer_key(class)};
+    lr_map_value *slot = lr_dictionary_insert(in->context, &in->schema, key);
+    if (slot && !slot->number) slot->number = place;
+    in->document->failed |= !slot;
+    return slot;
 }
 
 // Each line is "Class=Field:type Field:type".
@@ -48,11 +47,11 @@ static void read_schema(lr_osg_input *in)
 {
     for (lr_osg_word rest = lr_osg_read_word(in); rest.length && !lr_osg_stopped(in);) {
         lr_osg_word line = split(&rest, '\n'), class = split(&line, '=');
-        if (!line.length || class.length > 256) continue;
-        enter_in_schema(in, class, (lr_osg_word){"", 0}, 1);
+        if (!line.length) continue;
+        const lr_map_value *fields = enter_in_schema(in, NULL, class, 1);
         for (uint64_t place = 1; line.length; place++) {
             lr_osg_word entry = split(&line, ' ');
-            enter_in_schema(in, class, split(&entry, ':'), place);
+            enter_in_schema(in, fields, split(&entry, ':'), place);
         }
     }
 }
@@ -145,7 +144,7 @@ lr_osg_object *lr_osg_read_stream(lr_reader *reader, lr_osg_document *document, 
     if (lr_osg_stopped(&in)) report(&in, unpacked->count);
     free_registry(in.context, &in.objects);
     free_registry(in.context, &in.arrays);
-    lr_map_free(in.context, &in.schema);
+    lr_dictionary_free(in.context, &in.schema);
     LR_LIST_FREE(in.context, &in.stack);
     return lr_osg_stopped(&in) ? NULL : root;
 }

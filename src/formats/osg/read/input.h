@@ -25,7 +25,7 @@ typedef struct lr_osg_input {
     int version;
     size_t size_bytes; // Of a block's size: 0, 4 or 8.
 
-    lr_map schema;
+    lr_dictionary schema;
     lr_osg_registry objects, arrays;
     LR_LIST(lr_osg_value) stack; // Fields and items whose owners are still being read.
     lr_osg_type *recent_types[64];

@@ -64,7 +64,8 @@ lr_osg_object *lr_osg_read_image(lr_osg_input *in)
 
     lr_osg_read_label(in, "FileName");
     lr_osg_set(in->document, image, "FileName", lr_osg_read_string(in));
-    lr_osg_read_integer(in, "WriteHint");
+    uint32_t hint = lr_osg_read_integer(in, "WriteHint");
+    if (hint) lr_osg_set_number(in->document, image, "WriteHint", hint);
     uint32_t storage = lr_osg_read_integer(in, NULL);
     if (storage == LR_OSG_STORED_PIXELS) read_pixels(in, image);
     if (storage == LR_OSG_STORED_FILE && !in->text)
@@ -126,7 +127,7 @@ lr_osg_object *lr_osg_read_slot(lr_osg_input *in)
     if (bound && lr_osg_get_integer(shared, "Binding") == binding && lr_osg_get_object(shared, "Indices") == indices)
         return shared;
     lr_osg_object *array = bound ? lr_osg_instance(in->document, shared->type) : shared;
-    lr_osg_set(in->document, array, "vector", lr_osg_get(shared, "vector"));
+    lr_osg_set(in->document, array, "vector", lr_osg_peek_field(shared, "vector"));
     lr_osg_set_number(in->document, array, "Binding", binding);
     if (normalize) lr_osg_set_number(in->document, array, "Normalize", 1);
     if (indices) lr_osg_set_object(in->document, array, "Indices", indices);

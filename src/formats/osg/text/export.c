@@ -19,6 +19,7 @@ static lr_osg_value export_characters(lr_osg_export *export, const char *text)
         plain &= characters[count] < 0x7F;
         next += length ? length : 1;
     }
+    lr_osg_charge(export, LR_OSG_CHARACTERS, count);
     if (plain) return RECORD(lr_osg_of_number(1), STRING(text));
     lr_osg_object *array = lr_osg_create_array(export->document, lr_osg_of_packed(LR_OSG_UINT32, characters, count), 1);
     return RECORD(lr_osg_of_number(0), lr_osg_of_object(array));
@@ -70,6 +71,12 @@ static void set_looks(lr_osg_export *export, const lr_text_desc *desc, lr_osg_ob
     }
 }
 
+static void charge_font(lr_osg_export *export, const char *name)
+{
+    lr_map_value *uses = lr_osg_shared_object(export, lr_text_key(name, LR_OSG_SHARES_FONTS));
+    if (uses && !uses->number++) lr_osg_charge(export, LR_OSG_FONTS, 1);
+}
+
 static lr_osg_object *make(lr_osg_export *export, lr_node *node)
 {
     const lr_label *label = lr_label_of(node);
@@ -80,6 +87,7 @@ static lr_osg_object *make(lr_osg_export *export, lr_node *node)
     SET("UseDisplayList", false);
     SET("StateSet", 0); // Set, but to no object: the atlas is not written.
     if (*label->font->saved_name) SET_STRING("Font", label->font->saved_name);
+    charge_font(export, label->font->saved_name);
     SET_VALUE("Text", export_characters(export, label->text));
     set_layout(export, desc, object);
     set_looks(export, desc, object);

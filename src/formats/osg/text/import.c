@@ -18,18 +18,12 @@ const lr_osg_amendment lr_osg_label_amendment = {LR_OSG_AMENDMENT_PREFIX "label"
                                                                        PART(border, FLOAT, 4),
                                                                        {0}}};
 
-// In one file. Each font costs a search and an atlas, and each character over a hundred bytes.
-enum { MOST_FONTS = 64, MOST_CHARACTERS = 1 << 22 };
-
 static lr_font *font_named(lr_osg_import *import, const char *name)
 {
-    lr_map_value *count = lr_map_insert(import->context, &import->notes, lr_pointer_key(lr_osg_shadow_signs));
-    uint64_t key = lr_hash(name, strlen(name), lr_pointer_key(lr_osg_shadow_signs));
-    const lr_map_value *known = lr_map_find(&import->notes, key);
-    if (known) return known->pointer;
-    if (!count) return lr_osg_import_fail_memory(import), NULL;
-    if (++count->number > MOST_FONTS)
-        return lr_osg_import_fail(import, LR_ERROR_LIMIT, "the file's text has over %d fonts", MOST_FONTS), NULL;
+    lr_map_value *known = lr_dictionary_insert(import->context, &import->fonts, lr_text_key(name, 0));
+    if (!known) return lr_osg_import_fail_memory(import), NULL;
+    if (known->pointer) return known->pointer;
+    if (!lr_osg_spend(import, LR_OSG_FONTS, 1)) return NULL;
     const char *path = NULL;
     if (*name && !lr_reader_find(import->reader, name, &path)) return lr_osg_import_failed(import), NULL;
     lr_font *font = lr_osg_keep(import, lr_font_create_named(import->context, *name ? name : "monospace", path));
@@ -38,8 +32,7 @@ static lr_font *font_named(lr_osg_import *import, const char *name)
     if (*name && !path && !lr_equal_ignoring_case(lr_path_name(name), lr_path_name(lr_font_file(font))))
         lr_reader_warn(import->reader, LR_ERROR_FILE, "the font %s is missing, and %s stands in", name,
                        lr_path_name(lr_font_file(font)));
-    lr_map_value *slot = lr_map_insert(import->context, &import->notes, key);
-    return slot ? slot->pointer = font : (lr_osg_import_fail_memory(import), NULL);
+    return known->pointer = font;
 }
 
 static char *put_utf8(char *out, uint32_t character)
@@ -63,12 +56,7 @@ static const char *text_of(lr_osg_import *import, const lr_osg_object *object)
 {
     lr_osg_value stored = lr_osg_item(lr_osg_get(object, "Text"), 1);
     if (stored.kind != LR_OSG_STRING) stored = lr_osg_get(lr_osg_object_of(stored), "vector");
-    lr_map_value *total = lr_map_insert(import->context, &import->notes, lr_pointer_key(&lr_osg_label_amendment));
-    if (!total) return lr_osg_import_fail_memory(import), NULL;
-    total->number += stored.count;
-    if (total->number > MOST_CHARACTERS)
-        return lr_osg_import_fail(import, LR_ERROR_LIMIT, "the file's text has over %d characters", MOST_CHARACTERS),
-               NULL;
+    if (!lr_osg_spend(import, LR_OSG_CHARACTERS, stored.count)) return NULL;
     if (stored.kind == LR_OSG_STRING && is_utf8(stored.string)) return stored.string;
     char *text = lr_osg_allocate(import->document, (size_t)stored.count + 1, 4), *end = text;
     for (size_t i = 0; text && i < stored.count; i++) {

@@ -16,6 +16,10 @@ static bool finish_compressed(lr_writer *writer, lr_bytes plain)
     if (packed) size = libdeflate_gzip_compress(compressor, plain.data + HEADER_SIZE, size, packed, room);
     libdeflate_free_compressor(compressor);
     if (!packed) return lr_fail_memory(writer->error);
+    if (plain.size > lr_default_inflate_limit(size)) {
+        lr_writer_warn(writer, "the file is not compressed, since it would unpack past the limit for loading");
+        return lr_writer_finish(writer, &plain, 1);
+    }
     uint32_t length = 4;
     lr_bytes pieces[] = {{plain.data, NUMBERS_SIZE},
                          {(const uint8_t *)&length, sizeof length},
@@ -31,6 +35,7 @@ static bool write_scene(lr_writer *writer, lr_node *scene, bool text)
     lr_osg_object *root = lr_osg_export_scene(&export, scene);
     lr_map_free(writer->context, &export.made);
     lr_map_free(writer->context, &export.notes);
+    lr_dictionary_free(writer->context, &export.shared);
 
     lr_byte_list bytes = {0};
     bool done = !export.failed && lr_writer_progress(writer, 1, 3) &&

@@ -102,7 +102,8 @@ static void write_image(lr_osg_output *out, lr_osg_object *image)
     lr_osg_end_line(out);
     lr_osg_put_label(out, "FileName");
     lr_osg_put_string(out, lr_osg_get(image, "FileName"));
-    lr_osg_put_integer(out, "WriteHint", storage == LR_OSG_STORED_APART ? LR_OSG_STORED_APART : 0);
+    int64_t hint = lr_osg_get_integer(image, "WriteHint");
+    lr_osg_put_integer(out, "WriteHint", !hint && storage == LR_OSG_STORED_APART ? LR_OSG_STORED_APART : hint);
     lr_osg_put_integer(out, NULL, storage);
     if (storage == LR_OSG_STORED_PIXELS) write_pixels(out, image);
     if (storage == LR_OSG_STORED_FILE && !out->dialect.text) {
@@ -164,7 +165,9 @@ static void write_item(lr_osg_output *out, const lr_osg_step *step, lr_osg_value
     case LR_OSG_STEP_STRING: lr_osg_put_string(out, item); break;
     case LR_OSG_STEP_WORD: lr_osg_put_bare(out, lr_osg_string(item)); break;
     case LR_OSG_STEP_IMAGE:
-        if (lr_osg_object_of(item)) write_image(out, item.object);
+        // A list of images has no way to say that one is absent.
+        if (!lr_osg_object_of(item)) item = lr_osg_of_object(lr_osg_create(out->document, "osg::Image"));
+        if (item.kind) write_image(out, item.object);
         break;
     case LR_OSG_STEP_ARRAY: write_array(out, lr_osg_object_of(item)); break;
     case LR_OSG_STEP_COUNTED: write_counted(out, step, item); break;
