@@ -6,32 +6,15 @@
 #include "formats/osg/classes/classes.h"
 #include "formats/osg/properties.h"
 #include "math/matrix.h"
+#include "scene/dof.h"
 
 #define DOF_PREFIX LR_OSG_SIMULATION_PREFIX "dof:"
 #define SET_PREFIX LR_OSG_SIMULATION_PREFIX "switch_set:"
 
 enum { LONGEST_NAME = 64 };
 
-// In the order of the limitation flags, from the highest bit.
-enum { MOVE_X, PITCH = 3, ROLL, HEADING, SCALE_X, FREEDOMS = 9 };
-
-typedef struct freedom {
-    double start, speed, min, max;
-    bool limited;
-} freedom;
-
-typedef struct joint {
-    lr_mat4 put, inverse_put;
-    freedom freedoms[FREEDOMS];
-    int order;
-} joint;
-
-typedef struct motion {
-    lr_component component;
-    joint joint;
-} motion;
-
-static joint joint_of(const lr_osg_object *object)
+// The limitation flags are in the order of the freedoms, from the highest bit.
+static lr_dof dof_of(const lr_osg_object *object)
 {
 #define FIELDS(part)                                                                                              \
     {                                                                                                             \
@@ -40,61 +23,18 @@ static joint joint_of(const lr_osg_object *object)
     }
     const lr_osg_value fields[3][4] = {FIELDS("Translate"), FIELDS("HPR"), FIELDS("Scale")};
 #undef FIELDS
-    joint result = {.put = lr_osg_get_mat4(object, "PutMatrix"),
-                    .inverse_put = lr_mat4_identity(),
-                    .order = LR_CLAMP(lr_osg_get_int(object, "HPRMultOrder"), 0, 5)};
+    lr_dof result = {.put = lr_osg_get_mat4(object, "PutMatrix"),
+                     .inverse_put = lr_mat4_identity(),
+                     .order = (lr_dof_order)LR_CLAMP(lr_osg_get_int(object, "HPRMultOrder"), LR_DOF_PRH, LR_DOF_RHP)};
     lr_mat4_invert(result.put, &result.inverse_put);
-    for (size_t i = 0; i < FREEDOMS; i++) {
+    for (size_t i = 0; i < LR_DOF_FREEDOMS; i++) {
         const lr_osg_value *field = fields[i / 3];
         size_t k = (i + (i / 3 == 1)) % 3;
         result.freedoms[i] =
-            (freedom){lr_osg_number(field[0], k), lr_osg_number(field[1], k), lr_osg_number(field[2], k),
-                      lr_osg_number(field[3], k), lr_osg_get_integer(object, "LimitationFlags") >> (31 - i) & 1};
+            (lr_freedom){lr_osg_number(field[0], k), lr_osg_number(field[1], k), lr_osg_number(field[2], k),
+                         lr_osg_number(field[3], k), lr_osg_get_integer(object, "LimitationFlags") >> (31 - i) & 1};
     }
     return result;
-}
-
-// A limited freedom goes to and fro between its limits.
-static double value_at(const freedom *f, double time)
-{
-    double travel = f->speed * time, span = f->max - f->min;
-    if (!f->limited || travel == 0) return f->start + travel;
-    if (!(span > 0)) return f->start;
-    return f->min + fabs(remainder(LR_CLAMP(f->start - f->min, 0, span) + travel, 2 * span));
-}
-
-static lr_mat4 matrix_at(const joint *j, double time)
-{
-    // The axes in the order of multiplying: pitch turns about x, roll about y and heading about z.
-    static const char *const orders[] = {"xyz", "xzy", "zxy", "zyx", "yxz", "yzx"};
-    double v[FREEDOMS];
-    for (size_t i = 0; i < FREEDOMS; i++) v[i] = value_at(&j->freedoms[i], time);
-    lr_mat4 matrix =
-        lr_mat4_multiply(j->inverse_put, lr_mat4_translation((lr_vec3){v[MOVE_X], v[MOVE_X + 1], v[MOVE_X + 2]}));
-    for (const char *axis = orders[j->order]; *axis; axis++)
-        matrix = lr_mat4_multiply(matrix, lr_mat4_rotation((lr_vec3){*axis == 'x', *axis == 'y', *axis == 'z'},
-                                                           lr_degrees(v[PITCH + *axis - 'x'])));
-    matrix = lr_mat4_multiply(
-        lr_mat4_multiply(matrix, lr_mat4_scaling((lr_vec3){v[SCALE_X], v[SCALE_X + 1], v[SCALE_X + 2]})), j->put);
-    matrix.m[3] = matrix.m[7] = matrix.m[11] = 0;
-    matrix.m[15] = 1;
-    return matrix;
-}
-
-static void move(lr_component *component, const lr_tick *tick)
-{
-    lr_transform_set_matrix(tick->node, matrix_at(&((motion *)component)->joint, tick->time));
-}
-
-static const lr_component_class motion_class = {.base.name = "DOF motion", .update = move};
-
-static bool add_motion(lr_node *node, const joint *j)
-{
-    motion *added = lr_object_create(node->object.context, &motion_class.base, sizeof *added);
-    if (added) added->joint = *j;
-    bool done = added && lr_node_add_component(node, &added->component);
-    lr_release(added);
-    return done;
 }
 
 // Those that the class itself declares are its last.
@@ -107,8 +47,8 @@ static const lr_osg_member *own_members(const lr_osg_type *type)
 
 lr_node *lr_osg_make_articulation(lr_osg_import *import, lr_osg_object *object)
 {
-    joint j = joint_of(object);
-    lr_node *node = lr_osg_make_transform(import, object, matrix_at(&j, 0));
+    lr_dof dof = dof_of(object);
+    lr_node *node = lr_osg_make_transform(import, object, lr_dof_matrix(&dof, 0));
     if (!node) return NULL;
     node->flags |= LR_NODE_DYNAMIC;
     const lr_osg_type *type = object->type;
@@ -118,7 +58,7 @@ lr_node *lr_osg_make_articulation(lr_osg_import *import, lr_osg_object *object)
         lr_osg_value value = lr_osg_get_key(object, member->initial.key);
         if (value.count) lr_osg_set_property(import, node, name, value, false);
     }
-    return lr_osg_unless_refused(node, !lr_osg_get_bool(object, "AnimationOn") || add_motion(node, &j));
+    return lr_osg_unless_refused(node, !lr_osg_get_bool(object, "AnimationOn") || lr_dof_animate(node, &dof));
 }
 
 // A transform that the program has moved since is no longer what its fields say.
@@ -134,9 +74,9 @@ static lr_osg_object *export_articulation(lr_osg_document *document, const lr_no
         if (text) lr_osg_set_key(document, object, member->initial.key, lr_osg_parse_numbers(document, text));
     }
     const lr_transform *transform = lr_transform_of(node);
-    joint j = joint_of(object);
-    lr_mat4 matrix = matrix_at(&j, 0);
-    bool moving = lr_node_component(node, &motion_class);
+    lr_dof dof = dof_of(object);
+    lr_mat4 matrix = lr_dof_matrix(&dof, 0);
+    bool moving = lr_node_component(node, &lr_dof_motion_class);
     for (size_t i = 0; i < 16; i++)
         if (transform->path || (!moving && matrix.m[i] != transform->matrix.m[i])) return NULL;
     lr_osg_set_number(document, object, "ReferenceFrame", transform->absolute);
@@ -194,6 +134,6 @@ static lr_osg_object *make_object(lr_osg_export *export, lr_node *node)
     return articulated ? export_articulation(export->document, node) : NULL;
 }
 
-static bool saves(const lr_component *component) { return lr_class_of(component) == &motion_class; }
+static bool saves(const lr_component *component) { return lr_class_of(component) == &lr_dof_motion_class; }
 
 const lr_osg_exporter lr_osg_articulation_exporter = {.make = make_object, .saves = saves};
