@@ -4,11 +4,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/assimp/assimp.h"
-#include "formats/dotosg/dotosg.h"
 #include "formats/gltf/gltf.h"
-#include "formats/ive/ive.h"
 #include "formats/mesh_files/mesh_files.h"
-#include "formats/osg/stream.h"
+#include "formats/osg/osg.h"
 #include "formats/tiles/tiles.h"
 
 static const lr_format formats[] = {

@@ -1,9 +1,9 @@
 // .osg and .ive give the same document. OpenSceneGraph 3.6.5's osgconv wrote each .ive in tests/data from the .osg of
 // the same name, so each reader is held against OpenSceneGraph's reading of the other's file.
-#include "formats/dotosg/dotosg.h"
-#include "formats/ive/ive.h"
 #include "formats/job.h"
-#include "formats/osg/type.h"
+#include "formats/osg/codecs/dotosg/dotosg.h"
+#include "formats/osg/codecs/ive/ive.h"
+#include "formats/osg/document/type.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // What the scene has no place for survives loading and saving, and what is saved can be loaded.
 #include "formats/job.h"
-#include "formats/osg/stream.h"
-#include "formats/osg/type.h"
+#include "formats/osg/codecs/stream.h"
+#include "formats/osg/document/type.h"
 #include "loading.h"
 #include "scene/node.h"
 #include <larch/image.h>

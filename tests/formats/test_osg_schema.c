@@ -1,8 +1,8 @@
 // The class tables compile, and random objects of every class survive both spellings.
 #include "base/memory.h"
 #include "formats/job.h"
-#include "formats/osg/stream.h"
-#include "formats/osg/type.h"
+#include "formats/osg/codecs/stream.h"
+#include "formats/osg/document/type.h"
 
 #include "support/support.h"
 

@@ -1,6 +1,6 @@
 // What is saved as .osgb or .osgt comes back the same.
 #include "base/object.h"
-#include "formats/osg/modes.h"
+#include "formats/osg/classes/modes.h"
 #include "image/encode.h"
 #include "scene/node.h"
 #include "support/support.h"

@@ -1,5 +1,5 @@
 // The classes of arrays.
-#include "formats/osg/type.h"
+#include "formats/osg/document/type.h"
 
 // clang-format off
 #define EACH_ARRAY(ARRAY) \

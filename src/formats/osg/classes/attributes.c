@@ -1,6 +1,6 @@
 // The state attributes that govern rasterizing and the frame buffer.
 #include "formats/osg/classes/classes.h"
-#include "formats/osg/import.h"
+#include "formats/osg/import/import.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 // Cameras, projections and clear nodes.
-#include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
+#include "formats/osg/extras/amendments.h"
 
 enum { CLEARED_BUFFERS = LR_CLEAR_COLOR | LR_CLEAR_DEPTH | LR_CLEAR_STENCIL };
 

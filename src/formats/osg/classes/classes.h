@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/osg/classes/names.h"
-#include "formats/osg/leftovers.h"
+#include "formats/osg/extras/leftovers.h"
 
 // Values of fields that no enumeration of the scene has.
 enum { LR_OSG_DYNAMIC = 0, LR_OSG_TRACKING_OFF = 0x1603, LR_OSG_FLAT = 0x1D00, LR_OSG_SMOOTH };

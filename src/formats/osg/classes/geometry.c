@@ -1,6 +1,6 @@
 // Drawables, geometry and primitive sets.
 #include "formats/osg/classes/classes.h"
-#include "formats/osg/import.h"
+#include "formats/osg/import/import.h"
 
 static lr_node *make_geometry(lr_osg_import *import, lr_osg_object *object)
 {

@@ -1,8 +1,8 @@
 // Nodes that hold children and choose among them.
 #include "base/text.h"
-#include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
-#include "formats/osg/properties.h"
+#include "formats/osg/extras/amendments.h"
+#include "formats/osg/extras/properties.h"
 
 #include <math.h>
 

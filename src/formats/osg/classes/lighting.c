@@ -1,7 +1,7 @@
 // Materials, lights, fog and clip planes.
-#include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
-#include "formats/osg/modes.h"
+#include "formats/osg/classes/modes.h"
+#include "formats/osg/extras/amendments.h"
 
 // Each field has a bool that gives the front's value to both faces, and then the two values.
 static lr_material material_face(const lr_osg_object *object, bool back)

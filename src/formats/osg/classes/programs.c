@@ -1,7 +1,7 @@
 // Shaders, programs and uniforms.
-#include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
-#include "formats/osg/records.h"
+#include "formats/osg/document/records.h"
+#include "formats/osg/extras/amendments.h"
 
 const int lr_osg_stages[LR_OSG_STAGES] = {0x8B31, 0x8B30, 0x8DD9, 0x8E88, 0x8E87};
 

@@ -1,6 +1,6 @@
 // Shapes, and the drawable that shows one.
 #include "formats/osg/classes/classes.h"
-#include "formats/osg/solids.h"
+#include "formats/osg/classes/solids.h"
 #include "math/matrix.h"
 
 enum { MOST_COMPOSITE_PARTS = 4096 };

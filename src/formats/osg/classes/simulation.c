@@ -1,5 +1,5 @@
 // osgSim's articulated transforms, switches and light points.
-#include "formats/osg/articulation.h"
+#include "formats/osg/classes/articulation.h"
 #include "formats/osg/classes/classes.h"
 
 #include <math.h>

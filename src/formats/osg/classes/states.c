@@ -1,8 +1,8 @@
 // State sets.
-#include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
-#include "formats/osg/modes.h"
-#include "formats/osg/records.h"
+#include "formats/osg/classes/modes.h"
+#include "formats/osg/document/records.h"
+#include "formats/osg/extras/amendments.h"
 #include "scene/entry.h"
 
 enum { IMPORTED = 1 };

@@ -1,6 +1,6 @@
 // Images, textures, and what else belongs to a texture unit.
-#include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
+#include "formats/osg/extras/amendments.h"
 #include "image/image.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 // Transforms, billboards and animation paths.
-#include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
+#include "formats/osg/extras/amendments.h"
 #include "math/matrix.h"
 
 #include <float.h>

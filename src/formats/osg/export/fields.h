@@ -1,9 +1,9 @@
 // Short ways to fill an object, for functions in which `export` and `object` are at hand.
 #pragma once
 
-#include "formats/osg/amendments.h"
 #include "formats/osg/classes/classes.h"
-#include "formats/osg/export.h"
+#include "formats/osg/export/export.h"
+#include "formats/osg/extras/amendments.h"
 
 #define CREATE(class_name) lr_osg_create(export->document, class_name)
 #define SET(name, number) lr_osg_set_number(export->document, object, name, number)

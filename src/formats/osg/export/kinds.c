@@ -1,6 +1,6 @@
 // The classes that stand for groups, transforms and the nodes that choose among their children.
+#include "formats/osg/classes/solids.h"
 #include "formats/osg/export/fields.h"
-#include "formats/osg/solids.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 // Puts leftovers back into the objects that an export has made.
-#include "formats/osg/leftovers.h"
+#include "formats/osg/extras/leftovers.h"
 
+#include "formats/osg/document/records.h"
 #include "formats/osg/export/fields.h"
-#include "formats/osg/records.h"
 
 static lr_osg_entry take_entry(const uint8_t **next)
 {

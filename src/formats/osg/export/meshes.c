@@ -1,6 +1,6 @@
 // A mesh as a Geometry's arrays and primitive sets.
+#include "formats/osg/document/records.h"
 #include "formats/osg/export/fields.h"
-#include "formats/osg/records.h"
 
 static lr_osg_value as_floats(lr_osg_export *export, const lr_array *array, size_t count)
 {

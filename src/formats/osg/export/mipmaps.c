@@ -1,5 +1,5 @@
 // An image with mipmaps of its own, as a DDS file: OpenSceneGraph misreads the levels that text holds.
-#include "formats/osg/export.h"
+#include "formats/osg/export/export.h"
 #include "image/image.h"
 #include "image/opengl.h"
 

@@ -1,7 +1,7 @@
 // The walk from a scene's root to a document, and what every node has.
-#include "formats/osg/articulation.h"
+#include "formats/osg/classes/articulation.h"
 #include "formats/osg/export/fields.h"
-#include "formats/osg/properties.h"
+#include "formats/osg/extras/properties.h"
 #include "math/bounds.h"
 
 extern const lr_osg_exporter lr_osg_animation_exporter, lr_osg_particle_exporter, lr_osg_text_exporter;

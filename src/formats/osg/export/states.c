@@ -1,6 +1,6 @@
 // A state as a StateSet.
+#include "formats/osg/classes/modes.h"
 #include "formats/osg/export/fields.h"
-#include "formats/osg/modes.h"
 
 typedef struct lists {
     lr_osg_value modes, attributes, unit_modes[LR_MAX_TEXTURE_UNITS], unit_attributes[LR_MAX_TEXTURE_UNITS];
