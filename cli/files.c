@@ -5,6 +5,7 @@
 #include "report.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,31 @@ bool has_suffix(const char *path, const char *suffix)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, suffix) == 0;
+}
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool lies_under(const char *path, const char *folder)
+{
+    size_t length = folder[1] ? strlen(folder) : 0;
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+bool paths_overlap(const char *a, const char *b)
+{
+    char first[PATH_MAX], second[PATH_MAX];
+    return realpath(a, first) && realpath(b, second) && (lies_under(first, second) || lies_under(second, first));
+}
+
+char *folder_of_input(const char *input)
+{
+    if (is_folder(input)) return format_text("%s", input);
+    const char *slash = strrchr(input, '/');
+    return format_text("%.*s.", slash ? (int)(slash + 1 - input) : 0, input);
 }
 
 char *format_text(const char *format, ...)
@@ -45,11 +71,38 @@ int check_output(lr_context *context, const char *file)
     return lr_check_output(context, file, &error) ? STATUS_OK : failure(&error);
 }
 
-int save_text(lr_context *context, const char *file, const char *text)
+static int save_bytes(lr_context *context, const char *file, const void *bytes, size_t size)
 {
     lr_error error;
     begin_writing();
-    bool saved = lr_save_bytes(context, file, text, strlen(text), &error);
+    bool saved = lr_save_bytes(context, file, bytes, size, &error);
+    end_writing();
+    return saved ? STATUS_OK : failure(&error);
+}
+
+int save_text(lr_context *context, const char *file, const char *text)
+{
+    return save_bytes(context, file, text, strlen(text));
+}
+
+int copy_file(lr_context *context, const char *from, size_t size, const char *to)
+{
+    FILE *stream = fopen(from, "rb");
+    if (!stream) return file_failure(from, "%s", strerror(errno));
+    char *bytes = checked(malloc(size + 1));
+    bool whole = fread(bytes, 1, size + 1, stream) == size && !ferror(stream);
+    fclose(stream);
+    int status = whole ? save_bytes(context, to, bytes, size) : file_failure(from, "cannot be read whole");
+    free(bytes);
+    return status;
+}
+
+int save_scene(lr_node *scene, const char *file, lr_save_desc desc)
+{
+    lr_error error;
+    desc.on_progress = is_uninterrupted;
+    begin_writing();
+    bool saved = lr_save(scene, file, &desc, &error);
     end_writing();
     return saved ? STATUS_OK : failure(&error);
 }

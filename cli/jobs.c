@@ -8,18 +8,38 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-static void add_job(job_list *jobs, const char *input, size_t name_start, const char *obstacle)
+enum { LARGEST_METADATA = 16 << 20 };
+
+static void add_job(job_list *jobs, cli_job job, const char *input, size_t name_start, const struct stat *status)
 {
     if (jobs->count == jobs->capacity)
         jobs->items = checked(reallocarray(jobs->items, jobs->capacity = 2 * jobs->capacity + 64, sizeof(cli_job)));
-    struct stat status = {0};
-    if (stat(input, &status) != 0) status.st_ino = 0;
-    char *copy = checked(strdup(input));
-    jobs->items[jobs->count++] =
-        (cli_job){copy, NULL, copy + name_start, obstacle, status.st_size, status.st_dev, status.st_ino};
+    job.input = checked(strdup(input));
+    job.name = job.input + name_start;
+    if (status) job.size = status->st_size, job.device = status->st_dev, job.inode = status->st_ino;
+    jobs->items[jobs->count++] = job;
+    jobs->scene_count += !job.is_metadata;
+}
+
+// A link may be a stranger's, so only the library follows it, within the root.
+static void add_entry(job_list *jobs, const char *folder, const FTSENT *entry)
+{
+    const char *name = entry->fts_path + (entry->fts_level ? strlen(folder) : 0);
+    size_t name_start = (size_t)(name - entry->fts_path) + strspn(name, "/");
+    bool unreadable = entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS;
+    cli_job job = {.folder = folder, .is_metadata = strcasecmp(entry->fts_name, "metadata.xml") == 0};
+    if (unreadable)
+        job.obstacle = "cannot be read";
+    else if ((entry->fts_info != FTS_F && entry->fts_info != FTS_SL) ||
+             !(job.is_metadata || lr_can_load(entry->fts_name)))
+        return;
+    else if (job.is_metadata && (entry->fts_info == FTS_SL || entry->fts_statp->st_size > LARGEST_METADATA))
+        job.obstacle = "is not copied, since it is a link or is over 16 MiB";
+    add_job(jobs, job, entry->fts_path, name_start, unreadable ? NULL : entry->fts_statp);
 }
 
 // Passes over hidden entries, links to folders, and the output folder, which may hold an earlier run's results.
@@ -27,16 +47,12 @@ static void add_folder(job_list *jobs, char *folder, const struct stat *output_f
 {
     FTS *walk = checked(fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
     for (FTSENT *entry; (entry = fts_read(walk));) {
-        const char *name = entry->fts_path + (entry->fts_level ? strlen(folder) : 0);
-        size_t name_start = (size_t)(name - entry->fts_path) + strspn(name, "/");
         bool is_output = entry->fts_info == FTS_D && entry->fts_statp->st_ino == output_folder->st_ino &&
                          entry->fts_statp->st_dev == output_folder->st_dev;
         if (entry->fts_level && (entry->fts_name[0] == '.' || is_output))
             fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
-            add_job(jobs, entry->fts_path, name_start, "cannot be read");
-        else if ((entry->fts_info == FTS_F || entry->fts_info == FTS_SL) && lr_can_load(entry->fts_name))
-            add_job(jobs, entry->fts_path, name_start, NULL);
+        else
+            add_entry(jobs, folder, entry);
     }
     fts_close(walk);
 }
@@ -47,7 +63,8 @@ static void name_output(cli_job *job, const char *folder, const char *suffix, bo
     size_t length = dot && !strchr(dot, '/') && !keep_old_suffix ? (size_t)(dot - job->name) : strlen(job->name);
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     free(job->output);
-    job->output = format_text("%s%s%.*s.%s", folder, slash, (int)length, job->name, suffix);
+    job->output = job->is_metadata ? format_text("%s%s%s", folder, slash, job->name)
+                                   : format_text("%s%s%.*s.%s", folder, slash, (int)length, job->name, suffix);
 }
 
 static int by_output(const void *first, const void *second)
@@ -59,7 +76,7 @@ static int by_output(const void *first, const void *second)
 
 static int by_identity(const void *first, const void *second)
 {
-    const cli_job *a = first, *b = second;
+    const cli_job *a = *(const cli_job *const *)first, *b = *(const cli_job *const *)second;
     return a->device != b->device ? ORDER(a->device, b->device) : ORDER(a->inode, b->inode);
 }
 
@@ -85,15 +102,31 @@ static void separate_outputs(job_list *jobs, const char *folder, const char *suf
             items[i].obstacle = "has the same name as another input; convert their folder instead";
 }
 
+static void index_inputs(job_list *jobs)
+{
+    jobs->by_identity = (const cli_job **)checked(calloc(jobs->count, sizeof(cli_job *)));
+    for (size_t i = 0; i < jobs->count; i++) jobs->by_identity[i] = &jobs->items[i];
+    qsort((void *)jobs->by_identity, jobs->count, sizeof(cli_job *), by_identity);
+}
+
+const cli_job *job_of_file(const job_list *jobs, const char *file)
+{
+    struct stat status;
+    if (stat(file, &status) != 0) return NULL;
+    const cli_job *wanted = &(cli_job){.device = status.st_dev, .inode = status.st_ino};
+    const cli_job **found = (const cli_job **)bsearch((void *)&wanted, (void *)jobs->by_identity, jobs->count,
+                                                      sizeof(cli_job *), by_identity);
+    return found ? *found : NULL;
+}
+
 static void protect_inputs(job_list *jobs)
 {
-    qsort(jobs->items, jobs->count, sizeof(cli_job), by_identity);
-    for (size_t i = 0; i < jobs->count; i++) {
-        struct stat status;
-        if (stat(jobs->items[i].output, &status) != 0) continue;
-        cli_job existing = {.device = status.st_dev, .inode = status.st_ino};
-        if (bsearch(&existing, jobs->items, jobs->count, sizeof(cli_job), by_identity))
-            jobs->items[i].obstacle = "its output would replace an input";
+    for (cli_job *job = jobs->items; job < jobs->items + jobs->count; job++) {
+        if (access(job->output, F_OK) != 0) continue;
+        const cli_job *replaced = job_of_file(jobs, job->output);
+        job->is_in_place = job->is_metadata && replaced == job;
+        if (replaced && !job->is_in_place) job->obstacle = "its output would replace an input";
+        jobs->replaces_files |= !replaced;
     }
 }
 
@@ -104,16 +137,19 @@ job_list plan_jobs(char *const *inputs, int input_count, const char *folder, con
     if (stat(folder, &output_folder) != 0) output_folder.st_ino = 0;
     for (int i = 0; i < input_count; i++) {
         const char *slash = strrchr(inputs[i], '/');
-        if (stat(inputs[i], &status) == 0 && S_ISDIR(status.st_mode))
+        bool exists = stat(inputs[i], &status) == 0;
+        if (exists && S_ISDIR(status.st_mode))
             add_folder(&jobs, inputs[i], &output_folder);
         else
-            add_job(&jobs, inputs[i], slash ? (size_t)(slash + 1 - inputs[i]) : 0, NULL);
+            add_job(&jobs, (cli_job){0}, inputs[i], slash ? (size_t)(slash + 1 - inputs[i]) : 0,
+                    exists ? &status : NULL);
     }
     if (!jobs.count) return jobs;
     for (size_t i = 0; i < jobs.count; i++) name_output(&jobs.items[i], folder, suffix, false);
     separate_outputs(&jobs, folder, suffix);
-    protect_inputs(&jobs);
     qsort(jobs.items, jobs.count, sizeof(cli_job), by_falling_size);
+    index_inputs(&jobs);
+    protect_inputs(&jobs);
     return jobs;
 }
 
@@ -124,4 +160,5 @@ void free_jobs(job_list *jobs)
         free(jobs->items[i].output);
     }
     free(jobs->items);
+    free((void *)jobs->by_identity);
 }

@@ -54,7 +54,7 @@ typedef struct cli_request {
     const char *rays;
 
     const char *to;
-    bool optimize, normals, compress, link_textures;
+    bool optimize, normals, compress, link_textures, overwrite;
     double crease; // Negative unless given.
     int texcoords; // -1 unless given.
 

@@ -27,8 +27,17 @@ lr_context *main_context(const cli_request *request)
 lr_load_desc load_desc_of(const cli_request *request)
 {
     lr_load_desc desc = lr_default_load_desc();
-    desc.root = request->root;
+    // A window shows a file only to the user, who could read it anyway.
+    desc.root = !request->root && request->command->id == VIEW ? "/" : request->root;
     desc.unpacked_limit = request->unpack_limit;
+    return desc;
+}
+
+lr_save_desc save_desc_of(const cli_request *request)
+{
+    lr_save_desc desc = lr_default_save_desc();
+    desc.compress = request->compress;
+    desc.link_textures = request->link_textures;
     return desc;
 }
 
@@ -45,11 +54,11 @@ static bool apply_operations(const cli_request *request, lr_node *scene)
     return !request->optimize || lr_optimize(scene, NULL);
 }
 
-int load_file(lr_context *context, const cli_request *request, const char *file, lr_node **scene)
+int load_file(lr_context *context, const cli_request *request, const char *file, const lr_load_desc *desc,
+              lr_node **scene)
 {
     lr_error error;
-    lr_load_desc desc = load_desc_of(request);
-    *scene = lr_load(context, file, &desc, &error);
+    *scene = lr_load(context, file, desc, &error);
     if (!*scene) return failure(&error);
     return apply_operations(request, *scene) ? STATUS_OK : refusal(context, file);
 }
@@ -71,8 +80,9 @@ int load_inputs(const cli_request *request, lr_node **scene)
 {
     lr_context *context = main_context(request);
     lr_node *group = request->input_count > 1 ? checked(lr_group_create(context)) : NULL;
+    lr_load_desc desc = load_desc_of(request);
     for (int i = 0; i < request->input_count; i++) {
-        int status = load_file(context, request, request->inputs[i], scene);
+        int status = load_file(context, request, request->inputs[i], &desc, scene);
         if (status != STATUS_OK) return status;
         if (group && !lr_add_child(group, *scene)) return refusal(context, request->inputs[i]);
     }

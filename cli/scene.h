@@ -11,11 +11,13 @@ lr_context *create_context(int threads, const char *file);
 lr_context *main_context(const cli_request *request);
 
 lr_load_desc load_desc_of(const cli_request *request);
+lr_save_desc save_desc_of(const cli_request *request);
 
 // Each of these returns a status, having said what is wrong.
 
 // Loads one file, and applies the operations that were asked for.
-int load_file(lr_context *context, const cli_request *request, const char *file, lr_node **scene);
+int load_file(lr_context *context, const cli_request *request, const char *file, const lr_load_desc *desc,
+              lr_node **scene);
 
 // Loads all the inputs into the main context, under one root, and starts the animation that was asked for.
 int load_inputs(const cli_request *request, lr_node **scene);

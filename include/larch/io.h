@@ -7,14 +7,21 @@ typedef struct lr_load_desc {
     // Where the files that a scene names are looked for, after the scene's own folder: folders with ':' or ';'
     // between them. NULL: those of the environment variable OSG_FILE_PATH.
     const char *search_path;
-    // A folder that confines all reading, links included. What a scene names outside it counts as missing. NULL: none.
+    // A folder that confines all reading, links included. A name that leads out of it gives a warning, and counts as
+    // missing. "/" allows any file. NULL: the input's folder and those of the search path.
     const char *root;
     // The most bytes that one compressed file may unpack to. 0: 4 GiB, and for a gzip or zlib stream
     // that passes 512 MiB, 50 times its packed size.
     uint64_t unpacked_limit;
     lr_progress_fn on_progress; // May be NULL. Called only during the load, and not for tiles that are paged in later.
     void *user;
+    // For a file that was found under a folder that the user named: that folder, which then counts as the input's.
+    const char *input_folder;
 } lr_load_desc;
+
+// Given the resolved path of a scene file, returns the path of its converted copy, or NULL if it has none. The copy's
+// folder must exist.
+typedef const char *(*lr_copy_fn)(void *user, const char *file);
 
 typedef struct lr_save_desc {
     // Textures that came from files are named by relative paths. Otherwise they are embedded, or copied beside the
@@ -22,7 +29,8 @@ typedef struct lr_save_desc {
     bool link_textures;
     bool compress;              // Where the format can.
     lr_progress_fn on_progress; // May be NULL.
-    void *user;
+    void *user;                 // Passed to both functions.
+    lr_copy_fn copy_of;         // Lets files that name one another be converted as a set. May be NULL.
 } lr_save_desc;
 
 LR_API lr_load_desc lr_default_load_desc(void);
@@ -33,12 +41,12 @@ LR_API lr_save_desc lr_default_save_desc(void);
 LR_API lr_node *lr_load(lr_context *context, const char *path, const lr_load_desc *desc, lr_error *error);
 
 // The same for a file's bytes, which are not kept. `name` is the path that the file would have: it gives the suffix,
-// the folder in which named files are looked for, and the name in messages.
+// the folder under which named files may be read, and the name in messages.
 LR_API lr_node *lr_load_memory(lr_context *context, const void *bytes, size_t size, const char *name,
                                const lr_load_desc *desc, lr_error *error);
 
 // Writes the format that the suffix names, whole or not at all. Files that go with it are put in the same folder, and
-// replace nothing. What the format cannot hold gives a warning.
+// replace nothing. What the format cannot hold gives a warning, and so does a name that leads out of that folder.
 LR_API bool lr_save(lr_node *scene, const char *path, const lr_save_desc *desc, lr_error *error);
 
 // Writes any other file, whole or not at all.
@@ -60,5 +68,6 @@ typedef bool (*lr_row_fn)(void *user, const double *numbers);
 
 // Reads a text file that has one or more rows of `columns` finite numbers, 16 at most. Spaces, tabs, semicolons or
 // commas separate them. It accepts decimal commas, empty lines, comments after '#', and headings before the first row.
+// A spreadsheet's cell such as #N/A is an error.
 LR_API bool lr_load_rows(lr_context *context, const char *path, size_t columns, lr_row_fn on_row, void *user,
                          lr_error *error);

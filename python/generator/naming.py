@@ -74,6 +74,8 @@ class Types:
             return class_name(type)
         if type in self.headers.callbacks:
             callback = self.headers.callbacks[type]
+            if callback.result.endswith("*"):  # Nothing would keep the result alive.
+                raise Unsupported(type)
             parameters = [self.returned(self.pointed(part.type)) for part in callback.parts if part.type != "void *"]
             return f"Callable[[{', '.join(parameters)}], object]"
         if name := object_class(type):

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/changes.h"
+#include "base/dictionary.h"
 #include "base/list.h"
-#include "base/map.h"
 #include "base/object.h"
 #include "base/threads.h"
 #include "base/warnings.h"
@@ -54,6 +54,7 @@ typedef struct lr_device_inputs {
 typedef struct lr_input_files {
     lr_mutex mutex;
     LR_LIST(lr_device_inputs) devices;
+    lr_dictionary unread; // By resolved path.
 } lr_input_files;
 
 struct lr_context {
@@ -74,4 +75,5 @@ void lr_destroy_objects(lr_context *context);
 // Adding fails only when memory runs out.
 bool lr_inputs_add(lr_context *context, uint64_t device, uint64_t inode);
 bool lr_inputs_hold(lr_context *context, uint64_t device, uint64_t inode);
+bool lr_inputs_hold_unread(lr_context *context, const char *path);
 void lr_inputs_free(lr_context *context);

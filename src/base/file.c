@@ -114,14 +114,28 @@ uint64_t lr_file_time(const char *path, uint64_t *size)
     return regular ? (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec : 0;
 }
 
+static lr_file_kind kind_of_mode(mode_t mode)
+{
+    return S_ISREG(mode) ? LR_FILE_REGULAR : S_ISDIR(mode) ? LR_FILE_FOLDER : LR_FILE_OTHER;
+}
+
 lr_file_kind lr_file_kind_of(const char *path, uint64_t *size)
 {
     struct stat status;
     bool present = stat(path, &status) == 0;
     if (size) *size = present ? (uint64_t)status.st_size : 0;
-    if (!present) return LR_FILE_ABSENT;
-    if (S_ISREG(status.st_mode)) return LR_FILE_REGULAR;
-    return S_ISDIR(status.st_mode) ? LR_FILE_FOLDER : LR_FILE_OTHER;
+    return present ? kind_of_mode(status.st_mode) : LR_FILE_ABSENT;
+}
+
+lr_file_kind lr_file_kind_or_link(const char *path, char *target, size_t target_size)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0) return LR_FILE_ABSENT;
+    if (!S_ISLNK(status.st_mode)) return kind_of_mode(status.st_mode);
+    ssize_t length = readlink(path, target, target_size);
+    if (length <= 0 || (size_t)length == target_size) return LR_FILE_ABSENT;
+    target[length] = 0;
+    return LR_FILE_LINK;
 }
 
 bool lr_is_same_file(const char *a, const char *b)

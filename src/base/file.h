@@ -20,6 +20,9 @@ lr_bytes lr_without_byte_order_mark(lr_bytes text);
 bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error);
 void lr_file_close(lr_context *context, lr_bytes *contents);
 
+// Protects, as lr_file_open does, an input that may not be looked at. Fails only when memory runs out.
+bool lr_protect_unread_input(lr_context *context, const char *resolved_path);
+
 // Lets the pages of an open file stop counting as the process's memory. They come back when they are next read.
 void lr_file_forget(lr_bytes contents);
 
@@ -35,10 +38,13 @@ lr_creation lr_file_create(lr_context *context, const char *path, const lr_bytes
 // process may leave part of it.
 bool lr_file_overwrite(lr_context *context, const char *path, lr_bytes contents, lr_error *error);
 
-typedef enum lr_file_kind { LR_FILE_ABSENT, LR_FILE_REGULAR, LR_FILE_FOLDER, LR_FILE_OTHER } lr_file_kind;
+typedef enum lr_file_kind { LR_FILE_ABSENT, LR_FILE_REGULAR, LR_FILE_FOLDER, LR_FILE_OTHER, LR_FILE_LINK } lr_file_kind;
 
 // Follows links. `size` may be NULL.
 lr_file_kind lr_file_kind_of(const char *path, uint64_t *size);
+
+// Does not follow a link, but gives the name that it holds. A link whose name does not fit counts as absent.
+lr_file_kind lr_file_kind_or_link(const char *path, char *target, size_t target_size);
 
 // When a file last changed, in nanoseconds. It and the size are 0 for anything but a regular file.
 uint64_t lr_file_time(const char *path, uint64_t *size);

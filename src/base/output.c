@@ -37,6 +37,8 @@ bool lr_check_output(lr_context *context, const char *path, lr_error *error)
     if (!S_ISREG(status.st_mode)) return lr_fail_as_no_file(error, path, S_ISDIR(status.st_mode));
     if (lr_inputs_hold(context, status.st_dev, status.st_ino))
         lr_fail(error, LR_ERROR_FILE, "the output would replace a file that was read as an input");
+    else if (lr_inputs_hold_unread(context, path))
+        lr_fail(error, LR_ERROR_FILE, "the output would replace a file that the scene names");
     else if (is_read_only(path, &status))
         lr_fail(error, LR_ERROR_FILE, "the output would replace a read-only file");
     else

@@ -6,106 +6,110 @@
 #include <string.h>
 
 // Leading folders are dropped one at a time from the last few of a name.
-enum { LONGEST_TAIL = 8, PATH_SIZE = 2 * LR_MAX_FILE_NAME };
+enum { LONGEST_TAIL = 8, LONGEST_PART = 255 };
 
-static const char *keep(lr_finder *finder, char *text)
+// The tries at one name.
+typedef struct name_search {
+    lr_finder *finder;
+    const lr_origin *origin;
+    lr_finding finding;
+} name_search;
+
+static lr_bytes_key folded_key(const lr_map_value *folder, const char *name, char folded[LONGEST_PART + 1])
 {
-    const char *kept = lr_arena_adopt_string(&finder->arena, text);
-    finder->failed |= !kept;
-    return kept;
+    size_t length = 0;
+    for (; name[length] && length <= LONGEST_PART; length++) folded[length] = lr_lower_case(name[length]);
+    return (lr_bytes_key){folded, length, lr_pointer_key(folder)};
 }
 
-static const char *accept(lr_finder *finder, const lr_origin *origin, const char *path)
-{
-    if (lr_file_kind_of(path, NULL) != LR_FILE_REGULAR) return NULL;
-    const char *resolved = keep(finder, lr_path_resolve(finder->arena.context, path));
-    return resolved && lr_origin_allows(origin, resolved) ? resolved : NULL;
-}
-
-static uint64_t folded_key(uint64_t folder_key, const char *name, size_t length)
-{
-    char folded[256];
-    length = LR_MIN(length, sizeof folded);
-    for (size_t i = 0; i < length; i++) folded[i] = lr_lower_case(name[i]);
-    return lr_hash(folded, length, folder_key);
-}
-
-static bool may_list(lr_finder *finder, const lr_origin *origin, const char *folder)
-{
-    if (lr_file_kind_of(folder, NULL) != LR_FILE_FOLDER) return false;
-    const char *resolved = origin->root ? keep(finder, lr_path_resolve(finder->arena.context, folder)) : folder;
-    return resolved && lr_origin_allows(origin, resolved);
-}
-
-static void list_folder(lr_finder *finder, const lr_origin *origin, const char *folder, uint64_t folder_key)
+static void list_folder(lr_finder *finder, const char *folder, const lr_map_value *listed)
 {
     lr_context *context = finder->arena.context;
     lr_name_list names = {0};
     lr_error error = {LR_OK};
-    finder->failed |= !lr_map_insert(context, &finder->listed, folder_key);
-    if (may_list(finder, origin, folder)) lr_folder_list(context, folder, &names, &error);
+    lr_folder_list(context, folder, &names, &error);
     finder->failed |= error.code == LR_ERROR_MEMORY;
     for (size_t i = 0; i < names.count && !finder->failed; i++) {
-        size_t length = strlen(names.items[i]);
-        lr_map_value *entry = lr_map_insert(context, &finder->names, folded_key(folder_key, names.items[i], length));
-        if (entry && !entry->pointer) entry->pointer = lr_arena_copy_substring(&finder->arena, names.items[i], length);
+        char folded[LONGEST_PART + 1];
+        const char *name = names.items[i];
+        lr_map_value *entry = lr_dictionary_insert(context, &finder->spellings, folded_key(listed, name, folded));
+        if (entry && !entry->pointer) entry->pointer = lr_arena_copy_substring(&finder->arena, name, strlen(name));
         finder->failed |= !entry || !entry->pointer;
     }
     lr_name_list_free(context, &names);
 }
 
-// Gives each part of the path, from `start` on, the letter case that it has on disk.
-static bool correct_case(lr_finder *finder, const lr_origin *origin, char *path, size_t start)
+bool lr_finder_correct_case(lr_finder *finder, const lr_origin *origin, char *path)
 {
-    for (size_t length; path[start]; start += length + (path[start + length] != 0)) {
-        length = strcspn(path + start, "/");
-        char folder[PATH_SIZE];
-        lr_print(folder, sizeof folder, "%.*s", (int)(start + length), path);
-        if (lr_file_kind_of(folder, NULL) != LR_FILE_ABSENT) continue;
-        folder[start] = 0;
-        uint64_t folder_key = lr_hash(folder, start, 0);
-        if (!lr_map_find(&finder->listed, folder_key)) list_folder(finder, origin, folder, folder_key);
-        const lr_map_value *entry = lr_map_find(&finder->names, folded_key(folder_key, path + start, length));
-        if (!entry || !entry->pointer || strlen(entry->pointer) != length) return false;
-        memcpy(path + start, entry->pointer, length);
-    }
+    char folder[LR_MAX_FILE_NAME], folded[LONGEST_PART + 1], *name = strrchr(path, '/') + 1;
+    lr_print(folder, sizeof folder, "%.*s", (int)LR_MAX(name - 1 - path, 1), path);
+    if (!lr_origin_allows(origin, folder)) return false;
+    lr_map_value *listed = lr_dictionary_insert(finder->arena.context, &finder->listed, lr_text_key(folder, 0));
+    finder->failed |= !listed;
+    if (listed && !listed->number++) list_folder(finder, folder, listed);
+    if (finder->failed) return false;
+    const lr_map_value *entry = lr_dictionary_find(&finder->spellings, folded_key(listed, name, folded));
+    if (!entry || strlen(entry->pointer) != strlen(name)) return false;
+    memcpy(name, entry->pointer, strlen(name));
     return true;
 }
 
-static const char *try_folder(lr_finder *finder, const lr_origin *origin, const char *folder, const char *name)
+static const char *keep(lr_finder *finder, const char *path)
 {
-    char path[PATH_SIZE];
-    if (!folder || finder->failed || lr_print(path, sizeof path, "%s/%s", folder, name) >= sizeof path) return NULL;
-    const char *found = accept(finder, origin, path);
-    return found || !correct_case(finder, origin, path, strlen(folder) + 1) ? found : accept(finder, origin, path);
+    const char *kept = lr_arena_copy_substring(&finder->arena, path, strlen(path));
+    finder->failed |= !kept;
+    return kept;
 }
 
-static const char *try_folders(lr_finder *finder, const lr_origin *origin, const char *name)
+// "../old/part.osg" in part.osg does not mean that file itself.
+static bool is_being_read(const lr_origin *origin, const char *path)
 {
-    const char *found = try_folder(finder, origin, origin->folder, name);
+    while (origin && !(origin->path && !strcmp(origin->path, path))) origin = origin->parent;
+    return origin != NULL;
+}
+
+// A guess that climbs out of the root says nothing of where the file is, unless a link led it there.
+static bool try_folder(name_search *search, const char *folder, const char *name, bool is_guess)
+{
+    if (!folder || search->finder->failed) return false;
+    lr_trail trail;
+    lr_finding *finding = &search->finding;
+    lr_follow_name(search->origin, search->finder, folder, name, &trail);
+    if (trail.outside && !finding->outside && (!is_guess || trail.links))
+        finding->outside = keep(search->finder, trail.path);
+    if (trail.kind != LR_FILE_REGULAR || (finding->outside && is_being_read(search->origin, trail.path))) return false;
+    *finding = (lr_finding){.path = keep(search->finder, trail.path)};
+    return true;
+}
+
+static bool try_folders(name_search *search, const char *name, bool is_guess)
+{
+    const lr_origin *origin = search->origin;
+    bool found = try_folder(search, origin->folder, name, is_guess);
     for (size_t i = 0; !found && i < origin->search_folders.count; i++)
-        found = try_folder(finder, origin, origin->search_folders.items[i], name);
+        found = try_folder(search, origin->search_folders.items[i], name, true);
     return found;
 }
 
-static const char *search(lr_finder *finder, const lr_origin *origin, const char *spelling)
+static bool try_spelling(name_search *search, const char *spelling)
 {
     char name[LR_MAX_FILE_NAME];
-    if (lr_print(name, sizeof name, "%s", spelling) >= sizeof name) return NULL;
+    if (lr_print(name, sizeof name, "%s", spelling) >= sizeof name) return false;
     size_t slashes = 0;
     for (char *c = name; *c; c++) {
         if (*c == '\\') *c = '/';
         slashes += *c == '/';
     }
 
-    const char *found = name[0] == '/' ? try_folder(finder, origin, "", name + 1) : try_folders(finder, origin, name);
+    const lr_origin *origin = search->origin;
+    bool found = name[0] == '/' ? try_folder(search, "/", name, false) : try_folders(search, name, false);
     // A file that was named from the folder of a scene further up.
     for (const lr_origin *above = origin->parent; !found && above && slashes && name[0] != '/'; above = above->parent)
         if (above->folder && strcmp(above->folder, origin->folder) != 0)
-            found = try_folder(finder, origin, above->folder, name);
+            found = try_folder(search, above->folder, name, true);
     for (const char *slash = name; !found && (slash = strchr(slash, '/'));) {
         slash++;
-        if (slashes-- <= LONGEST_TAIL && *slash != '/') found = try_folders(finder, origin, slash);
+        if (slashes-- <= LONGEST_TAIL && *slash != '/') found = try_folders(search, slash, true);
     }
     return found;
 }
@@ -116,22 +120,33 @@ static bool is_ascii(const char *text)
     return !*text;
 }
 
-const char *lr_finder_find(lr_finder *finder, const lr_origin *origin, const char *name)
+static void remember_finding(lr_finder *finder, const lr_origin *origin, lr_finding finding)
+{
+    lr_context *context = finder->arena.context;
+    const char *path = finding.path ? finding.path : finding.outside;
+    if (!path || (origin->root && lr_path_is_inside(origin->root, path))) return;
+    finder->failed |= !LR_PUSH(context, &finder->beyond_root, path) ||
+                      (finding.outside && !lr_protect_unread_input(context, finding.outside));
+}
+
+lr_finding lr_finder_find(lr_finder *finder, const lr_origin *origin, const char *name)
 {
     // Windows programs wrote names in the machine's code page, and unpacking an archive makes the files' UTF-8.
     static const char *const code_pages[] = {"GB18030", "CP1252", "CP932", "CP1251"};
-    if (!name[0]) return NULL;
-    const char *found = search(finder, origin, name);
-    for (size_t i = 0; !found && i < LR_COUNT_OF(code_pages) && !is_ascii(name); i++) {
+    name_search search = {.finder = finder, .origin = origin};
+    bool settled = !name[0] || try_spelling(&search, name) || is_ascii(name);
+    for (size_t i = 0; !settled && i < LR_COUNT_OF(code_pages); i++) {
         char recoded[LR_MAX_FILE_NAME];
-        if (lr_recode(code_pages[i], name, recoded, sizeof recoded)) found = search(finder, origin, recoded);
+        settled = lr_recode(code_pages[i], name, recoded, sizeof recoded) && try_spelling(&search, recoded);
     }
-    return finder->failed ? NULL : found;
+    remember_finding(finder, origin, search.finding);
+    return finder->failed ? (lr_finding){0} : search.finding;
 }
 
 void lr_finder_free(lr_finder *finder)
 {
-    lr_map_free(finder->arena.context, &finder->listed);
-    lr_map_free(finder->arena.context, &finder->names);
+    lr_dictionary_free(finder->arena.context, &finder->listed);
+    lr_dictionary_free(finder->arena.context, &finder->spellings);
+    LR_LIST_FREE(finder->arena.context, &finder->beyond_root);
     lr_arena_free(&finder->arena);
 }

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/dictionary.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/map.h"
 #include "formats/limits.h"
 #include <larch/io.h>
+#include <larch/text.h>
 
 // Reading ------------------------------------------------------------------------------------------------------------
 
@@ -57,6 +58,14 @@ bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacke
 // load, or NULL if it is missing, is no regular file, or lies outside the root.
 bool lr_reader_find(lr_reader *reader, const char *name, const char **path);
 
+// The same, but a file that is not found gives a warning or an error, with the root that would allow it if that is the
+// cause. `kind` is a constant noun, such as "material library".
+bool lr_reader_find_or_warn(lr_reader *reader, const char *kind, const char *name, const char **path);
+bool lr_reader_find_or_fail(lr_reader *reader, const char *kind, const char *name, const char **path);
+
+// Whether lr_reader_find has failed to find the name, and it leads out of the root.
+bool lr_reader_has_refused(const lr_reader *reader, const char *name);
+
 // For a file that the scene cannot do without. The caller closes it with lr_file_close.
 bool lr_reader_open(lr_reader *reader, const char *name, lr_bytes *contents);
 
@@ -73,7 +82,7 @@ bool lr_reader_shader(lr_reader *reader, const char *name, const char **source);
 bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene);
 
 // Loads a file that a scene named, later and on any thread. A missing file gives LR_ERROR_FILE. With no origin, the
-// options are the defaults and the search starts in the working folder.
+// program named it: the search starts in the working folder, and the file is loaded as an input, with the defaults.
 lr_node *lr_load_paged(lr_context *context, lr_origin *origin, const char *name, lr_error *error);
 
 // lr_reader_find, outside a load. The caller frees `path`. Fails only when memory runs out.
@@ -92,7 +101,11 @@ typedef struct lr_writer {
 
     // The rest belongs to the services.
     const char *folder;
-    lr_map warned, placed;
+    lr_dictionary warned;
+    lr_map placed; // By image or font: names.
+    struct lr_finder *finder;
+    const char *first_outside; // Of the names that lead out of the output's folder.
+    char *root;                // The folder that holds them all.
     LR_LIST(const char *) created;
     LR_LIST(lr_image *) images;
 } lr_writer;
@@ -116,7 +129,11 @@ const char *lr_writer_add_file(lr_writer *writer, const char *suffix, const lr_b
 // may be "".
 const char *lr_writer_image(lr_writer *writer, lr_image *image, bool portable);
 
-// Gives a name under which the file of a proxy will be found. A missing file keeps its name. `origin` may be NULL.
+// The same for a font. One that is installed keeps its name, which may be "".
+const char *lr_writer_font(lr_writer *writer, lr_font *font);
+
+// Gives a name under which the file of a proxy, or the desc's copy of it, will be found.
+// A missing file keeps its name. `origin` may be NULL.
 const char *lr_writer_reference(lr_writer *writer, lr_origin *origin, const char *name);
 
 // The formats --------------------------------------------------------------------------------------------------------

@@ -9,9 +9,10 @@ struct lr_origin {
     lr_object object;
     lr_origin *parent; // The file that named this one. The first of a chain owns the texts of the options.
     int depth;
-    char *path;   // Resolved. NULL for bytes from memory.
-    char *folder; // Resolved. NULL if there is no such folder.
-    char *root;   // Resolved. May be NULL.
+    char *path;      // Resolved, if there is such a file. NULL for a folder of tiles.
+    char *folder;    // Resolved. NULL if there is no such folder.
+    char *root;      // Resolved: the caller's, or else the input's folder, and NULL if there is no such folder.
+    bool root_given; // Then it confines the search folders too.
     lr_name_list search_folders;
     size_t unpacked_limit; // 0: the default.
 
@@ -23,16 +24,32 @@ struct lr_origin {
 // Finds files, and remembers the folders that it had to list. Start one as {.arena.context = context}.
 typedef struct lr_finder {
     lr_arena arena;
-    lr_map listed, names;
+    lr_dictionary listed;              // By folder.
+    lr_dictionary spellings;           // By the folder's entry in `listed`, and a name in lower case: the true name.
+    LR_LIST(const char *) beyond_root; // The paths outside the root that names have led to.
     bool failed;
 } lr_finder;
 
+// What a name leads to. Its paths are resolved, and in the finder's arena.
+typedef struct lr_finding {
+    const char *path;    // NULL if no file was found.
+    const char *outside; // Then where it may be, if the name leads out of the root.
+    bool reported;
+} lr_finding;
+
+// A name that leads out of the root to `path`.
+typedef struct lr_refused_name {
+    const char *file, *kind, *name, *path;
+} lr_refused_name;
+
 typedef struct lr_load_job {
     lr_finder finder;
-    lr_map found;          // By folder and name: resolved paths.
-    lr_map images, scenes; // By resolved path: references.
-    lr_map shaders;        // By resolved path: sources.
-    lr_map warned;
+    lr_dictionary folders;        // Those of the files read. Their entries are the scopes of `found`.
+    lr_dictionary found;          // By name: an lr_finding.
+    lr_dictionary images, scenes; // By resolved path: references.
+    lr_dictionary shaders;        // By resolved path: sources.
+    lr_dictionary warned;
+    LR_LIST(lr_refused_name) refused; // Their warnings wait for the end of the load, to advise one root for them all.
     lr_progress_fn on_progress;
     void *user;
     uint64_t steps_done;
@@ -48,9 +65,39 @@ lr_origin *lr_origin_create_child(lr_origin *parent, const char *path, lr_error 
 // Takes a resolved path.
 bool lr_origin_allows(const lr_origin *origin, const char *path);
 
-// A resolved path in the finder's arena, or NULL. Running out of memory sets `failed`.
-const char *lr_finder_find(lr_finder *finder, const lr_origin *origin, const char *name);
+// Where a name ends.
+typedef struct lr_trail {
+    char path[LR_MAX_FILE_NAME]; // With dots resolved, and the links that lie inside the root.
+    lr_file_kind kind;           // Never a link, and absent if the path is outside.
+    bool outside;
+    int links;
+} lr_trail;
+
+// Follows a name from a resolved folder, with no look at anything that the origin does not allow. Use it, and not
+// lr_file_kind_of, for every name that a stranger may have chosen. With a `speller`, letter case may differ.
+void lr_follow_name(const lr_origin *origin, lr_finder *speller, const char *folder, const char *name, lr_trail *trail);
+
+// Says that `name` leads out of the root to `path`, and gives the root that would allow it, together with the other
+// names of `finder`, which may be NULL. `kind` is a noun, such as "image".
+void lr_fail_outside_root(lr_error *error, const lr_origin *origin, const lr_finder *finder, const char *kind,
+                          const char *name, const char *path);
+
+// The same as a warning, about the file or folder that holds the name.
+void lr_warn_outside_root(const lr_origin *origin, const lr_finder *finder, lr_refused_name refused);
+
+// Running out of memory sets `failed`, in both of these. The second respells the last part of a resolved path.
+lr_finding lr_finder_find(lr_finder *finder, const lr_origin *origin, const char *name);
+bool lr_finder_correct_case(lr_finder *finder, const lr_origin *origin, char *path);
 void lr_finder_free(lr_finder *finder);
+
+// Makes a resolved folder into the nearest one at or above it that holds the resolved path.
+void lr_widen_root(char *root, const char *path);
+
+// "--root FOLDER", quoted if a shell needs that. Returns `text`.
+const char *lr_root_option(const char *root, char *text, size_t size);
+
+// For the names that the program gives, which may lead anywhere. The search starts in the working folder.
+lr_origin *lr_origin_create_unconfined(lr_context *context, lr_error *error);
 
 // Reads a file that `parent` names, given its resolved path.
 lr_node *lr_read_named_file(const lr_reader *parent, const char *path, lr_error *error);
@@ -58,9 +105,15 @@ lr_node *lr_read_named_file(const lr_reader *parent, const char *path, lr_error 
 // The same, but once for each load.
 lr_node *lr_read_shared_file(lr_reader *reader, const char *path);
 
-// Warns, unless the map shows that it has done so already.
+// lr_finder_find for a writer. `origin` is NULL for a name that the program gave.
+bool lr_writer_find(lr_writer *writer, lr_origin *origin, const char *name, lr_finding *finding);
+
+// The resolved folder of a file that need not exist yet.
+const char *lr_writer_folder_of(lr_writer *writer, const char *path);
+
+// Warns, unless the dictionary shows that it has done so already.
 LR_PRINTF(5, 0)
-void lr_warn_once(lr_context *context, lr_map *warned, lr_error_code code, const char *file, const char *format,
+void lr_warn_once(lr_context *context, lr_dictionary *warned, lr_error_code code, const char *file, const char *format,
                   va_list arguments);
 
 // The suffix, or for a gzip file (.osg.gz, .osgz) that of its contents.

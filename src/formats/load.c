@@ -41,10 +41,12 @@ static lr_node *read_bytes(lr_reader *reader)
 
 static lr_node *read_file(lr_reader *reader)
 {
-    const lr_format *of_folders = lr_format_of_suffix("/");
-    if (of_folders && lr_file_kind_of(reader->path, NULL) == LR_FILE_FOLDER) return of_folders->read(reader);
+    if (!reader->origin->path) return lr_format_of_suffix("/")->read(reader);
     lr_bytes contents;
-    if (!lr_file_open(reader->context, reader->path, &contents, reader->error)) return NULL;
+    if (!lr_file_open(reader->context, reader->origin->path, &contents, reader->error)) {
+        reader->error->file[0] = 0; // The caller names it as the user did.
+        return NULL;
+    }
     reader->bytes = reader->file = contents;
     lr_node *scene = read_bytes(reader);
     lr_file_close(reader->context, &contents);
@@ -61,30 +63,36 @@ lr_node *lr_read_named_file(const lr_reader *parent, const char *path, lr_error 
     return scene;
 }
 
-static void release_all(lr_context *context, lr_map *objects)
+static void release_all(lr_context *context, lr_dictionary *objects)
 {
-    size_t cursor = 0;
-    for (const lr_map_value *value; (value = lr_map_next(objects, &cursor, NULL));) lr_release(value->pointer);
-    lr_map_free(context, objects);
+    for (const lr_dictionary_entry *entry = objects->first; entry; entry = entry->next)
+        lr_release(entry->value.pointer);
+    lr_dictionary_free(context, objects);
 }
 
-static void end_job(lr_context *context, lr_load_job *job)
+static void end_job(lr_context *context, lr_load_job *job, const lr_origin *origin)
 {
+    for (size_t i = 0; i < job->refused.count; i++) lr_warn_outside_root(origin, &job->finder, job->refused.items[i]);
     release_all(context, &job->images);
     release_all(context, &job->scenes);
-    lr_map_free(context, &job->found);
-    lr_map_free(context, &job->shaders);
-    lr_map_free(context, &job->warned);
+    lr_dictionary_free(context, &job->folders);
+    lr_dictionary_free(context, &job->found);
+    lr_dictionary_free(context, &job->shaders);
+    lr_dictionary_free(context, &job->warned);
+    LR_LIST_FREE(context, &job->refused);
     lr_finder_free(&job->finder);
 }
 
 // An absent file gets the same answer, so that the answer does not tell which files exist.
-static bool check_inside_root(const lr_reader *reader)
+static bool check_inside_root(const lr_reader *reader, const lr_load_desc *desc)
 {
     const lr_origin *origin = reader->origin;
     const char *place = origin->path ? origin->path : origin->folder;
-    return !origin->root || (place && lr_origin_allows(origin, place)) ||
-           lr_fail(reader->error, LR_ERROR_FILE, "there is no such file inside the root '%s'", origin->root);
+    if ((!desc->root && !desc->input_folder) || (origin->folder && lr_origin_allows(origin, place))) return true;
+    if (!origin->folder || !lr_origin_allows(origin, origin->folder))
+        return lr_fail(reader->error, LR_ERROR_FILE, "there is no such file inside the root '%s'", origin->root);
+    lr_fail_outside_root(reader->error, origin, NULL, "link", lr_path_name(reader->path), place);
+    return false;
 }
 
 // `bytes` is NULL for a file on disk.
@@ -99,13 +107,13 @@ static lr_node *load(lr_context *context, const char *path, const lr_bytes *byte
 
     lr_node *scene = NULL;
     reader.origin = lr_origin_create(context, path, &options, &failure);
-    if (reader.origin && (bytes || check_inside_root(&reader)) && lr_reader_progress(&reader, 0, 1))
+    if (reader.origin && (bytes || check_inside_root(&reader, &options)) && lr_reader_progress(&reader, 0, 1))
         scene = bytes ? read_bytes(&reader) : read_file(&reader);
     if (scene && !lr_reader_progress(&reader, 1, 1)) {
         lr_release(scene);
         scene = NULL;
     }
-    end_job(context, &job);
+    end_job(context, &job, reader.origin);
     lr_release(reader.origin);
     if (!scene) {
         lr_error_in_file(&failure, path);
@@ -134,7 +142,7 @@ lr_node *lr_load_paged(lr_context *context, lr_origin *origin, const char *name,
     lr_error failure = {LR_OK};
     lr_load_job job = {.finder.arena.context = context};
     lr_reader parent = {context, name, .error = &failure, .job = &job};
-    parent.origin = origin ? lr_retain(origin) : lr_origin_create(context, ".", &(lr_load_desc){0}, &failure);
+    parent.origin = origin ? lr_retain(origin) : lr_origin_create_unconfined(context, &failure);
 
     lr_node *scene = NULL;
     const char *path;
@@ -142,13 +150,11 @@ lr_node *lr_load_paged(lr_context *context, lr_origin *origin, const char *name,
     lr_split_placement(name, &placement);
     if (origin && origin->read_part) {
         scene = origin->read_part(&parent, name);
-    } else if (parent.origin && lr_reader_find(&parent, placement.file, &path)) {
-        if (path)
-            scene = lr_apply_placement(&placement, lr_read_named_file(&parent, path, &failure), &failure);
-        else
-            lr_fail(&failure, LR_ERROR_FILE, "the file was not found");
+    } else if (parent.origin && lr_reader_find_or_fail(&parent, "file", placement.file, &path)) {
+        scene = origin ? lr_read_named_file(&parent, path, &failure) : load(context, path, NULL, NULL, &failure);
+        scene = lr_apply_placement(&placement, scene, &failure);
     }
-    end_job(context, &job);
+    end_job(context, &job, parent.origin);
     lr_release(parent.origin);
     if (!scene && error) {
         *error = failure;

@@ -20,21 +20,42 @@ static void dispose(lr_object *object)
 
 static const lr_class origin_class = {.name = "origin", .dispose = dispose};
 
-// An absent file gives NULL, and is no failure.
-static bool resolve(lr_context *context, const char *path, char **resolved)
+// Anything but a folder gives NULL, and is no failure.
+static bool resolve_folder(lr_context *context, const char *path, char **resolved)
 {
-    *resolved = lr_path_resolve(context, path);
-    return *resolved || lr_file_kind_of(path, NULL) == LR_FILE_ABSENT;
+    return lr_file_kind_of(path, NULL) != LR_FILE_FOLDER || (*resolved = lr_path_resolve(context, path));
+}
+
+// An input within a root may be a stranger's link. Otherwise the user chose it, and it is read wherever it leads.
+static char *resolve_input(const lr_origin *origin, const char *path, lr_file_kind *kind)
+{
+    lr_context *context = origin->object.context;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    if (origin->root && origin->folder && lr_origin_allows(origin, origin->folder)) {
+        lr_trail trail;
+        lr_follow_name(origin, NULL, origin->folder, name, &trail);
+        *kind = trail.kind;
+        return lr_copy_string(context, trail.path);
+    }
+    *kind = lr_file_kind_of(path, NULL);
+    if (*kind == LR_FILE_REGULAR || *kind == LR_FILE_FOLDER) return lr_path_resolve(context, path);
+    return origin->folder ? lr_path_join(context, origin->folder, name) : lr_copy_string(context, path);
 }
 
 static bool set_place(lr_origin *origin, const char *path)
 {
     lr_context *context = origin->object.context;
-    if (lr_file_kind_of(path, NULL) == LR_FILE_FOLDER) return resolve(context, path, &origin->folder);
+    lr_file_kind kind = LR_FILE_ABSENT;
     char *folder = lr_path_folder(context, path);
-    bool done = folder && resolve(context, folder, &origin->folder) && resolve(context, path, &origin->path);
+    if (folder && resolve_folder(context, folder, &origin->folder)) origin->path = resolve_input(origin, path, &kind);
     lr_free(context, folder);
-    return done;
+    if (!origin->path) return false;
+    if (kind == LR_FILE_FOLDER) {
+        lr_free(context, origin->folder);
+        origin->folder = origin->path;
+        origin->path = NULL;
+    }
+    return origin->root || !origin->folder || (origin->root = lr_copy_string(context, origin->folder));
 }
 
 // The folders are resolved now, since the working folder may have changed by the time that a tile is paged in.
@@ -44,8 +65,8 @@ static bool add_search_folders(lr_origin *origin, const char *list)
     while (list && *list) {
         size_t length = strcspn(list, ":;");
         char *name = lr_copy_substring(context, list, length), *folder = NULL;
-        bool done =
-            name && resolve(context, name, &folder) && (!folder || LR_PUSH(context, &origin->search_folders, folder));
+        bool done = name && resolve_folder(context, name, &folder) &&
+                    (!folder || LR_PUSH(context, &origin->search_folders, folder));
         lr_free(context, name);
         if (!done) {
             lr_free(context, folder);
@@ -58,21 +79,27 @@ static bool add_search_folders(lr_origin *origin, const char *list)
 
 lr_origin *lr_origin_create(lr_context *context, const char *path, const lr_load_desc *desc, lr_error *error)
 {
-    if (desc->root && lr_file_kind_of(desc->root, NULL) != LR_FILE_FOLDER) {
-        lr_fail(error, LR_ERROR_FILE, "the root '%s' is not a folder", desc->root);
+    const char *root = desc->root ? desc->root : desc->input_folder;
+    if (root && lr_file_kind_of(root, NULL) != LR_FILE_FOLDER) {
+        lr_fail(error, LR_ERROR_FILE, "the root '%s' is not a folder", root);
         return NULL;
     }
     const char *search_path = desc->search_path ? desc->search_path : lr_environment_variable("OSG_FILE_PATH");
     lr_origin *origin = lr_object_create(context, &origin_class, sizeof *origin);
-    if (origin && desc->root) origin->root = lr_path_resolve(context, desc->root);
-    if (!origin || (desc->root && !origin->root) || !set_place(origin, path) ||
-        !add_search_folders(origin, search_path)) {
+    if (origin) origin->root_given = desc->root != NULL;
+    if (!origin || (root && !(origin->root = lr_path_resolve(context, root))) ||
+        !add_search_folders(origin, search_path) || !set_place(origin, path)) {
         lr_release(origin);
         lr_fail_memory(error);
         return NULL;
     }
     origin->unpacked_limit = LR_MIN(desc->unpacked_limit, PTRDIFF_MAX);
     return origin;
+}
+
+lr_origin *lr_origin_create_unconfined(lr_context *context, lr_error *error)
+{
+    return lr_origin_create(context, ".", &(lr_load_desc){.root = "/"}, error);
 }
 
 static bool check_chain(const lr_origin *parent, const char *path, lr_error *error)
@@ -95,6 +122,7 @@ lr_origin *lr_origin_create_child(lr_origin *parent, const char *path, lr_error 
         origin->parent = lr_retain(parent);
         origin->depth = parent->depth + 1;
         origin->root = parent->root;
+        origin->root_given = parent->root_given;
         origin->search_folders = parent->search_folders;
         origin->unpacked_limit = parent->unpacked_limit;
         origin->path = lr_copy_string(context, path);
@@ -106,18 +134,13 @@ lr_origin *lr_origin_create_child(lr_origin *parent, const char *path, lr_error 
     return NULL;
 }
 
-bool lr_origin_allows(const lr_origin *origin, const char *path)
-{
-    return !origin->root || lr_path_is_inside(origin->root, path);
-}
-
 bool lr_origin_find(lr_context *context, lr_origin *origin, const char *name, char **path)
 {
     *path = NULL;
-    lr_origin *start = origin ? lr_retain(origin) : lr_origin_create(context, ".", &(lr_load_desc){0}, NULL);
+    lr_origin *start = origin ? lr_retain(origin) : lr_origin_create_unconfined(context, NULL);
     if (!start) return false;
     lr_finder finder = {.arena.context = context};
-    const char *found = lr_finder_find(&finder, start, name);
+    const char *found = lr_finder_find(&finder, start, name).path;
     if (found) *path = lr_copy_string(context, found);
     bool done = found ? *path != NULL : !finder.failed;
     lr_finder_free(&finder);

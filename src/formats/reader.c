@@ -38,37 +38,84 @@ bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacke
     return lr_inflate(reader->context, packed, limit, unpacked, reader->error);
 }
 
-static uint64_t key_of(const char *text) { return text ? lr_hash(text, strlen(text), 0) : 0; }
+static lr_bytes_key folder_key(const lr_reader *reader)
+{
+    return lr_text_key(reader->origin->folder ? reader->origin->folder : "", 0);
+}
+
+// NULL when memory runs out.
+static lr_finding *look_up(lr_reader *reader, const char *name)
+{
+    lr_load_job *job = reader->job;
+    const lr_map_value *folder = lr_dictionary_insert(reader->context, &job->folders, folder_key(reader));
+    lr_map_value *known =
+        folder ? lr_dictionary_insert(reader->context, &job->found, lr_text_key(name, lr_pointer_key(folder))) : NULL;
+    if (known && !known->pointer) {
+        lr_finding *finding = known->pointer = lr_arena_allocate(&job->finder.arena, 1, sizeof *finding);
+        if (finding) *finding = lr_finder_find(&job->finder, reader->origin, name);
+    }
+    if (known && known->pointer && !job->finder.failed) return known->pointer;
+    lr_fail_memory(reader->error);
+    return NULL;
+}
 
 bool lr_reader_find(lr_reader *reader, const char *name, const char **path)
 {
-    lr_load_job *job = reader->job;
-    uint64_t key = lr_hash(name, strlen(name), key_of(reader->origin->folder));
-    lr_map_value *known = lr_map_find(&job->found, key);
-    *path = known ? known->pointer : lr_finder_find(&job->finder, reader->origin, name);
-    if (known) return true;
-    known = job->finder.failed ? NULL : lr_map_insert(reader->context, &job->found, key);
-    if (!known) return lr_fail_memory(reader->error);
-    known->pointer = (void *)*path;
+    const lr_finding *finding = look_up(reader, name);
+    *path = finding ? finding->path : NULL;
+    return finding != NULL;
+}
+
+bool lr_reader_has_refused(const lr_reader *reader, const char *name)
+{
+    const lr_map_value *folder = lr_dictionary_find(&reader->job->folders, folder_key(reader));
+    const lr_map_value *known = lr_dictionary_find(&reader->job->found, lr_text_key(name, lr_pointer_key(folder)));
+    return known && known->pointer && ((const lr_finding *)known->pointer)->outside;
+}
+
+static const char *where(const lr_origin *origin)
+{
+    return origin->root_given && strcmp(origin->root, "/") != 0 ? " inside the root" : "";
+}
+
+static bool put_off_warning(lr_reader *reader, const char *kind, const char *name, lr_finding *finding)
+{
+    if (finding->reported) return true;
+    finding->reported = true;
+    lr_arena *arena = &reader->job->finder.arena;
+    lr_refused_name refused = {lr_arena_copy_substring(arena, reader->path, strlen(reader->path)), kind,
+                               lr_arena_copy_substring(arena, name, strlen(name)), finding->outside};
+    return (refused.file && refused.name && LR_PUSH(reader->context, &reader->job->refused, refused)) ||
+           lr_fail_memory(reader->error);
+}
+
+bool lr_reader_find_or_warn(lr_reader *reader, const char *kind, const char *name, const char **path)
+{
+    lr_finding *finding = look_up(reader, name);
+    *path = finding ? finding->path : NULL;
+    if (!finding || *path) return finding != NULL;
+    if (finding->outside) return put_off_warning(reader, kind, name, finding);
+    lr_reader_warn(reader, LR_ERROR_FILE, "the %s '%s' was not found%s", kind, name, where(reader->origin));
     return true;
 }
 
-static const char *where(const lr_reader *reader) { return reader->origin->root ? " inside the root" : ""; }
-
-static bool find_or_warn(lr_reader *reader, const char *kind, const char *name, const char **path)
+bool lr_reader_find_or_fail(lr_reader *reader, const char *kind, const char *name, const char **path)
 {
-    if (!lr_reader_find(reader, name, path)) return false;
-    if (!*path) lr_reader_warn(reader, LR_ERROR_FILE, "the %s '%s' was not found%s", kind, name, where(reader));
-    return true;
+    const lr_finding *finding = look_up(reader, name);
+    *path = finding ? finding->path : NULL;
+    if (!finding || *path) return finding != NULL;
+    if (!finding->outside)
+        return lr_fail(reader->error, LR_ERROR_FILE, "the %s '%s' was not found%s", kind, name, where(reader->origin));
+    lr_fail_outside_root(reader->error, reader->origin, &reader->job->finder, kind, name, finding->outside);
+    return false;
 }
 
 bool lr_reader_open(lr_reader *reader, const char *name, lr_bytes *contents)
 {
     const char *path;
     *contents = (lr_bytes){0};
-    if (!lr_reader_find(reader, name, &path)) return false;
-    if (!path) return lr_fail(reader->error, LR_ERROR_FILE, "the file '%s' was not found%s", name, where(reader));
-    return lr_file_open(reader->context, path, contents, reader->error);
+    return lr_reader_find_or_fail(reader, "file", name, &path) &&
+           lr_file_open(reader->context, path, contents, reader->error);
 }
 
 // Names an image that loaded, or makes one to stand for an image that did not.
@@ -92,11 +139,11 @@ lr_image *lr_reader_embedded_image(lr_reader *reader, const char *name, lr_bytes
     return settle_image(reader, name, lr_image_load_memory(reader->context, file.data, file.size, &failure), &failure);
 }
 
-// Gives the map a reference of its own. Releases the object on failure.
-static void *remember(lr_reader *reader, lr_map *objects, uint64_t key, void *object)
+// Gives the dictionary a reference of its own. Releases the object on failure.
+static void *remember(lr_reader *reader, lr_dictionary *objects, lr_bytes_key key, void *object)
 {
     if (!object) return NULL;
-    lr_map_value *entry = lr_map_insert(reader->context, objects, key);
+    lr_map_value *entry = lr_dictionary_insert(reader->context, objects, key);
     if (entry) return entry->pointer = lr_retain(object);
     lr_release(object);
     lr_fail_memory(reader->error);
@@ -106,9 +153,9 @@ static void *remember(lr_reader *reader, lr_map *objects, uint64_t key, void *ob
 lr_image *lr_reader_image(lr_reader *reader, const char *name)
 {
     const char *path;
-    if (!find_or_warn(reader, "image", name, &path)) return NULL;
-    uint64_t key = path ? key_of(path) : ~key_of(name);
-    const lr_map_value *known = lr_map_find(&reader->job->images, key);
+    if (!lr_reader_find_or_warn(reader, "image", name, &path)) return NULL;
+    lr_bytes_key key = lr_text_key(path ? path : name, !path);
+    const lr_map_value *known = lr_dictionary_find(&reader->job->images, key);
     if (known) return lr_retain(known->pointer);
 
     lr_error failure = {LR_OK};
@@ -135,9 +182,9 @@ bool lr_reader_shader(lr_reader *reader, const char *name, const char **source)
 {
     const char *path;
     *source = NULL;
-    if (!find_or_warn(reader, "shader", name, &path)) return false;
+    if (!lr_reader_find_or_warn(reader, "shader", name, &path)) return false;
     if (!path) return true;
-    const lr_map_value *known = lr_map_find(&reader->job->shaders, key_of(path));
+    const lr_map_value *known = lr_dictionary_find(&reader->job->shaders, lr_text_key(path, 0));
     if (known) return (*source = known->pointer) != NULL;
 
     lr_bytes contents;
@@ -151,7 +198,8 @@ bool lr_reader_shader(lr_reader *reader, const char *name, const char **source)
         lr_reader_warn(reader, LR_ERROR_DAMAGED, "the file '%s' is left out: it is not a shader", name);
         return true;
     }
-    lr_map_value *entry = copy ? lr_map_insert(reader->context, &reader->job->shaders, key_of(path)) : NULL;
+    lr_map_value *entry =
+        copy ? lr_dictionary_insert(reader->context, &reader->job->shaders, lr_text_key(path, 0)) : NULL;
     if (!entry) return lr_fail_memory(reader->error);
     *source = entry->pointer = copy;
     return true;
@@ -159,9 +207,10 @@ bool lr_reader_shader(lr_reader *reader, const char *name, const char **source)
 
 lr_node *lr_read_shared_file(lr_reader *reader, const char *path)
 {
-    const lr_map_value *known = lr_map_find(&reader->job->scenes, key_of(path));
+    const lr_map_value *known = lr_dictionary_find(&reader->job->scenes, lr_text_key(path, 0));
     if (known) return lr_retain(known->pointer);
-    return remember(reader, &reader->job->scenes, key_of(path), lr_read_named_file(reader, path, reader->error));
+    return remember(reader, &reader->job->scenes, lr_text_key(path, 0),
+                    lr_read_named_file(reader, path, reader->error));
 }
 
 bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene)
@@ -170,7 +219,8 @@ bool lr_reader_scene(lr_reader *reader, const char *name, lr_node **scene)
     lr_placement placement;
     lr_split_placement(name, &placement);
     *scene = NULL;
-    if (!lr_reader_progress(reader, 0, 0) || !find_or_warn(reader, "scene", placement.file, &path)) return false;
+    if (!lr_reader_progress(reader, 0, 0) || !lr_reader_find_or_warn(reader, "scene", placement.file, &path))
+        return false;
     if (!path) return true;
     if (!lr_can_load(path)) {
         lr_reader_warn(reader, LR_ERROR_UNSUPPORTED, "the file '%s' is left out: it is not a scene of a known format",

@@ -1,16 +1,15 @@
 // The warnings and the progress of readers and writers.
 #include "formats/job.h"
 
-#include <string.h>
-
-void lr_warn_once(lr_context *context, lr_map *warned, lr_error_code code, const char *file, const char *format,
+void lr_warn_once(lr_context *context, lr_dictionary *warned, lr_error_code code, const char *file, const char *format,
                   va_list arguments)
 {
     char message[1024];
     lr_print_list(message, sizeof message, format, arguments);
-    uint64_t key = lr_hash(message, strlen(message), lr_hash(file, strlen(file), 0));
-    if (lr_map_find(warned, key)) return;
-    lr_map_insert(context, warned, key); // Without memory, the warning may come again.
+    const lr_map_value *of_file = lr_dictionary_insert(context, warned, lr_text_key(file, 0));
+    lr_map_value *given =
+        of_file ? lr_dictionary_insert(context, warned, lr_text_key(message, lr_pointer_key(of_file))) : NULL;
+    if (given && given->number++) return; // Without memory, the warning may come again.
     lr_warn(context, code, file, "%s", message);
 }
 

@@ -36,22 +36,68 @@ static size_t split_line(const char *text, const char *end, const char *separato
     }
 }
 
+static size_t word_length(const char *text, const char *end, const char *separators)
+{
+    size_t length = 0;
+    while (text + length < end && !is_among(text[length], separators)) length++;
+    return length;
+}
+
+// What programs write in place of a number that they lack.
+static bool starts_with_gap(const char *text, const char *end)
+{
+    static const char *const gaps[] = {"nan", "inf", "infinity", "na", "n/a", "null", "none", "err"};
+    while (text < end && is_among(*text, " \t,;\"-+")) text++;
+    char word[16];
+    lr_print(word, sizeof word, "%.*s", (int)LR_MIN(word_length(text, end, " \t,;\":"), sizeof word), text);
+    for (size_t i = 0; i < LR_COUNT_OF(gaps); i++)
+        if (lr_equal_ignoring_case(word, gaps[i])) return true;
+    return false;
+}
+
 // A heading may name columns such as "x1", but none of its words starts as a number does.
 static bool is_heading(const char *text, const char *end)
 {
     for (const char *c = text; c < end; c++)
         if ((c == text || is_among(c[-1], " \t,;\"-+.")) && *c >= '0' && *c <= '9') return false;
-    return true;
+    return !starts_with_gap(text, end);
 }
 
-static bool read_line(row_reader *reader, const char *text, const char *end)
+// A spreadsheet's error, in any language: "#N/A", "#DIV/0!", "#WERT!", or "####" for a column that is too narrow.
+static bool is_error_cell(const char *word, size_t length)
 {
-    const char *comment = memchr(text, '#', (size_t)(end - text));
-    if (comment) end = comment;
+    for (size_t i = 0; i < length; i++)
+        if (word[i] >= 'a' && word[i] <= 'z') return false;
+    return length > 2 && word[0] == '#' && !is_among(word[1], "0123456789+-.=*_~");
+}
+
+// Whether what looks like a comment is a row that starts with such an error.
+static bool is_row_of_cells(const char *text, const char *end, size_t columns)
+{
+    size_t count = 0;
+    bool delimited = false;
+    for (size_t length; text < end; text += LR_MAX(length, 1)) {
+        delimited |= is_among(*text, "\t,;");
+        if (!(length = word_length(text, end, " \t,;\""))) continue;
+        if (!is_error_cell(text, length) && lr_parse_real(text, text + length, &(double){0}) != text + length)
+            return false;
+        count++;
+    }
+    return count == columns || delimited;
+}
+
+static bool read_line(row_reader *reader, const char *text, const char *line_end)
+{
+    const char *comment = memchr(text, '#', (size_t)(line_end - text)), *end = comment ? comment : line_end;
     double numbers[MOST_COLUMNS];
     size_t count = split_line(text, end, " \t;\"\x1A", numbers);
     if (count != reader->columns) count = split_line(text, end, " \t;\"\x1A,", numbers);
-    if (count == 0 || (reader->count == 0 && is_heading(text, end))) return true;
+    if (count != reader->columns && comment && is_row_of_cells(text, line_end, reader->columns)) {
+        count = SIZE_MAX;
+        end = line_end;
+    } else if (count == 0 || (reader->count == 0 && is_heading(text, end))) {
+        return true;
+    }
     if (count == SIZE_MAX)
         return lr_fail(reader->error, LR_ERROR_DAMAGED, "'%.*s' is not a row of numbers", (int)LR_MIN(end - text, 80),
                        text);

@@ -35,6 +35,9 @@ bool lr_image_check_size(int64_t width, int64_t height, int64_t depth, lr_error 
 // An image without pixels, of a size that has been checked. Refuses and returns NULL when memory runs out.
 lr_image *lr_image_create_empty(lr_context *context, lr_image_info shape, lr_image_source source);
 
+// Does nothing for LR_OK.
+void lr_image_warn_once(lr_image *image, lr_error *warning);
+
 // Refuses, and returns false, if the image is NULL or has no pixels.
 bool lr_image_require_pixels(lr_image *image);
 

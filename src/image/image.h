@@ -65,7 +65,7 @@ struct lr_image {
     atomic_int decoded_levels, mipmap_levels, srgb_mipmap_levels;
     atomic_bool damaged;
     atomic_size_t pixel_memory;
-    bool warned;
+    atomic_bool warned;
     bool lent; // A user holds the address of the pixels.
     lr_blob *pixels, *mipmaps, *srgb_mipmaps;
 };
@@ -118,6 +118,10 @@ const lr_image_level *lr_image_chain(const lr_image *image, lr_mipmapping mipmap
 
 // Runs lr_image_prepare on all threads. The list may hold repeats and NULLs.
 void lr_images_decode(lr_context *context, lr_image *const *images, size_t count, lr_mipmapping mipmapping);
+
+// Warns, once, if the image's file is cut or damaged. It is for a file that is written out unread, and takes about as
+// long as copying it. Fails only when memory runs out.
+bool lr_image_check_file(lr_image *image);
 
 // Frees the pixels and mipmaps that can be made again. Nobody may be reading them.
 void lr_image_discard(lr_image *image);

@@ -71,6 +71,13 @@ static int decode_file(lr_image *image, lr_error *error)
     return 0;
 }
 
+void lr_image_warn_once(lr_image *image, lr_error *warning)
+{
+    if (!warning->code || atomic_exchange(&image->warned, true)) return;
+    lr_error_in_file(warning, image->path ? image->path : lr_image_name(image));
+    lr_warn_of(image->object.context, warning);
+}
+
 int lr_image_decode(lr_image *image)
 {
     if (!image) return 0;
@@ -83,13 +90,8 @@ int lr_image_decode(lr_image *image)
         image->damaged = !count && error.code != LR_ERROR_MEMORY;
         image->decoded_levels = count;
     }
-    bool warn = error.code && !image->warned;
-    image->warned |= warn;
     lr_unlock(&image->mutex);
-    if (warn) {
-        lr_error_in_file(&error, image->path ? image->path : lr_image_name(image));
-        lr_warn_of(image->object.context, &error);
-    }
+    lr_image_warn_once(image, &error);
     return image->decoded_levels;
 }
 

@@ -9,6 +9,7 @@ static bool recognize(lr_bytes file) { return file.size >= 4 && !memcmp(file.dat
 static bool report(int status, lr_error *error)
 {
     if (status == SPNG_EMEM) return lr_fail_memory(error);
+    if (status == SPNG_IO_EOF) return lr_fail(error, LR_ERROR_DAMAGED, "the PNG image is cut short");
     return !status || lr_fail(error, LR_ERROR_DAMAGED, "the PNG image is damaged: %s", spng_strerror(status));
 }
 
@@ -86,6 +87,8 @@ static bool decode(const lr_image *image, lr_bytes file, uint8_t *pixels, lr_err
     struct spng_ihdr shape;
     int status = start(reader, file, &shape);
     if (!status) status = decode_rows(image, reader, &shape, pixels);
+    // The last row comes before the last checksum. Pixels that fail it are flawed, and still worth showing.
+    if (!status && spng_decode_chunks(reader) == SPNG_ECHUNK_CRC) report(SPNG_ECHUNK_CRC, error);
     spng_ctx_free(reader);
     if (status) return report(status, error);
     lr_flip_rows(pixels, image->width * lr_pixel_size(image->format), image->height);

@@ -106,6 +106,35 @@ static void a_file_that_the_input_names_is_not_replaced(void **state)
     for (int i = 0; i < 2; i++) succeeds("convert", "wrapper.osg", "wrapper.osgb");
 }
 
+static void a_paged_set_names_its_own_copies_and_keeps_its_place(void **state)
+{
+    const char *top = "PagedLOD { Center 0 0 0 Radius 1 RangeList 1 { 0 1e9 } FileNameList 1 { ..\\fine\\TOY.osgb } }";
+    write_temporary_text("set/Data/top/top.osg", top);
+    copy("toy.osgb", "set/Data/fine/toy.osgb");
+    const char *metadata = "<ModelMetadata><SRS>ENU:50,8</SRS></ModelMetadata>";
+    write_temporary_text("set/metadata.xml", metadata);
+    assert_string_equal(larch("convert", "set", "--to", "osgt", "-o", "copy").err, "larch: converted 2 files\n");
+    assert_contains(read_whole_file(temporary_path("copy/Data/top/top.osgt"), NULL), "\"../fine/toy.osgt\"");
+    assert_int_equal(totals_of(*state, "copy/Data/fine/toy.osgt").triangles, totals_of(*state, "toy.osgb").triangles);
+    assert_string_equal(read_whole_file(temporary_path("copy/metadata.xml"), NULL), metadata);
+    succeeds("convert", "set", "--to", "osgt", "-o", "set");
+}
+
+static void each_input_is_confined_to_what_the_user_named(void **state)
+{
+    copy("toy.osgb", "upload/toy.osgb");
+    write_temporary_text("upload/inner/up.osg", "ProxyNode { FileNameList 1 { ../toy.osgb } num_children 0 }");
+    assert_int_equal(symlink("../toy.osgb", temporary_path("upload/planted.osgb")), 0);
+    outcome folder = larch("convert", "upload", "--to", "glb", "-o", "whole");
+    assert_contains(folder.err, "planted.osgb: the link 'planted.osgb' is not read");
+    assert_false(exists("whole/planted.glb"));
+    assert_int_equal(totals_of(*state, "whole/inner/up.glb").triangles, totals_of(*state, "toy.osgb").triangles);
+
+    outcome files = larch("convert", "upload/toy.osgb", "upload/inner/up.osg", "--to", "glb", "-o", "apart");
+    assert_contains(files.err, "up.osg: the scene '../toy.osgb' is not read");
+    assert_int_equal(totals_of(*state, "apart/up.glb").triangles, 0);
+}
+
 static void the_limit_on_unpacking_can_be_set(void **state)
 {
     (void)state;
@@ -121,6 +150,8 @@ int main(void)
         cmocka_unit_test(a_folder_keeps_its_layout_and_outlives_a_bad_file),
         cmocka_unit_test(no_output_replaces_an_input_or_another_output),
         cmocka_unit_test(a_file_that_the_input_names_is_not_replaced),
+        cmocka_unit_test(a_paged_set_names_its_own_copies_and_keeps_its_place),
+        cmocka_unit_test(each_input_is_confined_to_what_the_user_named),
         cmocka_unit_test(the_limit_on_unpacking_can_be_set),
     };
     return cmocka_run_group_tests(tests, write_scenes, destroy_context);

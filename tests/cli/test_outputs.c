@@ -1,6 +1,7 @@
 // What no command may replace, and what none may leave behind.
 #include "command.h"
 
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -60,12 +61,84 @@ static void no_output_replaces_a_read_only_file(void **state)
     assert_false(exists("kept.bin"));
 }
 
+static const char *contents_of(const char *name) { return read_whole_file(temporary_path(name), NULL); }
+
+static void an_output_with_the_suffix_of_its_input_needs_overwrite(void **state)
+{
+    (void)state;
+    succeeds("convert", "cards.osgt", "second.OSGT");
+    write_temporary_text("second.OSGT", "mine");
+    assert_contains(fails(2, "convert", "cards.osgt", "second.OSGT"), "--overwrite");
+    assert_string_equal(contents_of("second.OSGT"), "mine");
+    succeeds("convert", "cards.osgt", "second.OSGT", "--overwrite");
+    assert_contains(contents_of("second.OSGT"), "#Ascii");
+    assert_contains(fails(2, "convert", "cards.osgt", "cards.osgt", "--overwrite"), "replace the input");
+    for (int run = 0; run < 2; run++) succeeds("convert", "cards.osgt", "second.glb");
+}
+
+static void no_job_replaces_what_another_reads(void **state)
+{
+    (void)state;
+    write_temporary_text("batch/large.osg", formatted("Group { name \"%0900d\" }", 0)); // The largest goes first.
+    write_temporary_text("batch/small.osg", "ProxyNode { FileNameList 1 { large.osgt } num_children 0 }");
+    write_temporary_text("batch/large.osgt", contents_of("cards.osgt"));
+    outcome result =
+        larch("convert", "batch/large.osg", "batch/small.osg", "--to", "osgt", "-o", "batch", "--threads", "1");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "large.osgt: the output would replace a file that was read");
+    assert_string_equal(contents_of("batch/large.osgt"), contents_of("cards.osgt"));
+    assert_true(exists("batch/small.osgt"));
+}
+
+static void a_texture_outside_the_root_is_kept_too(void **state)
+{
+    write_wall(*state, "models/wall.osg", "../beyond.png", "beyond.png");
+    outcome result = larch("render", "models/wall.osg", "--size", "16x16", "-o", "beyond.png");
+    assert_contains(result.err, "allow it with --root");
+    assert_contains(result.err, "beyond.png: the output would replace a file that the scene names");
+    assert_int_equal(lr_image_describe(picture_named(*state, "beyond.png")).width, 2);
+}
+
+static const char *listing(const char *folder) { return run_program(WORDS("ls", "-A", folder)).out; }
+
+static void a_write_that_fails_leaves_the_old_file_and_nothing_else(void **state)
+{
+    (void)state;
+    write_temporary_text("full/toy.gltf", "older");
+    outcome result =
+        run_program(WORDS("prlimit", "--fsize=2000", build_path("larch"), "convert", "toy.osgb", "full/toy.gltf"));
+    assert_int_equal(result.status, 1);
+    assert_string_equal(listing("full"), "toy.gltf\n");
+    assert_string_equal(contents_of("full/toy.gltf"), "older");
+}
+
+static void an_interrupted_command_leaves_only_whole_files(void **state)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGKILL};
+    for (size_t i = 0; i < 3; i++) {
+        const char *folder = formatted("cut%zu", i);
+        signal(signals[i], SIG_DFL);
+        program running = start_program(WORDS(build_path("larch"), "render", "cards.osgt", "--backend", "cpu", "--size",
+                                              "8x8", "--frames", "9000", "-o", formatted("%s/####.png", folder)));
+        for (int tries = 0; tries < 30000 && !exists(formatted("%s/0003.png", folder)); tries++) usleep(1000);
+        kill(running.process, signals[i]);
+        assert_int_equal(finish_program(running).status, 128 + signals[i]);
+        for (const char *name = listing(folder); *name; name += strlen("0000.png\n"))
+            assert_non_null(lr_image_pixels(picture_named(*state, formatted("%s/%.8s", folder, name))));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_picture_replaces_a_texture_by_any_of_its_names),
         cmocka_unit_test(no_output_replaces_a_camera_path),
         cmocka_unit_test(no_output_replaces_a_read_only_file),
+        cmocka_unit_test(an_output_with_the_suffix_of_its_input_needs_overwrite),
+        cmocka_unit_test(no_job_replaces_what_another_reads),
+        cmocka_unit_test(a_texture_outside_the_root_is_kept_too),
+        cmocka_unit_test(a_write_that_fails_leaves_the_old_file_and_nothing_else),
+        cmocka_unit_test(an_interrupted_command_leaves_only_whole_files),
     };
     return cmocka_run_group_tests(tests, write_scenes, destroy_context);
 }

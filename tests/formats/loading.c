@@ -45,3 +45,10 @@ const char *take_warnings(lr_context *context)
         messages = formatted("%s%s\n", messages, warning.message);
     return messages;
 }
+
+const char *advice_in(const char *messages)
+{
+    assert_contains(messages, "--root ");
+    const char *root = strstr(messages, "--root ") + strlen("--root ");
+    return formatted("%.*s", (int)strcspn(root, "\n"), root);
+}

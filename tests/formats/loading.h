@@ -27,3 +27,6 @@ lr_totals totals_of(lr_node *scene);
 
 // Takes all the kept warnings, and gives their messages, a line each.
 const char *take_warnings(lr_context *context);
+
+// The root that the first of some messages advises.
+const char *advice_in(const char *messages);

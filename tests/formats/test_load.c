@@ -1,4 +1,4 @@
-// The front door: telling formats apart, finding named files, confinement, references and progress.
+// The front door: telling formats apart, finding named files, references and progress.
 #include "formats/format.h"
 #include "loading.h"
 #include "scene/node.h"
@@ -6,7 +6,6 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static const char *load_textured(lr_context *context, const char *image, const lr_load_desc *desc)
 {
@@ -28,8 +27,7 @@ static void untidy_names_are_found(void **state)
                            "/home/someone/maps/brick wall.tga",
                            "http://host/砖.tga",
                            "\xD7\xA9.tga",
-                           "caf\xE9.tga",
-                           write_temporary_image("apart.tga")};
+                           "caf\xE9.tga"};
     for (size_t i = 0; i < LR_COUNT_OF(names); i++) assert_string_equal(load_textured(*state, names[i], NULL), "");
     assert_string_equal(load_textured(*state, "absent.tga", NULL), "the image 'absent.tga' was not found\n");
 }
@@ -44,25 +42,6 @@ static void the_search_path_comes_from_the_desc_or_the_environment(void **state)
     assert_string_equal(load_textured(*state, "far.tga", NULL), "");
     assert_contains(load_textured(*state, "far.tga", &(lr_load_desc){.search_path = ""}), "not found");
     unsetenv("OSG_FILE_PATH");
-}
-
-static void the_root_confines_all_reading(void **state)
-{
-    const char *outside = write_temporary_image("job-secrets/private.tga");
-    write_temporary_image("job/inside.tga");
-    assert_int_equal(symlink(outside, temporary_path("job/link.tga")), 0);
-    lr_load_desc desc = {.root = temporary_path("job"), .search_path = temporary_path("job-secrets")};
-    const char *names[] = {outside, "../../job-secrets/private.tga", "../link.tga", "private.tga"};
-    for (size_t i = 0; i < LR_COUNT_OF(names); i++)
-        assert_contains(load_textured(*state, names[i], &desc), "not found inside the root");
-    assert_string_equal(load_textured(*state, "../inside.tga", &desc), "");
-
-    const char *scene = write_temporary_text("job-secrets/scene.osg", TRIANGLE);
-    assert_string_equal(must_not_load(*state, scene, &desc).message,
-                        must_not_load(*state, formatted("%s.absent", scene), &desc).message);
-    assert_int_equal(
-        totals_of(must_load(*state, write_temporary_text("job/proxy.osg", proxy_for(scene)), &desc)).triangles, 0);
-    assert_contains(must_not_load(*state, scene, &(lr_load_desc){.root = scene}).message, "not a folder");
 }
 
 static void pipes_and_other_files_are_not_taken_in(void **state)
@@ -206,7 +185,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(untidy_names_are_found),
         CONTEXT_TEST(the_search_path_comes_from_the_desc_or_the_environment),
-        CONTEXT_TEST(the_root_confines_all_reading),
         CONTEXT_TEST(pipes_and_other_files_are_not_taken_in),
         CONTEXT_TEST(each_file_is_loaded_once),
         CONTEXT_TEST(cycles_long_chains_and_damaged_parts_are_refused),

@@ -69,8 +69,8 @@ static void material_libraries_are_found_within_the_root(void **state)
     assert_near(material_of(scene)->diffuse.r, 1, 0);
     assert_non_null(lr_mesh_array(lr_node_mesh(exchange_first_mesh(scene)), LR_NORMAL).data);
     const char *escaping = write_temporary_text("inside/b.obj", formatted(model, "../outside.mtl"));
-    assert_near(material_of(lr_load(*state, escaping, NULL, NULL))->diffuse.r, 1, 0);
-    assert_true(material_of(lr_load(*state, escaping, &confined, NULL))->diffuse.r < 1);
+    assert_near(material_of(lr_load(*state, escaping, &(lr_load_desc){.root = "/"}, NULL))->diffuse.r, 1, 0);
+    assert_true(material_of(lr_load(*state, escaping, NULL, NULL))->diffuse.r < 1);
     assert_contains(take_warnings(*state), "outside.mtl");
 }
 

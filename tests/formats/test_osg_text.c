@@ -236,7 +236,7 @@ static void only_the_outermost_root_stops_normalizing(void **state)
     const char *elsewhere = temporary_path("out/copy.osgb");
     write_temporary_text("out/note", "");
     assert_true(lr_save(root, elsewhere, NULL, &error));
-    assert_int_equal(triangles(lr_load(*state, elsewhere, NULL, &error)), 2);
+    assert_int_equal(triangles(lr_load(*state, elsewhere, &(lr_load_desc){.root = "/"}, &error)), 2);
 }
 
 static void a_paged_lod_waits_for_its_files(void **state)

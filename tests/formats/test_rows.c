@@ -17,6 +17,7 @@ static void untidy_paths_give_the_same_keys(void **state)
         "\xEF\xBB\xBF"
         "0 0 -10 2 .5 .5 .5 .5\r\n\r\n\t2.5\t4 -1e1 2 0 0 0 1",
         "0 0 -10 2 0,5 0,5 0,5 0,5\r2,5 4 -10 2 0 0 0 1 # The end\r",
+        "#TIME,X,Y,Z\n#####\n0,0,-10,2,.5,.5,.5,.5 #OK\n#1,0,0,0,0,0,0,1\n#TODO\n#-- 2, 3\n2.5 4 -10 2 0 0 0 1",
         "My flight\ntime,x1,y1,z1,qx,qy,qz,qw\n0,0,-10,2,0.5,0.5,0.5,0.5\n2.5, 4, -10, 2, 0, 0, 0, 1\n,,,\n",
         "\"0\";0;-10;2;0,5;0,5;0,5;0,5\n2,5;4;-10;2;0;0;0;1\n\x1A",
     };
@@ -32,6 +33,11 @@ static void bad_rows_are_placed_and_named(void **state)
         {"\n\n0 0 0 0 0 0 O 1", "line 3", "is not a row of numbers"},
         {"0 0 0 0 0 0 0 1\nthe end", "line 2", "'the end'"},
         {"0 nan 0 0 0 0 0 1", "line 1", "is not a row of numbers"},
+        {"t,x,y,z,a,b,c,d\n0,0,0,0,0,0,0,1\n#N/A,0,0,0,0,0,0,1", "line 3", "'#N/A,0,"},
+        {"#DIV/0! 0 0 0 0 0 0 1\n1 0 0 0 0 0 0 1", "line 1", "is not a row of numbers"},
+        {"0;0;0;0;0;0;0;1\n\"#WERT!\";0,5;#NV;####;;;;", "line 2", "is not a row of numbers"},
+        {"0,0,0,#REF!,0,0,0,1", "line 1", "#REF!"},
+        {"NaN,NaN,NaN,NaN,NaN,NaN,NaN,NaN\n0,0,0,0,0,0,0,1", "line 1", "is not a row of numbers"},
         {"# Nothing\n", "", "no row"},
     };
     lr_error error;

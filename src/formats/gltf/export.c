@@ -274,7 +274,7 @@ bool lr_encode_glb(lr_node *scene, const char *name, lr_glb_options options, lr_
     for (size_t i = 0; done && i < pieces->count; i++)
         done = lr_append_bytes(context, file, pieces->items[i].data, pieces->items[i].size) || lr_fail_memory(&failure);
     free_export(&export);
-    lr_map_free(context, &writer.warned);
+    lr_dictionary_free(context, &writer.warned);
     if (!done && error) *error = failure;
     return done || lr_error_in_file(error, name);
 }

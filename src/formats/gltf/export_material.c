@@ -11,6 +11,7 @@ static bool is_portable(const lr_image *image)
 static json_t *embed_image(lr_gltf_export *export, lr_image *image)
 {
     lr_image_source format = image->source == LR_IMAGE_JPEG ? LR_IMAGE_JPEG : LR_IMAGE_PNG;
+    if (is_portable(image) && !lr_image_check_file(image)) return NULL;
     lr_blob *file = is_portable(image) ? lr_blob_retain(image->stored) : lr_image_encode_pixels(image, format, NULL);
     if (!file) return NULL;
     return json_pack("{si,ss}", "bufferView", lr_gltf_add_blob(&export->output, file), "mimeType",

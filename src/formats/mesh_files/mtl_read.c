@@ -188,11 +188,11 @@ static bool read_namesake(lr_mtl_library *library, const char *missing)
     char name[LR_MAX_FILE_NAME];
     lr_print(name, sizeof name, "%.*s.mtl", dot ? (int)(dot - own) : 0, own);
     if (!lr_reader_find(reader, name, &path)) return false;
-    if (path)
+    if (path && !lr_reader_has_refused(reader, missing))
         lr_reader_warn(reader, LR_ERROR_FILE, "the material library '%s' was not found, so '%s' is used", missing,
                        name);
-    else
-        lr_reader_warn(reader, LR_ERROR_FILE, "the material library '%s' was not found", missing);
+    else if (!lr_reader_find_or_warn(reader, "material library", missing, &(const char *){0}))
+        return false;
     library->incomplete |= !path;
     return !path || read_file_once(library, name, path);
 }

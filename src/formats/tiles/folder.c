@@ -11,6 +11,7 @@ typedef struct listing {
     const char *name; // Relative to the set, and empty or ending in a slash.
     const char *path; // Resolved.
     lr_name_list entries;
+    bool outside; // Of the root.
 } listing;
 
 // The search for files that no other file names.
@@ -49,21 +50,32 @@ bool lr_list_deferred_files(lr_node *scene, lr_deferred_file_fn *on_file, void *
     return !search.failed || lr_fail_memory(error);
 }
 
+// What leads out of the root gives a warning, and counts as absent.
+static void follow(const lr_origin *origin, const char *parent, const char *name, const char *kind, lr_trail *trail)
+{
+    lr_follow_name(origin, NULL, parent, name, trail);
+    if (trail->outside) lr_warn_outside_root(origin, NULL, (lr_refused_name){parent, kind, name, trail->path});
+}
+
 // A folder that is absent, or outside the root, is left with no path.
 static bool open_listing(lr_tile_folder *folder, const char *parent, const char *name, listing *list, lr_error *error)
 {
     lr_arena *arena = &folder->arena;
     *list = (listing){.name = lr_arena_adopt_string(
                           arena, lr_format_string(arena->context, "%s%s%s", parent, name, *name ? "/" : ""))};
-    const char *path =
-        list->name ? lr_arena_adopt_string(arena, lr_path_join(arena->context, folder->origin->folder, list->name))
-                   : NULL;
-    if (!path) return lr_fail_memory(error);
-    if (lr_file_kind_of(path, NULL) != LR_FILE_FOLDER) return true;
-    if (!(path = lr_arena_adopt_string(arena, lr_path_resolve(arena->context, path)))) return lr_fail_memory(error);
-    if (!lr_origin_allows(folder->origin, path)) return true;
-    list->path = path;
-    return lr_folder_list(arena->context, path, &list->entries, error);
+    if (!list->name) return lr_fail_memory(error);
+    lr_trail trail;
+    lr_follow_name(folder->origin, NULL, folder->origin->folder, list->name, &trail);
+    list->outside = trail.outside;
+    if (trail.kind != LR_FILE_FOLDER) return true;
+    if (!(list->path = lr_arena_copy_substring(arena, trail.path, strlen(trail.path)))) return lr_fail_memory(error);
+    return lr_folder_list(arena->context, list->path, &list->entries, error);
+}
+
+// For a listing that is outside the root.
+static void warn_of_listing(const lr_tile_folder *folder, const listing *list)
+{
+    follow(folder->origin, folder->origin->folder, list->name, "link", &(lr_trail){0});
 }
 
 static const char *entry_named(const listing *list, const char *name)
@@ -159,6 +171,7 @@ static bool add_subfolder_roots(lr_tile_folder *folder, const listing *list, boo
         char wanted[LR_MAX_FILE_NAME];
         lr_print(wanted, sizeof wanted, "%s.osgb", name);
         done = open_listing(folder, list->name, name, &inner, error);
+        if (named && inner.outside && !lr_equal_ignoring_case(name, "metadata.xml")) warn_of_listing(folder, &inner);
         const char *root = entry_named(&inner, wanted);
         if (done && named && root) done = add_root(folder, &inner, root) || lr_fail_memory(error);
         // A folder with metadata of its own is another set, with another origin.
@@ -180,34 +193,56 @@ static bool add_roots(lr_tile_folder *folder, const listing *list, lr_error *err
     return add_subfolder_roots(folder, list, false, error);
 }
 
+static bool read_metadata(lr_tile_folder *folder, const lr_origin *origin, const char *parent, const char *name,
+                          lr_error *error)
+{
+    lr_trail trail;
+    follow(origin, parent, name, "file", &trail);
+    return trail.kind == LR_FILE_ABSENT || lr_read_tile_metadata(folder, trail.path, error);
+}
+
 static bool read_metadata_in(lr_tile_folder *folder, const listing *list, lr_error *error)
 {
     const char *name = entry_named(list, "metadata.xml");
-    if (!name) return true;
-    lr_arena *arena = &folder->arena;
-    const char *path = lr_arena_adopt_string(arena, lr_path_join(arena->context, list->path, name));
-    if (path && folder->origin->root && lr_file_kind_of(path, NULL) != LR_FILE_ABSENT)
-        path = lr_arena_adopt_string(arena, lr_path_resolve(arena->context, path));
-    if (!path) return lr_fail_memory(error);
-    return !lr_origin_allows(folder->origin, path) || lr_read_tile_metadata(folder, path, error);
+    return !name || read_metadata(folder, folder->origin, list->path, name, error);
+}
+
+// The metadata beside a Data folder belongs to it. So by default that one file is read from outside the input.
+static bool read_metadata_above(lr_tile_folder *folder, lr_error *error)
+{
+    lr_context *context = folder->arena.context;
+    const lr_origin *origin = folder->origin;
+    const char *parent = lr_arena_adopt_string(&folder->arena, lr_path_folder(context, origin->folder));
+    if (!parent) return lr_fail_memory(error);
+    lr_load_desc desc = {.search_path = "", .root = origin->root_given ? origin->root : NULL};
+    lr_origin *above = lr_origin_create(context, parent, &desc, error);
+    if (!above) return false;
+    lr_finder finder = {.arena.context = context};
+    lr_trail trail;
+    lr_follow_name(above, &finder, parent, "metadata.xml", &trail);
+    if (trail.outside) follow(above, parent, "metadata.xml", "file", &trail);
+    bool done = finder.failed ? lr_fail_memory(error)
+                              : trail.kind == LR_FILE_ABSENT || lr_read_tile_metadata(folder, trail.path, error);
+    lr_finder_free(&finder);
+    lr_release(above);
+    return done;
 }
 
 bool lr_tile_folder_open(lr_tile_folder *folder, lr_origin *origin, lr_error *error)
 {
     lr_context *context = folder->arena.context;
     folder->origin = lr_retain(origin);
-    listing top = {0}, data = {0}, above = {0};
+    listing top = {0}, data = {0};
     bool done = open_listing(folder, "", "", &top, error);
     const char *data_name = entry_named(&top, "Data");
     if (done && data_name) done = open_listing(folder, "", data_name, &data, error);
     if (done && entry_named(&data, "metadata.xml")) done = read_metadata_in(folder, &data, error);
-    if (done && lr_equal_ignoring_case(lr_path_name(origin->folder), "Data"))
-        done = open_listing(folder, "", "..", &above, error) && read_metadata_in(folder, &above, error);
+    if (done && lr_equal_ignoring_case(lr_path_name(origin->folder), "Data") && !entry_named(&top, "metadata.xml"))
+        done = read_metadata_above(folder, error);
     done = done && read_metadata_in(folder, &top, error) && add_roots(folder, &data, error) &&
            (folder->roots.count || add_roots(folder, &top, error));
     lr_name_list_free(context, &top.entries);
     lr_name_list_free(context, &data.entries);
-    lr_name_list_free(context, &above.entries);
     return done && (folder->roots.count ||
                     lr_fail(error, LR_ERROR_FILE,
                             "the folder holds no tiles: no .osgb file in it, in its folders or in those of Data"));
@@ -216,7 +251,7 @@ bool lr_tile_folder_open(lr_tile_folder *folder, lr_origin *origin, lr_error *er
 bool lr_tile_folder_open_path(lr_tile_folder *folder, const char *path, const lr_load_desc *desc, lr_error *error)
 {
     lr_origin *origin = lr_origin_create(folder->arena.context, path, desc, error);
-    bool found = origin && lr_file_kind_of(path, NULL) == LR_FILE_FOLDER && lr_origin_allows(origin, origin->folder);
+    bool found = origin && !origin->path && lr_origin_allows(origin, origin->folder);
     if (origin && !found)
         lr_fail(error, LR_ERROR_FILE, "there is no such folder%s", desc->root ? " inside the root" : "");
     bool done = found && lr_tile_folder_open(folder, origin, error);

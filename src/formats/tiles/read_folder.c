@@ -85,20 +85,6 @@ static bool restate_geographic(lr_tile_folder *folder, lr_error *error)
     return folder->srs || lr_fail_memory(error);
 }
 
-static lr_node *read_tileset_in(lr_reader *reader, const char *path)
-{
-    char *resolved = lr_path_resolve(reader->context, path);
-    lr_node *scene = NULL;
-    if (!resolved)
-        lr_fail_memory(reader->error);
-    else if (!lr_origin_allows(reader->origin, resolved))
-        lr_fail(reader->error, LR_ERROR_FILE, "its tileset.json lies outside the root");
-    else
-        scene = lr_read_named_file(reader, resolved, reader->error);
-    lr_free(reader->context, resolved);
-    return scene;
-}
-
 static lr_node *read_tiles_in(lr_reader *reader)
 {
     lr_tile_folder folder = {.arena.context = reader->context};
@@ -118,7 +104,8 @@ lr_node *lr_read_tile_folder(lr_reader *reader)
 {
     lr_node *scene = read_tiles_in(reader);
     if (scene || reader->error->code != LR_ERROR_FILE) return scene;
-    char path[2 * LR_MAX_FILE_NAME];
-    lr_print(path, sizeof path, "%s/tileset.json", reader->path);
-    return lr_file_kind_of(path, NULL) == LR_FILE_REGULAR ? read_tileset_in(reader, path) : NULL;
+    lr_trail trail;
+    lr_follow_name(reader->origin, NULL, reader->origin->folder, "tileset.json", &trail);
+    if (trail.outside) lr_fail_outside_root(reader->error, reader->origin, NULL, "link", "tileset.json", trail.path);
+    return trail.kind == LR_FILE_REGULAR ? lr_read_named_file(reader, trail.path, reader->error) : NULL;
 }

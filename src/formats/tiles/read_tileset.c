@@ -44,8 +44,7 @@ static bool add_content(lr_reader *reader, lr_node *parent, const json_t *conten
 {
     const char *uri = json_string_value(json_object_get(content, "uri")), *path;
     if (!uri) return lr_fail(reader->error, LR_ERROR_DAMAGED, "a tile's content has no uri");
-    if (!lr_reader_find(reader, uri, &path)) return false;
-    if (!path) return lr_fail(reader->error, LR_ERROR_FILE, "the content '%s' was not found", uri);
+    if (!lr_reader_find_or_fail(reader, "content", uri, &path)) return false;
     lr_node *scene = lr_read_shared_file(reader, path);
     return scene && attach(reader, parent, scene);
 }

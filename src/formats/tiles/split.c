@@ -49,7 +49,11 @@ static bool find_file(splitter *split, const lr_node *node, bool counts, const c
     if (proxy->desc.loading != LR_PROXY_WHEN_SEEN || !proxy->origin) return true;
     lr_placement placement;
     lr_split_placement(proxy->desc.file, &placement);
-    *path = lr_finder_find(&split->worker->finder, proxy->origin, placement.file);
+    const lr_origin *origin = proxy->origin;
+    lr_finding finding = lr_finder_find(&split->worker->finder, origin, placement.file);
+    *path = finding.path;
+    if (finding.outside && counts)
+        lr_warn_outside_root(origin, NULL, (lr_refused_name){origin->path, "tile", placement.file, finding.outside});
     if (!*path && counts) {
         lr_tile_totals one = {.files.absent = 1};
         lr_copy_printable(one.first_absent, sizeof one.first_absent, lr_path_name(proxy->desc.file));

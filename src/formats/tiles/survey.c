@@ -18,24 +18,21 @@ static bool belongs_to_tiles(const char *name)
 static bool survey_folder(const lr_origin *origin, const char *path, int depth, lr_tile_survey *survey,
                           uint64_t *fingerprint);
 
-static bool survey_entry(const lr_origin *origin, const char *path, int depth, lr_tile_survey *survey,
-                         uint64_t *fingerprint)
+static bool survey_entry(const lr_origin *origin, const char *folder, const char *name, int depth,
+                         lr_tile_survey *survey, uint64_t *fingerprint)
 {
-    const char *name = lr_path_name(path);
+    lr_trail trail;
+    lr_follow_name(origin, NULL, folder, name, &trail);
     if (belongs_to_tiles(name)) {
-        uint64_t facts[2];
-        facts[0] = lr_file_time(path, &facts[1]);
+        uint64_t facts[2] = {0};
+        if (trail.kind == LR_FILE_REGULAR) facts[0] = lr_file_time(trail.path, &facts[1]);
         *fingerprint += lr_hash(name, strlen(name), lr_hash(facts, sizeof facts, 0));
         survey->files += lr_path_has_suffix(name, "osgb");
         survey->bytes += facts[1];
         return true;
     }
-    if (depth == DEEPEST_FOLDER || lr_file_kind_of(path, NULL) != LR_FILE_FOLDER) return true;
-    char *resolved = lr_path_resolve(origin->object.context, path);
-    bool done = resolved && (!lr_origin_allows(origin, resolved) ||
-                             survey_folder(origin, resolved, depth + 1, survey, fingerprint));
-    lr_free(origin->object.context, resolved);
-    return done;
+    return depth == DEEPEST_FOLDER || trail.kind != LR_FILE_FOLDER ||
+           survey_folder(origin, trail.path, depth + 1, survey, fingerprint);
 }
 
 // Fails only for lack of memory: a folder that cannot be listed has no tiles.
@@ -50,10 +47,7 @@ static bool survey_folder(const lr_origin *origin, const char *path, int depth, 
     bool done = lr_map_insert(context, &survey->fingerprints, key) &&
                 (lr_folder_list(context, path, &names, &error) || error.code != LR_ERROR_MEMORY);
     for (size_t i = 0; done && i < names.count; i++) {
-        if (names.items[i][0] == '.') continue;
-        char *entry = lr_path_join(context, path, names.items[i]);
-        done = entry && survey_entry(origin, entry, depth, survey, &sum);
-        lr_free(context, entry);
+        if (names.items[i][0] != '.') done = survey_entry(origin, path, names.items[i], depth, survey, &sum);
     }
     lr_name_list_free(context, &names);
     if (done) lr_map_find(&survey->fingerprints, key)->number = sum;
@@ -107,8 +101,9 @@ bool lr_describe_tile_folder(lr_context *context, const char *path, const lr_loa
     *info = (lr_tile_folder_info){.roots = folder.roots.count, .files = survey.files, .bytes = survey.bytes};
     descent walk = {.origin = folder.origin, .info = info};
     for (size_t i = 0; done && i < folder.roots.count; i++) {
-        char *root = lr_path_join(context, folder.origin->folder, folder.roots.items[i]);
-        done = (root && descend(&walk, root)) || lr_fail_memory(error);
+        char *root;
+        done = (lr_origin_find(context, folder.origin, folder.roots.items[i], &root) && descend(&walk, root)) ||
+               lr_fail_memory(error);
         lr_free(context, root);
     }
     lr_map_free(context, &survey.fingerprints);

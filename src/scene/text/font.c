@@ -2,6 +2,8 @@
 #include "scene/text/font.h"
 
 #include "base/error.h"
+#include "base/path.h"
+#include "base/text.h"
 
 #include <ft2build.h>
 #include <string.h>
@@ -62,10 +64,15 @@ static int open_face(lr_font *font, lr_font_source source, lr_error *error)
     return -1;
 }
 
-static int open_installed_face(lr_font *font, uint32_t character)
+static void search_system(lr_font *font)
 {
     if (!font->system) font->system = lr_system_fonts_create(font->object.context, *font->name ? font->name : "sans");
     font->starved |= !font->system;
+}
+
+static int open_installed_face(lr_font *font, uint32_t character)
+{
+    search_system(font);
     lr_font_source source;
     lr_error error;
     int face = -1, cursor = 0;
@@ -104,6 +111,17 @@ lr_font *lr_font_create(lr_context *context, const char *name)
 }
 
 const char *lr_font_file(const lr_font *font) { return font && font->faces.count ? font->faces.items[0].file : ""; }
+
+lr_bytes lr_font_bytes(const lr_font *font) { return font->faces.items[0].bytes; }
+
+bool lr_font_needs_its_file(lr_font *font)
+{
+    if (!font->faces.count || font->saved_name != lr_font_file(font)) return false;
+    search_system(font);
+    lr_font_source best;
+    return !font->system || !lr_system_fonts_next(font->system, 0, &(int){0}, &best) ||
+           !lr_equal_ignoring_case(lr_path_name(best.file), lr_path_name(font->saved_name));
+}
 
 static FT_Face face_at_size(lr_font *font, uint32_t number, int pixels)
 {

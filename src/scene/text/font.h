@@ -62,6 +62,12 @@ struct lr_font {
 // A font that a scene calls `name`, and that is in the file `path` if that is not NULL. `name` is never opened.
 lr_font *lr_font_create_named(lr_context *context, const char *name, const char *path);
 
+// Whether the font is a file that its name would not find among the installed ones. Sets `starved` if memory runs out.
+bool lr_font_needs_its_file(lr_font *font);
+
+// The contents of lr_font_file.
+lr_bytes lr_font_bytes(const lr_font *font);
+
 // `hinting` is lr_text_desc's. NULL if refused.
 const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting);
 

@@ -66,7 +66,8 @@ static lr_sphere_source find_sphere(const lr_osg_object *object, lr_sphere *sphe
     return mode == LR_SPHERE_GIVEN || sphere->radius >= 0 ? LR_SPHERE_GIVEN : LR_SPHERE_OF_CHILDREN;
 }
 
-// A database path is often the folder of another machine, so it counts only if the file is there.
+// A database path is often the folder of another machine, so it counts only if the file is there. One that leads
+// out of the root may be true: it is kept, and the search drops it if the file is near.
 static const char *find_file(lr_osg_import *import, const lr_osg_object *object, const char *name)
 {
     const char *folder = lr_osg_get_string(object, "DatabasePath"), *found = NULL;
@@ -75,7 +76,7 @@ static const char *find_file(lr_osg_import *import, const lr_osg_object *object,
     char *joined = lr_osg_allocate(import->document, size, 1);
     if (joined) lr_print(joined, size, "%s%s%s", folder, strchr("/\\", folder[strlen(folder) - 1]) ? "" : "/", name);
     if (joined && !lr_reader_find(import->reader, joined, &found)) lr_osg_import_failed(import);
-    return found ? joined : name;
+    return found || (joined && lr_reader_has_refused(import->reader, joined) && *name != '/') ? joined : name;
 }
 
 static lr_node *make_proxy(lr_osg_import *import, const lr_osg_object *object, lr_proxy_desc desc, lr_osg_value name)

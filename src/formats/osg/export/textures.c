@@ -47,6 +47,7 @@ lr_osg_object *lr_osg_export_image(lr_osg_export *export, lr_image *image)
     SET_STRING("FileName", mipmaps ? mipmaps : lr_image_name(image));
     if (mipmaps) return lr_osg_remember(export, image, object);
     if (suffix && !apart) {
+        export->failed |= !lr_image_check_file(image) && !lr_fail_memory(export->writer->error);
         embed_file(export, image, suffix, object);
     } else if (apart || (image->source != LR_IMAGE_MISSING && !set_pixels(export, image, object))) {
         const char *name = lr_writer_image(export->writer, image, false);

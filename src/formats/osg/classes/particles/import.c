@@ -217,9 +217,10 @@ static bool read_preset(lr_osg_import *import, const lr_osg_object *object, lr_p
         desc->duration = lr_osg_get_number(object, "EmitterDuration");
     const char *name = lr_osg_get_string(object, "TextureFileName"), *path = NULL;
     if (!*name) name = effects[kind].image;
-    if (!lr_reader_find(import->reader, name, &path)) return lr_osg_import_failed(import);
-    if (!path && strcmp(name, effects[kind].image) != 0)
-        lr_reader_warn(import->reader, LR_ERROR_FILE, "the image %s is missing, so a soft puff stands in", name);
+    bool is_stock = !strcmp(name, effects[kind].image); // A soft puff stands in for it without a word.
+    if (!(is_stock ? lr_reader_find(import->reader, name, &path)
+                   : lr_reader_find_or_warn(import->reader, "image", name, &path)))
+        return lr_osg_import_failed(import);
     return !path || (desc->image = lr_osg_keep(import, lr_reader_image(import->reader, name))) ||
            lr_osg_import_failed(import);
 }

@@ -86,7 +86,9 @@ static lr_osg_object *make(lr_osg_export *export, lr_node *node)
     SET("SupportsDisplayList", false);
     SET("UseDisplayList", false);
     SET("StateSet", 0); // Set, but to no object: the atlas is not written.
-    if (*label->font->saved_name) SET_STRING("Font", label->font->saved_name);
+    const char *font = lr_writer_font(export->writer, label->font);
+    export->failed |= !font;
+    if (font && *font) SET_STRING("Font", font);
     charge_font(export, label->font->saved_name);
     SET_VALUE("Text", export_characters(export, label->text));
     set_layout(export, desc, object);

@@ -18,6 +18,14 @@ const lr_osg_amendment lr_osg_label_amendment = {LR_OSG_AMENDMENT_PREFIX "label"
                                                                        PART(border, FLOAT, 4),
                                                                        {0}}};
 
+static bool warn_of_stand_in(lr_reader *reader, const char *name, const lr_font *font)
+{
+    if (lr_reader_has_refused(reader, name)) return lr_reader_find_or_warn(reader, "font", name, &(const char *){0});
+    lr_reader_warn(reader, LR_ERROR_FILE, "the font %s is missing, and %s stands in", name,
+                   lr_path_name(lr_font_file(font)));
+    return true;
+}
+
 static lr_font *font_named(lr_osg_import *import, const char *name)
 {
     lr_map_value *known = lr_dictionary_insert(import->context, &import->fonts, lr_text_key(name, 0));
@@ -29,9 +37,9 @@ static lr_font *font_named(lr_osg_import *import, const char *name)
     lr_font *font = lr_osg_keep(import, lr_font_create_named(import->context, *name ? name : "monospace", path));
     if (!font) return NULL;
     if (!*name) font->saved_name = "", font->in_cells = true;
-    if (*name && !path && !lr_equal_ignoring_case(lr_path_name(name), lr_path_name(lr_font_file(font))))
-        lr_reader_warn(import->reader, LR_ERROR_FILE, "the font %s is missing, and %s stands in", name,
-                       lr_path_name(lr_font_file(font)));
+    bool installed = lr_equal_ignoring_case(lr_path_name(name), lr_path_name(lr_font_file(font)));
+    if (*name && !path && !installed && !warn_of_stand_in(import->reader, name, font))
+        return lr_osg_import_failed(import), NULL;
     return known->pointer = font;
 }
 

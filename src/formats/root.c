@@ -1,0 +1,115 @@
+// Confinement: following a name, link by link, without a look at anything outside the folders that may be read.
+#include "formats/job.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+enum { MOST_LINKS = 40 }; // As Linux follows.
+
+bool lr_origin_allows(const lr_origin *origin, const char *path)
+{
+    if (origin->root && lr_path_is_inside(origin->root, path)) return true;
+    for (size_t i = 0; !origin->root_given && i < origin->search_folders.count; i++)
+        if (lr_path_is_inside(origin->search_folders.items[i], path)) return true;
+    return false;
+}
+
+static void drop_last_part(char *path)
+{
+    char *slash = strrchr(path, '/');
+    slash[slash == path] = 0;
+}
+
+static bool append_part(char path[LR_MAX_FILE_NAME], const char *part, size_t length)
+{
+    size_t used = path[1] ? strlen(path) : 0;
+    if (used + 1 + length >= LR_MAX_FILE_NAME) return false;
+    path[used] = '/';
+    memcpy(path + used + 1, part, length);
+    path[used + 1 + length] = 0;
+    return true;
+}
+
+// What is outside is taken for a folder and no link, so the way onwards is the same whatever is really there.
+static lr_file_kind look_at(const lr_origin *origin, lr_finder *speller, char *path, char target[LR_MAX_FILE_NAME])
+{
+    if (!lr_origin_allows(origin, path)) return LR_FILE_FOLDER;
+    lr_file_kind kind = lr_file_kind_or_link(path, target, LR_MAX_FILE_NAME);
+    if (kind != LR_FILE_ABSENT || !speller || !lr_finder_correct_case(speller, origin, path)) return kind;
+    return lr_file_kind_or_link(path, target, LR_MAX_FILE_NAME);
+}
+
+// Puts a link's target before the parts that are still to be followed. Gives NULL if they do not fit.
+static const char *splice(char pending[LR_MAX_FILE_NAME], const char *target, const char *rest)
+{
+    size_t length = strlen(target), rest_size = strlen(rest) + 1;
+    if (length + rest_size > LR_MAX_FILE_NAME) return NULL;
+    memmove(pending + length, rest, rest_size);
+    return memcpy(pending, target, length);
+}
+
+void lr_follow_name(const lr_origin *origin, lr_finder *speller, const char *folder, const char *name, lr_trail *trail)
+{
+    char pending[LR_MAX_FILE_NAME], target[LR_MAX_FILE_NAME];
+    lr_print(trail->path, sizeof trail->path, "%s", name[0] == '/' ? "/" : folder);
+    trail->kind = LR_FILE_FOLDER;
+    trail->links = 0;
+    while (name && trail->kind == LR_FILE_FOLDER && *(name += strspn(name, "/"))) {
+        const char *part = name;
+        size_t length = strcspn(part, "/");
+        name += length;
+        if (length == 1 && part[0] == '.') continue;
+        if (length == 2 && part[0] == '.' && part[1] == '.') {
+            drop_last_part(trail->path);
+            continue;
+        }
+        bool fits = append_part(trail->path, part, length);
+        trail->kind = fits ? look_at(origin, speller, trail->path, target) : LR_FILE_ABSENT;
+        if (trail->kind != LR_FILE_LINK) continue;
+        name = ++trail->links <= MOST_LINKS ? splice(pending, target, name) : NULL;
+        if (name && name[0] == '/') trail->path[1] = 0;
+        if (name) drop_last_part(trail->path);
+        trail->kind = LR_FILE_FOLDER;
+    }
+    trail->outside = !lr_origin_allows(origin, trail->path);
+    if (trail->outside || !name || *name) trail->kind = LR_FILE_ABSENT;
+}
+
+void lr_widen_root(char *root, const char *path)
+{
+    while (!lr_path_is_inside(root, path)) drop_last_part(root);
+}
+
+const char *lr_root_option(const char *root, char *text, size_t size)
+{
+    const char *quote = strchr(root, '\'') ? "\"" : strpbrk(root, " \t\"$&;|<>()*?[]#~!`\\{}") ? "'" : "";
+    lr_print(text, size, "--root %s%s%s", quote, root, quote);
+    return text;
+}
+
+// A given root confines the search path too, so the advice must keep what was found there.
+static void choose_root(const lr_origin *origin, const lr_finder *finder, const char *path, char root[LR_MAX_FILE_NAME])
+{
+    lr_print(root, LR_MAX_FILE_NAME, "%s", path);
+    drop_last_part(root);
+    if (origin->root) lr_widen_root(root, origin->root);
+    for (size_t i = 0; finder && i < finder->beyond_root.count; i++) lr_widen_root(root, finder->beyond_root.items[i]);
+}
+
+void lr_fail_outside_root(lr_error *error, const lr_origin *origin, const lr_finder *finder, const char *kind,
+                          const char *name, const char *path)
+{
+    char root[LR_MAX_FILE_NAME], option[sizeof error->message];
+    choose_root(origin, finder, path, root);
+    lr_fail(error, LR_ERROR_FILE, "the %s '%.160s' is not read, since it leads out of %s; allow it with %s", kind, name,
+            origin->root_given ? "the root" : "the input's folder", lr_root_option(root, option, sizeof option));
+}
+
+void lr_warn_outside_root(const lr_origin *origin, const lr_finder *finder, lr_refused_name refused)
+{
+    lr_error warning;
+    lr_fail_outside_root(&warning, origin, finder, refused.kind, refused.name, refused.path);
+    lr_error_in_file(&warning, refused.file);
+    lr_warn_of(origin->object.context, &warning);
+}
