@@ -100,10 +100,11 @@ static int convert_scene(lr_context *context, const cli_batch *batch, const cli_
     if (status == STATUS_OK) status = make_parent_folders(job->output);
     if (status != STATUS_OK) return status;
 
+    // Ctrl-C does not cancel a save here, since that would remove textures that another output has come to share.
     lr_save_desc save = save_desc_of(batch->request);
     save.copy_of = copy_of;
     save.user = (void *)&batch->jobs;
-    return save_scene(scene, job->output, save);
+    return save_scene(scene, job->output, &save);
 }
 
 static int copy_metadata(lr_context *context, const cli_batch *batch, const cli_job *job)

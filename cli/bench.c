@@ -64,6 +64,7 @@ int run_bench(const cli_request *request)
     if (status == STATUS_OK) status = check_picture_names(request);
     if (status == STATUS_OK) status = load_camera_path(request, &path);
     if (status == STATUS_OK) status = load_inputs(request, &scene);
+    if (status == STATUS_OK) status = check_picture_files(request, -1);
     if (status != STATUS_OK) return status;
 
     lr_error error;

@@ -1,6 +1,7 @@
 // larch convert.
 #include "batch.h"
 #include "files.h"
+#include "interrupt.h"
 #include "report.h"
 #include "scene.h"
 #include "tiles.h"
@@ -28,11 +29,13 @@ static int convert_one(const cli_request *request, const char *input, const char
     if (!lr_can_save(output)) return wrong_call("%s: its suffix names no format that larch writes", output);
     lr_node *scene;
     lr_context *context = main_context(request);
-    lr_load_desc desc = load_desc_of(request);
+    lr_load_desc load = load_desc_of(request);
+    lr_save_desc save = save_desc_of(request);
+    save.on_progress = is_uninterrupted;
     int status = check_pair(request, input, output);
     if (status == STATUS_OK) status = check_output(context, output);
-    if (status == STATUS_OK) status = load_file(context, request, input, &desc, &scene);
-    return status == STATUS_OK ? save_scene(scene, output, save_desc_of(request)) : status;
+    if (status == STATUS_OK) status = load_file(context, request, input, &load, &scene);
+    return status == STATUS_OK ? save_scene(scene, output, &save) : status;
 }
 
 int run_convert(const cli_request *request)

@@ -35,11 +35,24 @@ bool paths_overlap(const char *a, const char *b)
     return realpath(a, first) && realpath(b, second) && (lies_under(first, second) || lies_under(second, first));
 }
 
-char *folder_of_input(const char *input)
+static const char *last_part(const char *path)
 {
-    if (is_folder(input)) return format_text("%s", input);
-    const char *slash = strrchr(input, '/');
-    return format_text("%.*s.", slash ? (int)(slash + 1 - input) : 0, input);
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static char *folder_of(const char *path) { return format_text("%.*s.", (int)(last_part(path) - path), path); }
+
+char *folder_of_input(const char *input) { return is_folder(input) ? format_text("%s", input) : folder_of(input); }
+
+bool is_same_place(const char *a, const char *b)
+{
+    if (strcmp(last_part(a), last_part(b)) != 0) return false;
+    char *folders[] = {folder_of(a), folder_of(b)}, first[PATH_MAX], second[PATH_MAX];
+    bool resolved = realpath(folders[0], first) && realpath(folders[1], second);
+    free(folders[0]);
+    free(folders[1]);
+    return strcmp(resolved ? first : a, resolved ? second : b) == 0;
 }
 
 char *format_text(const char *format, ...)
@@ -97,12 +110,11 @@ int copy_file(lr_context *context, const char *from, size_t size, const char *to
     return status;
 }
 
-int save_scene(lr_node *scene, const char *file, lr_save_desc desc)
+int save_scene(lr_node *scene, const char *file, const lr_save_desc *desc)
 {
     lr_error error;
-    desc.on_progress = is_uninterrupted;
     begin_writing();
-    bool saved = lr_save(scene, file, &desc, &error);
+    bool saved = lr_save(scene, file, desc, &error);
     end_writing();
     return saved ? STATUS_OK : failure(&error);
 }

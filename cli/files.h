@@ -12,6 +12,9 @@ bool is_folder(const char *path);
 // Whether both exist, and one is the other or lies under it, with links resolved.
 bool paths_overlap(const char *a, const char *b);
 
+// Whether two names, in any spelling, give one place to a file that need not exist.
+bool is_same_place(const char *a, const char *b);
+
 // The input if it is a folder, and else the folder that it is in. The caller frees it.
 char *folder_of_input(const char *input);
 
@@ -22,7 +25,7 @@ __attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...)
 int make_parent_folders(const char *file);
 int save_text(lr_context *context, const char *file, const char *text);
 int save_image(lr_image *image, const char *file);
-int save_scene(lr_node *scene, const char *file, lr_save_desc desc);
+int save_scene(lr_node *scene, const char *file, const lr_save_desc *desc);
 int copy_file(lr_context *context, const char *from, size_t size, const char *to);
 
 // Refuses a file that the context has read, or a read-only one. Saving checks this too: ask before long work, before

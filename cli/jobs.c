@@ -5,6 +5,7 @@
 #include "report.h"
 
 #include <fts.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,21 +26,45 @@ static void add_job(job_list *jobs, cli_job job, const char *input, size_t name_
     jobs->scene_count += !job.is_metadata;
 }
 
-// A link may be a stranger's, so only the library follows it, within the root.
+static const char metadata_name[] = "metadata.xml";
+
+// `status` is that of a link itself.
+static void add_metadata(job_list *jobs, const char *input, size_t name_start, const struct stat *status)
+{
+    cli_job job = {.is_metadata = true};
+    if (!S_ISREG(status->st_mode) || status->st_size > LARGEST_METADATA)
+        job.obstacle = "is not copied, since it is a link or is over 16 MiB";
+    add_job(jobs, job, input, name_start, status);
+}
+
+// The metadata beside a Data folder places its tiles, unless it has some of its own.
+static void add_metadata_above(job_list *jobs, const char *folder)
+{
+    char resolved[PATH_MAX];
+    if (!realpath(folder, resolved) || strcasecmp(strrchr(resolved, '/'), "/Data") != 0) return;
+    char *own = format_text("%s/%s", folder, metadata_name), *above = format_text("%s/../%s", folder, metadata_name);
+    struct stat status;
+    if (lstat(own, &status) != 0 && lstat(above, &status) == 0)
+        add_metadata(jobs, above, strlen(above) - strlen(metadata_name), &status);
+    free(own);
+    free(above);
+}
+
+// A link may be a stranger's, so only the library follows it, within the root. One without a suffix may be a folder.
 static void add_entry(job_list *jobs, const char *folder, const FTSENT *entry)
 {
     const char *name = entry->fts_path + (entry->fts_level ? strlen(folder) : 0);
     size_t name_start = (size_t)(name - entry->fts_path) + strspn(name, "/");
-    bool unreadable = entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS;
-    cli_job job = {.folder = folder, .is_metadata = strcasecmp(entry->fts_name, "metadata.xml") == 0};
-    if (unreadable)
-        job.obstacle = "cannot be read";
-    else if ((entry->fts_info != FTS_F && entry->fts_info != FTS_SL) ||
-             !(job.is_metadata || lr_can_load(entry->fts_name)))
-        return;
-    else if (job.is_metadata && (entry->fts_info == FTS_SL || entry->fts_statp->st_size > LARGEST_METADATA))
-        job.obstacle = "is not copied, since it is a link or is over 16 MiB";
-    add_job(jobs, job, entry->fts_path, name_start, unreadable ? NULL : entry->fts_statp);
+    bool is_link = entry->fts_info == FTS_SL, is_file = is_link || entry->fts_info == FTS_F;
+    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
+        add_job(jobs, (cli_job){.obstacle = "cannot be read"}, entry->fts_path, name_start, NULL);
+    else if (is_file && strcasecmp(entry->fts_name, metadata_name) == 0)
+        add_metadata(jobs, entry->fts_path, name_start, entry->fts_statp);
+    else if (is_file && lr_can_load(entry->fts_name))
+        add_job(jobs, (cli_job){.folder = folder}, entry->fts_path, name_start, entry->fts_statp);
+    else if (is_link && !strchr(entry->fts_name, '.'))
+        print_warning(entry->fts_path,
+                      &(lr_error){.code = LR_ERROR_FILE, .message = "links to folders are passed over"});
 }
 
 // Passes over hidden entries, links to folders, and the output folder, which may hold an earlier run's results.
@@ -55,6 +80,7 @@ static void add_folder(job_list *jobs, char *folder, const struct stat *output_f
             add_entry(jobs, folder, entry);
     }
     fts_close(walk);
+    add_metadata_above(jobs, folder);
 }
 
 static void name_output(cli_job *job, const char *folder, const char *suffix, bool keep_old_suffix)

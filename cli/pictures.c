@@ -24,13 +24,8 @@ int check_picture_names(const cli_request *request)
     if (request->id_names && !request->ids) return wrong_call("--id-names needs --ids");
     if (request->id_names && !has_suffix(request->id_names, ".json"))
         return wrong_call("%s: the names of ids go in a .json", request->id_names);
-
-    const char *names[] = {output, request->depth, request->ids, request->id_names};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        for (size_t j = 0; j < i; j++)
-            if (names[i] && names[j] && strcmp(names[i], names[j]) == 0)
-                return wrong_call("%s is named for two outputs", names[i]);
-    return STATUS_OK;
+    bool numbered = request->command->id == RENDER && (request->frames || request->turntable || request->path);
+    return check_picture_files(request, numbered ? 0 : -1);
 }
 
 // Replaces the last part's "%04d", "%d" or "####", or else puts the number before the suffix. The caller frees it.
@@ -52,6 +47,23 @@ static char *numbered_name(const char *pattern, int number)
     }
     return format_text("%.*s%s%0*d%s", (int)(start - pattern), pattern, dash,
                        (int)(digits < NAME_MAX ? digits : NAME_MAX), number, end);
+}
+
+int check_picture_files(const cli_request *request, int number)
+{
+    const char *patterns[] = {request->output, request->depth, request->ids, request->id_names};
+    char *names[COUNT_OF(patterns)];
+    size_t count = 0;
+    int status = STATUS_OK;
+    for (size_t i = 0; i < COUNT_OF(patterns) && status == STATUS_OK; i++) {
+        if (!patterns[i]) continue;
+        const char *name = names[count++] = numbered_name(patterns[i], number);
+        status = check_output(main_context(request), name);
+        for (size_t j = 0; j + 1 < count && status == STATUS_OK; j++)
+            if (is_same_place(names[j], name)) status = wrong_call("%s is named for two outputs", name);
+    }
+    while (count) free(names[--count]);
+    return status;
 }
 
 static size_t pixel_count(const lr_image *image)
@@ -117,7 +129,7 @@ int save_pictures(const cli_request *request, lr_renderer *renderer, lr_render_d
         {request->depth, LR_PICTURE_DEPTH},
         {request->ids, LR_PICTURE_IDS},
     };
-    int status = STATUS_OK;
+    int status = check_picture_files(request, number);
     for (size_t i = 0; i < COUNT_OF(wanted) && status == STATUS_OK; i++) {
         desc.picture = wanted[i].kind;
         if (wanted[i].name) status = save_picture(request, renderer, &desc, wanted[i].name, number);

@@ -125,8 +125,9 @@ static void remember_finding(lr_finder *finder, const lr_origin *origin, lr_find
     lr_context *context = finder->arena.context;
     const char *path = finding.path ? finding.path : finding.outside;
     if (!path || (origin->root && lr_path_is_inside(origin->root, path))) return;
-    finder->failed |= !LR_PUSH(context, &finder->beyond_root, path) ||
-                      (finding.outside && !lr_protect_unread_input(context, finding.outside));
+    if (!finder->beyond_root) finder->beyond_root = lr_path_folder(context, path);
+    if (finder->beyond_root) lr_widen_root(finder->beyond_root, path);
+    finder->failed |= !finder->beyond_root || (finding.outside && !lr_protect_unread_input(context, finding.outside));
 }
 
 lr_finding lr_finder_find(lr_finder *finder, const lr_origin *origin, const char *name)
@@ -147,6 +148,6 @@ void lr_finder_free(lr_finder *finder)
 {
     lr_dictionary_free(finder->arena.context, &finder->listed);
     lr_dictionary_free(finder->arena.context, &finder->spellings);
-    LR_LIST_FREE(finder->arena.context, &finder->beyond_root);
+    lr_free(finder->arena.context, finder->beyond_root);
     lr_arena_free(&finder->arena);
 }

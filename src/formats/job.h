@@ -24,9 +24,9 @@ struct lr_origin {
 // Finds files, and remembers the folders that it had to list. Start one as {.arena.context = context}.
 typedef struct lr_finder {
     lr_arena arena;
-    lr_dictionary listed;              // By folder.
-    lr_dictionary spellings;           // By the folder's entry in `listed`, and a name in lower case: the true name.
-    LR_LIST(const char *) beyond_root; // The paths outside the root that names have led to.
+    lr_dictionary listed;    // By folder.
+    lr_dictionary spellings; // By the folder's entry in `listed`, and a name in lower case: the true name.
+    char *beyond_root;       // The nearest folder that holds all the paths outside the root that names have led to.
     bool failed;
 } lr_finder;
 

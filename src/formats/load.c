@@ -88,7 +88,8 @@ static bool check_inside_root(const lr_reader *reader, const lr_load_desc *desc)
 {
     const lr_origin *origin = reader->origin;
     const char *place = origin->path ? origin->path : origin->folder;
-    if ((!desc->root && !desc->input_folder) || (origin->folder && lr_origin_allows(origin, place))) return true;
+    bool confined = (desc->root || desc->input_folder) && strcmp(origin->root, "/") != 0;
+    if (!confined || (origin->folder && lr_origin_allows(origin, place))) return true;
     if (!origin->folder || !lr_origin_allows(origin, origin->folder))
         return lr_fail(reader->error, LR_ERROR_FILE, "there is no such file inside the root '%s'", origin->root);
     lr_fail_outside_root(reader->error, origin, NULL, "link", lr_path_name(reader->path), place);
@@ -158,7 +159,8 @@ lr_node *lr_load_paged(lr_context *context, lr_origin *origin, const char *name,
     lr_release(parent.origin);
     if (!scene && error) {
         *error = failure;
-        lr_error_in_file(error, name);
+        // A file that was not found is named in the message, so the error is about the one that names it.
+        lr_error_in_file(error, origin && origin->path && !origin->read_part ? origin->path : name);
     }
     return scene;
 }

@@ -94,7 +94,7 @@ static void choose_root(const lr_origin *origin, const lr_finder *finder, const 
     lr_print(root, LR_MAX_FILE_NAME, "%s", path);
     drop_last_part(root);
     if (origin->root) lr_widen_root(root, origin->root);
-    for (size_t i = 0; finder && i < finder->beyond_root.count; i++) lr_widen_root(root, finder->beyond_root.items[i]);
+    if (finder && finder->beyond_root) lr_widen_root(root, finder->beyond_root);
 }
 
 void lr_fail_outside_root(lr_error *error, const lr_origin *origin, const lr_finder *finder, const char *kind,

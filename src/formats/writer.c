@@ -135,6 +135,15 @@ const char *lr_writer_image(lr_writer *writer, lr_image *image, bool portable)
     return name;
 }
 
+// A stranger's font must not land as a page or a script. FreeType goes by the contents.
+static const char *font_suffix(const char *path)
+{
+    static const char *const suffixes[] = {"otf", "ttc", "woff", "woff2", "pfb"};
+    for (size_t i = 0; i < LR_COUNT_OF(suffixes); i++)
+        if (lr_path_has_suffix(path, suffixes[i])) return suffixes[i];
+    return "ttf";
+}
+
 static const char *place_font(lr_writer *writer, lr_font *font)
 {
     bool needs_file = lr_font_needs_its_file(font);
@@ -143,7 +152,7 @@ static const char *place_font(lr_writer *writer, lr_font *font)
     if (needs_file && !name_in_place(writer, font->saved_name, &name)) return NULL;
     if (name) return name;
     lr_bytes file = lr_font_bytes(font);
-    return place_file(writer, font->saved_name, lr_path_suffix(font->saved_name), &file, 1);
+    return place_file(writer, font->saved_name, font_suffix(font->saved_name), &file, 1);
 }
 
 const char *lr_writer_font(lr_writer *writer, lr_font *font)

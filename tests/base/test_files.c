@@ -1,11 +1,14 @@
 // Files, their names, and compressed streams.
 #include "base/inflate.h"
+#include "base/map.h"
 #include "base/path.h"
 #include "support/support.h"
 
+#include <inttypes.h>
 #include <libdeflate.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static uint8_t large[1 << 20];
 
@@ -55,6 +58,30 @@ static void creating_replaces_nothing_and_leaves_no_litter(void **state)
     assert_int_equal(names.count, 2);
     assert_string_equal(names.items[0], "Z");
     lr_name_list_free(*state, &names);
+}
+
+static void a_write_removes_the_part_that_a_killed_one_left(void **state)
+{
+    const char *path = write_temporary_text("killed/out", "older");
+    const char *part = formatted("killed/.larch-%016" PRIx64 ".part", lr_hash("out", 3, geteuid()));
+    part = write_temporary_text(part, "half");
+    assert_true(lr_file_write(*state, path, &(lr_bytes){(const uint8_t *)"new", 3}, 1, NULL));
+    assert_string_equal(read_whole_file(path, NULL), "new");
+    assert_int_equal(lr_file_kind_of(part, NULL), LR_FILE_ABSENT);
+}
+
+static void only_a_context_that_protects_its_inputs_keeps_them(void **state)
+{
+    lr_context *contexts[] = {*state, lr_context_create(&(lr_context_desc){.protect_inputs = true})};
+    for (int protects = 0; protects < 2; protects++) {
+        lr_bytes contents;
+        const char *path = write_temporary_text("input", "read");
+        assert_true(lr_file_open(contexts[protects], path, &contents, NULL));
+        assert_int_equal(lr_file_overwrite(contexts[protects], path, contents, NULL), !protects);
+        assert_int_equal(lr_file_write(contexts[protects], path, &contents, 1, NULL), !protects);
+        lr_file_close(contexts[protects], &contents);
+    }
+    lr_context_destroy(contexts[1]);
 }
 
 static void assert_made(lr_context *context, char *made, const char *expected)
@@ -110,6 +137,8 @@ int main(void)
         CONTEXT_TEST(files_read_back_at_every_size),
         CONTEXT_TEST(only_regular_files_are_opened_or_replaced),
         CONTEXT_TEST(creating_replaces_nothing_and_leaves_no_litter),
+        CONTEXT_TEST(a_write_removes_the_part_that_a_killed_one_left),
+        CONTEXT_TEST(only_a_context_that_protects_its_inputs_keeps_them),
         CONTEXT_TEST(names_split_and_join),
         CONTEXT_TEST(streams_unpack_within_their_limit),
     };

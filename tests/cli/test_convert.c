@@ -117,6 +117,8 @@ static void a_paged_set_names_its_own_copies_and_keeps_its_place(void **state)
     assert_contains(read_whole_file(temporary_path("copy/Data/top/top.osgt"), NULL), "\"../fine/toy.osgt\"");
     assert_int_equal(totals_of(*state, "copy/Data/fine/toy.osgt").triangles, totals_of(*state, "toy.osgb").triangles);
     assert_string_equal(read_whole_file(temporary_path("copy/metadata.xml"), NULL), metadata);
+    succeeds("convert", "set/Data", "--to", "osgb", "-o", "data");
+    assert_string_equal(read_whole_file(temporary_path("data/metadata.xml"), NULL), metadata);
     succeeds("convert", "set", "--to", "osgt", "-o", "set");
 }
 
@@ -125,7 +127,9 @@ static void each_input_is_confined_to_what_the_user_named(void **state)
     copy("toy.osgb", "upload/toy.osgb");
     write_temporary_text("upload/inner/up.osg", "ProxyNode { FileNameList 1 { ../toy.osgb } num_children 0 }");
     assert_int_equal(symlink("../toy.osgb", temporary_path("upload/planted.osgb")), 0);
+    assert_int_equal(symlink("..", temporary_path("upload/above")), 0);
     outcome folder = larch("convert", "upload", "--to", "glb", "-o", "whole");
+    assert_contains(folder.err, "upload/above: links to folders are passed over");
     assert_contains(folder.err, "planted.osgb: the link 'planted.osgb' is not read");
     assert_false(exists("whole/planted.glb"));
     assert_int_equal(totals_of(*state, "whole/inner/up.glb").triangles, totals_of(*state, "toy.osgb").triangles);

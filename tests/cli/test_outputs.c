@@ -61,6 +61,17 @@ static void no_output_replaces_a_read_only_file(void **state)
     assert_false(exists("kept.bin"));
 }
 
+static void a_frame_is_checked_before_any_of_its_files_is_written(void **state)
+{
+    (void)state;
+    assert_contains(fails(2, "render", "cards.osgt", "-o", "twice.png", "--depth", "./twice.png"), "two outputs");
+    assert_contains(fails(2, "render", "cards.osgt", "--frames", "1", "-o", "twice.png", "--ids", "twice-####.png"),
+                    "two outputs");
+    assert_int_equal(chmod(write_temporary_text("locked.pfm", ""), 0444), 0);
+    fails(1, "render", "cards.osgt", "-o", "twice.png", "--depth", "locked.pfm");
+    assert_false(exists("twice.png") || exists("twice-0000.png"));
+}
+
 static const char *contents_of(const char *name) { return read_whole_file(temporary_path(name), NULL); }
 
 static void an_output_with_the_suffix_of_its_input_needs_overwrite(void **state)
@@ -134,6 +145,7 @@ int main(void)
         cmocka_unit_test(no_picture_replaces_a_texture_by_any_of_its_names),
         cmocka_unit_test(no_output_replaces_a_camera_path),
         cmocka_unit_test(no_output_replaces_a_read_only_file),
+        cmocka_unit_test(a_frame_is_checked_before_any_of_its_files_is_written),
         cmocka_unit_test(an_output_with_the_suffix_of_its_input_needs_overwrite),
         cmocka_unit_test(no_job_replaces_what_another_reads),
         cmocka_unit_test(a_texture_outside_the_root_is_kept_too),
