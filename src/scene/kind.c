@@ -296,3 +296,15 @@ lr_node *lr_background_create(lr_context *context, lr_color color)
 {
     return lr_node_create(context, LR_NODE_CLEAR, &(lr_clear_desc){color, default_clear_desc().buffers});
 }
+
+lr_node *lr_viewpoint_create(lr_context *context, lr_mat4 projection)
+{
+    lr_camera_desc desc = lr_default_camera_desc();
+    desc.view = lr_mat4_identity();
+    desc.projection = projection;
+    desc.absolute = false;
+    desc.order = LR_CAMERA_NESTED;
+    lr_node *node = lr_camera_create(context, &desc);
+    if (node) node->flags |= LR_NODE_VIEWPOINT;
+    return node;
+}

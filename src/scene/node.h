@@ -81,6 +81,9 @@ static inline lr_proxy *lr_proxy_of(const lr_node *node) { return LR_NODE_DATA(l
 // A node of a kind that has a desc, with a copy of this one; of any other kind, with NULL. NULL means the defaults.
 lr_node *lr_node_create(lr_context *context, lr_node_kind kind, const void *desc);
 
+// A camera node with LR_NODE_VIEWPOINT, which looks along -z of its parent.
+lr_node *lr_viewpoint_create(lr_context *context, lr_mat4 projection);
+
 // Makes them if need be. NULL if refused.
 lr_node_extras *lr_node_extras_of(lr_node *node);
 bool lr_node_reserve_children(lr_node *node, size_t count);

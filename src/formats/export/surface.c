@@ -26,6 +26,13 @@ lr_color lr_color_from_linear(lr_color color)
 
 lr_color lr_color_multiply(lr_color a, lr_color b) { return (lr_color){a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a}; }
 
+// Blinn's exponent n matches a microfacet width of sqrt(2 / (n + 2)), which is the roughness squared.
+float lr_highlight_roughness(lr_color specular, float shininess)
+{
+    float gloss = clamp_unit(LR_MAX(specular.r, LR_MAX(specular.g, specular.b)));
+    return 1 + sqrtf(gloss) * (powf(2 / (shininess + 2), 0.25f) - 1);
+}
+
 static void use_mesh_colors(lr_surface *surface, const lr_array *colors)
 {
     surface->shape.colored = colors->data && colors->binding == LR_PER_VERTEX;
@@ -62,9 +69,7 @@ static void take_classic(lr_surface *surface, const lr_settings *settings, const
     material->emission = given->emission;
     material->specular = given->specular;
     material->shininess = given->shininess;
-    // Blinn's exponent n matches a microfacet width of sqrt(2 / (n + 2)), which is the roughness squared.
-    float gloss = clamp_unit(LR_MAX(given->specular.r, LR_MAX(given->specular.g, given->specular.b)));
-    material->roughness += sqrtf(gloss) * (powf(2 / (given->shininess + 2), 0.25f) - 1);
+    material->roughness = lr_highlight_roughness(given->specular, given->shininess);
 }
 
 static void apply_environment(const lr_walk *walk, lr_surface *surface, lr_env_mode mode, bool has_normals)

@@ -66,6 +66,9 @@ lr_color lr_color_from_linear(lr_color color);
 lr_color lr_color_multiply(lr_color a, lr_color b);
 lr_color lr_color_clamp(lr_color color);
 
+// The roughness that gives the nearest highlight to a classic material's.
+float lr_highlight_roughness(lr_color specular, float shininess);
+
 // Missing components are 0, and w is 1. An absent stream has none.
 static inline lr_vec4 lr_stream_element(const lr_stream *stream, size_t vertex)
 {

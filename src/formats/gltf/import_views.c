@@ -17,15 +17,8 @@ static lr_mat4 projection_of(lr_gltf_item camera)
 
 lr_node *lr_gltf_import_camera(lr_gltf_import *import, lr_gltf_item camera)
 {
-    lr_camera_desc desc = lr_default_camera_desc();
-    desc.view = lr_mat4_identity();
-    desc.projection = projection_of(camera);
-    desc.absolute = false;
-    desc.order = LR_CAMERA_NESTED;
-    lr_node *node = lr_gltf_hold(import, camera, lr_camera_create(import->file.context, &desc));
-    if (!node || !lr_node_set_name(node, lr_gltf_text(camera, "name"))) return NULL;
-    node->flags |= LR_NODE_VIEWPOINT;
-    return node;
+    lr_node *node = lr_gltf_hold(import, camera, lr_viewpoint_create(import->file.context, projection_of(camera)));
+    return node && lr_node_set_name(node, lr_gltf_text(camera, "name")) ? node : NULL;
 }
 
 static float cone_degrees(lr_gltf_item spot, const char *key, double absent)
