@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 set(larch_packages epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
 pkg_check_modules(LARCH_PACKAGES REQUIRED IMPORTED_TARGET ${larch_packages})
 # Only the headers of these are used here: xxHash is inlined, and the rest are opened when they are first needed.
-pkg_check_modules(LARCH_HEADER_PACKAGES REQUIRED libxxhash glfw3 x11 xrandr fontconfig assimp proj)
+pkg_check_modules(LARCH_HEADER_PACKAGES REQUIRED libxxhash glfw3 x11 xrandr fontconfig proj)
 set(larch_dependencies PkgConfig::LARCH_PACKAGES meshoptimizer Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Compiles sources as the object library `name`, and adds the result to larch_objects.
@@ -23,6 +23,9 @@ file(GLOB_RECURSE larch_sources CONFIGURE_DEPENDS src/*.c)
 
 # Takes the CPU back end's kernels out of larch_sources, and compiles them once for each instruction set.
 include(cmake/kernels.cmake)
+
+# Takes the sources of Assimp's worker out of larch_sources, and adds the finished program to larch_objects.
+include(cmake/assimp.cmake)
 
 larch_add_objects(larch_core ${larch_sources})
 

@@ -1,4 +1,4 @@
-// OBJ, STL and PLY out, and the formats that come in through Assimp.
+// OBJ, STL and PLY, out and back in.
 #include "exchange.h"
 #include "image/image.h"
 #include <string.h>
@@ -74,22 +74,6 @@ static void material_libraries_are_found_within_the_root(void **state)
     assert_contains(take_warnings(*state), "outside.mtl");
 }
 
-// Each file holds one triangle, 1 wide and 2 high.
-static void collada_fbx_and_3ds_stand_upright(void **state)
-{
-    static const char *const names[] = {"exchange/rig.dae", "exchange/triangle.fbx", "exchange/triangle.3ds"};
-    for (size_t i = 0; i < LR_COUNT_OF(names); i++)
-        exchange_assert_extent(lr_load(*state, data_path(names[i]), NULL, NULL), 1, (lr_box){{0, 0, 0}, {1, 0, 2}},
-                               1e-5);
-}
-
-static void bones_follow_their_animation(void **state)
-{
-    lr_node *scene = lr_load(*state, data_path("exchange/rig.dae"), NULL, NULL);
-    assert_true(lr_play(scene, "0", NULL) && lr_animate(scene, 0.5));
-    exchange_assert_extent(scene, 1, (lr_box){{0, 0, 2}, {1, 0, 4}}, 1e-5);
-}
-
 static void an_empty_solid_is_passed_over(void **state)
 {
     const char *path =
@@ -133,19 +117,6 @@ static void every_allocation_may_fail(void **state)
 {
     exchange_round_trip(exchange_scene(*state), "source.obj", NULL);
     fail_each_allocation(load, (void *)temporary_path("source.obj"));
-    fail_each_allocation(load, (void *)data_path("exchange/rig.dae"));
-}
-
-static void collada_that_would_hang_assimp_is_refused(void **state)
-{
-    const char *whole = read_whole_file(data_path("exchange/rig.dae"), NULL);
-    const char *edits[][3] = {{"1 2</p>", "x ", "indices"},
-                              {"<translate sid", "<instance_node url='#bone'/>", "cycle"}};
-    for (size_t i = 0; i < LR_COUNT_OF(edits); i++) {
-        const char *at = strstr(whole, edits[i][0]),
-                   *text = formatted("%.*s%s%s", (int)(at - whole), whole, edits[i][1], at);
-        assert_contains(must_not_load(*state, write_temporary_text("damaged.dae", text), NULL).message, edits[i][2]);
-    }
 }
 
 int main(void)
@@ -156,12 +127,9 @@ int main(void)
         CONTEXT_TEST(far_coordinates_keep_their_digits),
         CONTEXT_TEST(a_cloud_of_points_keeps_its_colors),
         CONTEXT_TEST(material_libraries_are_found_within_the_root),
-        CONTEXT_TEST(collada_fbx_and_3ds_stand_upright),
-        CONTEXT_TEST(bones_follow_their_animation),
         CONTEXT_TEST(an_empty_solid_is_passed_over),
         CONTEXT_TEST(damaged_files_are_refused),
         CONTEXT_TEST(a_cut_ply_or_stl_file_is_refused),
-        CONTEXT_TEST(collada_that_would_hang_assimp_is_refused),
         CONTEXT_TEST(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

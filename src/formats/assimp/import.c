@@ -1,115 +1,180 @@
-// Assimp's scene, turned to +Z up.
+// The worker's records, and the nodes, lights and cameras among them.
 #include "formats/assimp/import.h"
 #include "formats/assimp/assimp.h"
-#include <string.h>
+#include "math/matrix.h"
 
-lr_mat4 lr_assimp_matrix(const struct aiMatrix4x4 *given)
+enum { MOST_WARNINGS = 100 };
+
+static struct lr_assimp_level *current(const lr_assimp_import *import)
 {
-    return (lr_mat4){{given->a1, given->b1, given->c1, 0, given->a2, given->b2, given->c2, 0, given->a3, given->b3,
-                      given->c3, 0, given->a4, given->b4, given->c4, 1}};
+    return &import->path.items[import->path.count - 1];
 }
 
-static bool add_mesh(lr_assimp_import *import, lr_node *parent, unsigned index)
+static bool import_refusal(lr_assimp_import *import)
 {
-    const struct aiMesh *given = import->scene->mMeshes[index];
-    if (!given->mNumVertices) return true;
-    if (!given->mNumBones) {
-        if (!import->meshes[index]) import->meshes[index] = lr_assimp_mesh(import, given);
-        return import->meshes[index] && lr_add_child(parent, import->meshes[index]);
-    }
-    lr_node *node = lr_assimp_mesh(import, given);
-    bool added = node && lr_add_child(parent, node);
-    lr_release(node);
-    return added && (LR_PUSH(import->reader->context, &import->skinned, (struct lr_assimp_skinned){node, given}) ||
-                     lr_fail_memory(import->reader->error));
+    char text[LR_ASSIMP_TEXT_SIZE];
+    return lr_assimp_receive_text(&import->session, text) &&
+           lr_fail(import->reader->error, LR_ERROR_DAMAGED, "%s", text);
 }
 
-static bool add_node(lr_assimp_import *import, lr_node *parent, const struct aiNode *given)
+static bool import_out_of_memory(lr_assimp_import *import) { return lr_assimp_fail_memory_limit(&import->session); }
+
+static bool import_warning(lr_assimp_import *import, lr_error_code code)
 {
+    char text[LR_ASSIMP_TEXT_SIZE];
+    if (!lr_assimp_receive_text(&import->session, text)) return false;
+    if (import->warning_count++ < MOST_WARNINGS)
+        lr_reader_warn(import->reader, code, "%s", text);
+    else
+        lr_reader_warn(import->reader, LR_ERROR_LIMIT, "only the first %d warnings are given", MOST_WARNINGS);
+    return true;
+}
+
+static bool import_damage(lr_assimp_import *import) { return import_warning(import, LR_ERROR_DAMAGED); }
+static bool import_omission(lr_assimp_import *import) { return import_warning(import, LR_ERROR_UNSUPPORTED); }
+
+static bool receive_name(lr_assimp_import *import, lr_node *node)
+{
+    char name[LR_ASSIMP_TEXT_SIZE];
+    return lr_assimp_receive_text(&import->session, name) && lr_node_set_name(node, name);
+}
+
+static bool import_node(lr_assimp_import *import)
+{
+    enum { STEPS = 1000 }; // The first half of them stand for the parsing.
     lr_reader *reader = import->reader;
+    lr_assimp_node given;
+    if (!LR_ASSIMP_RECEIVE(&import->session, &given)) return false;
+    bool is_root = !import->path.count;
+    if ((is_root && import->nodes.count) || !(given.progress >= 0 && given.progress <= 1))
+        return lr_assimp_fail_record(&import->session);
     lr_node *node = lr_transform_create(reader->context);
-    bool done = lr_add_child(parent, node);
-    lr_release(node);
-    if (!done || !lr_node_set_name(node, given->mName.data) ||
-        !lr_transform_set_matrix(node, lr_assimp_matrix(&given->mTransformation)))
+    if (!LR_ASSIMP_KEEP(import, nodes, node) || !receive_name(import, node) ||
+        !lr_transform_set_matrix(node, given.matrix) || (!is_root && !lr_add_child(current(import)->node, node)))
         return false;
-    lr_map_value *named = lr_map_insert(reader->context, &import->nodes, lr_assimp_key(&given->mName));
-    if (!named) return lr_fail_memory(reader->error);
-    if (!named->pointer) named->pointer = node;
-    for (unsigned i = 0; i < given->mNumMeshes; i++)
-        if (!add_mesh(import, node, given->mMeshes[i])) return false;
-    if (!lr_reader_descend(reader)) return false;
-    for (unsigned i = 0; done && i < given->mNumChildren; i++) done = add_node(import, node, given->mChildren[i]);
-    lr_reader_ascend(reader);
+
+    // In these formats a mirror keeps front faces in front.
+    bool mirrors = lr_mat4_determinant3(&given.matrix) < 0;
+    struct lr_assimp_level level = {node, mirrors != (!is_root && current(import)->mirrored)};
+    if (mirrors && !lr_state_set_front_face(lr_node_state(node), level.mirrored ? LR_CLOCKWISE : LR_ANTICLOCKWISE))
+        return false;
+    return (LR_PUSH(reader->context, &import->path, level) || lr_fail_memory(reader->error)) &&
+           lr_reader_descend(reader) && lr_reader_progress(reader, (uint64_t)((1 + given.progress) / 2 * STEPS), STEPS);
+}
+
+static bool import_leave(lr_assimp_import *import)
+{
+    import->path.count--;
+    lr_reader_ascend(import->reader);
+    return true;
+}
+
+static bool import_image(lr_assimp_import *import)
+{
+    char name[LR_ASSIMP_TEXT_SIZE];
+    uint32_t size;
+    if (!LR_ASSIMP_RECEIVE(&import->session, &size) || !lr_assimp_receive_text(&import->session, name)) return false;
+    lr_blob *file = lr_assimp_receive_blob(&import->session, size, 1);
+    lr_image *image = file ? lr_reader_embedded_image(import->reader, name, (lr_bytes){file->bytes, size}) : NULL;
+    lr_blob_release(import->reader->context, file);
+    return LR_ASSIMP_KEEP(import, images, image);
+}
+
+static bool import_instance(lr_assimp_import *import)
+{
+    uint32_t number;
+    lr_node *mesh = LR_ASSIMP_RECEIVE(&import->session, &number) ? LR_ASSIMP_LOOK_UP(import, meshes, number) : NULL;
+    return mesh && lr_add_child(current(import)->node, mesh);
+}
+
+static bool import_light(lr_assimp_import *import)
+{
+    char name[LR_ASSIMP_TEXT_SIZE];
+    lr_light_desc desc = {.number = import->light_count, .scope = LR_SCOPE_SCENE};
+    if (!LR_ASSIMP_RECEIVE(&import->session, &desc.light) || !lr_assimp_receive_text(&import->session, name))
+        return false;
+    if (import->light_count == LR_MAX_LIGHTS) {
+        lr_reader_warn(import->reader, LR_ERROR_LIMIT, "only the first %d lights are used", LR_MAX_LIGHTS);
+        return true;
+    }
+    import->light_count++;
+    lr_node *node = lr_light_create(import->reader->context, &desc);
+    bool done = node && lr_node_set_name(node, name) && lr_add_child(current(import)->node, node);
+    lr_release(node);
     return done;
 }
 
-static int32_t metadata_number(const struct aiMetadata *metadata, const char *key, int32_t absent)
+static bool import_camera(lr_assimp_import *import)
 {
-    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++)
-        if (metadata->mValues[i].mType == AI_INT32 && !strcmp(metadata->mKeys[i].data, key))
-            return *(const int32_t *)metadata->mValues[i].mData;
-    return absent;
+    lr_assimp_camera given;
+    if (!LR_ASSIMP_RECEIVE(&import->session, &given)) return false;
+    lr_node *camera = lr_viewpoint_create(import->reader->context, given.projection);
+    lr_node *placed = camera && receive_name(import, camera) ? lr_place(camera, given.place) : NULL;
+    bool done = placed && lr_add_child(current(import)->node, placed);
+    lr_release(camera);
+    lr_release(placed);
+    return done;
 }
 
-// FBX says which axis is up. Assimp turns COLLADA and 3DS to +Y.
-static lr_mat4 turn_upright(const struct aiScene *scene, int usual_axis)
+static bool import_records(lr_assimp_import *import)
 {
-    static const lr_mat4 from_axis[] = {{{0, 0, 1, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 0, 1}},
-                                        {{1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1}}};
-    int axis = metadata_number(scene->mMetaData, "UpAxis", usual_axis);
-    double sign = metadata_number(scene->mMetaData, "UpAxisSign", 1) < 0 ? -1 : 1;
-    return lr_mat4_multiply(lr_mat4_scaling((lr_vec3){1, sign, sign}),
-                            axis == 0 || axis == 1 ? from_axis[axis] : lr_mat4_identity());
-}
-
-static lr_node *convert(lr_assimp_import *import, int up_axis)
-{
-    lr_reader *reader = import->reader;
-    const struct aiScene *scene = import->scene;
-    if (scene->mNumLights || scene->mNumCameras)
-        lr_reader_warn(reader, LR_ERROR_UNSUPPORTED, "lights and cameras are ignored");
-    lr_node *root = lr_transform_create(reader->context);
-    if (lr_transform_set_matrix(root, turn_upright(scene, up_axis)) &&
-        (!scene->mRootNode || add_node(import, root, scene->mRootNode)) && lr_assimp_animate(import, root))
-        return root;
-    if (!reader->error->code) lr_fail_as_refused(reader->error, reader->context);
-    if (reader->error->code == LR_ERROR_ARGUMENT) reader->error->code = LR_ERROR_DAMAGED;
-    lr_release(root);
-    return NULL;
-}
-
-static lr_node *read_as(lr_reader *reader, const char *suffix, int up_axis)
-{
-    lr_assimp_import import = {.reader = reader, .own_normals = !strcmp(suffix, "stl")};
-    const struct aiScene *scene = import.scene = lr_assimp_parse(&import.assimp, reader, suffix);
-    if (!scene) return NULL;
-    import.meshes = lr_allocate_zeroed(reader->context, scene->mNumMeshes, sizeof(void *));
-    import.materials = lr_allocate_zeroed(reader->context, scene->mNumMaterials, 2 * sizeof(void *));
-    import.images = lr_allocate_zeroed(reader->context, scene->mNumTextures, sizeof(void *));
-    lr_node *root = NULL;
-    if (import.meshes && import.materials && import.images) {
-        root = convert(&import, up_axis);
-        for (size_t i = 0; i < scene->mNumMeshes; i++) lr_release(import.meshes[i]);
-        for (size_t i = 0; i < 2 * (size_t)scene->mNumMaterials; i++) lr_release(import.materials[i]);
-        for (size_t i = 0; i < scene->mNumTextures; i++) lr_release(import.images[i]);
-    } else {
-        lr_fail_memory(reader->error);
+    static const struct {
+        lr_assimp_import_fn *import;
+        bool needs_node;
+    } kinds[LR_ASSIMP_RECORD_COUNT] = {
+        [LR_ASSIMP_REFUSAL] = {import_refusal, false},
+        [LR_ASSIMP_OUT_OF_MEMORY] = {import_out_of_memory, false},
+        [LR_ASSIMP_DAMAGE] = {import_damage, false},
+        [LR_ASSIMP_OMISSION] = {import_omission, false},
+        [LR_ASSIMP_NODE] = {import_node, false},
+        [LR_ASSIMP_LEAVE] = {import_leave, true},
+        [LR_ASSIMP_IMAGE] = {import_image, false},
+        [LR_ASSIMP_MATERIAL] = {lr_assimp_import_material, false},
+        [LR_ASSIMP_MESH] = {lr_assimp_import_mesh, false},
+        [LR_ASSIMP_INSTANCE] = {import_instance, true},
+        [LR_ASSIMP_LIGHT] = {import_light, true},
+        [LR_ASSIMP_CAMERA] = {import_camera, true},
+        [LR_ASSIMP_SKIN] = {lr_assimp_import_skin, true},
+        [LR_ASSIMP_CLIP] = {lr_assimp_import_clip, true},
+        [LR_ASSIMP_CHANNEL] = {lr_assimp_import_channel, true},
+    };
+    for (uint32_t kind; LR_ASSIMP_RECEIVE(&import->session, &kind);) {
+        if (kind == LR_ASSIMP_END && import->nodes.count && !import->path.count) return true;
+        if (kind == LR_ASSIMP_END || kind >= LR_ASSIMP_RECORD_COUNT || (kinds[kind].needs_node && !import->path.count))
+            return lr_assimp_fail_record(&import->session);
+        if (!kinds[kind].import(import)) break;
     }
-    lr_free(reader->context, (void *)import.meshes);
-    lr_free(reader->context, (void *)import.materials);
-    lr_free(reader->context, (void *)import.images);
-    lr_map_free(reader->context, &import.nodes);
-    LR_LIST_FREE(reader->context, &import.skinned);
-    import.assimp.release(scene);
+    return false;
+}
+
+static void free_import(lr_assimp_import *import)
+{
+    lr_context *context = import->reader->context;
+    lr_assimp_objects *lists[] = {&import->nodes, &import->meshes, &import->materials, &import->images};
+    for (size_t i = 0; i < LR_COUNT_OF(lists); i++) {
+        for (size_t j = 0; j < lists[i]->count; j++) lr_release(lists[i]->items[j]);
+        LR_LIST_FREE(context, lists[i]);
+    }
+    for (const lr_dictionary_entry *made = import->made_images.first; made; made = made->next)
+        lr_release(made->value.pointer);
+    lr_dictionary_free(context, &import->made_images);
+    LR_LIST_FREE(context, &import->path);
+}
+
+static lr_node *read_through_worker(lr_reader *reader, lr_assimp_format format)
+{
+    lr_assimp_import import = {.reader = reader};
+    if (!lr_assimp_start(&import.session, reader, format)) return NULL;
+    bool done = import_records(&import);
+    lr_assimp_end(&import.session);
+    done = done && (!import.starts_morphed || lr_animate(import.nodes.items[0], 0));
+    if (!done && !reader->error->code) lr_fail_as_refused(reader->error, reader->context);
+    if (reader->error->code == LR_ERROR_ARGUMENT) reader->error->code = LR_ERROR_DAMAGED;
+    lr_node *root = done ? lr_retain(import.nodes.items[0]) : NULL;
+    free_import(&import);
     return root;
 }
 
-enum { Y_UP = 1, Z_UP = 2 };
-
-lr_node *lr_read_obj(lr_reader *reader) { return read_as(reader, "obj", Y_UP); }
-lr_node *lr_read_fbx(lr_reader *reader) { return read_as(reader, "fbx", Y_UP); }
-lr_node *lr_read_collada(lr_reader *reader) { return lr_check_collada(reader) ? read_as(reader, "dae", Y_UP) : NULL; }
-lr_node *lr_read_3ds(lr_reader *reader) { return read_as(reader, "3ds", Y_UP); }
-lr_node *lr_read_stl(lr_reader *reader) { return lr_check_stl(reader) ? read_as(reader, "stl", Z_UP) : NULL; }
-lr_node *lr_read_ply(lr_reader *reader) { return lr_check_ply(reader) ? read_as(reader, "ply", Z_UP) : NULL; }
+lr_node *lr_read_fbx(lr_reader *reader) { return read_through_worker(reader, LR_ASSIMP_FBX); }
+lr_node *lr_read_collada(lr_reader *reader) { return read_through_worker(reader, LR_ASSIMP_COLLADA); }
+lr_node *lr_read_3ds(lr_reader *reader) { return read_through_worker(reader, LR_ASSIMP_3DS); }

@@ -1,40 +1,53 @@
-// What the parts of the conversion from Assimp's scene share. Each fails with a refusal, or with the reader's error.
+// What the parts of the import share. They build a scene from the worker's records, and trust none of them: a damaged
+// file may have corrupted the worker. Each fails with a refusal, or with the reader's error.
 #pragma once
 
-#include "formats/assimp/library.h"
+#include "base/dictionary.h"
+#include "formats/assimp/session.h"
 #include "scene/node.h"
 
+typedef LR_LIST(void *) lr_assimp_objects;
+
 typedef struct lr_assimp_import {
-    lr_assimp assimp;
+    lr_assimp_session session;
     lr_reader *reader;
-    const struct aiScene *scene;
-    bool own_normals; // The file's normals are not to be trusted.
 
-    // By Assimp's index: references, or NULL until first needed.
-    lr_node **meshes;
-    lr_state **materials; // For each: without vertex colours, and with them.
-    lr_image **images;
+    // By their numbers in the stream: references. The first node is the root.
+    lr_assimp_objects nodes, meshes, materials, images;
 
-    lr_map nodes; // By the hash of a name: the first transform that has it.
-    LR_LIST(struct lr_assimp_skinned {
+    LR_LIST(struct lr_assimp_level {
         lr_node *node;
-        const struct aiMesh *mesh;
+        bool mirrored;
     })
-    skinned;
+    path;                      // From the root to the current node.
+    lr_dictionary made_images; // By what they were made from: references.
+    lr_animation *clip;        // The latest.
+    int light_count, warning_count;
+    bool starts_morphed; // Some morph target has a weight at rest.
 } lr_assimp_import;
 
-// Lent.
-lr_state *lr_assimp_material(lr_assimp_import *import, unsigned index, bool vertex_colors);
+// Each reads the rest of one record.
+typedef bool lr_assimp_import_fn(lr_assimp_import *import);
+lr_assimp_import_fn lr_assimp_import_material, lr_assimp_import_mesh, lr_assimp_import_skin, lr_assimp_import_clip,
+    lr_assimp_import_channel;
 
-// Gives a reference to a new mesh node.
-lr_node *lr_assimp_mesh(lr_assimp_import *import, const struct aiMesh *given);
+// Hands a reference, or the NULL of a failure, to one of the numbered lists.
+#define LR_ASSIMP_KEEP(import, list, object)                                     \
+    ((object) && (LR_PUSH((import)->reader->context, &(import)->list, object) || \
+                  (lr_release(object), lr_fail_memory((import)->reader->error))))
 
-// Gives the mesh the four strongest joints of each vertex, if it has bones.
-bool lr_assimp_add_influences(lr_mesh *mesh, const struct aiMesh *given);
+// Lends an object from one of them, or fails with NULL.
+#define LR_ASSIMP_LOOK_UP(import, list, number) \
+    ((number) < (import)->list.count ? (import)->list.items[number] : (lr_assimp_fail_record(&(import)->session), NULL))
 
-// Adds the skins and the clips, once the nodes are there.
-bool lr_assimp_animate(lr_assimp_import *import, lr_node *root);
+// Images that larch's shading can use, from decoded ones that the file has. Each is lent, and lasts for the import.
 
-lr_mat4 lr_assimp_matrix(const struct aiMatrix4x4 *given);
+// `color` with the mask as its alpha. With no `color`, white.
+lr_image *lr_assimp_masked_image(lr_assimp_import *import, lr_image *color, lr_image *mask, bool white_is_clear);
 
-static inline uint64_t lr_assimp_key(const struct aiString *name) { return lr_hash(name->data, name->length, 0); }
+// The image itself if it holds normals already.
+lr_image *lr_assimp_normal_image(lr_assimp_import *import, lr_image *bumps);
+
+// glTF's metallic-roughness map. Roughness runs from `at_black` to `at_white`. One image may be NULL, for white.
+lr_image *lr_assimp_metal_image(lr_assimp_import *import, lr_image *metalness, lr_image *roughness, float at_black,
+                                float at_white);

@@ -1,83 +1,146 @@
-// Assimp's meshes.
+// The worker's meshes, with their morph targets.
 #include "formats/assimp/import.h"
 #include <larch/ops.h>
+#include <math.h>
 #include <string.h>
 
-static bool add_array(lr_mesh *mesh, lr_attribute attribute, const void *values, size_t count, int components,
-                      size_t stride)
+// While vertices are being split, it holds the number that each had in the file.
+static const lr_attribute source_attribute = LR_GENERIC0;
+
+static bool are_finite(const lr_blob *blob)
 {
-    return !values ||
-           lr_mesh_set_array(mesh, attribute,
-                             (lr_array){.data = values, .count = count, .components = components, .stride = stride});
+    const float *values = (const void *)blob->bytes;
+    bool finite = true;
+    for (size_t i = 0; i < blob->size / sizeof(float); i++) finite &= isfinite(values[i]);
+    return finite;
 }
 
-static bool add_arrays(const lr_assimp_import *import, lr_mesh *mesh, const struct aiMesh *given)
+static bool receive_array(lr_assimp_import *import, lr_mesh *mesh, int attribute, size_t count)
 {
-    size_t count = given->mNumVertices;
-    bool done = add_array(mesh, LR_POSITION, given->mVertices, count, 3, 0) &&
-                (import->own_normals || add_array(mesh, LR_NORMAL, given->mNormals, count, 3, 0)) &&
-                add_array(mesh, LR_COLOR, given->mColors[0], count, 4, 0);
-    for (int i = 0; done && i < LR_MAX_TEXCOORDS; i++)
-        done = add_array(mesh, LR_TEXCOORD0 + i, given->mTextureCoords[i], count, 2, sizeof(struct aiVector3D));
+    int components = lr_assimp_components(attribute);
+    lr_mesh_buffer buffer = {.blob = lr_assimp_receive_blob(&import->session, count, components * sizeof(float)),
+                             .attribute = (uint8_t)attribute,
+                             .type = LR_FLOAT,
+                             .components = (uint8_t)components};
+    if (!buffer.blob) return false;
+    bool done = attribute != LR_POSITION || are_finite(buffer.blob)
+                    ? lr_mesh_share_buffer(mesh, buffer)
+                    : lr_fail(import->reader->error, LR_ERROR_DAMAGED, "a position is not finite");
+    lr_blob_release(import->reader->context, buffer.blob);
     return done;
 }
 
-static bool check_faces(lr_reader *reader, const struct aiMesh *given)
+static bool receive_indices(lr_assimp_import *import, lr_mesh *mesh, lr_primitive_mode mode, size_t count)
 {
-    for (size_t i = 0; i < given->mNumFaces; i++) {
-        const struct aiFace *face = &given->mFaces[i];
-        bool valid = face->mNumIndices >= 1 && face->mNumIndices <= 3;
-        for (size_t k = 0; valid && k < face->mNumIndices; k++) valid = face->mIndices[k] < given->mNumVertices;
-        if (!valid)
-            return lr_fail(reader->error, LR_ERROR_DAMAGED, "the faces do not fit the vertices, from face %zu on", i);
-    }
+    if (!count) return true;
+    if (!lr_assimp_afford(&import->session, count, sizeof(uint32_t))) return false;
+    uint32_t *indices = lr_mesh_add_indices(mesh, mode, count), greatest = 0;
+    if (!indices || !lr_assimp_receive(&import->session, indices, count * sizeof *indices)) return false;
+    for (size_t i = 0; i < count; i++) greatest = LR_MAX(greatest, indices[i]);
+    return greatest < mesh->vertex_count || lr_fail(import->reader->error, LR_ERROR_DAMAGED,
+                                                    "index %u is past the %u vertices", greatest, mesh->vertex_count);
+}
+
+static bool receive_geometry(lr_assimp_import *import, lr_mesh *mesh, const lr_assimp_mesh *given)
+{
+    static const lr_primitive_mode modes[] = {LR_TRIANGLES, LR_LINES, LR_POINTS};
+    if (!given->vertex_count || !(given->attributes & 1 << LR_POSITION) || given->attributes >> LR_GENERIC0)
+        return lr_assimp_fail_record(&import->session);
+    for (int attribute = 0; attribute < LR_GENERIC0; attribute++)
+        if (given->attributes >> attribute & 1 && !receive_array(import, mesh, attribute, given->vertex_count))
+            return false;
+    for (size_t i = 0; i < LR_COUNT_OF(modes); i++)
+        if (!receive_indices(import, mesh, modes[i], given->index_counts[i])) return false;
     return true;
 }
 
-static bool add_faces(lr_mesh *mesh, const struct aiMesh *given, lr_primitive_mode mode, size_t corners)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < given->mNumFaces; i++) count += given->mFaces[i].mNumIndices == corners;
-    uint32_t *indices = count ? lr_mesh_add_indices(mesh, mode, count * corners) : NULL;
-    for (size_t i = 0; indices && i < given->mNumFaces; i++) {
-        if (given->mFaces[i].mNumIndices != corners) continue;
-        memcpy(indices, given->mFaces[i].mIndices, corners * sizeof *indices);
-        indices += corners;
-    }
-    return !count || indices;
-}
-
-static bool add_primitives(lr_mesh *mesh, const struct aiMesh *given)
-{
-    if (!given->mNumFaces) return lr_mesh_add(mesh, LR_POINTS, NULL, given->mNumVertices);
-    return add_faces(mesh, given, LR_TRIANGLES, 3) && add_faces(mesh, given, LR_LINES, 2) &&
-           add_faces(mesh, given, LR_POINTS, 1);
-}
-
-static bool light(lr_node *node, lr_state *material)
+static bool complete_shading(lr_node *node)
 {
     enum { CREASE_DEGREES = 30 };
+    const lr_texture *normal_map = lr_state_get(node->state, LR_SETTING_TEXTURE, LR_ROLE_NORMAL);
+    return (lr_mesh_buffer_of(lr_mesh_of(node), LR_NORMAL) || lr_generate_normals(node, CREASE_DEGREES)) &&
+           (!normal_map || lr_generate_tangents(node, normal_map->texcoords));
+}
+
+// Completes the shading, which may split vertices. Gives a reference to the number that each had before, as a uint32_t.
+static lr_blob *complete_shading_traced(lr_node *node)
+{
+    lr_context *context = lr_context_of(node);
     lr_mesh *mesh = lr_mesh_of(node);
-    if (lr_mesh_buffer_of(mesh, LR_NORMAL)) return lr_node_set_state(node, material);
-    if (lr_mesh_triangle_count(mesh))
-        return lr_generate_normals(node, CREASE_DEGREES) && lr_node_set_state(node, material);
-    lr_state *unlit = lr_state_copy(lr_context_of(node), material);
-    bool done = lr_state_enable(unlit, LR_MODE_LIGHTING, false) && lr_node_set_state(node, unlit);
-    lr_release(unlit);
+    lr_blob *numbers = lr_blob_create(context, NULL, mesh->vertex_count * sizeof(uint32_t));
+    if (!numbers) return lr_refuse_memory(context), NULL;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) memcpy(numbers->bytes + i * sizeof i, &i, sizeof i);
+    lr_mesh_buffer buffer = {.blob = numbers, .attribute = source_attribute, .type = LR_UINT32, .components = 1};
+    bool done = lr_mesh_share_buffer(mesh, buffer) && complete_shading(node);
+    lr_blob_release(context, numbers);
+    if (!done) return NULL;
+    numbers = lr_blob_retain(lr_mesh_buffer_of(mesh, source_attribute)->blob);
+    if (lr_mesh_set_array(mesh, source_attribute, (lr_array){0})) return numbers;
+    lr_blob_release(context, numbers);
+    return NULL;
+}
+
+// The caller frees the result, which has three floats for each of the `count` sources.
+static float *receive_offsets(lr_assimp_import *import, size_t given_count, const lr_blob *sources, size_t count)
+{
+    lr_blob *given = lr_assimp_receive_blob(&import->session, given_count, 3 * sizeof(float));
+    if (!given) return NULL;
+    float *offsets = lr_allocate(import->reader->context, count, 3 * sizeof(float));
+    lr_array array = {.data = given->bytes, .count = given_count, .components = 3};
+    if (offsets)
+        lr_pack_elements(offsets, &array, (const void *)sources->bytes, count);
+    else
+        lr_fail_memory(import->reader->error);
+    lr_blob_release(import->reader->context, given);
+    return offsets;
+}
+
+static bool receive_morph(lr_assimp_import *import, lr_node *node, size_t given_count, const lr_blob *sources)
+{
+    char name[LR_ASSIMP_TEXT_SIZE];
+    lr_assimp_morph given;
+    if (!LR_ASSIMP_RECEIVE(&import->session, &given) || !lr_assimp_receive_text(&import->session, name)) return false;
+    size_t count = lr_mesh_of(node)->vertex_count;
+    float *positions = receive_offsets(import, given_count, sources, count);
+    float *normals = positions && given.has_normals ? receive_offsets(import, given_count, sources, count) : NULL;
+    lr_morph_desc desc = {.name = name, .positions = positions, .normals = normals, .weight = given.weight};
+    bool done = positions && (normals || !given.has_normals) && lr_node_add_morph(node, &desc);
+    import->starts_morphed |= given.weight != 0;
+    lr_free(import->reader->context, positions);
+    lr_free(import->reader->context, normals);
     return done;
 }
 
-lr_node *lr_assimp_mesh(lr_assimp_import *import, const struct aiMesh *given)
+static bool receive_morphs(lr_assimp_import *import, lr_node *node, const lr_assimp_mesh *given)
 {
-    if (!check_faces(import->reader, given)) return NULL;
-    if (given->mNumAnimMeshes) lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "morph targets are ignored");
-    lr_state *material = lr_assimp_material(import, given->mMaterialIndex, given->mColors[0]);
+    lr_blob *sources = complete_shading_traced(node);
+    bool done = sources;
+    for (size_t i = 0; done && i < given->morph_count; i++)
+        done = receive_morph(import, node, given->vertex_count, sources);
+    lr_blob_release(import->reader->context, sources);
+    return done;
+}
+
+// Assimp works in floats, so a small mesh with a map's coordinates arrives rounded.
+static void check_precision(lr_reader *reader, const lr_mesh *mesh)
+{
+    static const double float_precision = 0x1p-24, visible_share = 1e-4, least_distance = 1e5;
+    lr_box box = lr_mesh_box(mesh);
+    double distance = lr_vec3_length(box.min), size = lr_vec3_length(lr_vec3_subtract(box.max, box.min));
+    if (mesh->index_count && distance > least_distance && distance * float_precision > size * visible_share)
+        lr_reader_warn(reader, LR_ERROR_UNSUPPORTED, "coordinates far from the origin are rounded to 7 digits");
+}
+
+bool lr_assimp_import_mesh(lr_assimp_import *import)
+{
+    char name[LR_ASSIMP_TEXT_SIZE];
+    lr_assimp_mesh given;
+    if (!LR_ASSIMP_RECEIVE(&import->session, &given) || !lr_assimp_receive_text(&import->session, name)) return false;
+    lr_state *material = LR_ASSIMP_LOOK_UP(import, materials, given.material);
     lr_mesh *mesh = material ? lr_mesh_create(import->reader->context) : NULL;
-    bool done =
-        mesh && add_arrays(import, mesh, given) && lr_assimp_add_influences(mesh, given) && add_primitives(mesh, given);
-    lr_node *node = done ? lr_mesh_node_create(mesh) : NULL;
+    lr_node *node = mesh && receive_geometry(import, mesh, &given) ? lr_mesh_node_create(mesh) : NULL;
+    if (node) check_precision(import->reader, mesh);
     lr_release(mesh);
-    if (node && lr_node_set_name(node, given->mName.data) && light(node, material)) return node;
-    lr_release(node);
-    return NULL;
+    return LR_ASSIMP_KEEP(import, meshes, node) && lr_node_set_name(node, name) && lr_node_set_state(node, material) &&
+           (given.morph_count ? receive_morphs(import, node, &given) : complete_shading(node));
 }

@@ -1,0 +1,472 @@
+// What COLLADA, FBX and 3DS files become.
+#include "documents.h"
+#include <math.h>
+
+#define TERM(name, color) "<" name "><color>" color " 1</color></" name ">"
+#define MAP(name, image) "<" name "><texture texture='" image "' texcoord='CHANNEL1'/></" name ">"
+#define SCALAR(name, value) "<" name "><float>" #value "</float></" name ">"
+#define RED_LAMBERT "<lambert>" TERM("diffuse", "0.8 0 0") "</lambert>"
+
+#define assert_color(color, red, green, blue) \
+    do {                                      \
+        lr_color seen = color;                \
+        assert_near(seen.r, red, 0.02);       \
+        assert_near(seen.g, green, 0.02);     \
+        assert_near(seen.b, blue, 0.02);      \
+    } while (0)
+
+static const lr_color black = {0, 0, 0, 1}, white = {1, 1, 1, 1}, red = {1, 0, 0, 1}, green = {0, 1, 0, 1};
+
+static lr_node *collada(void **state, collada_parts parts) { return must_load(*state, write_collada(parts), NULL); }
+static lr_node *fbx(void **state, fbx_parts parts) { return must_load(*state, write_fbx(parts), NULL); }
+
+static const void *setting_of(lr_node *scene, lr_setting setting, int index)
+{
+    const void *value = lr_state_get(exchange_first_mesh(scene)->state, setting, index);
+    assert_non_null(value);
+    return value;
+}
+
+static lr_material material_of(lr_node *scene)
+{
+    return ((const lr_materials *)setting_of(scene, LR_SETTING_MATERIAL, 0))->front;
+}
+
+static lr_image *map_of(lr_node *scene, lr_texture_role role)
+{
+    return ((const lr_texture *)setting_of(scene, LR_SETTING_TEXTURE, role))->images[0];
+}
+
+typedef struct placed_node {
+    lr_node_kind kind;
+    size_t count;
+    const void *desc; // Of the last.
+    lr_mat4 world;
+} placed_node;
+
+static lr_next note_kind(const lr_visit *visit, void *user)
+{
+    placed_node *found = user;
+    const void *desc = lr_node_desc(visit->node, found->kind);
+    if (desc) *found = (placed_node){found->kind, found->count + 1, desc, visit->world};
+    return LR_CONTINUE;
+}
+
+static placed_node find_kind(lr_node *scene, lr_node_kind kind, size_t count)
+{
+    placed_node found = {.kind = kind};
+    lr_visit_paths(scene, note_kind, &found);
+    assert_int_equal(found.count, count);
+    return found;
+}
+
+static void assert_vector(lr_vec3 vector, double x, double y, double z)
+{
+    assert_near(lr_vec3_length(lr_vec3_subtract(vector, (lr_vec3){x, y, z})), 0, 1e-5);
+}
+
+// Checks the camera's place, its line of sight, and the halves of its view's width and height at a distance of 1.
+static void assert_camera(lr_node *scene, lr_vec3 eye, lr_vec3 forward, double half_width, double half_height)
+{
+    placed_node camera = find_kind(scene, LR_NODE_CAMERA, 1);
+    assert_vector(lr_mat4_point(camera.world, (lr_vec3){0}), eye.x, eye.y, eye.z);
+    assert_vector(lr_vec3_normalize(lr_mat4_direction(camera.world, (lr_vec3){0, 0, -1})), forward.x, forward.y,
+                  forward.z);
+    const double *projection = ((const lr_camera_desc *)camera.desc)->projection.m;
+    assert_near(1 / projection[0], half_width, 1e-4);
+    assert_near(1 / projection[5], half_height, 1e-4);
+}
+
+// Each file holds one triangle, 1 m wide and 2 m high.
+static void each_format_stands_upright_in_metres(void **state)
+{
+    static const char *const names[] = {"exchange/rig.dae", "exchange/triangle.fbx", "exchange/triangle.3ds"};
+    for (size_t i = 0; i < LR_COUNT_OF(names); i++)
+        exchange_assert_extent(must_load(*state, data_path(names[i]), NULL), 1, (lr_box){{0, 0, 0}, {1, 0, 2}}, 1e-5);
+}
+
+static void fbx_units_and_axes_apply(void **state)
+{
+    fbx_parts parts = {.settings = FBX_NUMBER("UnitScaleFactor", 2.54),
+                       .model = FBX_VECTOR("Lcl Translation", 1, 2, 3)};
+    exchange_assert_extent(fbx(state, parts), 2, (lr_box){{0, -0.0762, 0.0254}, {0.0508, -0.0762, 0.0762}}, 1e-6);
+    parts.settings = FBX_NUMBER("UnitScaleFactor", 100) FBX_INTEGER("UpAxis", 2) FBX_INTEGER("FrontAxis", 0)
+        FBX_INTEGER("CoordAxis", 1);
+    exchange_assert_extent(fbx(state, parts), 2, (lr_box){{1, -2, 3}, {3, 0, 3}}, 1e-6);
+}
+
+static void no_geometry_is_invented(void **state)
+{
+    lr_node *scene = collada(state, (collada_parts){.nodes = "<node id='a'><node id='b'><translate>0 0 5</translate>"
+                                                             "</node></node>"});
+    assert_int_equal(totals_of(scene).meshes, 0);
+    assert_non_null(lr_find(scene, "b"));
+}
+
+static void what_assimp_skips_gives_a_warning(void **state)
+{
+    collada(state, (collada_parts){.shading = RED_LAMBERT});
+    assert_string_equal(take_warnings(*state), "");
+    collada(state, (collada_parts){.nodes = "<node><instance_geometry url='#absent'/></node>"});
+    assert_contains(take_warnings(*state), "absent");
+}
+
+static void a_mirrored_node_keeps_its_front(void **state)
+{
+    const char *nodes = "<node><translate>2 0 0</translate><scale>-1 1 1</scale>" COLLADA_SQUARE
+                        "<node><translate>-2 0 0</translate><scale>-1 1 1</scale>" COLLADA_SQUARE "</node></node>";
+    lr_node *scene = collada(state, (collada_parts){.shading = RED_LAMBERT, .nodes = nodes});
+    assert_color(color_seen_at(scene, 2, 0), 0.72, 0, 0);
+    assert_color(color_seen_at(scene, 4, 0), 0.72, 0, 0);
+}
+
+static void only_a_double_sided_material_shows_its_back(void **state)
+{
+    collada_parts parts = {.shading = RED_LAMBERT,
+                           .nodes = "<node><rotate>0 0 1 180</rotate>" COLLADA_SQUARE "</node>"};
+    assert_color(color_seen_at(collada(state, parts), 0, 0), 0, 0, 1);
+    parts.shading = RED_LAMBERT "<extra><technique><double_sided>1</double_sided></technique></extra>";
+    assert_color(color_seen_at(collada(state, parts), 0, 0), 0.72, 0, 0);
+}
+
+static void each_collada_model_has_its_own_terms(void **state)
+{
+    collada_parts parts = {.shading = "<phong>" TERM("diffuse", "\n 0.8 0 0") SCALAR("shininess", 30) "</phong>"};
+    assert_color(material_of(collada(state, parts)).specular, 0, 0, 0);
+    parts.shading = "<blinn>" TERM("specular", "0 0.5 0") SCALAR("shininess", 30) "</blinn>";
+    assert_color(material_of(collada(state, parts)).specular, 0, 0.5, 0);
+    parts.shading = "<constant>" TERM("emission", "0.2 0.4 0") "</constant>";
+    assert_color(color_seen_at(collada(state, parts), 0, 0), 0.2, 0.4, 0);
+    write_two_pixels(*state, "a.png", red, green);
+    parts.shading = "<constant>" MAP("emission", "a") "</constant>";
+    assert_color(color_seen_at(collada(state, parts), 0.5, 0), 0, 1, 0);
+}
+
+static void each_fbx_model_has_its_own_terms(void **state)
+{
+    fbx_parts parts = {.material = FBX_VECTOR("SpecularColor", 1, 0.5, 0) FBX_NUMBER("SpecularFactor", 0.5)};
+    assert_color(material_of(fbx(state, parts)).specular, 0.5, 0.25, 0);
+    parts.shading = "lambert";
+    assert_color(material_of(fbx(state, parts)).specular, 0, 0, 0);
+    parts.material = FBX_VECTOR("Maya|baseColor", 0, 0.5, 0) FBX_NUMBER("Maya|metalness", 0.75);
+    const lr_pbr_material *physical = setting_of(fbx(state, parts), LR_SETTING_PBR, 0);
+    assert_color(physical->base_color, 0, 0.5, 0);
+    assert_near(physical->metallic, 0.75, 0);
+}
+
+static double opacity_in(void **state, const char *tool, const char *mode, double transparency)
+{
+    collada_parts parts = {
+        .asset = formatted("<contributor><authoring_tool>%s</authoring_tool></contributor>", tool),
+        .shading = formatted("<lambert><transparent opaque='%s'><color>1 1 1 1</color></transparent><transparency>"
+                             "<float>%g</float></transparency></lambert>",
+                             mode, transparency)};
+    return material_of(collada(state, parts)).diffuse.a;
+}
+
+static void transparency_is_read_as_its_exporter_meant(void **state)
+{
+    assert_near(opacity_in(state, "SketchUp 15.3", "A_ONE", 0.25), 0.25, 1e-6);
+    assert_near(opacity_in(state, "", "RGB_ZERO", 0.25), 0.75, 1e-5);
+    assert_near(opacity_in(state, "Google SketchUp 6.0.515", "A_ONE", 0.25), 0.75, 1e-6);
+    assert_near(opacity_in(state, "", "A_ONE", 0), 1, 0);
+}
+
+static lr_node *fbx_with_maps(void **state, const char *first, const char *second)
+{
+    fbx_parts parts = {.material = FBX_VECTOR("DiffuseColor", 0.1, 0.1, 0.1),
+                       .objects = "Texture: 4, \"Texture::a\", \"\" {\nRelativeFilename: \"a.png\"\n}\n"
+                                  "Texture: 5, \"Texture::b\", \"\" {\nRelativeFilename: \"b.png\"\n}\n",
+                       .connections = formatted("C: \"OP\",4,3,\"%s\"\nC: \"OP\",5,3,\"%s\"\n", first, second)};
+    return fbx(state, parts);
+}
+
+static void a_mask_cuts_the_color_map(void **state)
+{
+    write_two_pixels(*state, "a.png", red, green);
+    write_two_pixels(*state, "b.png", black, white);
+    lr_node *scene = fbx_with_maps(state, "DiffuseColor", "TransparentColor");
+    assert_color(color_seen_at(scene, -0.5, 0), 0, 0, 1);
+    assert_color(color_seen_at(scene, 0.5, 0), 0, 0.9, 0);
+    assert_color(color_seen_at(exchange_round_trip(scene, "masked.glb", NULL), -0.5, 0), 0, 0, 1);
+    collada_parts parts = {.shading =
+                               "<lambert>" TERM("diffuse", "0.8 0 0") "<transparent opaque='RGB_ZERO'>"
+                                                                      "<texture texture='b'/></transparent></lambert>"};
+    scene = collada(state, parts);
+    assert_color(color_seen_at(scene, -0.5, 0), 0.72, 0, 0);
+    assert_color(color_seen_at(scene, 0.5, 0), 0, 0, 1);
+}
+
+static void other_maps_take_their_roles(void **state)
+{
+    write_two_pixels(*state, "a.png", (lr_color){0.6f, 0.5f, 1, 1}, (lr_color){0.4f, 0.5f, 1, 1});
+    write_two_pixels(*state, "b.png", black, white);
+    lr_node *scene = fbx_with_maps(state, "Bump", "EmissiveColor");
+    assert_string_equal(lr_image_name(map_of(scene, LR_ROLE_NORMAL)), "a.png");
+    assert_non_null(lr_mesh_array(lr_node_mesh(exchange_first_mesh(scene)), LR_TANGENT).data);
+    assert_color(color_seen_at(scene, 0.5, 0), 1, 1, 1);
+    assert_true(color_seen_at(scene, -0.5, 0).g < 0.5);
+
+    scene = fbx_with_maps(state, "AmbientColor", "Bump");
+    assert_string_equal(lr_image_name(map_of(scene, LR_ROLE_OCCLUSION)), "a.png");
+    assert_color(lr_image_color_at(map_of(scene, LR_ROLE_NORMAL), 0, 0), 0.5, 0.5, 1);
+
+    lr_image *metal = map_of(fbx_with_maps(state, "ReflectionFactor", "SpecularColor"), LR_ROLE_METALLIC_ROUGHNESS);
+    assert_color(lr_image_color_at(metal, 0, 0), 0, 1, 0.56);
+    assert_color(lr_image_color_at(metal, 1, 0), 0, pow(2.0 / 22, 0.25), 0.52);
+
+    write_two_pixels(*state, "b.png", green, green);
+    assert_color(color_seen_at(fbx_with_maps(state, "DiffuseColor", "ReflectionColor"), 0, 0), 0, 1, 0);
+}
+
+static void collada_lights_shine_from_their_nodes(void **state)
+{
+    collada_parts parts = {
+        .shading = "<lambert>" TERM("ambient", "0 0 0.5") TERM("diffuse", "1 1 1") "</lambert>",
+        .libraries = "<library_lights><light id='sun'><technique_common><directional><color>0.25 0 0</color>"
+                     "</directional></technique_common></light><light id='sky'><technique_common><ambient><color>"
+                     "0.5 0.5 0.5</color></ambient></technique_common></light></library_lights><library_nodes>"
+                     "<node id='lamp'><instance_light url='#sun'/></node></library_nodes>",
+        .nodes =
+            "<node>" COLLADA_SQUARE "<instance_light url='#sky'/></node><node><rotate>1 0 0 90</rotate>"
+            "<instance_node url='#lamp'/></node><node><rotate>1 0 0 30</rotate><instance_node url='#lamp'/></node>"};
+    lr_node *scene = collada(state, parts);
+    find_kind(scene, LR_NODE_LIGHT, 2);
+    assert_color(color_seen_at(scene, 0, 0), 0.375, 0, 0.25);
+}
+
+static lr_node *fbx_with_attribute(void **state, const char *kind, const char *properties)
+{
+    fbx_parts parts = {
+        .settings = FBX_NUMBER("UnitScaleFactor", 1),
+        .model = FBX_VECTOR("Lcl Translation", 0, 300, 0),
+        .objects =
+            formatted("NodeAttribute: 4, \"NodeAttribute::\", \"%s\" {\nProperties70: {\n%s}\n}\n", kind, properties),
+        .connections = "C: \"OO\",4,2\n"};
+    return fbx(state, parts);
+}
+
+static void an_fbx_spot_light_keeps_its_cone_and_its_decay(void **state)
+{
+    const char *properties = FBX_INTEGER("LightType", 2) FBX_NUMBER("Intensity", 50) FBX_NUMBER("InnerAngle", 20)
+        FBX_NUMBER("OuterAngle", 60) FBX_INTEGER("DecayType", 2) FBX_NUMBER("DecayStart", 200);
+    placed_node found = find_kind(fbx_with_attribute(state, "Light", properties), LR_NODE_LIGHT, 1);
+    const lr_light *light = &((const lr_light_desc *)found.desc)->light;
+    assert_vector(lr_vec3_normalize(lr_mat4_direction(found.world, light->direction)), 0, 0, -1);
+    assert_color(light->diffuse, 0.5, 0.5, 0.5);
+    assert_near(light->spot_inner, 10, 1e-4);
+    assert_near(light->spot_cutoff, 30, 1e-4);
+    assert_near(light->quadratic_attenuation, 0.25, 1e-6);
+}
+
+static void cameras_keep_their_views(void **state)
+{
+    static const struct {
+        const char *optics;
+        double half_width, half_height;
+    } cases[] = {{"<perspective><xfov>90</xfov><aspect_ratio>2</aspect_ratio></perspective>", 1, 0.5},
+                 {"<perspective><yfov sid='y'>90,0</yfov></perspective>", 1, 1},
+                 {"<perspective><xfov>90</xfov><yfov>60</yfov></perspective>", 1, 0.57735},
+                 {"<orthographic><ymag>200</ymag><aspect_ratio>1.5</aspect_ratio></orthographic>", 300, 200}};
+    for (size_t i = 0; i < LR_COUNT_OF(cases); i++) {
+        collada_parts parts = {.libraries = formatted("<library_cameras><camera id='c'><optics><technique_common>%s"
+                                                      "</technique_common></optics></camera></library_cameras>",
+                                                      cases[i].optics),
+                               .nodes = "<node><translate>1 2 3</translate><instance_camera url='#c'/></node>"};
+        assert_camera(collada(state, parts), (lr_vec3){1, 2, 3}, (lr_vec3){0, 0, -1}, cases[i].half_width,
+                      cases[i].half_height);
+    }
+    const char *lens = FBX_NUMBER("FieldOfView", 90) FBX_NUMBER("AspectWidth", 200) FBX_NUMBER("AspectHeight", 100);
+    assert_camera(fbx_with_attribute(state, "Camera", lens), (lr_vec3){0, 0, 3}, (lr_vec3){1, 0, 0}, 1, 0.5);
+}
+
+static void open_3ds(chunk_writer *file)
+{
+    open_chunk(file, 0x4D4D, NULL, 0);
+    open_chunk(file, 0x3D3D, NULL, 0);
+    put_chunk(file, 0x0100, &(float){40}, 4); // The master scale.
+    open_chunk(file, 0xAFFF, NULL, 0);
+    put_chunk(file, 0xA000, "paint", 6);
+    close_chunk(file);
+    open_chunk(file, 0x4000, "roof", 5);
+    open_chunk(file, 0x4100, NULL, 0);
+
+    // Three faces around the origin, that face -y, +z and -x. The second is flat, and alone has no material.
+    struct __attribute__((packed)) {
+        uint16_t count;
+        float positions[12];
+    } vertices = {4, {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, -1}};
+    put_chunk(file, 0x4110, &vertices, sizeof vertices);
+    open_chunk(file, 0x4120, (uint16_t[]){3, 0, 3, 1, 0, 0, 1, 2, 0, 0, 2, 3, 0}, 26);
+    put_chunk(file, 0x4130, "paint\0\2\0\0\0\2", 12);
+    put_chunk(file, 0x4150, (uint32_t[]){1, 0, 1}, 12);
+    for (int i = 0; i < 3; i++) close_chunk(file);
+}
+
+static lr_node *load_3ds(void **state, chunk_writer *file)
+{
+    while (file->depth) close_chunk(file);
+    return must_load(*state, write_temporary("model.3ds", file->bytes, file->size), NULL);
+}
+
+static lr_vec3 first_normal(lr_node *scene, const char *name)
+{
+    lr_array normals = lr_mesh_array(lr_node_mesh(exchange_first_mesh(lr_find(scene, name))), LR_NORMAL);
+    lr_vec4 normal = lr_array_element(&normals, 0);
+    return (lr_vec3){normal.x, normal.y, normal.z};
+}
+
+static void a_3ds_face_outside_the_smoothing_groups_is_flat(void **state)
+{
+    chunk_writer file = {0};
+    open_3ds(&file);
+    lr_node *scene = load_3ds(state, &file);
+    exchange_assert_extent(scene, 3, (lr_box){{0, 0, -1}, {1, 1, 0}}, 1e-6);
+    assert_vector(first_normal(scene, "3DSMesh_0"), -sqrt(0.5), -sqrt(0.5), 0);
+    assert_vector(first_normal(scene, "3DSMesh_1"), 0, 0, 1);
+}
+
+static void the_lights_and_cameras_of_3ds_aim_at_their_targets(void **state)
+{
+    chunk_writer file = {0};
+    open_3ds(&file);
+    open_chunk(&file, 0x4000, "camera", 7);
+    put_chunk(&file, 0x4700, (float[]){1, -5, 2, 1, 0, 2, 0, 2400.0f / 90}, 32);
+    close_chunk(&file);
+    for (int off = 0; off < 2; off++) {
+        open_chunk(&file, 0x4000, off ? "dark" : "spot", 5);
+        open_chunk(&file, 0x4600, (float[]){0, 0, 9}, 12);
+        put_chunk(&file, 0x4610, (float[]){0, 0, 1, 40, 50}, 20);
+        if (off) put_chunk(&file, 0x4620, NULL, 0);
+        close_chunk(&file);
+        close_chunk(&file);
+    }
+    lr_node *scene = load_3ds(state, &file);
+    assert_camera(scene, (lr_vec3){1, -5, 2}, (lr_vec3){0, 1, 0}, 1, 0.75);
+    const lr_light *light = &((const lr_light_desc *)find_kind(scene, LR_NODE_LIGHT, 1).desc)->light;
+    assert_vector(lr_vec3_normalize(light->direction), 0, 0, -1);
+    assert_near(light->position.z, 9, 0);
+    assert_near(light->spot_cutoff, 25, 1e-4);
+}
+
+static void bones_follow_their_animation(void **state)
+{
+    lr_node *scene = must_load(*state, data_path("exchange/rig.dae"), NULL);
+    assert_true(lr_play(scene, "0", NULL) && lr_animate(scene, 0.5));
+    exchange_assert_extent(scene, 1, (lr_box){{0, 0, 2}, {1, 0, 4}}, 1e-5);
+}
+
+// A clip whose one curve runs from 0 to `last` in a second, and drives a property of object 6.
+#define FBX_CLIP_OBJECTS(last)                                                                              \
+    "AnimationStack: 10, \"AnimStack::clip\", \"\" {\n}\nAnimationLayer: 11, \"AnimLayer::\", \"\" {\n}\n"  \
+    "AnimationCurveNode: 12, \"AnimCurveNode::\", \"\" {\n}\nAnimationCurve: 13, \"AnimCurve::\", \"\" {\n" \
+    "KeyTime: *2 {\na: 0,46186158000\n}\nKeyValueFloat: *2 {\na: 0," #last "\n}\n}\n"
+#define FBX_CLIP_CONNECTIONS(property, part) \
+    "C: \"OO\",11,10\nC: \"OO\",12,11\nC: \"OP\",12,6,\"" property "\"\nC: \"OP\",13,12,\"d|" part "\"\n"
+
+static void an_fbx_skin_is_bound_where_its_mesh_stands(void **state)
+{
+    fbx_parts parts = {
+        .model = FBX_VECTOR("Lcl Translation", 5, 0, 0) FBX_VECTOR("GeometricTranslation", 0, 2, 0),
+        .objects = "Deformer: 4, \"Deformer::\", \"Skin\" {\n}\nDeformer: 5, \"SubDeformer::\", \"Cluster\" {\n"
+                   "Indexes: *4 {\na: 0,1,2,3\n}\nWeights: *4 {\na: 1,1,1,1\n}\n"
+                   "Transform: *16 {\na: 1,0,0,0,0,1,0,0,0,0,1,0,5,0,0,1\n}\n"
+                   "TransformLink: *16 {\na: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1\n}\n}\n"
+                   "Model: 6, \"Model::bone\", \"LimbNode\" {\n}\n" FBX_CLIP_OBJECTS(120),
+        .connections =
+            "C: \"OO\",4,1\nC: \"OO\",5,4\nC: \"OO\",6,5\nC: \"OO\",6,0\n" FBX_CLIP_CONNECTIONS("Lcl Rotation", "Z")};
+    lr_node *scene = fbx(state, parts);
+    assert_true(lr_animate(scene, 0));
+    exchange_assert_extent(scene, 2, (lr_box){{4, 0, 1}, {6, 0, 3}}, 1e-5);
+    assert_true(lr_play(scene, "clip", NULL) && lr_animate(scene, 0.75));
+    exchange_assert_extent(scene, 2, (lr_box){{-3, 0, 4}, {-1, 0, 6}}, 1e-4);
+}
+
+static void fbx_morph_targets_rest_and_follow_their_animation(void **state)
+{
+    fbx_parts parts = {
+        .objects = "Deformer: 4, \"Deformer::\", \"BlendShape\" {\n}\nGeometry: 5, \"Geometry::peak\", \"Shape\" {\n"
+                   "Indexes: *1 {\na: 2\n}\nVertices: *3 {\na: 0,4,0\n}\nNormals: *3 {\na: 0,0,0\n}\n}\n"
+                   "Deformer: 6, \"SubDeformer::peak\", \"BlendShapeChannel\" {\n}\n" FBX_CLIP_OBJECTS(100),
+        .connections =
+            "C: \"OO\",4,1\nC: \"OO\",6,4\nC: \"OO\",5,6\n" FBX_CLIP_CONNECTIONS("DeformPercent", "DeformPercent")};
+    lr_node *scene = fbx(state, parts);
+    assert_string_equal(lr_node_morph_name(exchange_first_mesh(scene), 0), "peak");
+    exchange_assert_extent(scene, 2, (lr_box){{-1, 0, -1}, {1, 0, 1}}, 1e-5);
+    assert_true(lr_play(scene, "clip", NULL) && lr_animate(scene, 0.5));
+    exchange_assert_extent(scene, 2, (lr_box){{-1, 0, -1}, {1, 0, 3}}, 1e-5);
+}
+
+static void collada_morph_targets_keep_their_weights(void **state)
+{
+    collada_parts parts = {
+        .libraries = formatted(
+            "<library_geometries>%s%s</library_geometries><library_controllers><controller id='c'><morph source='#g'>"
+            "<source id='t'><IDREF_array id='ta' count='2'>wide tall</IDREF_array><technique_common>"
+            "<accessor source='#ta' count='2'><param type='IDREF'/></accessor></technique_common></source>"
+            "<source id='w'><float_array id='wa' count='2'> 0 1</float_array><technique_common>"
+            "<accessor source='#wa' count='2'><param type='float'/></accessor></technique_common></source><targets>"
+            "<input semantic='MORPH_TARGET' source='#t'/><input semantic='MORPH_WEIGHT' source='#w'/></targets></morph>"
+            "</controller></library_controllers>",
+            collada_geometry("wide", "-1 0 -1 9 0 -1 9 0 1 -1 0 1"),
+            collada_geometry("tall", "-1 0 -1 1 0 -1 1 0 3 -1 0 3")),
+        .nodes = "<node id='n'><instance_controller url='#c'/></node>"};
+    lr_node *scene = collada(state, parts);
+    assert_int_equal(lr_node_morph_count(exchange_first_mesh(scene)), 2);
+    exchange_assert_extent(scene, 2, (lr_box){{-1, 0, -1}, {1, 0, 3}}, 1e-5);
+}
+
+static bool load(lr_context *context, void *path)
+{
+    lr_error error;
+    lr_node *scene = lr_load(context, path, NULL, &error);
+    if (!scene && error.code != LR_ERROR_MEMORY) fail_msg("%s", error.message);
+    return scene;
+}
+
+static void every_allocation_may_fail(void **state)
+{
+    write_two_pixels(*state, "a.png", red, green);
+    write_two_pixels(*state, "b.png", black, white);
+    fbx_parts parts = {
+        .objects = "Texture: 4, \"Texture::a\", \"\" {\nRelativeFilename: \"a.png\"\n}\n"
+                   "Texture: 5, \"Texture::b\", \"\" {\nRelativeFilename: \"b.png\"\n}\n"
+                   "Deformer: 6, \"Deformer::\", \"BlendShape\" {\n}\nGeometry: 7, \"Geometry::\", \"Shape\" {\n"
+                   "Indexes: *1 {\na: 2\n}\nVertices: *3 {\na: 0,4,0\n}\nNormals: *3 {\na: 0,0,0\n}\n}\n"
+                   "Deformer: 8, \"SubDeformer::\", \"BlendShapeChannel\" {\n}\n"
+                   "NodeAttribute: 9, \"NodeAttribute::\", \"Light\" {\n}\n"
+                   "NodeAttribute: 10, \"NodeAttribute::\", \"Camera\" {\n}\n",
+        .connections = "C: \"OP\",4,3,\"DiffuseColor\"\nC: \"OP\",5,3,\"TransparentColor\"\nC: \"OP\",5,3,\"Bump\"\n"
+                       "C: \"OP\",5,3,\"SpecularColor\"\nC: \"OO\",6,1\nC: \"OO\",8,6\nC: \"OO\",7,8\nC: \"OO\",9,2\n"
+                       "C: \"OO\",10,2\n"};
+    fail_each_allocation(load, (void *)write_fbx(parts));
+    fail_each_allocation(load, (void *)data_path("exchange/rig.dae"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONTEXT_TEST(each_format_stands_upright_in_metres),
+        CONTEXT_TEST(fbx_units_and_axes_apply),
+        CONTEXT_TEST(no_geometry_is_invented),
+        CONTEXT_TEST(what_assimp_skips_gives_a_warning),
+        CONTEXT_TEST(a_mirrored_node_keeps_its_front),
+        CONTEXT_TEST(only_a_double_sided_material_shows_its_back),
+        CONTEXT_TEST(each_collada_model_has_its_own_terms),
+        CONTEXT_TEST(each_fbx_model_has_its_own_terms),
+        CONTEXT_TEST(transparency_is_read_as_its_exporter_meant),
+        CONTEXT_TEST(a_mask_cuts_the_color_map),
+        CONTEXT_TEST(other_maps_take_their_roles),
+        CONTEXT_TEST(collada_lights_shine_from_their_nodes),
+        CONTEXT_TEST(an_fbx_spot_light_keeps_its_cone_and_its_decay),
+        CONTEXT_TEST(cameras_keep_their_views),
+        CONTEXT_TEST(a_3ds_face_outside_the_smoothing_groups_is_flat),
+        CONTEXT_TEST(the_lights_and_cameras_of_3ds_aim_at_their_targets),
+        CONTEXT_TEST(bones_follow_their_animation),
+        CONTEXT_TEST(an_fbx_skin_is_bound_where_its_mesh_stands),
+        CONTEXT_TEST(fbx_morph_targets_rest_and_follow_their_animation),
+        CONTEXT_TEST(collada_morph_targets_keep_their_weights),
+        CONTEXT_TEST(every_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
