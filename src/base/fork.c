@@ -58,4 +58,12 @@ void lr_block_forks(void)
     lr_unlock(&gate.mutex);
 }
 
+void lr_block_forks_for_start(void)
+{
+    watch_forks();
+    lr_lock(&gate.mutex);
+    gate.blockers++;
+    lr_unlock(&gate.mutex);
+}
+
 void lr_unblock_forks(void) { leave_gate(&gate.blockers); }

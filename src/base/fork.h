@@ -10,6 +10,9 @@ unsigned lr_process_generation(void);
 void lr_block_forks(void);
 void lr_unblock_forks(void);
 
+// The same on behalf of a thread that is about to start, which unblocks. It never waits, so its caller may be blocking.
+void lr_block_forks_for_start(void);
+
 // Between these, as during a fork, no background thread works.
 void lr_pause_background(void);
 void lr_resume_background(void);

@@ -1,6 +1,8 @@
 // Locks and threads, on POSIX.
 #include "base/threads.h"
 
+#include "base/fork.h"
+
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -13,6 +15,7 @@ void lr_wake_all(lr_condition *condition) { pthread_cond_broadcast(&condition->h
 static void *run_thread(void *argument)
 {
     const lr_thread *thread = argument;
+    lr_unblock_forks();
     thread->run(thread->user);
     return NULL;
 }
@@ -28,7 +31,9 @@ bool lr_thread_start(lr_thread *thread, void (*run)(void *user), void *user)
     const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     for (int i = 0; i < 4; i++) sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    lr_block_forks_for_start(); // A starting thread can hold its allocator's locks, as under AddressSanitizer.
     bool started = pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
+    if (!started) lr_unblock_forks();
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }

@@ -173,14 +173,16 @@ static void meet(void *user, size_t index, int worker)
 
 static bool meet_and_finish(void *context)
 {
-    lr_parallel_for(context, 2, meet, &(atomic_int){0});
+    atomic_int arrived = 0;
+    lr_parallel_for(context, 2, meet, &arrived);
     lr_context_destroy(context);
     return true;
 }
 
 static void the_pool_starts_again_after_a_fork(void **state)
 {
-    lr_parallel_for(*state, 2, meet, &(atomic_int){0});
+    atomic_int arrived = 0;
+    lr_parallel_for(*state, 2, meet, &arrived);
     assert_in_child(meet_and_finish, *state);
 }
 
