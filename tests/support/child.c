@@ -7,7 +7,9 @@
 void assert_in_child(bool (*check)(void *user), void *user)
 {
 #ifdef __SANITIZE_THREAD__
-    skip(); // ThreadSanitizer cannot follow threads that start after a fork.
+    // Skipping the whole test would leave its threads running.
+    print_message("The child is left out: ThreadSanitizer cannot follow threads that start after a fork.\n");
+    return;
 #endif
     pid_t child = fork();
     if (child == 0) {
