@@ -7,7 +7,8 @@
 // together, and vertices are split along sharper edges: 0 gives facets, and 180 smooths everything.
 LR_API bool lr_generate_normals(lr_node *root, double crease_degrees);
 
-// Gives tangents that follow a set of texture coordinates, to the meshes that have that set and normals.
+// Gives tangents that follow a set of texture coordinates, to the meshes that have that set and normals. Vertices
+// are split along the seams of a mirrored texture.
 LR_API bool lr_generate_tangents(lr_node *root, int texcoords);
 
 typedef enum lr_mapping {

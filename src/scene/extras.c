@@ -125,7 +125,7 @@ bool lr_node_set_property(lr_node *node, const char *name, const char *value)
         memmove(old, old + 1, (size_t)(extras->properties.items + --extras->properties.count - old) * sizeof *old);
         return true;
     }
-    lr_property fresh = {lr_copy_string(context, name), lr_copy_string(context, value)};
+    lr_property fresh = {.name = lr_copy_string(context, name), .value = lr_copy_string(context, value)};
     if (!fresh.name || !fresh.value || (!old && !LR_PUSH(context, &extras->properties, fresh))) {
         free_property(context, &fresh);
         return lr_refuse_memory(context);

@@ -10,11 +10,13 @@
 
 typedef enum lr_node_flags {
     LR_NODE_WATCHED = 1,
-    LR_NODE_NO_CULLING = 2,  // Light, projector, clip and clear nodes start with it.
-    LR_NODE_LEAF_GROUP = 4,  // A Geode: its sphere is the one around its meshes' boxes.
-    LR_NODE_DYNAMIC = 8,     // A file says that a program will change it.
-    LR_NODE_HAS_PARENT = 16, // Now or at some time.
-    LR_NODE_VIEWPOINT = 32,  // A camera that only offers a view, as glTF's do: the frame takes it as a group.
+    LR_NODE_NO_CULLING = 2,      // Light, projector, clip and clear nodes start with it.
+    LR_NODE_LEAF_GROUP = 4,      // A Geode: its sphere is the one around its meshes' boxes.
+    LR_NODE_DYNAMIC = 8,         // A file says that a program will change it.
+    LR_NODE_HAS_PARENT = 16,     // Now or at some time.
+    LR_NODE_VIEWPOINT = 32,      // A camera that only offers a view, as glTF's do: the frame takes it as a group.
+    LR_NODE_PART_OF_PARENT = 64, // A primitive, a camera or a light, which had no node of its own in its file.
+    LR_NODE_MIRRORS = 128,       // lr_orient_front_faces has set its state's front face.
 } lr_node_flags;
 
 // What a switch, an LOD, a sequence or a billboard knows about one child.
@@ -29,6 +31,7 @@ typedef union lr_slot {
 
 typedef struct lr_property {
     char *name, *value;
+    bool is_json; // The value is the JSON text of a number, a truth value, a list or an object that a file had.
 } lr_property;
 
 // What few nodes have.

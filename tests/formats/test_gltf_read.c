@@ -13,17 +13,12 @@ static lr_node *load_changed(lr_context *context, const char *old, const char *n
 
 static lr_node *load_features(lr_context *context) { return load_changed(context, "{", "\xEF\xBB\xBF{\r\n", NULL); }
 
-static void accessors_give_a_faceted_triangle_with_z_up(void **state)
+static void accessors_give_a_triangle_with_z_up(void **state)
 {
     lr_node *scene = load_features(*state);
     exchange_assert_extent(scene, 1, (lr_box){{-1, 0, 0}, {1, 0, 3}}, 0);
     lr_mesh *mesh = lr_node_mesh(exchange_first_mesh(scene));
     assert_memory_equal(lr_mesh_array(mesh, LR_TEXCOORD0).data, ((float[]){0, 0, 1, 0, 0, 1}), 6 * sizeof(float));
-    lr_array normals = lr_mesh_array(mesh, LR_NORMAL);
-    assert_near(lr_array_element(&normals, 1).z, 1, 0);
-    lr_array tangents = lr_mesh_array(mesh, LR_TANGENT);
-    assert_near(lr_array_element(&tangents, 1).x, 1, 1e-6);
-    assert_near(lr_array_element(&tangents, 1).w, 1, 0);
     assert_int_equal(*(const lr_winding *)lr_state_get(lr_find(scene, "mirrored")->state, LR_SETTING_FRONT_FACE, 0),
                      LR_CLOCKWISE);
     assert_string_equal(lr_node_property(lr_find(scene, "turner"), "mass"), "2.5");
@@ -85,6 +80,7 @@ static void faults_are_named_with_their_place(void **state)
     } faults[] = {
         {"Required\": [", "Required\": [\"KHR_draco_mesh_compression\", ", "", "KHR_draco_mesh_compression"},
         {"2.0", "1.0", "", "glTF 1.0"},
+        {"2.0\"", "2.1\", \"minVersion\": \"2.1\"", "", "requires glTF 2.1"},
         {"\"scene\": 0,", "\"scene\": 0", "line 8", "JSON"},
         {"\"children\": [1]", "\"children\": [0]", "nodes[0]", "ancestor"},
         {"\"mesh\": 0", "\"mesh\": 7", "nodes[1]", "meshes"},
@@ -147,7 +143,7 @@ static void every_allocation_may_fail(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CONTEXT_TEST(accessors_give_a_faceted_triangle_with_z_up),
+        CONTEXT_TEST(accessors_give_a_triangle_with_z_up),
         CONTEXT_TEST(a_material_has_all_its_maps),
         CONTEXT_TEST(cameras_lights_and_clips_are_read_and_written),
         CONTEXT_TEST(a_file_without_scenes_shows_its_nodes),

@@ -1,6 +1,5 @@
 // Texture kinds, coordinates, environments and combiners.
 #include "stage.h"
-#include <string.h>
 
 #include <string.h>
 

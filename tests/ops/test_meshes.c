@@ -163,9 +163,26 @@ static void every_allocation_may_fail(void **state)
     fail_each_allocation(run_every_operation, NULL);
 }
 
+static void tangents_part_at_a_mirror_seam(void **state)
+{
+    lr_mesh *mesh = lr_mesh_create(*state);
+    lr_mesh_set_floats(mesh, LR_POSITION, (float[]){0, 0, 0, 0, 1, 0, -1, 0, 0, 1, 0, 0}, 4, 3);
+    lr_mesh_set_floats(mesh, LR_NORMAL, (float[]){0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1}, 4, 3);
+    lr_mesh_set_floats(mesh, LR_TEXCOORD0, (float[]){0, 0, 0, 1, 1, 0, 1, 0}, 4, 2);
+    lr_mesh_add(mesh, LR_TRIANGLES, (uint32_t[]){2, 0, 1, 0, 3, 1}, 6);
+    assert_true(lr_generate_tangents(lr_mesh_node_create(mesh), 0));
+    lr_array tangents = lr_mesh_array(mesh, LR_TANGENT);
+    for (size_t corner = 0; corner < 6; corner++) {
+        lr_vec4 tangent = lr_array_element(&tangents, lr_mesh_primitives(mesh, 0).indices[corner]);
+        assert_near(tangent.x, corner < 3 ? -1 : 1, 1e-6);
+        assert_near(tangent.w, corner < 3 ? -1 : 1, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        CONTEXT_TEST(tangents_part_at_a_mirror_seam),
         CONTEXT_TEST(solids_have_their_volumes),
         CONTEXT_TEST(a_height_field_follows_its_samples),
         CONTEXT_TEST(normals_split_only_at_creases),

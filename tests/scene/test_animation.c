@@ -150,10 +150,6 @@ static void skins_and_morphs(void **state)
     assert_true(lr_animate(root, 2));
     assert_vector(vertex_of(skin, LR_POSITION, 0), 0, 0, -4);
     assert_vector(vertex_of(skin, LR_TANGENT, 2), -1, 0, 0);
-    uint16_t joints[4];
-    float weights[4];
-    lr_skin_strongest(lr_deformer_of(skin)->skin, 2, joints, weights);
-    assert_true(joints[0] == 1 && weights[0] == 1 && weights[1] == 0);
 }
 
 static void keeps_no_node_alive(void **state)

@@ -125,6 +125,11 @@ static void find_coverage(const lr_walk *walk, const lr_settings *settings, lr_s
         material->cutoff = material->color.a / 2;
     } else if (blends) {
         material->coverage = LR_COVERAGE_BLEND;
+    } else if (tests && (test->compare == LR_NEVER || (material->linear && test->compare == LR_GREATER_OR_EQUAL))) {
+        material->coverage = LR_COVERAGE_MASK;
+        material->cutoff = test->compare != LR_NEVER ? clamp_unit(test->reference)
+                           : test->reference > 1     ? test->reference
+                                                     : 2;
     } else if (tests && test->compare != LR_GREATER && test->compare != LR_GREATER_OR_EQUAL) {
         lr_writer_warn(walk->writer, "alpha tests other than \"greater\" are left out");
     } else if (tests || (bin && bin->sort == LR_SORT_FAR_TO_NEAR)) {
@@ -174,6 +179,14 @@ static const char *lost_state(const lr_settings *settings, const lr_entry *entry
     }
 }
 
+// No program lights points and lines without normals, so their material need not say so.
+static bool cannot_be_lit(const lr_mesh *mesh)
+{
+    for (size_t i = 0; i < mesh->set_count; i++)
+        if (mesh->sets[i].mode >= LR_TRIANGLES) return false;
+    return !lr_mesh_buffer_of(mesh, LR_NORMAL);
+}
+
 void lr_find_surface(const lr_walk *walk, const lr_stop *stop, lr_surface *surface)
 {
     const lr_settings *settings = &stop->settings;
@@ -183,7 +196,8 @@ void lr_find_surface(const lr_walk *walk, const lr_stop *stop, lr_surface *surfa
     lr_image *reflection = NULL;
     memset(surface, 0, sizeof *surface);
     surface->material.name = stop->state_name;
-    surface->material.unlit = !lr_settings_on(settings, LR_MODE_LIGHTING, 0);
+    surface->material.leftovers = stop->state_leftovers;
+    surface->material.unlit = !lr_settings_on(settings, LR_MODE_LIGHTING, 0) && !(physical && cannot_be_lit(mesh));
     int color_unit = lr_find_surface_maps(walk, stop, surface, &reflection);
     if (physical)
         take_physical(surface, physical, &colors);

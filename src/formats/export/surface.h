@@ -24,10 +24,11 @@ typedef struct lr_surface_coordinates {
     bool plain; // They are the set's own.
 } lr_surface_coordinates;
 
-// This and the next are zeroed before they are filled, so that their bytes can be hashed.
+// This and the next are zeroed before they are filled, so that their bytes can be compared.
 typedef struct lr_surface_material {
     lr_surface_map maps[LR_SURFACE_MAPS]; // By lr_texture_role.
     const char *name;                     // May be NULL.
+    const lr_leftovers *leftovers;        // The stop's state_leftovers.
     lr_color color, emission, specular;
     float metallic, roughness, shininess, cutoff;
     lr_coverage coverage;

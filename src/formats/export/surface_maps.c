@@ -93,7 +93,7 @@ static void add_map(lr_surface *surface, lr_surface_map *map, const lr_texture *
     lr_surface_shape *shape = &surface->shape;
     int index = 0;
     while (index < shape->coordinate_count &&
-           lr_hash(&shape->coordinates[index], sizeof *coordinates, 0) != lr_hash(coordinates, sizeof *coordinates, 0))
+           memcmp((const void *)&shape->coordinates[index], (const void *)coordinates, sizeof *coordinates) != 0)
         index++;
     if (index == shape->coordinate_count)
         memcpy(&shape->coordinates[shape->coordinate_count++], coordinates, sizeof *coordinates);
@@ -115,11 +115,20 @@ static bool is_dotted(const lr_settings *settings, int unit)
     return environment->mode == LR_ENV_COMBINE && environment->rgb.function >= LR_COMBINE_DOT3_RGB;
 }
 
+// An unlit physical material keeps the maps of a lit one, turned off, for programs that light it all the same.
+static const lr_texture *texture_to_export(const lr_settings *settings, int unit)
+{
+    const lr_texture *texture = lr_settings_find(settings, LR_SETTING_TEXTURE, unit);
+    const lr_pbr_material *physical = texture ? lr_settings_find(settings, LR_SETTING_PBR, 0) : NULL;
+    bool is_spare = physical && physical->unlit && texture->role != LR_ROLE_COLOR && texture->images[0];
+    return is_spare ? texture : lr_settings_texture(settings, unit);
+}
+
 int lr_find_surface_maps(const lr_walk *walk, const lr_stop *stop, lr_surface *surface, lr_image **reflection)
 {
     int color_unit = -1;
     for (int unit = 0; unit < LR_MAX_TEXTURE_UNITS; unit++) {
-        const lr_texture *texture = lr_settings_texture(&stop->settings, unit);
+        const lr_texture *texture = texture_to_export(&stop->settings, unit);
         if (!texture) continue;
         lr_image *image = texture->images[0];
         lr_texture_role role = texture->role == LR_ROLE_DISTANCE_FIELD ? LR_ROLE_COLOR : texture->role;

@@ -1,5 +1,6 @@
 // Resolving state, and choosing children, for export.
 #include "formats/export/walk.h"
+#include "formats/export/scenes.h"
 #include "math/matrix.h"
 
 typedef struct survey {
@@ -87,6 +88,14 @@ static void leave_to(lr_walk *walk, size_t depth)
     }
 }
 
+static bool is_mirrored(const lr_stop *stop)
+{
+    double determinant = lr_mat4_determinant3(&stop->world);
+    if (determinant != 0) return determinant < 0;
+    lr_mat4 own = lr_transform_matrix(stop->node, 0);
+    return (stop->parent && stop->parent->mirrored) != (lr_mat4_determinant3(&own) < 0);
+}
+
 static bool arrive(lr_walk *walk, const lr_visit *visit)
 {
     lr_stop *stop = &walk->stops[visit->depth], *parent = visit->depth ? stop - 1 : NULL;
@@ -96,21 +105,28 @@ static bool arrive(lr_walk *walk, const lr_visit *visit)
     if (parent) {
         stop->settings = parent->settings;
         stop->state_name = parent->state_name;
+        stop->state_leftovers = parent->state_leftovers;
         stop->chosen = is_chosen(parent, visit->index);
         stop->shown = stop->chosen && parent->shown;
     }
+    stop->mirrored = is_mirrored(stop);
     if (node->kind == LR_NODE_LOD) stop->finest = finest_measure(node);
     if (node->state) {
         lr_settings outer = stop->settings;
         if (!lr_settings_merge(walk->writer->context, &outer, &node->state->settings, &stop->settings))
             return lr_fail_memory(walk->writer->error);
         if (node->state->name) stop->state_name = node->state->name;
+        if (node->state->leftovers && node->state->leftovers->object.type == walk->own_leftovers)
+            stop->state_leftovers = node->state->leftovers;
     }
     walk->depth++;
     return walk->visit(walk, stop);
 }
 
-static bool has_foreign_data(const lr_leftovers *leftovers) { return leftovers && leftovers->has_user_data; }
+static bool has_foreign_data(const lr_walk *walk, const lr_leftovers *leftovers)
+{
+    return leftovers && leftovers->has_user_data && leftovers->object.type != walk->own_leftovers;
+}
 
 static lr_next visit_node(const lr_visit *visit, void *user)
 {
@@ -118,12 +134,14 @@ static lr_next visit_node(const lr_visit *visit, void *user)
     leave_to(walk, visit->depth);
     const char *loss = lost_behaviour(visit->node);
     if (loss) lr_writer_warn(walk->writer, "%s", loss);
-    if (has_foreign_data(visit->node->leftovers) ||
-        (visit->node->state && has_foreign_data(visit->node->state->leftovers)))
+    if (has_foreign_data(walk, visit->node->leftovers) ||
+        (visit->node->state && has_foreign_data(walk, visit->node->state->leftovers)))
         lr_writer_warn(walk->writer, "user data that only the input's own format can hold is left out");
+    if (!walk->keeps_other_scenes && lr_other_scenes_of(visit->node))
+        lr_writer_warn(walk->writer, "of several scenes, only the one that is shown is saved");
     if (!visit->node->mask) return LR_SKIP_CHILDREN;
     walk->failed = !lr_writer_progress(walk->writer, walk->done++, walk->total) || !arrive(walk, visit);
-    return walk->failed ? LR_STOP : LR_CONTINUE;
+    return walk->failed ? LR_STOP : walk->stops[visit->depth].skips_children ? LR_SKIP_CHILDREN : LR_CONTINUE;
 }
 
 bool lr_walk_scene(lr_walk *walk, lr_node *scene)

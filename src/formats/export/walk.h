@@ -10,15 +10,18 @@ enum { LR_MAX_EXPORTED_PATHS = 5000000 };
 // One arrival at a node.
 typedef struct lr_stop {
     lr_node *node;
-    struct lr_stop *parent; // NULL at the root.
-    size_t index;           // Among the parent's children.
-    lr_mat4 world;          // At time 0.
-    lr_settings settings;   // Those in force.
-    const char *state_name; // Of the innermost state that has one.
-    bool chosen;            // By its parent: the finest level of an LOD, a switch's child that is on, and so on.
-    bool shown;             // It and all its ancestors are chosen.
-    double finest;          // For an LOD, the measure at which it is shown.
-    int mark;               // For the visitor's use.
+    struct lr_stop *parent;              // NULL at the root.
+    size_t index;                        // Among the parent's children.
+    lr_mat4 world;                       // At time 0.
+    lr_settings settings;                // Those in force.
+    const char *state_name;              // Of the innermost state that has one.
+    const lr_leftovers *state_leftovers; // The innermost that are the format's own.
+    bool mirrored;                       // Even where a scale of 0 hides that from `world`.
+    bool skips_children;                 // The visitor may set it.
+    bool chosen;   // By its parent: the finest level of an LOD, a switch's child that is on, and so on.
+    bool shown;    // It and all its ancestors are chosen.
+    double finest; // For an LOD, the measure at which it is shown.
+    int mark;      // For the visitor's use.
 } lr_stop;
 
 // A projector node, as it lies in the world.
@@ -30,6 +33,8 @@ typedef struct lr_placed_projector {
 typedef struct lr_walk {
     lr_writer *writer;
     bool (*visit)(struct lr_walk *walk, lr_stop *stop); // Fills the writer's error when it fails.
+    const lr_class *own_leftovers;                      // Those that the format puts back, or NULL.
+    bool keeps_other_scenes;                            // See scenes.h.
 
     // The rest belongs to the walk.
     lr_placed_projector projectors[LR_MAX_TEXTURE_UNITS];

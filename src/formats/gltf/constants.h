@@ -17,5 +17,10 @@ enum {
     LR_GLTF_INDEX_BUFFER = 34963,
 };
 
+// Vertex attributes that larch has no name for take the generic ones from the last down: some OpenGL drivers keep the
+// first for the classic arrays.
+enum { LR_GLTF_CUSTOM_ATTRIBUTES = 16 };
+#define LR_GLTF_CUSTOM_ATTRIBUTE(number) ((lr_attribute)(LR_ATTRIBUTE_COUNT - 1 - (number)))
+
 // The lux under which a white surface that faces the light shows as white: a light's colour of 1 in larch.
 #define LR_GLTF_WHITE_LIGHT 3.14159265358979323846

@@ -60,10 +60,13 @@ static const char *next_unknown_extension(const lr_gltf *gltf, const char *list,
 static bool check_requirements(lr_gltf *gltf)
 {
     lr_error *error = gltf->reader->error;
-    const char *version = lr_gltf_text(lr_gltf_member((lr_gltf_item){.json = gltf->root}, "asset"), "version");
+    lr_gltf_item asset = lr_gltf_member((lr_gltf_item){.json = gltf->root}, "asset");
+    const char *version = lr_gltf_text(asset, "version"), *least = lr_gltf_text(asset, "minVersion");
     if (!*version) return lr_fail(error, LR_ERROR_DAMAGED, "this is not glTF: it has no asset.version");
     if (strncmp(version, "2.", 2) != 0)
         return lr_fail(error, LR_ERROR_UNSUPPORTED, "this is glTF %s, and larch reads 2.0", version);
+    if (*least && strcmp(least, "2.0") > 0)
+        return lr_fail(error, LR_ERROR_UNSUPPORTED, "the file requires glTF %s, and larch reads 2.0", least);
     size_t required = 0, used = 0;
     const char *name = next_unknown_extension(gltf, "extensionsRequired", &required);
     if (name)
@@ -83,13 +86,14 @@ bool lr_gltf_open(lr_gltf *gltf, lr_reader *reader)
     if (!split_chunks(gltf, &json) || !parse(gltf, json) || !check_requirements(gltf)) return false;
     gltf->buffers = lr_gltf_allocate(gltf, lr_gltf_count(gltf, "buffers"), sizeof(lr_bytes));
     gltf->views = lr_gltf_allocate(gltf, lr_gltf_count(gltf, "bufferViews"), sizeof(lr_bytes));
-    return !gltf->failed;
+    return lr_gltf_find_spans(gltf, json);
 }
 
 void lr_gltf_close(lr_gltf *gltf)
 {
     for (size_t i = 0; i < gltf->files.count; i++) lr_file_close(gltf->context, &gltf->files.items[i]);
     LR_LIST_FREE(gltf->context, &gltf->files);
+    lr_map_free(gltf->context, &gltf->spans);
     lr_arena_free(&gltf->arena);
     json_decref(gltf->root);
 }

@@ -6,20 +6,6 @@
 
 static const lr_mat4 z_up_to_y_up = {{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1}};
 
-int lr_gltf_recall(const lr_map *map, uint64_t key)
-{
-    const lr_map_value *known = lr_map_find(map, key);
-    return known ? (int)known->number + LR_GLTF_UNSEEN : LR_GLTF_UNSEEN;
-}
-
-int lr_gltf_remember(lr_gltf_export *export, lr_map *map, uint64_t key, int index)
-{
-    lr_map_value *entry = lr_map_insert(export->output.context, map, key);
-    if (entry) entry->number = (uint64_t)(index - LR_GLTF_UNSEEN);
-    export->output.failed |= !entry;
-    return index;
-}
-
 int lr_gltf_add_node(lr_gltf_export *export, int parent)
 {
     lr_gltf_output *output = &export->output;
@@ -78,13 +64,7 @@ static void describe_node(lr_gltf_export *export, int index, const lr_node *node
     json_t *json = lr_gltf_node_at(export, index);
     bool named_inside = node->kind == LR_NODE_LIGHT || node->flags & LR_NODE_VIEWPOINT;
     if (!named_inside || node->child_count) lr_gltf_set_text(output, json, "name", node->name);
-    for (size_t i = 0; node->extras && i < node->extras->properties.count; i++) {
-        const lr_property *property = &node->extras->properties.items[i];
-        const char *name = lr_gltf_valid_text(output, property->name);
-        if (strcmp(name, "larch") != 0)
-            lr_gltf_set(output, lr_gltf_object(output, json, "extras"), name,
-                        json_string(lr_gltf_valid_text(output, property->value)));
-    }
+    lr_gltf_export_extras(export, json, node, chooses(node));
 }
 
 static void follow_path(lr_gltf_export *export, int index, const lr_node *node)
@@ -128,38 +108,39 @@ static int place_node(lr_gltf_export *export, const lr_stop *stop, int index)
     return lr_gltf_set_matrix(export, lr_gltf_add_node(export, index), &offset);
 }
 
-static void add_mesh(lr_gltf_export *export, const lr_stop *stop, int index)
+static bool may_join_parent(const lr_stop *stop)
 {
-    lr_vec3 origin;
-    int mesh = lr_gltf_export_mesh(export, stop, &origin);
-    if (mesh != LR_GLTF_NONE && lr_length(origin) > 0) {
-        lr_mat4 offset = lr_mat4_translation(origin);
-        index = lr_gltf_set_matrix(export, lr_gltf_add_node(export, index), &offset);
-    }
-    lr_gltf_set_index(&export->output, lr_gltf_node_at(export, index), "mesh", mesh);
-    const lr_deformer *deformer = lr_deformer_of(stop->node);
-    if (!deformer || mesh == LR_GLTF_NONE) return;
-    lr_gltf_copy copy = {
-        .node = stop->node, .outer = index, .inner = index, .skinned = deformer->skin, .origin = origin};
-    for (const lr_stop *above = stop; deformer->skin && above; above = above->parent)
-        if (above->node == deformer->skin->root->node) copy.skin_root = above->mark;
-    export->output.failed |= !LR_PUSH(export->output.context, &export->copies, copy);
+    const lr_node *node = stop->node, *parent = stop->parent ? stop->parent->node : NULL;
+    if (!parent || !stop->parent->parent || (parent->kind != LR_NODE_GROUP && parent->kind != LR_NODE_TRANSFORM))
+        return false;
+    if (!(node->flags & LR_NODE_PART_OF_PARENT)) return stop->index == 0 && node->kind == LR_NODE_MESH && !node->extras;
+    return !node->child_count && !lr_node_property_name(node, 0) && !lr_target_find(node);
 }
 
-// A plain node's first mesh needs no node of its own: the mesh keeps the name.
-static bool joins_parent(const lr_stop *stop)
+// A plain node's first mesh needs no node of its own: the mesh keeps the name. Nor does what had none in its file.
+static bool join_parent(lr_gltf_export *export, const lr_stop *stop)
 {
-    const lr_node *parent = stop->parent ? stop->parent->node : NULL;
-    return parent && stop->parent->parent && stop->index == 0 && stop->node->kind == LR_NODE_MESH &&
-           !stop->node->extras && (parent->kind == LR_NODE_GROUP || parent->kind == LR_NODE_TRANSFORM);
+    if (!may_join_parent(stop)) return false;
+    int parent = stop->parent->mark;
+    const json_t *json = lr_gltf_node_at(export, parent);
+    if (stop->node->kind == LR_NODE_MESH && lr_gltf_join_mesh(export, stop, parent)) return true;
+    lr_gltf_close_mesh(export);
+    if (stop->node->kind == LR_NODE_MESH) {
+        if (json_object_get(json, "mesh")) return false;
+        lr_gltf_open_mesh(export, stop, parent);
+        return true;
+    }
+    bool is_camera = stop->node->kind == LR_NODE_CAMERA;
+    if (json_object_get(json, is_camera ? "camera" : "extensions") || !lr_gltf_is_unchanged_view(export, stop->node))
+        return false;
+    lr_gltf_export_view(export, stop, parent);
+    return true;
 }
 
 // As the root of a scene that was read from glTF does. It needs no node, since the two turns cancel.
 static bool only_turns_upright(const lr_node *root)
 {
-    if (root->kind != LR_NODE_TRANSFORM || lr_transform_of(root)->path || lr_transform_of(root)->pose ||
-        lr_node_property_name(root, 0))
-        return false;
+    if (root->kind != LR_NODE_TRANSFORM || lr_transform_of(root)->path || lr_transform_of(root)->pose) return false;
     if (lr_target_find(root) && lr_target_find(root)->dials.count) return false;
     lr_mat4 product = lr_mat4_multiply(z_up_to_y_up, lr_transform_of(root)->matrix);
     return lr_mat4_is_identity(&product);
@@ -172,7 +153,7 @@ static int add_under(lr_gltf_export *export, int parent)
     return index;
 }
 
-static void export_node(lr_gltf_export *export, lr_stop *stop, int parent)
+static int export_node(lr_gltf_export *export, lr_stop *stop, int parent)
 {
     const lr_node *node = stop->node;
     int index = stop->chosen ? add_under(export, parent) : lr_gltf_add_node(export, LR_GLTF_NONE);
@@ -180,62 +161,118 @@ static void export_node(lr_gltf_export *export, lr_stop *stop, int parent)
     describe_node(export, index, node);
     stop->mark = place_node(export, stop, index);
     if (node->kind == LR_NODE_MESH)
-        add_mesh(export, stop, stop->mark);
+        lr_gltf_open_mesh(export, stop, stop->mark);
     else if (lr_target_find(node))
         export->output.failed |= !LR_PUSH(export->output.context, &export->copies,
                                           (lr_gltf_copy){.node = node, .outer = index, .inner = stop->mark});
     if (node->kind == LR_NODE_LOD) describe_lod(export, stop->mark, LR_NODE_DATA(const lr_lod_desc, node));
-    if (node->kind == LR_NODE_LIGHT) lr_gltf_export_light(export, stop);
-    if (node->flags & LR_NODE_VIEWPOINT) lr_gltf_export_camera(export, stop);
+    lr_gltf_export_view(export, stop, stop->mark);
     if (!stop->chosen)
         lr_writer_warn(export->walk.writer,
                        "other programs see only the finest level of each LOD, and the children that are switched on");
+    return index;
+}
+
+static void export_root(lr_gltf_export *export, lr_stop *stop)
+{
+    if (only_turns_upright(stop->node)) {
+        lr_gltf_set_text(&export->output, export->scene, "name", stop->node->name);
+        lr_gltf_export_extras(export, export->scene, stop->node, false);
+        stop->mark = LR_GLTF_NONE;
+        return;
+    }
+    int upright = add_under(export, LR_GLTF_NONE);
+    lr_gltf_set_numbers(&export->output, lr_gltf_node_at(export, upright), "matrix", z_up_to_y_up.m, 16);
+    export_node(export, stop, upright);
+}
+
+// Scenes share the nodes at their tops. One scene that has a node twice needs two copies.
+static void export_top_node(lr_gltf_export *export, lr_stop *stop)
+{
+    uint64_t key = lr_pointer_key(stop->node);
+    int index = lr_gltf_recall(&export->top_nodes, key);
+    stop->skips_children = index != LR_GLTF_UNSEEN && index < export->first_node;
+    if (stop->skips_children)
+        lr_gltf_append(&export->output, export->scene, "nodes", json_integer(index));
+    else
+        lr_gltf_remember(export, &export->top_nodes, key, export_node(export, stop, LR_GLTF_NONE));
 }
 
 static bool visit(lr_walk *walk, lr_stop *stop)
 {
     lr_gltf_export *export = (lr_gltf_export *)walk;
-    if (joins_parent(stop)) {
-        add_mesh(export, stop, stop->parent->mark);
-    } else if (stop->parent) {
+    lr_gltf_note_source(export, stop->node);
+    if (!stop->parent)
+        export_root(export, stop);
+    else if (stop->parent->mark == LR_GLTF_NONE && export->other_scenes.count)
+        export_top_node(export, stop);
+    else if (!join_parent(export, stop))
         export_node(export, stop, stop->parent->mark);
-    } else if (only_turns_upright(stop->node)) {
-        lr_gltf_set_text(&export->output, export->scene, "name", stop->node->name);
-        stop->mark = LR_GLTF_NONE;
-    } else {
-        int upright = add_under(export, LR_GLTF_NONE);
-        lr_gltf_set_numbers(&export->output, lr_gltf_node_at(export, upright), "matrix", z_up_to_y_up.m, 16);
-        export_node(export, stop, upright);
-    }
     return !export->output.failed || (!walk->writer->error->code && lr_fail_memory(walk->writer->error));
+}
+
+// Where it is no scene, its nodes are written all the same.
+static bool export_scene(lr_gltf_export *export, lr_writer *writer, lr_node *root, bool is_scene)
+{
+    lr_gltf_output *output = &export->output;
+    export->walk = (lr_walk){
+        .writer = writer, .visit = visit, .own_leftovers = &lr_gltf_annotation_class, .keeps_other_scenes = true};
+    export->bound.radius = -1;
+    export->first_node = (int)json_array_size(json_object_get(output->root, "nodes"));
+    export->scene = json_object();
+    if (is_scene)
+        lr_gltf_append(output, output->root, "scenes", export->scene);
+    else
+        output->failed |= json_array_append_new(export->kept, export->scene) != 0;
+    if (output->failed) return lr_fail_memory(writer->error);
+    if (!lr_walk_scene(&export->walk, root)) return false;
+    lr_gltf_close_mesh(export);
+    return true;
+}
+
+// The scene that is shown has been written first.
+static void restore_scene_order(lr_gltf_output *output, const lr_other_scenes *others)
+{
+    json_t *scenes = json_object_get(output->root, "scenes");
+    size_t index = others ? others->own_index : 0;
+    if (index)
+        output->failed |=
+            json_array_insert(scenes, index + 1, json_array_get(scenes, 0)) || json_array_remove(scenes, 0);
+    lr_gltf_set_index(output, output->root, "scene", (int)index);
 }
 
 static bool build(lr_gltf_export *export, lr_writer *writer, lr_node *scene)
 {
-    lr_gltf_output *output = &export->output;
-    lr_gltf_output_start(output, writer->context, export->options.compress);
-    export->walk = (lr_walk){.writer = writer, .visit = visit};
+    lr_gltf_output_start(&export->output, writer->context, export->options.compress);
     export->kept = json_array();
-    export->scene = json_object();
-    export->bound.radius = -1;
-    lr_gltf_set_index(output, output->root, "scene", lr_gltf_append(output, output->root, "scenes", export->scene));
-    if (output->failed) return lr_fail_memory(writer->error);
-    if (!lr_walk_scene(&export->walk, scene)) return false;
+    if (!export_scene(export, writer, scene, true)) return false;
+    for (size_t i = 0; i < export->other_scenes.count; i++) {
+        const lr_other_scenes *others = export->other_scenes.items[i];
+        for (size_t j = 0; j < others->scenes.count; j++)
+            if (!export_scene(export, writer, others->scenes.items[j].root, others->scenes.items[j].is_scene))
+                return false;
+    }
+    restore_scene_order(&export->output, export->other_scenes.count ? lr_other_scenes_of(scene) : NULL);
     lr_gltf_export_animation(export, scene);
     lr_gltf_export_paths(export);
+    lr_gltf_apply_file_notes(export);
     return true;
 }
 
 static void free_export(lr_gltf_export *export)
 {
     lr_context *context = export->output.context;
-    lr_map *maps[] = {&export->shapes,   &export->meshes,   &export->materials,
-                      &export->textures, &export->samplers, &export->images};
+    lr_dictionary *dictionaries[] = {&export->shapes, &export->meshes, &export->materials,
+                                     &export->images, &export->skins,  &export->texts};
+    lr_map *maps[] = {&export->notes, &export->top_nodes, &export->sources};
+    for (size_t i = 0; i < LR_COUNT_OF(dictionaries); i++) lr_dictionary_free(context, dictionaries[i]);
     for (size_t i = 0; i < LR_COUNT_OF(maps); i++) lr_map_free(context, maps[i]);
     for (size_t i = 0; i < export->geometries.count; i++) lr_geometry_free(context, export->geometries.items[i]);
     LR_LIST_FREE(context, &export->geometries);
     LR_LIST_FREE(context, &export->movers);
     LR_LIST_FREE(context, &export->copies);
+    LR_LIST_FREE(context, &export->open_mesh.parts);
+    LR_LIST_FREE(context, &export->other_scenes);
     json_decref(export->kept);
     lr_gltf_output_free(&export->output);
 }

@@ -1,7 +1,10 @@
 // What the parts of the glTF writer share. They report running out of memory through the output, and return indices.
 #pragma once
 
+#include "base/dictionary.h"
+#include "formats/export/scenes.h"
 #include "formats/export/surface.h"
+#include "formats/gltf/annotations.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/output.h"
 #include "scene/animation/deformer.h"
@@ -21,19 +24,40 @@ typedef struct lr_gltf_copy {
     lr_vec3 origin; // Of its mesh.
 } lr_gltf_copy;
 
+// What a mesh node adds to a glTF mesh.
+typedef struct lr_gltf_part {
+    const lr_gltf_shape *shape;
+    const json_t *notes;
+    int64_t material; // As wide as the pointers, so that there is no padding to compare.
+} lr_gltf_part;
+
 typedef struct lr_gltf_export {
     lr_walk walk;
     lr_gltf_output output;
     lr_glb_options options;
     bool separate_images;
-    json_t *scene;
-    json_t *kept; // A list of values that are not part of the file.
+    json_t *scene;  // The one that is being written.
+    int first_node; // That was written for it.
+    json_t *kept;   // A list of values that are not part of the file.
     lr_sphere bound;
     LR_LIST(lr_geometry *) geometries;
     LR_LIST(lr_gltf_copy) copies;
 
-    // By hash: what has been written, as an index plus 2, or a shape.
-    lr_map shapes, meshes, materials, textures, samplers, images;
+    // What has been written, as an index plus 2, or a shape.
+    lr_dictionary shapes, meshes, materials, images, skins, texts;
+    lr_map notes; // By the address of each annotation that has been parsed.
+
+    // The glTF mesh that later mesh nodes may still join.
+    struct {
+        LR_LIST(lr_gltf_part) parts;
+        const lr_node *first;
+        int node;
+    } open_mesh;
+
+    LR_LIST(const lr_other_scenes *) other_scenes;
+    lr_map top_nodes; // By address: where earlier scenes have the nodes that they may share with later ones.
+    lr_map sources;   // The addresses of the nodes whose file and other scenes have been noted.
+    const json_t *file_notes;
 
     LR_LIST(struct lr_gltf_mover {
         const lr_node *node;
@@ -46,6 +70,36 @@ typedef struct lr_gltf_export {
 enum { LR_GLTF_UNSEEN = -2 };
 int lr_gltf_recall(const lr_map *map, uint64_t key);
 int lr_gltf_remember(lr_gltf_export *export, lr_map *map, uint64_t key, int index);
+
+// Finds or adds an entry. NULL when memory runs out.
+lr_map_value *lr_gltf_entry(lr_gltf_export *export, lr_dictionary *dictionary, lr_bytes_key key);
+static inline int lr_gltf_index_in(const lr_map_value *entry)
+{
+    return entry ? (int)entry->number + LR_GLTF_UNSEEN : LR_GLTF_NONE;
+}
+static inline int lr_gltf_keep_index(lr_map_value *entry, int index)
+{
+    return entry->number = (uint64_t)(index - LR_GLTF_UNSEEN), index;
+}
+
+// The same number for equal JSON, to be the scope of a key.
+uint64_t lr_gltf_scope_of(lr_gltf_export *export, const json_t *json);
+
+// lr_gltf_append, unless that call has already added an equal value to the list.
+int lr_gltf_append_once(lr_gltf_export *export, json_t *owner, const char *list, json_t *value);
+
+// Lends an annotation as JSON. NULL for NULL, and for another format's leftovers.
+json_t *lr_gltf_notes(lr_gltf_export *export, const lr_leftovers *annotation);
+
+// Gives an object, and its parts and accessors, the names and extras in its notes. Warns of extras that have no place.
+void lr_gltf_apply_notes(lr_gltf_export *export, json_t *object, const json_t *notes);
+
+// Gives a glTF node or scene a node's properties and annotation.
+void lr_gltf_export_extras(lr_gltf_export *export, json_t *object, const lr_node *node, bool chooses);
+
+// Notes the copyright, the extras and the other scenes of the file that a node is the root of, if it is.
+void lr_gltf_note_source(lr_gltf_export *export, const lr_node *node);
+void lr_gltf_apply_file_notes(lr_gltf_export *export);
 
 static inline json_t *lr_gltf_node_at(const lr_gltf_export *export, int index)
 {
@@ -60,8 +114,29 @@ void lr_gltf_set_pose(lr_gltf_export *export, int node, lr_pose pose);
 // Gives a node any affine matrix. One that shears takes a second node, so this returns the one for the children.
 int lr_gltf_set_matrix(lr_gltf_export *export, int node, const lr_mat4 *matrix);
 
-// LR_GLTF_NONE for a mesh with nothing to draw.
-int lr_gltf_export_mesh(lr_gltf_export *export, const lr_stop *stop, lr_vec3 *origin);
+// Closes the open mesh, and opens one with the stop's on a node. Or the stop's joins the open one, if it can.
+void lr_gltf_open_mesh(lr_gltf_export *export, const lr_stop *stop, int node);
+bool lr_gltf_join_mesh(lr_gltf_export *export, const lr_stop *stop, int node);
+void lr_gltf_close_mesh(lr_gltf_export *export);
+
+// Where each TEXCOORD_n comes from: a set of the mesh, or from LR_MAX_TEXCOORDS on, the surface's coordinates, baked.
+typedef struct lr_gltf_texcoords {
+    uint8_t sources[LR_MAX_TEXCOORDS + LR_SURFACE_MAPS], count;
+} lr_gltf_texcoords;
+
+// How a material's map finds its coordinates: a TEXCOORD_n, and KHR_texture_transform.
+typedef struct lr_gltf_mapping {
+    int set;
+    float offset[2], rotation, scale[2];
+} lr_gltf_mapping;
+
+// Fills a mapping for each of the surface's coordinates. `all` keeps the sets that no map uses.
+lr_gltf_texcoords lr_gltf_plan_texcoords(const lr_surface *surface, const lr_mesh *mesh, bool all,
+                                         lr_gltf_mapping mappings[LR_SURFACE_MAPS]);
+
+// NULL for a mesh with nothing to draw.
+const lr_gltf_shape *lr_gltf_export_shape(lr_gltf_export *export, const lr_node *node, const lr_surface *surface,
+                                          const lr_gltf_texcoords *texcoords);
 
 // The arrays that a primitive's attributes and targets come from.
 typedef struct lr_gltf_vertices {
@@ -69,6 +144,8 @@ typedef struct lr_gltf_vertices {
     const uint32_t *sources; // For each vertex that is written, the geometry's. NULL if they are the same.
     const uint32_t *shading; // The same, for its colour and its normal.
     size_t count;
+    const lr_gltf_texcoords *texcoords;
+    const json_t *custom_names; // Or NULL.
 } lr_gltf_vertices;
 
 static inline size_t lr_gltf_source(const uint32_t *sources, size_t vertex)
@@ -78,6 +155,12 @@ static inline size_t lr_gltf_source(const uint32_t *sources, size_t vertex)
 
 // Gives a primitive's "attributes".
 json_t *lr_gltf_export_attributes(lr_gltf_export *export, const lr_gltf_vertices *vertices, const lr_surface *surface);
+
+// The name of a generic attribute, which lasts for the export.
+const char *lr_gltf_custom_name(lr_gltf_export *export, const lr_gltf_vertices *vertices, lr_attribute attribute);
+
+// Whether one glTF mesh, with one skin and one list of weights, can stand for both. Either may be NULL.
+bool lr_gltf_deform_alike(const lr_deformer *a, const lr_deformer *b);
 
 // The parts of a primitive and of a mesh that a deformer gives.
 void lr_gltf_export_influences(lr_gltf_export *export, json_t *attributes, const lr_gltf_vertices *vertices,
@@ -93,16 +176,19 @@ void lr_gltf_export_skin(lr_gltf_export *export, const lr_gltf_copy *mesh);
 // The node's first copy from an index on, or NULL.
 const lr_gltf_copy *lr_gltf_find_copy(const lr_gltf_export *export, const lr_node *node, int from);
 
-int lr_gltf_export_material(lr_gltf_export *export, const lr_surface_material *material);
+int lr_gltf_export_material(lr_gltf_export *export, const lr_surface_material *material,
+                            const lr_gltf_mapping mappings[LR_SURFACE_MAPS]);
 
-// Each adds to the node that has been written for the stop.
-void lr_gltf_export_light(lr_gltf_export *export, const lr_stop *stop);
-void lr_gltf_export_camera(lr_gltf_export *export, const lr_stop *stop);
+// Whether the node is a camera or a light that is still as its glTF file had it.
+bool lr_gltf_is_unchanged_view(lr_gltf_export *export, const lr_node *node);
+
+// Gives a glTF node the camera or the light at a stop, if there is one.
+void lr_gltf_export_view(lr_gltf_export *export, const lr_stop *stop, int node);
 
 // The pose of a transform that follows a path, without its pivot.
 lr_pose lr_gltf_path_pose(const lr_node *node, double time);
 void lr_gltf_export_paths(lr_gltf_export *export);
 
-// Both take over the JSON that they add. An animation without channels is dropped.
-void lr_gltf_add_channel(lr_gltf_export *export, json_t *animation, json_t *sampler, int node, const char *target);
+// Both take over the JSON that they add. The first lends the channel. An animation without channels is dropped.
+json_t *lr_gltf_add_channel(lr_gltf_export *export, json_t *animation, json_t *sampler, int node, const char *target);
 void lr_gltf_add_animation(lr_gltf_export *export, json_t *animation, const char *name);

@@ -71,10 +71,58 @@ static const float *bake_texcoords(lr_gltf_export *export, const lr_gltf_vertice
     return values;
 }
 
+static void add_texcoords(lr_gltf_export *export, json_t *attributes, const lr_gltf_vertices *vertices,
+                          const lr_surface *surface)
+{
+    for (int i = 0; i < vertices->texcoords->count; i++) {
+        int source = vertices->texcoords->sources[i];
+        lr_surface_coordinates own = {.set = source, .plain = true};
+        const lr_surface_coordinates *coordinates =
+            source < LR_MAX_TEXCOORDS ? &own : &surface->shape.coordinates[source - LR_MAX_TEXCOORDS];
+        char name[24];
+        lr_print(name, sizeof name, "TEXCOORD_%d", i);
+        add_attribute(export, attributes, name, bake_texcoords(export, vertices, coordinates), vertices->count, 2);
+    }
+}
+
+// Apart from further sets of colours and coordinates, glTF wants such names to start with an underscore.
+const char *lr_gltf_custom_name(lr_gltf_export *export, const lr_gltf_vertices *vertices, lr_attribute attribute)
+{
+    const char *given =
+        json_string_value(json_array_get(vertices->custom_names, LR_GLTF_CUSTOM_ATTRIBUTE(0) - attribute));
+    if (given && (*given == '_' || !strncmp(given, "COLOR_", 6) || !strncmp(given, "TEXCOORD_", 9))) return given;
+    size_t size = (given ? strlen(given) : 0) + sizeof "_GENERIC_15";
+    char *name = lr_gltf_scratch(&export->output, size, 1);
+    if (!name) return "";
+    if (given)
+        lr_print(name, size, "_%s", given);
+    else
+        lr_print(name, size, "_GENERIC_%d", attribute - LR_GENERIC0);
+    return name;
+}
+
+static void add_generic_attributes(lr_gltf_export *export, json_t *attributes, const lr_gltf_vertices *vertices)
+{
+    for (int number = 0; number < LR_GLTF_CUSTOM_ATTRIBUTES; number++) {
+        const lr_stream *stream = lr_geometry_stream(vertices->geometry, LR_GLTF_CUSTOM_ATTRIBUTE(number));
+        float *values =
+            stream ? lr_gltf_scratch(&export->output, vertices->count, stream->components * sizeof(float)) : NULL;
+        if (!values) continue;
+        for (size_t i = 0; i < vertices->count; i++) {
+            const float *given = lr_stream_at(stream, lr_gltf_source(vertices->sources, i));
+            for (size_t c = 0; c < stream->components; c++)
+                values[i * stream->components + c] = isfinite(given[c]) ? given[c] : 0;
+        }
+        add_attribute(export, attributes, lr_gltf_custom_name(export, vertices, LR_GLTF_CUSTOM_ATTRIBUTE(number)),
+                      values, vertices->count, (int)stream->components);
+    }
+}
+
 json_t *lr_gltf_export_attributes(lr_gltf_export *export, const lr_gltf_vertices *vertices, const lr_surface *surface)
 {
     const lr_geometry *geometry = vertices->geometry;
-    const lr_stream *normals = surface->material.unlit ? NULL : lr_geometry_stream(geometry, LR_NORMAL);
+    bool keeps_all = surface->material.linear && !export->options.unlit;
+    const lr_stream *normals = surface->material.unlit && !keeps_all ? NULL : lr_geometry_stream(geometry, LR_NORMAL);
     const lr_stream *tangents = lr_geometry_stream(geometry, LR_TANGENT),
                     *colors = lr_geometry_stream(geometry, LR_COLOR);
     size_t count = vertices->count;
@@ -83,7 +131,7 @@ json_t *lr_gltf_export_attributes(lr_gltf_export *export, const lr_gltf_vertices
         &export->output, attributes, "POSITION",
         lr_gltf_add_floats(&export->output, gather_positions(export, vertices), count, 3, LR_GLTF_POSITIONS));
     if (normals) add_attribute(export, attributes, "NORMAL", gather_directions(export, vertices, normals, 3), count, 3);
-    if (normals && tangents && surface->material.maps[LR_ROLE_NORMAL].image)
+    if (normals && tangents && (keeps_all || surface->material.maps[LR_ROLE_NORMAL].image))
         add_attribute(export, attributes, "TANGENT", gather_directions(export, vertices, tangents, 4), count, 4);
     if (colors && surface->shape.colored) {
         size_t components = colors->components == 4 ? 4 : 3;
@@ -91,11 +139,7 @@ json_t *lr_gltf_export_attributes(lr_gltf_export *export, const lr_gltf_vertices
                       gather_colors(export, vertices, colors, surface->material.linear, components), count,
                       (int)components);
     }
-    for (int i = 0; i < surface->shape.coordinate_count; i++) {
-        char name[16];
-        lr_print(name, sizeof name, "TEXCOORD_%d", i);
-        add_attribute(export, attributes, name, bake_texcoords(export, vertices, &surface->shape.coordinates[i]), count,
-                      2);
-    }
+    add_texcoords(export, attributes, vertices, surface);
+    if (!export->options.unlit) add_generic_attributes(export, attributes, vertices);
     return attributes;
 }

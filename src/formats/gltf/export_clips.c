@@ -63,7 +63,7 @@ static json_t *sampler_of(lr_gltf_output *output, lr_channel channel)
 }
 
 static void drive_copies(lr_gltf_export *export, json_t *animation, const lr_channel *channel, const lr_node *node,
-                         json_t **sampler)
+                         const json_t *notes, json_t **sampler)
 {
     static const char *const targets[] = {"translation", "rotation", "scale", "weights"};
     if (channel->property == LR_ANIMATE_MORPHS &&
@@ -71,8 +71,31 @@ static void drive_copies(lr_gltf_export *export, json_t *animation, const lr_cha
         return;
     for (const lr_gltf_copy *copy = lr_gltf_find_copy(export, node, 0); copy;
          copy = lr_gltf_find_copy(export, node, copy->inner + 1)) {
-        if (!*sampler) *sampler = sampler_of(&export->output, *channel);
-        lr_gltf_add_channel(export, animation, json_incref(*sampler), copy->outer, targets[channel->property]);
+        if (!*sampler) {
+            *sampler = sampler_of(&export->output, *channel);
+            lr_gltf_apply_notes(export, *sampler, json_object_get(notes, "sampler"));
+        }
+        json_t *json =
+            lr_gltf_add_channel(export, animation, json_incref(*sampler), copy->outer, targets[channel->property]);
+        lr_gltf_apply_notes(export, json, notes);
+    }
+}
+
+static uint64_t channel_key(const lr_node *node, lr_animated property)
+{
+    return (uint64_t)node->object.id << 8 | property;
+}
+
+// Baking reorders the channels, so their annotations are found by what they drive.
+static void list_annotations(lr_gltf_output *output, const lr_animation *clip, lr_map *annotations)
+{
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        const lr_track *track = &clip->tracks.items[i];
+        if (!track->leftovers || !track->target->node) continue;
+        lr_map_value *entry =
+            lr_map_insert(output->context, annotations, channel_key(track->target->node, (lr_animated)track->kind));
+        if (entry) entry->pointer = track->leftovers;
+        output->failed |= !entry;
     }
 }
 
@@ -82,18 +105,23 @@ static void export_clip(lr_gltf_export *export, const lr_animation *clip)
     size_t count = 0;
     export->output.failed |= !lr_animation_bake(clip, &export->output.arena, &channels, &count);
     json_t *animation = json_object();
+    lr_map annotations = {0};
+    list_annotations(&export->output, clip, &annotations);
     for (size_t i = 0; i < count && !export->output.failed; i++) {
         const lr_channel *channel = &channels[i];
         if (channel->property == LR_ANIMATE_COLOR) {
             lr_writer_warn(export->walk.writer, "animated colours stay as they are");
             continue;
         }
-        json_t *sampler = NULL;
-        drive_copies(export, animation, channel, channel->node, &sampler);
+        const lr_map_value *annotation = lr_map_find(&annotations, channel_key(channel->node, channel->property));
+        json_t *sampler = NULL, *notes = annotation ? lr_gltf_notes(export, annotation->pointer) : NULL;
+        drive_copies(export, animation, channel, channel->node, notes, &sampler);
         for (size_t j = 0; channel->property == LR_ANIMATE_MORPHS && j < channel->node->child_count; j++)
-            drive_copies(export, animation, channel, channel->node->children[j], &sampler);
+            drive_copies(export, animation, channel, channel->node->children[j], notes, &sampler);
         json_decref(sampler);
     }
+    lr_map_free(export->output.context, &annotations);
+    lr_gltf_apply_notes(export, animation, lr_gltf_notes(export, clip->leftovers));
     lr_gltf_add_animation(export, animation, clip->name);
 }
 

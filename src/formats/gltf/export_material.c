@@ -2,6 +2,8 @@
 #include "base/path.h"
 #include "formats/gltf/export.h"
 #include "image/encode.h"
+#include <math.h>
+#include <string.h>
 
 static bool is_portable(const lr_image *image)
 {
@@ -18,7 +20,7 @@ static json_t *embed_image(lr_gltf_export *export, lr_image *image)
                      format == LR_IMAGE_JPEG ? "image/jpeg" : "image/png");
 }
 
-static int write_image(lr_gltf_export *export, const lr_surface_map *map)
+static int write_image(lr_gltf_export *export, const lr_surface_map *map, const json_t *notes)
 {
     lr_gltf_output *output = &export->output;
     if ((!is_portable(map->image) || map->is_coverage) && !lr_image_decode(map->image) && map->image->damaged)
@@ -33,6 +35,7 @@ static int write_image(lr_gltf_export *export, const lr_surface_map *map)
     }
     lr_release(image);
     lr_gltf_set_text(output, json, "name", lr_path_name(lr_image_name(map->image)));
+    lr_gltf_apply_notes(export, json, notes);
     return lr_gltf_append(output, output->root, "images", json);
 }
 
@@ -43,62 +46,95 @@ static int wrap_of(lr_gltf_export *export, lr_wrap wrap)
     return wrap == LR_WRAP_REPEAT || wrap == LR_WRAP_MIRROR ? (int)wrap : LR_WRAP_EDGE;
 }
 
-static int find_sampler(lr_gltf_export *export, const lr_surface_map *map)
+static int find_sampler(lr_gltf_export *export, const lr_surface_map *map, const json_t *notes)
 {
-    int codes[] = {map->mag_filter == LR_NEAREST ? LR_NEAREST : LR_LINEAR, (int)map->min_filter,
-                   wrap_of(export, map->wrap_s), wrap_of(export, map->wrap_t)};
-    uint64_t key = lr_hash(codes, sizeof codes, 0);
-    int known = lr_gltf_recall(&export->samplers, key);
-    if (known != LR_GLTF_UNSEEN) return known;
     json_t *sampler =
-        json_pack("{si,si,si,si}", "magFilter", codes[0], "minFilter", codes[1], "wrapS", codes[2], "wrapT", codes[3]);
-    return lr_gltf_remember(export, &export->samplers, key,
-                            lr_gltf_append(&export->output, export->output.root, "samplers", sampler));
+        json_pack("{si,si,si,si}", "magFilter", map->mag_filter == LR_NEAREST ? LR_NEAREST : LR_LINEAR, "minFilter",
+                  (int)map->min_filter, "wrapS", wrap_of(export, map->wrap_s), "wrapT", wrap_of(export, map->wrap_t));
+    lr_gltf_apply_notes(export, sampler, notes);
+    return lr_gltf_append_once(export, export->output.root, "samplers", sampler);
 }
 
-static int find_texture(lr_gltf_export *export, const lr_surface_map *map)
+static int find_image(lr_gltf_export *export, const lr_surface_map *map, const json_t *notes)
 {
-    uint64_t key = lr_pointer_key(map->image) + map->is_coverage;
-    int image = lr_gltf_recall(&export->images, key);
-    if (image == LR_GLTF_UNSEEN) image = lr_gltf_remember(export, &export->images, key, write_image(export, map));
-    if (image == LR_GLTF_NONE) return LR_GLTF_NONE;
-    int sampler = find_sampler(export, map);
-    key = (uint64_t)image << 32 | (uint32_t)sampler;
-    int known = lr_gltf_recall(&export->textures, key);
-    if (known != LR_GLTF_UNSEEN) return known;
-    json_t *texture = json_pack("{si,si}", "sampler", sampler, "source", image);
-    return lr_gltf_remember(export, &export->textures, key,
-                            lr_gltf_append(&export->output, export->output.root, "textures", texture));
+    uint64_t key[] = {lr_pointer_key(map->image), map->is_coverage};
+    lr_map_value *entry =
+        lr_gltf_entry(export, &export->images, (lr_bytes_key){key, sizeof key, lr_gltf_scope_of(export, notes)});
+    if (lr_gltf_index_in(entry) == LR_GLTF_UNSEEN) lr_gltf_keep_index(entry, write_image(export, map, notes));
+    return lr_gltf_index_in(entry);
 }
 
-static void add_map(lr_gltf_export *export, json_t *owner, const lr_surface_material *material, lr_texture_role role)
+static int find_texture(lr_gltf_export *export, const lr_surface_map *map, const json_t *notes)
+{
+    int image = find_image(export, map, json_object_get(notes, "source"));
+    if (image == LR_GLTF_NONE) return LR_GLTF_NONE;
+    json_t *texture =
+        json_pack("{si,si}", "sampler", find_sampler(export, map, json_object_get(notes, "sampler")), "source", image);
+    lr_gltf_apply_notes(export, texture, notes);
+    return lr_gltf_append_once(export, export->output.root, "textures", texture);
+}
+
+static void set_float(lr_gltf_output *output, json_t *object, const char *key, float value)
+{
+    lr_gltf_set(output, object, key, json_real(isfinite(value) ? lr_gltf_short_number(value) : 0));
+}
+
+static void set_floats(lr_gltf_output *output, json_t *object, const char *key, const float *values, size_t count)
+{
+    double numbers[4];
+    for (size_t i = 0; i < count; i++) numbers[i] = lr_gltf_short_number(values[i]);
+    lr_gltf_set_numbers(output, object, key, numbers, count);
+}
+
+static void set_mapping(lr_gltf_output *output, json_t *use, const lr_gltf_mapping *mapping)
+{
+    bool moves = mapping->offset[0] != 0 || mapping->offset[1] != 0,
+         scales = mapping->scale[0] != 1 || mapping->scale[1] != 1;
+    if (mapping->set) lr_gltf_set_index(output, use, "texCoord", mapping->set);
+    if (!moves && !scales && mapping->rotation == 0) return;
+    json_t *transform = lr_gltf_use_extension(output, use, "KHR_texture_transform");
+    if (moves) set_floats(output, transform, "offset", mapping->offset, 2);
+    if (mapping->rotation != 0) set_float(output, transform, "rotation", mapping->rotation);
+    if (scales) set_floats(output, transform, "scale", mapping->scale, 2);
+}
+
+// A material with all that its JSON depends on.
+typedef struct mapped_material {
+    lr_surface_material material;
+    lr_gltf_mapping mappings[LR_SURFACE_MAPS];
+} mapped_material;
+
+static void add_map(lr_gltf_export *export, json_t *json, const mapped_material *from, lr_texture_role role)
 {
     static const char *const keys[] = {"baseColorTexture", "normalTexture", "metallicRoughnessTexture",
                                        "occlusionTexture", "emissiveTexture"};
     lr_gltf_output *output = &export->output;
-    const lr_surface_map *map = &material->maps[role];
-    int texture = map->image ? find_texture(export, map) : LR_GLTF_NONE;
+    const lr_surface_map *map = &from->material.maps[role];
+    if (!map->image) return;
+    const json_t *notes = lr_gltf_notes(export, from->material.leftovers);
+    if (role == LR_ROLE_COLOR || role == LR_ROLE_METALLIC_ROUGHNESS) {
+        json = json_object_get(json, "pbrMetallicRoughness");
+        notes = json_object_get(notes, "pbrMetallicRoughness");
+    }
+    int texture = find_texture(export, map, json_object_get(json_object_get(notes, keys[role]), "index"));
     if (texture == LR_GLTF_NONE) return;
-    json_t *use = lr_gltf_object(output, owner, keys[role]);
+    json_t *use = lr_gltf_object(output, json, keys[role]);
     lr_gltf_set_index(output, use, "index", texture);
-    if (map->coordinates) lr_gltf_set_index(output, use, "texCoord", map->coordinates);
-    if (role == LR_ROLE_NORMAL && map->strength != 1) lr_gltf_set(output, use, "scale", json_real(map->strength));
-    if (role == LR_ROLE_OCCLUSION && map->strength < 1)
-        lr_gltf_set(output, use, "strength", json_real(LR_MAX(map->strength, 0)));
+    set_mapping(output, use, &from->mappings[map->coordinates]);
+    if (role == LR_ROLE_NORMAL && map->strength != 1) set_float(output, use, "scale", map->strength);
+    if (role == LR_ROLE_OCCLUSION && map->strength < 1) set_float(output, use, "strength", LR_MAX(map->strength, 0));
 }
 
-static void add_emission(lr_gltf_export *export, json_t *json, const lr_surface_material *material)
+static void add_emission(lr_gltf_output *output, json_t *json, const lr_surface_material *material)
 {
-    lr_gltf_output *output = &export->output;
     lr_color glow = material->linear ? material->emission : lr_color_to_linear(material->emission);
-    double brightest = LR_MAX(glow.r, LR_MAX(glow.g, glow.b)), strength = LR_MAX(brightest, 1);
+    float brightest = LR_MAX(glow.r, LR_MAX(glow.g, glow.b)), strength = LR_MAX(brightest, 1);
     if (brightest <= 0) return;
-    double factor[] = {LR_MAX(glow.r, 0) / strength, LR_MAX(glow.g, 0) / strength, LR_MAX(glow.b, 0) / strength};
-    lr_gltf_set_numbers(output, json, "emissiveFactor", factor, 3);
+    float factor[] = {LR_MAX(glow.r, 0) / strength, LR_MAX(glow.g, 0) / strength, LR_MAX(glow.b, 0) / strength};
+    set_floats(output, json, "emissiveFactor", factor, 3);
     if (strength > 1)
-        lr_gltf_set(output, lr_gltf_use_extension(output, json, "KHR_materials_emissive_strength"), "emissiveStrength",
-                    json_real(strength));
-    add_map(export, json, material, LR_ROLE_EMISSIVE);
+        set_float(output, lr_gltf_use_extension(output, json, "KHR_materials_emissive_strength"), "emissiveStrength",
+                  strength);
 }
 
 // A highlight so broad that it covers the surface is part of its colour.
@@ -111,37 +147,38 @@ static lr_color base_color_of(const lr_surface_material *material)
                                          color.b + share * highlight.b, color.a});
 }
 
-static int write_material(lr_gltf_export *export, const lr_surface_material *material)
+static int write_material(lr_gltf_export *export, const mapped_material *from)
 {
     lr_gltf_output *output = &export->output;
+    const lr_surface_material *material = &from->material;
     json_t *json = json_object(), *metal = lr_gltf_object(output, json, "pbrMetallicRoughness");
     lr_color color = base_color_of(material);
     lr_gltf_set_text(output, json, "name", material->name);
-    lr_gltf_set_numbers(output, metal, "baseColorFactor", (double[]){color.r, color.g, color.b, color.a}, 4);
-    lr_gltf_set(output, metal, "metallicFactor", json_real(LR_CLAMP(material->metallic, 0, 1)));
-    lr_gltf_set(output, metal, "roughnessFactor", json_real(LR_CLAMP(material->roughness, 0, 1)));
-    add_map(export, metal, material, LR_ROLE_COLOR);
-    if (material->unlit) {
-        lr_gltf_use_extension(output, json, "KHR_materials_unlit");
-    } else {
-        add_map(export, metal, material, LR_ROLE_METALLIC_ROUGHNESS);
-        add_map(export, json, material, LR_ROLE_NORMAL);
-        add_map(export, json, material, LR_ROLE_OCCLUSION);
-        add_emission(export, json, material);
+    set_floats(output, metal, "baseColorFactor", (float[]){color.r, color.g, color.b, color.a}, 4);
+    set_float(output, metal, "metallicFactor", LR_CLAMP(material->metallic, 0, 1));
+    set_float(output, metal, "roughnessFactor", LR_CLAMP(material->roughness, 0, 1));
+    add_map(export, json, from, LR_ROLE_COLOR);
+    if (material->unlit) lr_gltf_use_extension(output, json, "KHR_materials_unlit");
+    if (!material->unlit || (material->linear && !export->options.unlit)) {
+        for (lr_texture_role role = LR_ROLE_NORMAL; role <= LR_ROLE_EMISSIVE; role++) add_map(export, json, from, role);
+        add_emission(output, json, material);
     }
     if (material->coverage != LR_COVERAGE_OPAQUE)
         lr_gltf_set_text(output, json, "alphaMode", material->coverage == LR_COVERAGE_MASK ? "MASK" : "BLEND");
-    if (material->coverage == LR_COVERAGE_MASK)
-        lr_gltf_set(output, json, "alphaCutoff", json_real(LR_MAX(material->cutoff, 0)));
+    if (material->coverage == LR_COVERAGE_MASK) set_float(output, json, "alphaCutoff", LR_MAX(material->cutoff, 0));
     if (material->double_sided) lr_gltf_set(output, json, "doubleSided", json_true());
-    return lr_gltf_append(output, output->root, "materials", json);
+    lr_gltf_apply_notes(export, json, lr_gltf_notes(export, material->leftovers));
+    return lr_gltf_append_once(export, output->root, "materials", json);
 }
 
-int lr_gltf_export_material(lr_gltf_export *export, const lr_surface_material *material)
+int lr_gltf_export_material(lr_gltf_export *export, const lr_surface_material *material,
+                            const lr_gltf_mapping mappings[LR_SURFACE_MAPS])
 {
-    uint64_t key = lr_hash(material, sizeof *material, 0);
-    int known = lr_gltf_recall(&export->materials, key);
-    return known != LR_GLTF_UNSEEN
-               ? known
-               : lr_gltf_remember(export, &export->materials, key, write_material(export, material));
+    mapped_material key;
+    memset(&key, 0, sizeof key);
+    memcpy(&key.material, material, sizeof *material);
+    memcpy(key.mappings, mappings, sizeof key.mappings);
+    lr_map_value *entry = lr_gltf_entry(export, &export->materials, (lr_bytes_key){&key, sizeof key, 0});
+    if (lr_gltf_index_in(entry) == LR_GLTF_UNSEEN) lr_gltf_keep_index(entry, write_material(export, &key));
+    return lr_gltf_index_in(entry);
 }

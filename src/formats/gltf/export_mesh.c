@@ -1,168 +1,91 @@
-// Meshes as glTF primitives: their indices, and their sharing.
+// Mesh nodes as glTF meshes. Those that were the primitives of one glTF mesh become one again.
 #include "formats/gltf/export.h"
 #include "math/matrix.h"
 #include <string.h>
 
-static const lr_geometry *flatten(lr_gltf_export *export, const lr_mesh *mesh)
+// Its shape is NULL if there is nothing to draw.
+static lr_gltf_part export_part(lr_gltf_export *export, const lr_stop *stop)
 {
-    lr_geometry *geometry = lr_geometry_create(mesh);
-    if (geometry && LR_PUSH(export->output.context, &export->geometries, geometry)) return geometry;
-    if (geometry) lr_geometry_free(export->output.context, geometry);
-    export->output.failed = true;
-    return NULL;
+    lr_surface surface;
+    lr_gltf_mapping mappings[LR_SURFACE_MAPS];
+    lr_find_surface(&export->walk, stop, &surface);
+    surface.material.unlit |= export->options.unlit;
+    surface.shape.faces_normals &= !surface.material.unlit;
+    surface.shape.clockwise ^= stop->mirrored;
+    lr_gltf_texcoords texcoords =
+        lr_gltf_plan_texcoords(&surface, lr_mesh_of(stop->node), !export->options.unlit, mappings);
+    const lr_gltf_shape *shape = lr_gltf_export_shape(export, stop->node, &surface, &texcoords);
+    return (lr_gltf_part){shape, lr_gltf_notes(export, stop->node->leftovers),
+                          shape ? lr_gltf_export_material(export, &surface.material, mappings) : 0};
 }
 
-static bool faces_away(const lr_geometry *geometry, const lr_stream *normals, const uint32_t *triangle)
-{
-    lr_vec3 corners[3], sum = {0};
-    for (int k = 0; k < 3; k++) {
-        lr_vec4 normal = lr_stream_element(normals, triangle[k]);
-        corners[k] = lr_vec3_of_floats(lr_stream_at(geometry->streams, triangle[k]));
-        sum = lr_add(sum, (lr_vec3){normal.x, normal.y, normal.z});
-    }
-    return lr_dot(sum, lr_cross(lr_subtract(corners[1], corners[0]), lr_subtract(corners[2], corners[0]))) < 0;
-}
-
-// glTF's front is anticlockwise in the mesh's own space. Each last vertex stays last.
-static void turn_to_front(const lr_geometry *geometry, const lr_surface_shape *shape, uint32_t *indices, size_t count)
-{
-    const lr_stream *normals = shape->faces_normals ? lr_geometry_stream(geometry, LR_NORMAL) : NULL;
-    if (!normals && !shape->clockwise) return;
-    for (size_t i = 0; i < count; i += 3) {
-        if (normals && !faces_away(geometry, normals, indices + i)) continue;
-        uint32_t first = indices[i];
-        indices[i] = indices[i + 1];
-        indices[i + 1] = first;
-    }
-}
-
-// All the parts' indices, one after another.
-static uint32_t *collect_indices(lr_gltf_export *export, const lr_geometry *geometry, const lr_surface_shape *shape,
-                                 size_t count)
-{
-    uint32_t *indices = lr_gltf_scratch(&export->output, count, sizeof *indices), *next = indices;
-    for (uint32_t i = 0; indices && i < geometry->part_count; next += geometry->parts[i++].index_count) {
-        const lr_part *part = &geometry->parts[i];
-        memcpy(next, part->indices, part->index_count * sizeof *next);
-        if (part->topology == LR_TOPOLOGY_TRIANGLES) turn_to_front(geometry, shape, next, part->index_count);
-        if (part->instances > 1) lr_writer_warn(export->walk.writer, "instances that a shader places are left out");
-    }
-    return indices;
-}
-
-static void give_each_corner_a_vertex(lr_gltf_export *export, lr_gltf_vertices *vertices, uint32_t *indices,
-                                      size_t count)
-{
-    uint32_t *sources = lr_gltf_scratch(&export->output, count, 2 * sizeof *sources), at = 0;
-    if (!sources) return;
-    uint32_t *shading = sources + count;
-    memcpy(sources, indices, count * sizeof *sources);
-    for (uint32_t i = 0; i < vertices->geometry->part_count; i++) {
-        const lr_part *part = &vertices->geometry->parts[i];
-        for (uint32_t k = 0; k < part->index_count; k++, at++) {
-            shading[at] = sources[at + part->topology - k % (part->topology + 1)];
-            indices[at] = at;
-        }
-    }
-    *vertices = (lr_gltf_vertices){vertices->geometry, sources, shading, count};
-}
-
-// For a mesh that uses little of arrays that it shares with others.
-static void keep_used_vertices(lr_gltf_export *export, lr_gltf_vertices *vertices, uint32_t *indices, size_t count)
-{
-    uint32_t *sources = lr_gltf_scratch(&export->output, count, sizeof *sources), used = 0;
-    lr_map renumbered = {0};
-    for (size_t i = 0; sources && i < count && !export->output.failed; i++) {
-        int known = lr_gltf_recall(&renumbered, indices[i]);
-        if (known == LR_GLTF_UNSEEN) {
-            sources[used] = indices[i];
-            known = lr_gltf_remember(export, &renumbered, indices[i], (int)used++);
-        }
-        indices[i] = (uint32_t)known;
-    }
-    lr_map_free(export->output.context, &renumbered);
-    *vertices = (lr_gltf_vertices){vertices->geometry, sources, sources, used};
-}
-
-static void write_shape(lr_gltf_export *export, const lr_stop *stop, const lr_surface *surface, lr_gltf_shape *shape)
-{
-    static const int modes[] = {LR_POINTS, LR_LINES, LR_GLTF_NONE};
-    lr_gltf_output *output = &export->output;
-    const lr_deformer *deformer = lr_deformer_of(stop->node);
-    const lr_geometry *geometry = flatten(export, deformer ? deformer->rest : lr_mesh_of(stop->node));
-    size_t count = 0;
-    for (uint32_t i = 0; geometry && i < geometry->part_count; i++) count += geometry->parts[i].index_count;
-    uint32_t *indices = count ? collect_indices(export, geometry, &surface->shape, count) : NULL;
-    if (!indices) return;
-    lr_gltf_vertices vertices = {.geometry = geometry, .count = geometry->vertex_count};
-    if (surface->shape.flat)
-        give_each_corner_a_vertex(export, &vertices, indices, count);
-    else if (count < vertices.count)
-        keep_used_vertices(export, &vertices, indices, count);
-    if (output->failed) return;
-    json_t *attributes = lr_gltf_export_attributes(export, &vertices, surface);
-    shape->origin = geometry->origin;
-    json_t *common = json_pack("{so}", "attributes", attributes), *primitives = json_array();
-    if (common && deformer && deformer->skin) lr_gltf_export_influences(export, attributes, &vertices, deformer->skin);
-    if (deformer) lr_gltf_export_targets(export, common, &vertices, deformer);
-    for (uint32_t i = 0; i < geometry->part_count; indices += geometry->parts[i++].index_count) {
-        const lr_part *part = &geometry->parts[i];
-        if (!part->index_count) continue;
-        int accessor = lr_gltf_add_indices(output, indices, part->index_count, vertices.count,
-                                           part->topology == LR_TOPOLOGY_TRIANGLES);
-        json_t *primitive = json_copy(common);
-        lr_gltf_set_index(output, primitive, "indices", accessor);
-        lr_gltf_set_index(output, primitive, "mode", modes[part->topology]);
-        output->failed |= json_array_append_new(primitives, primitive) != 0;
-    }
-    json_decref(common);
-    output->failed |= json_array_append_new(export->kept, primitives) != 0;
-    if (!output->failed) shape->primitives = primitives;
-}
-
-static const lr_gltf_shape *find_shape(lr_gltf_export *export, const lr_stop *stop, const lr_surface *surface)
-{
-    const lr_surface_material *material = &surface->material;
-    uint64_t seed = lr_pointer_key(lr_mesh_of(stop->node)) * 8 + material->unlit + 2 * (uint64_t)material->linear +
-                    4 * (uint64_t)(material->maps[LR_ROLE_NORMAL].image != NULL);
-    uint64_t key = lr_hash(&surface->shape, sizeof surface->shape, seed);
-    lr_map_value *entry = lr_map_insert(export->output.context, &export->shapes, key);
-    if (entry && !entry->pointer &&
-        (entry->pointer = lr_arena_allocate_zeroed(&export->output.arena, 1, sizeof(lr_gltf_shape))))
-        write_shape(export, stop, surface, entry->pointer);
-    export->output.failed |= !entry || !entry->pointer;
-    return export->output.failed ? NULL : entry->pointer;
-}
-
-static int write_mesh(lr_gltf_export *export, const lr_gltf_shape *shape, int material, const lr_node *node)
+static int write_mesh(lr_gltf_export *export, const lr_node *first, const lr_gltf_part *parts, size_t count)
 {
     lr_gltf_output *output = &export->output;
     json_t *mesh = json_object();
-    lr_gltf_set_text(output, mesh, "name", node->name);
-    if (lr_deformer_of(node)) lr_gltf_export_morph_weights(export, mesh, lr_deformer_of(node));
-    for (size_t i = 0; i < json_array_size(shape->primitives); i++) {
-        json_t *primitive = json_copy(json_array_get(shape->primitives, i));
-        lr_gltf_set_index(output, primitive, "material", material);
-        lr_gltf_append(output, mesh, "primitives", primitive);
+    lr_gltf_set_text(output, mesh, "name", first->name);
+    if (lr_deformer_of(first)) lr_gltf_export_morph_weights(export, mesh, lr_deformer_of(first));
+    for (const lr_gltf_part *part = parts; part < parts + count; part++) {
+        lr_gltf_apply_notes(export, mesh, json_object_get(part->notes, "mesh"));
+        for (size_t i = 0; i < json_array_size(part->shape->primitives); i++) {
+            json_t *primitive = json_copy(json_array_get(part->shape->primitives, i));
+            lr_gltf_set_index(output, primitive, "material", (int)part->material);
+            lr_gltf_apply_notes(export, primitive, part->notes);
+            lr_gltf_append(output, mesh, "primitives", primitive);
+        }
     }
     return lr_gltf_append(output, output->root, "meshes", mesh);
 }
 
-int lr_gltf_export_mesh(lr_gltf_export *export, const lr_stop *stop, lr_vec3 *origin)
+void lr_gltf_close_mesh(lr_gltf_export *export)
 {
-    lr_surface surface;
-    lr_find_surface(&export->walk, stop, &surface);
-    surface.material.unlit |= export->options.unlit;
-    surface.shape.faces_normals &= !surface.material.unlit;
-    surface.shape.clockwise ^= lr_mat4_determinant3(&stop->world) < 0;
-    const lr_gltf_shape *shape = find_shape(export, stop, &surface);
-    if (!shape || !shape->primitives) return LR_GLTF_NONE;
-    *origin = shape->origin;
-    int material = lr_gltf_export_material(export, &surface.material);
-    const char *name = lr_node_name(stop->node);
-    uint64_t key = lr_hash(name, strlen(name), lr_hash(&material, sizeof material, lr_pointer_key(shape)));
-    int known = lr_gltf_recall(&export->meshes, key);
-    return known != LR_GLTF_UNSEEN
-               ? known
-               : lr_gltf_remember(export, &export->meshes, key, write_mesh(export, shape, material, stop->node));
+    const lr_gltf_part *parts = export->open_mesh.parts.items;
+    const lr_node *first = export->open_mesh.first;
+    size_t count = export->open_mesh.parts.count;
+    if (!count) return;
+    export->open_mesh.parts.count = 0;
+    uint64_t name = lr_pointer_key(lr_gltf_entry(export, &export->meshes, lr_text_key(lr_node_name(first), 0)));
+    lr_map_value *entry = lr_gltf_entry(export, &export->meshes, (lr_bytes_key){parts, count * sizeof *parts, name});
+    if (lr_gltf_index_in(entry) == LR_GLTF_UNSEEN) lr_gltf_keep_index(entry, write_mesh(export, first, parts, count));
+    lr_gltf_set_index(&export->output, lr_gltf_node_at(export, export->open_mesh.node), "mesh",
+                      lr_gltf_index_in(entry));
+}
+
+static void add_part(lr_gltf_export *export, lr_gltf_part part)
+{
+    export->output.failed |= !LR_PUSH(export->output.context, &export->open_mesh.parts, part);
+}
+
+void lr_gltf_open_mesh(lr_gltf_export *export, const lr_stop *stop, int node)
+{
+    lr_gltf_close_mesh(export);
+    lr_gltf_part part = export_part(export, stop);
+    if (!part.shape) return;
+    if (lr_length(part.shape->origin) > 0) {
+        lr_mat4 offset = lr_mat4_translation(part.shape->origin);
+        node = lr_gltf_set_matrix(export, lr_gltf_add_node(export, node), &offset);
+    }
+    export->open_mesh.first = stop->node;
+    export->open_mesh.node = node;
+    add_part(export, part);
+    const lr_deformer *deformer = lr_deformer_of(stop->node);
+    if (!deformer) return;
+    lr_gltf_copy copy = {
+        .node = stop->node, .outer = node, .inner = node, .skinned = deformer->skin, .origin = part.shape->origin};
+    for (const lr_stop *above = stop; deformer->skin && above; above = above->parent)
+        if (above->node == deformer->skin->root->node) copy.skin_root = above->mark;
+    export->output.failed |= !LR_PUSH(export->output.context, &export->copies, copy);
+}
+
+bool lr_gltf_join_mesh(lr_gltf_export *export, const lr_stop *stop, int node)
+{
+    const lr_node *first = export->open_mesh.first;
+    if (!export->open_mesh.parts.count || export->open_mesh.node != node ||
+        strcmp(lr_node_name(first), lr_node_name(stop->node)) != 0 ||
+        !lr_gltf_deform_alike(lr_deformer_of(first), lr_deformer_of(stop->node)))
+        return false;
+    lr_gltf_part part = export_part(export, stop);
+    if (part.shape && lr_length(part.shape->origin) > 0) return false;
+    if (part.shape) add_part(export, part);
+    return true;
 }

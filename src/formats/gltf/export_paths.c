@@ -97,11 +97,12 @@ static void add_channels(lr_gltf_export *export, json_t *animation, const struct
     }
 }
 
-void lr_gltf_add_channel(lr_gltf_export *export, json_t *animation, json_t *sampler, int node, const char *target)
+json_t *lr_gltf_add_channel(lr_gltf_export *export, json_t *animation, json_t *sampler, int node, const char *target)
 {
     int index = lr_gltf_append(&export->output, animation, "samplers", sampler);
     lr_gltf_append(&export->output, animation, "channels",
                    json_pack("{si,s{si,ss}}", "sampler", index, "target", "node", node, "path", target));
+    return json_array_get(json_object_get(animation, "channels"), (size_t)index);
 }
 
 void lr_gltf_add_animation(lr_gltf_export *export, json_t *animation, const char *name)

@@ -11,17 +11,19 @@ static json_t *camera_of(const double *m)
                      "aspectRatio", m[5] / m[0], "znear", m[14] / (m[10] - 1), "zfar", m[14] / (m[10] + 1));
 }
 
-void lr_gltf_export_camera(lr_gltf_export *export, const lr_stop *stop)
+static void add_camera(lr_gltf_export *export, int node, json_t *camera)
+{
+    lr_gltf_set_index(&export->output, lr_gltf_node_at(export, node), "camera",
+                      lr_gltf_append_once(export, export->output.root, "cameras", camera));
+}
+
+static void add_light(lr_gltf_export *export, int node, json_t *light)
 {
     lr_gltf_output *output = &export->output;
-    json_t *camera = camera_of(LR_NODE_DATA(const lr_camera_desc, stop->node)->projection.m);
-    if (!camera) {
-        lr_writer_warn(export->walk.writer, "a camera whose projection has no finite bounds is left out");
-        return;
-    }
-    lr_gltf_set_text(output, camera, "name", stop->node->name);
-    lr_gltf_set_index(output, lr_gltf_node_at(export, stop->mark), "camera",
-                      lr_gltf_append(output, output->root, "cameras", camera));
+    int index = lr_gltf_append_once(export, lr_gltf_use_extension(output, output->root, "KHR_lights_punctual"),
+                                    "lights", light);
+    lr_gltf_set_index(output, lr_gltf_use_extension(output, lr_gltf_node_at(export, node), "KHR_lights_punctual"),
+                      "light", index);
 }
 
 // glTF's lights fade with the square of the distance. This makes one as bright as before on the way to the scene's
@@ -57,13 +59,13 @@ static json_t *light_of(lr_gltf_output *output, const lr_light *light, double br
     return json;
 }
 
-void lr_gltf_export_light(lr_gltf_export *export, const lr_stop *stop)
+// Gives a light a node of its own, which points it.
+static json_t *convert_light(lr_gltf_export *export, const lr_stop *stop, int *node)
 {
-    lr_gltf_output *output = &export->output;
     const lr_light_desc *desc = LR_NODE_DATA(const lr_light_desc, stop->node);
     if (desc->absolute || desc->scope == LR_SCOPE_CHILDREN) {
         lr_writer_warn(export->walk.writer, "lights that follow the eye, or shine on a subtree only, are left out");
-        return;
+        return NULL;
     }
     if (desc->shadows) lr_writer_warn(export->walk.writer, "shadows are left out");
     const lr_light *light = &desc->light;
@@ -72,12 +74,55 @@ void lr_gltf_export_light(lr_gltf_export *export, const lr_stop *stop)
     lr_pose pose = lr_default_pose();
     if (placed) pose.position = lr_scale(given, 1 / light->position.w);
     pose.rotation = lr_quat_between((lr_vec3){0, 0, -1}, placed ? light->direction : lr_scale(given, -1));
-    int node = lr_gltf_add_node(export, stop->mark);
-    lr_gltf_set_pose(export, node, pose);
-    json_t *json = light_of(output, light, placed ? brightness_at_centre(export, stop, light, pose.position) : 1);
-    lr_gltf_set_text(output, json, "name", stop->node->name);
-    int index =
-        lr_gltf_append(output, lr_gltf_use_extension(output, output->root, "KHR_lights_punctual"), "lights", json);
-    lr_gltf_set_index(output, lr_gltf_use_extension(output, lr_gltf_node_at(export, node), "KHR_lights_punctual"),
-                      "light", index);
+    *node = lr_gltf_add_node(export, *node);
+    lr_gltf_set_pose(export, *node, pose);
+    return light_of(&export->output, light, placed ? brightness_at_centre(export, stop, light, pose.position) : 1);
+}
+
+static json_t *convert_camera(lr_gltf_export *export, const lr_node *node)
+{
+    json_t *camera = camera_of(LR_NODE_DATA(const lr_camera_desc, node)->projection.m);
+    if (!camera) lr_writer_warn(export->walk.writer, "a camera whose projection has no finite bounds is left out");
+    return camera;
+}
+
+// In all that glTF can hold.
+static bool is_same_light(const lr_light *a, const lr_light *b)
+{
+    return a->diffuse.r == b->diffuse.r && a->diffuse.g == b->diffuse.g && a->diffuse.b == b->diffuse.b &&
+           a->position.x == b->position.x && a->position.y == b->position.y && a->position.z == b->position.z &&
+           a->position.w == b->position.w && lr_distance(a->direction, b->direction) == 0 &&
+           a->constant_attenuation == b->constant_attenuation && a->linear_attenuation == b->linear_attenuation &&
+           a->quadratic_attenuation == b->quadratic_attenuation && a->range == b->range &&
+           a->spot_cutoff == b->spot_cutoff && a->spot_inner == b->spot_inner;
+}
+
+bool lr_gltf_is_unchanged_view(lr_gltf_export *export, const lr_node *node)
+{
+    json_t *source = json_object_get(lr_gltf_notes(export, node->leftovers), "source");
+    if (!source || node->kind == LR_NODE_GROUP) return source;
+    const lr_light_desc *desc = lr_node_desc(node, LR_NODE_LIGHT);
+    if (desc) {
+        lr_light light = lr_gltf_light_of(source);
+        return !desc->absolute && !desc->shadows && desc->scope != LR_SCOPE_CHILDREN &&
+               is_same_light(&light, &desc->light);
+    }
+    lr_mat4 projection = lr_gltf_projection_of(source);
+    bool same = true;
+    for (int i = 0; i < 16; i++) same &= projection.m[i] == LR_NODE_DATA(const lr_camera_desc, node)->projection.m[i];
+    return same;
+}
+
+void lr_gltf_export_view(lr_gltf_export *export, const lr_stop *stop, int node)
+{
+    const json_t *notes = lr_gltf_notes(export, stop->node->leftovers);
+    bool is_camera = stop->node->flags & LR_NODE_VIEWPOINT;
+    if (!is_camera && stop->node->kind != LR_NODE_LIGHT && !json_object_get(notes, "light")) return;
+    json_t *json = lr_gltf_is_unchanged_view(export, stop->node) ? json_deep_copy(json_object_get(notes, "source"))
+                   : is_camera                                   ? convert_camera(export, stop->node)
+                                                                 : convert_light(export, stop, &node);
+    if (!json) return;
+    lr_gltf_set_text(&export->output, json, "name", stop->node->name);
+    lr_gltf_apply_notes(export, json, json_object_get(notes, is_camera ? "camera" : "light"));
+    (is_camera ? add_camera : add_light)(export, node, json);
 }

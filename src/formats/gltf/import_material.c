@@ -1,6 +1,7 @@
 // glTF's materials, textures and images. Each map goes on the unit that has its role's number.
 #include "formats/gltf/import.h"
 #include "image/image.h"
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -53,7 +54,7 @@ static lr_mat4 matrix_of_transform(lr_gltf *file, lr_gltf_item transform)
     return lr_mat4_multiply(flip, lr_mat4_multiply(matrix, flip));
 }
 
-static bool add_map(lr_gltf_import *import, lr_state *state, lr_gltf_item use, lr_texture_role role)
+static bool add_map(lr_gltf_import *import, lr_state *state, lr_gltf_item use, lr_texture_role role, bool on)
 {
     lr_gltf *file = &import->file;
     if (!use.json) return true;
@@ -72,19 +73,21 @@ static bool add_map(lr_gltf_import *import, lr_state *state, lr_gltf_item use, l
     texture.texcoords = (int)set;
     texture.strength = (float)lr_gltf_number(use, role == LR_ROLE_NORMAL ? "scale" : "strength", 1);
     set_sampling(file, lr_gltf_optional(file, item, "sampler", "samplers"), &texture);
-    return !file->failed && lr_state_set_texture(state, (int)role, &texture) &&
+    return !file->failed &&
+           (on ? lr_state_set_texture(state, (int)role, &texture)
+               : lr_state_set(state, LR_SETTING_TEXTURE, (int)role, &texture)) &&
            (!transform.json || lr_state_set_texture_matrix(state, (int)role, matrix_of_transform(file, transform)));
 }
 
-static bool add_maps(lr_gltf_import *import, lr_state *state, lr_gltf_item material, bool unlit)
+// An unlit material's other maps are for programs that light it all the same. They are kept, but not turned on.
+static bool add_maps(lr_gltf_import *import, lr_state *state, lr_gltf_item material, bool lit)
 {
     lr_gltf_item metal = lr_gltf_member(material, "pbrMetallicRoughness");
-    return add_map(import, state, lr_gltf_member(metal, "baseColorTexture"), LR_ROLE_COLOR) &&
-           (unlit ||
-            (add_map(import, state, lr_gltf_member(material, "normalTexture"), LR_ROLE_NORMAL) &&
-             add_map(import, state, lr_gltf_member(metal, "metallicRoughnessTexture"), LR_ROLE_METALLIC_ROUGHNESS) &&
-             add_map(import, state, lr_gltf_member(material, "occlusionTexture"), LR_ROLE_OCCLUSION) &&
-             add_map(import, state, lr_gltf_member(material, "emissiveTexture"), LR_ROLE_EMISSIVE)));
+    return add_map(import, state, lr_gltf_member(metal, "baseColorTexture"), LR_ROLE_COLOR, true) &&
+           add_map(import, state, lr_gltf_member(material, "normalTexture"), LR_ROLE_NORMAL, lit) &&
+           add_map(import, state, lr_gltf_member(metal, "metallicRoughnessTexture"), LR_ROLE_METALLIC_ROUGHNESS, lit) &&
+           add_map(import, state, lr_gltf_member(material, "occlusionTexture"), LR_ROLE_OCCLUSION, lit) &&
+           add_map(import, state, lr_gltf_member(material, "emissiveTexture"), LR_ROLE_EMISSIVE, lit);
 }
 
 static float share_of(lr_gltf_item item, const char *key, double absent)
@@ -108,25 +111,36 @@ static lr_pbr_material factors_of(lr_gltf *file, lr_gltf_item material)
         .double_sided = json_is_true(json_object_get(material.json, "doubleSided"))};
 }
 
-static bool fill_state(lr_gltf_import *import, lr_state *state, lr_gltf_item material, bool unlit)
+// An alpha test clamps its reference, but no alpha reaches a cutoff above 1.
+static bool set_cutoff(lr_state *state, lr_gltf_item material)
 {
-    const char *name = lr_gltf_text(material, "name"), *mode = lr_gltf_text(material, "alphaMode");
-    bool blends = !strcmp(mode, "BLEND"), masks = !strcmp(mode, "MASK");
-    lr_pbr_material factors = factors_of(&import->file, material);
-    factors.unlit = unlit;
-    factors.opaque = !blends && !masks;
-    if (*name && !(state->name = lr_copy_string(import->file.context, name))) return lr_gltf_fail_memory(&import->file);
-    return lr_state_set_pbr_material(state, &factors) && (!blends || lr_state_set_transparent(state)) &&
-           (!masks || lr_state_set_alpha_test(state, LR_GREATER_OR_EQUAL, share_of(material, "alphaCutoff", 0.5))) &&
-           (factors.double_sided || lr_state_set_cull_face(state, LR_BACK)) && add_maps(import, state, material, unlit);
+    float cutoff = (float)LR_CLAMP(lr_gltf_number(material, "alphaCutoff", 0.5), 0, FLT_MAX);
+    return lr_state_set_alpha_test(state, cutoff > 1 ? LR_NEVER : LR_GREATER_OR_EQUAL, cutoff);
 }
 
-lr_state *lr_gltf_import_material(lr_gltf_import *import, lr_gltf_item material, bool unlit)
+static bool fill_state(lr_gltf_import *import, lr_state *state, lr_gltf_item material, bool can_be_lit)
+{
+    lr_gltf *file = &import->file;
+    const char *name = lr_gltf_text(material, "name"), *mode = lr_gltf_text(material, "alphaMode");
+    bool blends = !strcmp(mode, "BLEND"), masks = !strcmp(mode, "MASK");
+    lr_pbr_material factors = factors_of(file, material);
+    factors.unlit = lr_gltf_extension(material, "KHR_materials_unlit").json;
+    factors.opaque = !blends && !masks;
+    if (*name && !(state->name = lr_copy_string(file->context, name))) return lr_gltf_fail_memory(file);
+    return lr_gltf_annotate(file, &state->leftovers, lr_gltf_gather_notes(file, material, LR_GLTF_MATERIAL)) &&
+           lr_state_set_pbr_material(state, &factors) &&
+           (can_be_lit || lr_state_enable(state, LR_MODE_LIGHTING, false)) &&
+           (!blends || lr_state_set_transparent(state)) && (!masks || set_cutoff(state, material)) &&
+           (factors.double_sided || lr_state_set_cull_face(state, LR_BACK)) &&
+           add_maps(import, state, material, !factors.unlit);
+}
+
+lr_state *lr_gltf_import_material(lr_gltf_import *import, lr_gltf_item material, bool can_be_lit)
 {
     lr_gltf *file = &import->file;
     lr_state **state =
-        &import->materials[2 * (material.json ? material.index : lr_gltf_count(file, "materials")) + unlit];
+        &import->materials[2 * (material.json ? material.index : lr_gltf_count(file, "materials")) + !can_be_lit];
     if (*state) return *state;
     *state = lr_gltf_hold(import, material, lr_state_create(file->context));
-    return *state && lr_gltf_check(file, material, fill_state(import, *state, material, unlit)) ? *state : NULL;
+    return *state && lr_gltf_check(file, material, fill_state(import, *state, material, can_be_lit)) ? *state : NULL;
 }

@@ -1,8 +1,6 @@
 // glTF's meshes. Each primitive becomes a mesh node, and primitives that share an accessor share its floats.
 #include "formats/gltf/import.h"
-#include "math/vector.h"
 #include <larch/ops.h>
-#include <math.h>
 #include <string.h>
 
 static const struct attribute {
@@ -37,7 +35,7 @@ static bool add_attribute(lr_gltf_import *import, lr_mesh *mesh, lr_gltf_item it
     if (!lr_gltf_open_accessor(file, item, kind->least, kind->most, &accessor)) return false;
     if (kind->attribute != LR_POSITION && accessor.count != mesh->vertex_count)
         return lr_gltf_fail(file, item, "it has %zu elements, for %u positions", accessor.count, mesh->vertex_count);
-    bool texcoords = kind->attribute >= LR_TEXCOORD0;
+    bool texcoords = kind->attribute >= LR_TEXCOORD0 && kind->attribute < LR_GENERIC0;
     lr_blob **blob = &import->attributes[2 * item.index + texcoords];
     if (!*blob) *blob = read_attribute(file, &accessor, texcoords);
     lr_mesh_buffer buffer = {.blob = *blob,
@@ -47,22 +45,49 @@ static bool add_attribute(lr_gltf_import *import, lr_mesh *mesh, lr_gltf_item it
     return !file->failed && lr_gltf_check(file, item, lr_mesh_share_buffer(mesh, buffer));
 }
 
-static bool add_attributes(lr_gltf_import *import, lr_mesh *mesh, lr_gltf_item given)
+lr_attribute lr_gltf_attribute_named(const lr_gltf_primitive *primitive, const char *name)
 {
+    for (size_t i = 0; i < LR_COUNT_OF(attributes); i++)
+        if (!strcmp(attributes[i].name, name)) return attributes[i].attribute;
+    for (size_t i = 0; i < LR_GLTF_CUSTOM_ATTRIBUTES && primitive->custom_names[i]; i++)
+        if (!strcmp(primitive->custom_names[i], name)) return LR_GLTF_CUSTOM_ATTRIBUTE(i);
+    return LR_ATTRIBUTE_COUNT;
+}
+
+static bool add_custom_attribute(lr_gltf_import *import, lr_mesh *mesh, lr_gltf_item accessor, const char *name,
+                                 lr_gltf_primitive *result)
+{
+    size_t number = 0;
+    while (number < LR_GLTF_CUSTOM_ATTRIBUTES && result->custom_names[number]) number++;
+    if (number == LR_GLTF_CUSTOM_ATTRIBUTES || !strncmp(lr_gltf_text(accessor, "type"), "MAT", 3)) {
+        lr_reader_warn(import->file.reader, LR_ERROR_UNSUPPORTED,
+                       "the vertex attribute %s is ignored: a mesh has room for %d custom ones, and for no matrices",
+                       name, LR_GLTF_CUSTOM_ATTRIBUTES);
+        return true;
+    }
+    result->custom_names[number] = name;
+    return add_attribute(import, mesh, accessor, &(struct attribute){name, LR_GLTF_CUSTOM_ATTRIBUTE(number), 1, 4});
+}
+
+// The skin reads the sets of joints and weights after the first.
+static bool add_attributes(lr_gltf_import *import, lr_mesh *mesh, lr_gltf_item given, lr_gltf_primitive *result)
+{
+    lr_gltf *file = &import->file;
+    for (size_t i = 0; i < LR_COUNT_OF(attributes); i++) {
+        lr_gltf_item accessor = lr_gltf_optional(file, given, attributes[i].name, "accessors");
+        if (accessor.json && !add_attribute(import, mesh, accessor, &attributes[i])) return false;
+    }
     const char *name;
     json_t *value;
     json_object_foreach(given.json, name, value)
     {
-        size_t i = 0;
-        while (i < LR_COUNT_OF(attributes) && strcmp(attributes[i].name, name) != 0) i++;
-        if (i == LR_COUNT_OF(attributes))
-            lr_reader_warn(import->file.reader, LR_ERROR_UNSUPPORTED, "the vertex attribute %s is ignored", name);
+        if (lr_gltf_attribute_named(result, name) != LR_ATTRIBUTE_COUNT || !strncmp(name, "JOINTS_", 7) ||
+            !strncmp(name, "WEIGHTS_", 8))
+            continue;
+        lr_gltf_item accessor = lr_gltf_follow(file, given, value, "accessors");
+        if (!accessor.json || !add_custom_attribute(import, mesh, accessor, name, result)) return false;
     }
-    for (size_t i = 0; i < LR_COUNT_OF(attributes); i++) {
-        lr_gltf_item accessor = lr_gltf_optional(&import->file, given, attributes[i].name, "accessors");
-        if (accessor.json && !add_attribute(import, mesh, accessor, &attributes[i])) return false;
-    }
-    return !import->file.failed;
+    return !file->failed;
 }
 
 static bool add_indices(lr_gltf *file, lr_mesh *mesh, lr_gltf_item primitive, lr_primitive_mode mode)
@@ -80,37 +105,34 @@ static bool add_indices(lr_gltf *file, lr_mesh *mesh, lr_gltf_item primitive, lr
            lr_gltf_fail(file, item, "index %u is past the %u vertices", greatest, mesh->vertex_count);
 }
 
-// glTF asks for flat normals where a mesh has none, so each corner needs a vertex of its own.
-static lr_mesh *facet(lr_gltf_import *import, lr_gltf_item item, lr_mesh *mesh, lr_gltf_primitive *result)
+// Tangents split the vertices along mirror seams. An array that glTF never uses carries the old numbers through that.
+static bool add_tangents_and_sources(lr_gltf *file, lr_gltf_primitive *primitive, int texcoords)
 {
-    lr_gltf *file = &import->file;
-    lr_geometry *geometry = lr_geometry_create(mesh);
-    if (!geometry) return lr_gltf_fail_memory(file), NULL;
-    size_t count = geometry->part_count ? geometry->parts[0].index_count : 0;
-    uint32_t *sources =
-        count && lr_gltf_spend(file, count, 64) ? lr_gltf_allocate(file, count, sizeof(uint32_t)) : NULL;
-    if (sources) memcpy(sources, geometry->parts[0].indices, count * sizeof(uint32_t));
-    lr_geometry_free(file->context, geometry);
-    if (!sources) return file->failed ? NULL : mesh;
-    result->sources = sources;
-    mesh = lr_gltf_hold(import, item, lr_mesh_gather(mesh, sources, count));
-    float *normals =
-        mesh && lr_mesh_add(mesh, LR_TRIANGLES, NULL, count) ? lr_mesh_edit_floats(mesh, LR_NORMAL, 3) : NULL;
-    if (!lr_gltf_check(file, item, normals) || !normals) return NULL;
-    const float *corners = lr_mesh_array(mesh, LR_POSITION).data;
-    for (size_t i = 0; i < 3 * count; i += 9) {
-        lr_vec3 a = lr_vec3_of_floats(corners + i), b = lr_vec3_of_floats(corners + i + 3),
-                c = lr_vec3_of_floats(corners + i + 6);
-        lr_vec3 normal = lr_normalize(lr_cross(lr_subtract(b, a), lr_subtract(c, a)));
-        for (size_t k = 0; k < 9; k += 3) lr_vec3_to_floats(normal, normals + i + k);
-    }
-    return mesh;
+    lr_mesh *mesh = lr_mesh_of(primitive->node);
+    uint32_t *numbers = lr_gltf_allocate(file, mesh->vertex_count, sizeof *numbers);
+    for (uint32_t i = 0; numbers && i < mesh->vertex_count; i++) numbers[i] = i;
+    if (!numbers ||
+        !lr_mesh_set_array(
+            mesh, LR_FOG_COORDINATE,
+            (lr_array){.data = numbers, .count = mesh->vertex_count, .components = 1, .type = LR_UINT32}) ||
+        !lr_generate_tangents(primitive->node, texcoords) ||
+        !(numbers = lr_gltf_allocate(file, mesh->vertex_count, sizeof *numbers)))
+        return false;
+    primitive->sources =
+        memcpy(numbers, lr_mesh_array(mesh, LR_FOG_COORDINATE).data, mesh->vertex_count * sizeof *numbers);
+    return lr_mesh_set_array(mesh, LR_FOG_COORDINATE, (lr_array){0});
 }
 
-static bool add_missing_tangents(lr_node *node)
+// A mesh without normals needs no tangents either: a physical material then shades each triangle by its own plane.
+static bool add_missing_tangents(lr_gltf *file, lr_gltf_item item, lr_gltf_primitive *primitive)
 {
-    const lr_texture *map = lr_state_get(node->state, LR_SETTING_TEXTURE, LR_ROLE_NORMAL);
-    return !map || lr_mesh_buffer_of(lr_mesh_of(node), LR_TANGENT) || lr_generate_tangents(node, map->texcoords);
+    const lr_texture *map = lr_settings_texture(&primitive->node->state->settings, LR_ROLE_NORMAL);
+    const lr_mesh *mesh = lr_mesh_of(primitive->node);
+    if (!map || !mesh->vertex_count || !lr_mesh_buffer_of(mesh, LR_NORMAL) || lr_mesh_buffer_of(mesh, LR_TANGENT))
+        return true;
+    bool deforms = json_object_get(item.json, "targets") || lr_mesh_buffer_of(mesh, LR_JOINTS);
+    return deforms ? add_tangents_and_sources(file, primitive, map->texcoords)
+                   : lr_generate_tangents(primitive->node, map->texcoords);
 }
 
 static bool import_primitive(lr_gltf_import *import, lr_gltf_item item, const char *name, lr_gltf_primitive *result)
@@ -122,29 +144,49 @@ static bool import_primitive(lr_gltf_import *import, lr_gltf_item item, const ch
     size_t mode = json_object_get(item.json, "mode") ? lr_gltf_size(file, item, "mode") : LR_TRIANGLES;
     if (mode > LR_TRIANGLE_FAN) return lr_gltf_fail(file, item, "%zu is not a primitive mode", mode);
     lr_mesh *mesh = lr_gltf_hold(import, item, lr_mesh_create(file->context));
-    if (!mesh || !add_attributes(import, mesh, given) || !add_indices(file, mesh, item, (lr_primitive_mode)mode))
+    if (!mesh || !add_attributes(import, mesh, given, result) ||
+        !add_indices(file, mesh, item, (lr_primitive_mode)mode))
         return false;
     result->source_count = mesh->vertex_count;
-    bool has_normals = lr_mesh_buffer_of(mesh, LR_NORMAL);
-    bool unlit = lr_gltf_extension(material, "KHR_materials_unlit").json || (!has_normals && mode < LR_TRIANGLES);
-    if (!has_normals && !unlit && !(mesh = facet(import, item, mesh, result))) return false;
-    lr_state *state = lr_gltf_import_material(import, material, unlit);
+    lr_state *state =
+        lr_gltf_import_material(import, material, mode >= LR_TRIANGLES || lr_mesh_buffer_of(mesh, LR_NORMAL));
     result->node = state ? lr_gltf_hold(import, item, lr_mesh_node_create(mesh)) : NULL;
-    return result->node &&
-           lr_gltf_check(file, item,
+    if (!result->node) return false;
+    result->node->flags |= LR_NODE_PART_OF_PARENT;
+    return lr_gltf_check(file, item,
                          lr_node_set_state(result->node, state) && lr_node_set_name(result->node, name) &&
-                             add_missing_tangents(result->node));
+                             add_missing_tangents(file, item, result));
+}
+
+json_t *lr_gltf_primitive_notes(lr_gltf_import *import, lr_gltf_item mesh, size_t index)
+{
+    lr_gltf *file = &import->file;
+    const lr_gltf_primitive *primitives = import->meshes[mesh.index];
+    json_t *notes =
+        lr_gltf_gather_notes(file, lr_gltf_element(lr_gltf_member(mesh, "primitives"), index), LR_GLTF_PRIMITIVE);
+    json_t *names = primitives[index].custom_names[0] ? json_array() : NULL;
+    for (size_t i = 0; i < LR_GLTF_CUSTOM_ATTRIBUTES && primitives[index].custom_names[i]; i++)
+        if (json_array_append_new(names, json_string(primitives[index].custom_names[i]))) lr_gltf_fail_memory(file);
+    lr_gltf_note(file, &notes, "custom", names);
+    if (index == 0 || !primitives[index - 1].node)
+        lr_gltf_note(file, &notes, "mesh", lr_gltf_gather_notes(file, mesh, LR_GLTF_PLAIN_OBJECT));
+    return notes;
 }
 
 const lr_gltf_primitive *lr_gltf_import_mesh(lr_gltf_import *import, lr_gltf_item mesh)
 {
     if (import->meshes[mesh.index]) return import->meshes[mesh.index];
+    lr_gltf *file = &import->file;
     lr_gltf_item list = lr_gltf_member(mesh, "primitives");
-    lr_gltf_primitive *primitives = lr_gltf_allocate(&import->file, json_array_size(list.json), sizeof *primitives);
-    for (size_t i = 0; primitives && i < json_array_size(list.json); i++)
-        if (!import_primitive(import, lr_gltf_element(list, i), lr_gltf_text(mesh, "name"), &primitives[i]))
+    lr_gltf_primitive *primitives = import->meshes[mesh.index] =
+        lr_gltf_allocate(file, json_array_size(list.json), sizeof *primitives);
+    for (size_t i = 0; primitives && i < json_array_size(list.json); i++) {
+        if (!import_primitive(import, lr_gltf_element(list, i), lr_gltf_text(mesh, "name"), &primitives[i]) ||
+            (primitives[i].node &&
+             !lr_gltf_annotate(file, &primitives[i].node->leftovers, lr_gltf_primitive_notes(import, mesh, i))))
             return NULL;
-    return import->meshes[mesh.index] = primitives;
+    }
+    return primitives;
 }
 
 float *lr_gltf_import_floats(lr_gltf_import *import, const lr_gltf_primitive *primitive, lr_gltf_item item,

@@ -3,8 +3,46 @@
 #include "math/vector.h"
 #include <string.h>
 
-static lr_mat4 projection_of(lr_gltf_item camera)
+static json_t *copy_members(lr_gltf *file, const json_t *object)
 {
+    static const char *const keys[] = {"intensity", "range", "yfov", "aspectRatio",    "xmag",
+                                       "ymag",      "znear", "zfar", "innerConeAngle", "outerConeAngle"};
+    json_t *copy = json_object();
+    for (size_t i = 0; i < LR_COUNT_OF(keys); i++) {
+        json_t *value = json_object_get(object, keys[i]);
+        if (json_is_real(value)) lr_gltf_note(file, &copy, keys[i], json_incref(value));
+    }
+    return copy;
+}
+
+static json_t *copy_source(lr_gltf *file, lr_gltf_item item)
+{
+    static const char *const parts[] = {"perspective", "orthographic", "spot"};
+    json_t *copy = copy_members(file, item.json);
+    double color[3];
+    lr_gltf_note(file, &copy, "type", json_string(lr_gltf_text(item, "type")));
+    if (lr_gltf_numbers(file, item, "color", color, 3))
+        lr_gltf_note(file, &copy, "color", json_pack("[fff]", color[0], color[1], color[2]));
+    for (size_t i = 0; i < LR_COUNT_OF(parts); i++)
+        if (json_object_get(item.json, parts[i]))
+            lr_gltf_note(file, &copy, parts[i], copy_members(file, json_object_get(item.json, parts[i])));
+    return copy;
+}
+
+// The annotation keeps the object's own numbers, and which of them it left out.
+static bool finish_view(lr_gltf *file, lr_gltf_item item, const char *kind, lr_node *node)
+{
+    json_t *notes = NULL, *own = lr_gltf_gather_notes(file, item, LR_GLTF_VIEW);
+    node->flags |= LR_NODE_PART_OF_PARENT;
+    lr_gltf_note(file, &notes, "source", copy_source(file, item));
+    lr_gltf_note(file, &notes, kind, own ? own : json_object());
+    return lr_gltf_annotate(file, &node->leftovers, notes) &&
+           lr_gltf_check(file, item, lr_node_set_name(node, lr_gltf_text(item, "name")));
+}
+
+lr_mat4 lr_gltf_projection_of(json_t *json)
+{
+    lr_gltf_item camera = {.json = json};
     lr_gltf_item box = lr_gltf_member(camera, "orthographic"), cone = lr_gltf_member(camera, "perspective");
     if (box.json) {
         double x = lr_gltf_number(box, "xmag", 1), y = lr_gltf_number(box, "ymag", 1);
@@ -17,8 +55,9 @@ static lr_mat4 projection_of(lr_gltf_item camera)
 
 lr_node *lr_gltf_import_camera(lr_gltf_import *import, lr_gltf_item camera)
 {
-    lr_node *node = lr_gltf_hold(import, camera, lr_viewpoint_create(import->file.context, projection_of(camera)));
-    return node && lr_node_set_name(node, lr_gltf_text(camera, "name")) ? node : NULL;
+    lr_node *node =
+        lr_gltf_hold(import, camera, lr_viewpoint_create(import->file.context, lr_gltf_projection_of(camera.json)));
+    return node && finish_view(&import->file, camera, "camera", node) ? node : NULL;
 }
 
 static float cone_degrees(lr_gltf_item spot, const char *key, double absent)
@@ -26,11 +65,13 @@ static float cone_degrees(lr_gltf_item spot, const char *key, double absent)
     return (float)fmin(fmax(lr_degrees(lr_gltf_number(spot, key, absent)), 0), 90);
 }
 
-static lr_light light_of(lr_gltf *file, lr_gltf_item item)
+lr_light lr_gltf_light_of(json_t *json)
 {
+    lr_gltf_item item = {.json = json};
     const char *type = lr_gltf_text(item, "type");
     double color[3] = {1, 1, 1}, strength = lr_gltf_number(item, "intensity", 1) / LR_GLTF_WHITE_LIGHT;
-    lr_gltf_numbers(file, item, "color", color, 3);
+    const json_t *given = json_object_get(json, "color");
+    for (size_t i = 0; given && i < 3; i++) color[i] = json_real_value(json_array_get(given, i));
     lr_light light = lr_default_light();
     light.diffuse = light.specular =
         (lr_color){(float)(color[0] * strength), (float)(color[1] * strength), (float)(color[2] * strength), 1};
@@ -50,11 +91,13 @@ static lr_light light_of(lr_gltf *file, lr_gltf_item item)
 lr_node *lr_gltf_import_light(lr_gltf_import *import, lr_gltf_item light)
 {
     lr_gltf *file = &import->file;
-    if (import->light_count == LR_MAX_LIGHTS) {
-        lr_reader_warn(file->reader, LR_ERROR_LIMIT, "only the first %d lights are used", LR_MAX_LIGHTS);
-        return NULL;
-    }
-    lr_light_desc desc = {.light = light_of(file, light), .number = import->light_count++, .scope = LR_SCOPE_SCENE};
-    lr_node *node = lr_gltf_hold(import, light, lr_light_create(file->context, &desc));
-    return node && lr_gltf_check(file, light, lr_node_set_name(node, lr_gltf_text(light, "name"))) ? node : NULL;
+    lr_light_desc desc = {
+        .light = lr_gltf_light_of(light.json), .number = import->light_count, .scope = LR_SCOPE_SCENE};
+    bool shines = import->light_count < LR_MAX_LIGHTS;
+    if (!shines && import->root == import->default_root)
+        lr_reader_warn(file->reader, LR_ERROR_LIMIT, "only the first %d lights shine", LR_MAX_LIGHTS);
+    import->light_count += shines;
+    lr_node *node =
+        lr_gltf_hold(import, light, shines ? lr_light_create(file->context, &desc) : lr_group_create(file->context));
+    return node && finish_view(file, light, "light", node) ? node : NULL;
 }

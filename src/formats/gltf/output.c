@@ -1,5 +1,6 @@
 // Building a glTF file's JSON, and putting the file together.
 #include "formats/gltf/output.h"
+#include "base/number.h"
 #include "base/text.h"
 #include <math.h>
 #include <string.h>
@@ -17,6 +18,7 @@ void lr_gltf_output_free(lr_gltf_output *output)
     for (size_t i = 0; i < output->blobs.count; i++) lr_blob_release(output->context, output->blobs.items[i]);
     LR_LIST_FREE(output->context, &output->blobs);
     LR_LIST_FREE(output->context, &output->pieces);
+    lr_map_free(output->context, &output->placed.map);
     lr_arena_free(&output->arena);
     json_decref(output->root);
 }
@@ -60,6 +62,25 @@ void lr_gltf_set_numbers(lr_gltf_output *output, json_t *object, const char *key
     lr_gltf_set(output, object, key, list);
 }
 
+double lr_gltf_short_number(float value)
+{
+    char text[LR_NUMBER_TEXT_SIZE];
+    double number = value;
+    lr_parse_real(text, text + lr_format_float(text, value), &number);
+    return number;
+}
+
+// It travels as a string that starts with a zero byte, which no other string here does.
+json_t *lr_gltf_verbatim(lr_gltf_output *output, const char *text)
+{
+    size_t length = strlen(text);
+    char *marked = lr_gltf_scratch(output, length + 2, 1);
+    if (!marked) return NULL;
+    marked[0] = 0;
+    memcpy(marked + 1, text, length + 1);
+    return json_stringn(marked, length + 1);
+}
+
 json_t *lr_gltf_object(lr_gltf_output *output, json_t *object, const char *key)
 {
     if (!json_object_get(object, key)) lr_gltf_set(output, object, key, json_object());
@@ -98,6 +119,7 @@ static void add_buffers(lr_gltf_output *output, const char *name)
     if (!output->size) return;
     json_t *buffer = json_pack("{sI}", "byteLength", (json_int_t)output->size);
     if (name) lr_gltf_set(output, buffer, "uri", lr_gltf_uri_of(output, name));
+    if (output->buffer_members) output->failed |= json_object_update(buffer, output->buffer_members) != 0;
     lr_gltf_append(output, output->root, "buffers", buffer);
     if (!output->unpacked_size) return;
     json_t *fallback = json_pack("{sI}", "byteLength", (json_int_t)output->unpacked_size);
@@ -117,20 +139,37 @@ static int append_text(const char *piece, size_t size, void *user)
     return lr_append_bytes(all->context, &all->bytes, piece, size) ? 0 : -1;
 }
 
+// Copies printed JSON, with each verbatim string replaced by its text, which is shorter. Returns the size.
+static size_t expand_verbatim(lr_gltf_output *output, char *to, const char *from)
+{
+    size_t size = 0;
+    for (const char *mark; (mark = strstr(from, "\"\\u0000"));) {
+        json_error_t end;
+        json_t *string = json_loads(mark, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &end);
+        if (!string) return output->failed = true, 0;
+        size_t before = (size_t)(mark - from), length = json_string_length(string) - 1;
+        memcpy(to + size, from, before);
+        memcpy(to + size + before, json_string_value(string) + 1, length);
+        size += before + length;
+        from = mark + end.position;
+        json_decref(string);
+    }
+    memcpy(to + size, from, strlen(from) + 1);
+    return size + strlen(from);
+}
+
 // Pads with spaces to a multiple of four bytes.
 static bool print(lr_gltf_output *output, size_t flags, lr_bytes *printed, lr_error *error)
 {
     text all = {.context = output->context};
-    output->failed = output->failed || json_dump_callback(output->root, append_text, &all, flags);
-    size_t size = (all.bytes.count + 3) / 4 * 4;
-    uint8_t *copy = output->failed ? NULL : lr_gltf_scratch(output, size, 1);
-    if (copy && all.bytes.items) {
-        memset(copy, ' ', size);
-        memcpy(copy, all.bytes.items, all.bytes.count);
-    }
+    output->failed =
+        output->failed || json_dump_callback(output->root, append_text, &all, flags) || append_text("", 1, &all);
+    char *copy = output->failed ? NULL : lr_gltf_scratch(output, all.bytes.count + 3, 1);
+    size_t size = copy && all.bytes.items ? expand_verbatim(output, copy, (const char *)all.bytes.items) : 0;
+    while (size % 4) copy[size++] = ' ';
     LR_LIST_FREE(output->context, &all.bytes);
-    *printed = (lr_bytes){copy, size};
-    return copy || lr_fail_memory(error);
+    *printed = (lr_bytes){(const uint8_t *)copy, size};
+    return !output->failed || lr_fail_memory(error);
 }
 
 bool lr_gltf_finish_text(lr_gltf_output *output, const char *buffer_name, lr_bytes *file, lr_error *error)

@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "base/blob.h"
 #include "base/file.h"
+#include "base/map.h"
 #include "formats/gltf/constants.h"
 #include <jansson.h>
 
@@ -19,9 +20,11 @@ typedef struct lr_gltf_output {
     json_t *root;
     lr_arena arena;
     lr_piece_list pieces; // They point into the arena, the blobs and the scene.
+    lr_table placed;      // The larger pieces, by their bytes.
     LR_LIST(lr_blob *) blobs;
-    size_t size;          // Of the buffer.
-    size_t unpacked_size; // Of the compressed views.
+    size_t size;            // Of the buffer.
+    size_t unpacked_size;   // Of the compressed views.
+    json_t *buffer_members; // More for the buffer's object. Lent, or NULL.
     bool compress;
     bool failed;
 } lr_gltf_output;
@@ -43,6 +46,12 @@ const char *lr_gltf_valid_text(lr_gltf_output *output, const char *text);
 // Sets nothing for "" or NULL.
 void lr_gltf_set_text(lr_gltf_output *output, json_t *object, const char *key, const char *text);
 void lr_gltf_set_numbers(lr_gltf_output *output, json_t *object, const char *key, const double *values, size_t count);
+
+// The number with the fewest digits that gives this float.
+double lr_gltf_short_number(float value);
+
+// A value that is printed as this text, which must be valid JSON.
+json_t *lr_gltf_verbatim(lr_gltf_output *output, const char *text);
 
 // Lends the object under `key`, which is made if it is absent.
 json_t *lr_gltf_object(lr_gltf_output *output, json_t *object, const char *key);

@@ -1,9 +1,10 @@
 // Adding buffer views and accessors to a glTF file, plain or with EXT_meshopt_compression.
 #include "formats/gltf/output.h"
 #include <meshoptimizer.h>
+#include <string.h>
 
 // Returns the offset. Every piece starts on a multiple of four bytes.
-static size_t add_piece(lr_gltf_output *output, lr_bytes bytes)
+static size_t append_piece(lr_gltf_output *output, lr_bytes bytes)
 {
     static const uint8_t zeros[3];
     size_t offset = output->size, padding = -bytes.size % 4;
@@ -11,6 +12,30 @@ static size_t add_piece(lr_gltf_output *output, lr_bytes bytes)
     if (padding) output->failed |= !LR_PUSH(output->context, &output->pieces, (lr_bytes){zeros, padding});
     output->size += bytes.size + padding;
     return offset;
+}
+
+typedef struct placed_piece {
+    lr_bytes bytes;
+    size_t offset;
+} placed_piece;
+
+static bool has_same_bytes(lr_map_value value, const void *wanted)
+{
+    const lr_bytes *a = &((const placed_piece *)value.pointer)->bytes, *b = wanted;
+    return a->size == b->size && !memcmp(a->data, b->data, a->size);
+}
+
+// Views may overlap, so what primitives, copies of a deformed mesh or channels have in common is stored once.
+static size_t add_piece(lr_gltf_output *output, lr_bytes bytes)
+{
+    enum { WORTH_SHARING = 256 };
+    if (bytes.size < WORTH_SHARING) return append_piece(output, bytes);
+    lr_map_value *entry =
+        lr_table_insert(output->context, &output->placed, lr_hash(bytes.data, bytes.size, 0), has_same_bytes, &bytes);
+    if (entry && !entry->pointer && (entry->pointer = lr_gltf_scratch(output, 1, sizeof(placed_piece))))
+        *(placed_piece *)entry->pointer = (placed_piece){bytes, append_piece(output, bytes)};
+    output->failed |= !entry;
+    return entry && entry->pointer ? ((const placed_piece *)entry->pointer)->offset : 0;
 }
 
 static void set_range(lr_gltf_output *output, json_t *view, int buffer, size_t offset, size_t length)
@@ -56,6 +81,7 @@ static json_t *view_of_elements(lr_gltf_output *output, const void *elements, si
     size_t room = meshopt_encodeVertexBufferBound(count, stride);
     uint8_t *packed = lr_gltf_scratch(output, room, 1);
     if (!packed) return NULL;
+    meshopt_encodeVertexVersion(0); // The one that the extension specifies, and not the default since 1.0.
     size_t size = meshopt_encodeVertexBuffer(packed, room, elements, count, stride);
     return compressed_view(output, (lr_bytes){packed, size}, count, stride, "ATTRIBUTES");
 }

@@ -13,11 +13,13 @@ typedef struct lr_track {
     uint32_t cursor; // The key that was last used.
     float *times;    // In one block with the values.
     float *values;
+    lr_leftovers *leftovers; // Retained, or NULL. A channel's are on its last track.
 } lr_track;
 
 struct lr_animation {
     lr_object object;
     char *name;
+    lr_leftovers *leftovers; // Retained, or NULL.
     LR_LIST(lr_track) tracks;
     size_t channel_count;
     double duration;
@@ -31,11 +33,15 @@ struct lr_animation {
 typedef struct lr_player {
     lr_component component;
     LR_LIST(lr_animation *) animations;
-    double time; // Of the last frame.
+    double time;              // Of the last frame.
+    bool orients_front_faces; // It calls lr_orient_front_faces when a scale starts or stops mirroring.
 } lr_player;
 
 // NULL if the node owns no animations.
 lr_player *lr_player_of(const lr_node *node);
+
+// Sets the front face in the state of each transform that mirrors, so that front faces stay in front, as in glTF.
+bool lr_orient_front_faces(lr_node *root);
 
 // Adds a track with room for its keys, for the caller to fill. It is lent until the next is added. NULL if refused.
 lr_track *lr_animation_add_track(lr_animation *animation, lr_target *target, int dial, lr_interpolation interpolation,

@@ -10,6 +10,7 @@ static void free_morph(lr_context *context, lr_morph *morph)
 {
     lr_free(context, morph->name);
     for (int stream = 0; stream < LR_DEFORM_STREAMS; stream++) lr_free(context, morph->offsets[stream]);
+    for (int i = 0; i < LR_ATTRIBUTE_COUNT; i++) lr_free(context, morph->other_offsets[i]);
 }
 
 static void dispose(lr_object *object)
@@ -38,6 +39,12 @@ static void claim_outputs(lr_component *component, const lr_tick *tick)
         int components = stream == LR_DEFORM_TANGENTS ? 4 : 3;
         deformer->outputs[stream] = lr_mesh_rewrite_floats(deformer->posed, attributes[stream], components);
         deformer->stale |= !deformer->outputs[stream];
+    }
+    for (uint32_t left = deformer->other_attributes; left && !deformer->stale; left &= left - 1) {
+        lr_attribute attribute = (lr_attribute)__builtin_ctz(left);
+        int components = lr_mesh_buffer_of(deformer->rest, attribute)->components;
+        deformer->other_outputs[attribute] = lr_mesh_rewrite_floats(deformer->posed, attribute, components);
+        deformer->stale |= !deformer->other_outputs[attribute];
     }
 }
 
@@ -208,6 +215,17 @@ bool lr_node_add_morph(lr_node *node, const lr_morph_desc *desc)
     }
     lr_release(deformer);
     return done;
+}
+
+float *lr_deformer_add_offsets(lr_deformer *deformer, size_t morph, lr_attribute attribute)
+{
+    lr_context *context = deformer->component.object.context;
+    float *offsets = lr_allocate_zeroed(context, deformer->rest->vertex_count,
+                                        lr_element_size(lr_mesh_buffer_of(deformer->rest, attribute)));
+    if (!offsets) return lr_refuse_memory(context), NULL;
+    deformer->other_attributes |= 1u << attribute;
+    deformer->stale = true;
+    return deformer->morphs.items[morph].other_offsets[attribute] = offsets;
 }
 
 size_t lr_node_morph_count(const lr_node *node)

@@ -9,7 +9,8 @@ enum { LR_DEFORM_POSITIONS, LR_DEFORM_NORMALS, LR_DEFORM_TANGENTS, LR_DEFORM_STR
 
 typedef struct lr_morph {
     char *name;
-    float *offsets[LR_DEFORM_STREAMS]; // Three floats for each vertex. Each may be NULL.
+    float *offsets[LR_DEFORM_STREAMS];        // Three floats for each vertex. Each may be NULL.
+    float *other_offsets[LR_ATTRIBUTE_COUNT]; // For colours, coordinates and so on, in the rest mesh's layout. Or NULL.
     float weight;
 } lr_morph;
 
@@ -51,6 +52,8 @@ typedef struct lr_deformer {
     lr_float4 *sources[LR_DEFORM_STREAMS]; // The rest mesh's values. NULL where it has none.
     lr_float4 *morphed[LR_DEFORM_STREAMS]; // NULL where no morph changes them.
     float *outputs[LR_DEFORM_STREAMS];     // In the posed mesh, while they wait to be filled.
+    uint32_t other_attributes;             // A bit for each that some morph has `other_offsets` for.
+    float *other_outputs[LR_ATTRIBUTE_COUNT];
     LR_LIST(lr_morph) morphs;
     lr_skin *skin; // Or NULL.
     bool stale;
@@ -66,14 +69,15 @@ lr_deformer *lr_morphed_under(const lr_node *node);
 // Ignores a NULL deformer, and a morph that it lacks.
 void lr_deformer_set_weight(lr_deformer *deformer, size_t morph, float weight);
 
+// Gives a morph its `other_offsets` for an attribute, zeroed, for the caller to fill. The rest mesh must have the
+// attribute as floats for each vertex. NULL if refused.
+float *lr_deformer_add_offsets(lr_deformer *deformer, size_t morph, lr_attribute attribute);
+
 // Brings the node's mesh up to date, if it has a deformer.
 void lr_deform_now(lr_node *node, double time);
 
 // NULL if the joint no longer exists.
 static inline lr_node *lr_skin_joint(const lr_skin *skin, size_t joint) { return skin->joints[joint]->node; }
-
-// A vertex's four strongest influences, scaled to add up to 1. All the weights are 0 for a vertex with no influence.
-void lr_skin_strongest(const lr_skin *skin, size_t vertex, uint16_t joints[4], float weights[4]);
 
 typedef struct lr_vertex_weight {
     uint32_t vertex, joint;

@@ -11,6 +11,7 @@ static void dispose_animation(lr_object *object)
     lr_animation_drop_tracks(animation, 0);
     LR_LIST_FREE(object->context, &animation->tracks);
     lr_free(object->context, animation->name);
+    lr_release(animation->leftovers);
 }
 
 static void dispose_player(lr_object *object)
@@ -60,14 +61,17 @@ static void blend_animation(lr_animation *animation, double time)
     }
 }
 
-static void apply_animation(lr_animation *animation)
+// Returns whether a node has started or stopped mirroring.
+static bool apply_animation(lr_animation *animation)
 {
+    bool flipped = false;
     for (size_t i = 0; animation->changed && i < animation->tracks.count; i++) {
         lr_target *target = animation->tracks.items[i].target;
-        if (target->touched) lr_target_apply(target);
+        if (target->touched) flipped |= lr_target_apply(target);
         target->touched = false;
     }
     animation->changed = false;
+    return flipped;
 }
 
 static void update_player(lr_component *component, const lr_tick *tick)
@@ -75,7 +79,9 @@ static void update_player(lr_component *component, const lr_tick *tick)
     lr_player *player = (lr_player *)component;
     player->time = tick->time;
     for (size_t i = 0; i < player->animations.count; i++) blend_animation(player->animations.items[i], tick->time);
-    for (size_t i = 0; i < player->animations.count; i++) apply_animation(player->animations.items[i]);
+    bool flipped = false;
+    for (size_t i = 0; i < player->animations.count; i++) flipped |= apply_animation(player->animations.items[i]);
+    if (flipped && player->orients_front_faces) lr_orient_front_faces(tick->node);
 }
 
 static bool will_change(const lr_animation *animation, double time)
@@ -224,7 +230,7 @@ bool lr_play(lr_node *root, const char *name_or_number, const lr_play_desc *desc
 static lr_next pose_owned(const lr_visit *visit, void *time)
 {
     lr_player *player = lr_player_of(visit->node);
-    if (player) update_player(&player->component, &(lr_tick){.time = *(double *)time});
+    if (player) update_player(&player->component, &(lr_tick){.time = *(double *)time, .node = visit->node});
     return LR_CONTINUE;
 }
 

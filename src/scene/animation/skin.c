@@ -205,19 +205,3 @@ bool lr_skin_fill_palette(lr_skin *skin)
     }
     return changed;
 }
-
-void lr_skin_strongest(const lr_skin *skin, size_t vertex, uint16_t joints[4], float weights[4])
-{
-    for (size_t k = 0; k < 4; k++) joints[k] = 0, weights[k] = 0;
-    for (uint32_t i = skin->starts[vertex]; i < skin->starts[vertex + 1]; i++) {
-        lr_influence next = skin->influences[i];
-        for (size_t k = 0; k < 4; k++) {
-            if (next.weight <= weights[k]) continue;
-            lr_influence weaker = {joints[k], weights[k]};
-            joints[k] = (uint16_t)next.joint, weights[k] = next.weight;
-            next = weaker;
-        }
-    }
-    float sum = weights[0] + weights[1] + weights[2] + weights[3];
-    for (size_t k = 0; k < 4 && sum > 0; k++) weights[k] /= sum;
-}

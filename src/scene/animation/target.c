@@ -219,7 +219,7 @@ static void apply_color(lr_node *node, const double *value)
     }
 }
 
-void lr_target_apply(lr_target *target)
+bool lr_target_apply(lr_target *target)
 {
     lr_node *node = target->node;
     lr_pose pose;
@@ -236,11 +236,9 @@ void lr_target_apply(lr_target *target)
         }
         moved = true;
     }
-    if (!moved) return;
-    if (target->stacked) {
-        lr_transform_set_matrix(node, lr_target_matrix(target));
-    } else {
-        pose.rotation = lr_quat_normalize(pose.rotation);
-        lr_transform_set_pose(node, pose);
-    }
+    if (moved && target->stacked) lr_transform_set_matrix(node, lr_target_matrix(target));
+    if (!moved || target->stacked) return false;
+    pose.rotation = lr_quat_normalize(pose.rotation);
+    lr_transform_set_pose(node, pose);
+    return (pose.scale.x * pose.scale.y * pose.scale.z < 0) != !!(node->flags & LR_NODE_MIRRORS);
 }

@@ -49,8 +49,9 @@ int lr_target_dial_for(lr_target *target, lr_animated property, uint32_t morph);
 // Adds a channel's value to a dial, for this frame.
 void lr_dial_blend(lr_dial *dial, const double *value, float weight);
 
-// Finishes the blends, and gives the dials' values to the node.
-void lr_target_apply(lr_target *target);
+// Finishes the blends, and gives the dials' values to the node. Returns whether its scale started or stopped
+// mirroring.
+bool lr_target_apply(lr_target *target);
 
 // The product of a stacked target's dials, by their `value`.
 lr_mat4 lr_target_matrix(const lr_target *target);

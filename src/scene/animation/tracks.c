@@ -77,6 +77,7 @@ void lr_animation_drop_tracks(lr_animation *animation, size_t first)
     while (animation->tracks.count > first) {
         lr_track *track = &animation->tracks.items[--animation->tracks.count];
         lr_free(animation->object.context, track->times);
+        lr_release(track->leftovers);
         lr_release(track->target);
     }
 }

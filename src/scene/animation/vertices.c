@@ -22,6 +22,22 @@ static const lr_float4 *morph_stream(const lr_deformer *deformer, int stream)
     return values;
 }
 
+static void morph_other(lr_deformer *deformer, lr_attribute attribute)
+{
+    const lr_mesh_buffer *rest = lr_mesh_buffer_of(deformer->rest, attribute);
+    size_t count = (size_t)deformer->rest->vertex_count * rest->components;
+    float *values = deformer->other_outputs[attribute];
+    if (!values) return;
+    deformer->other_outputs[attribute] = NULL;
+    memcpy(values, rest->blob->bytes, count * sizeof *values);
+    for (size_t m = 0; m < deformer->morphs.count; m++) {
+        const float *offsets = deformer->morphs.items[m].other_offsets[attribute];
+        const float weight = deformer->morphs.items[m].weight;
+        for (size_t i = 0; offsets && weight != 0 && i < count; i++) values[i] += offsets[i] * weight;
+    }
+    for (size_t i = 0; attribute == LR_COLOR && i < count; i++) values[i] = LR_CLAMP(values[i], 0, 1);
+}
+
 typedef struct columns {
     lr_float4 x, y, z, w;
 } columns;
@@ -53,6 +69,8 @@ void lr_deform_vertices(lr_deformer *deformer)
     float *positions = deformer->outputs[LR_DEFORM_POSITIONS], *normals = deformer->outputs[LR_DEFORM_NORMALS];
     float *tangents = deformer->outputs[LR_DEFORM_TANGENTS];
     if (!positions) return;
+    for (uint32_t left = deformer->other_attributes; left; left &= left - 1)
+        morph_other(deformer, (lr_attribute)__builtin_ctz(left));
     const lr_float4 *from[LR_DEFORM_STREAMS];
     for (int stream = 0; stream < LR_DEFORM_STREAMS; stream++) {
         from[stream] = morph_stream(deformer, stream);

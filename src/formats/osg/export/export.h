@@ -17,8 +17,9 @@ typedef struct lr_osg_export {
     lr_map made; // By the address of what each object stands for.
     lr_dictionary shared;
     lr_osg_budget budget;
-    uint64_t generated; // Vertices that the solids in the file expand to.
-    lr_map notes;       // For the exporters' own use.
+    uint64_t generated;         // Vertices that the solids in the file expand to.
+    LR_LIST(lr_mesh *) faceted; // Copies that the document points into.
+    lr_map notes;               // For the exporters' own use.
 
     const lr_node *root;
     int depth;

@@ -3,6 +3,7 @@
 #include "formats/osg/export/fields.h"
 
 #include <float.h>
+#include <larch/ops.h>
 #include <math.h>
 
 static bool are_drawables(lr_osg_value children)
@@ -12,13 +13,31 @@ static bool are_drawables(lr_osg_value children)
     return true;
 }
 
+// A physical material lights a mesh without normals by its faces, which OpenSceneGraph must be given as normals.
+static const lr_mesh *mesh_to_export(lr_osg_export *export, const lr_node *node)
+{
+    const lr_mesh *mesh = lr_mesh_of(node);
+    const lr_pbr_material *physical = node->state ? lr_state_get(node->state, LR_SETTING_PBR, 0) : NULL;
+    if (!physical || physical->unlit || lr_mesh_buffer_of(mesh, LR_NORMAL)) return mesh;
+    lr_map_value *known = lr_map_insert(export->context, &export->notes, lr_pointer_key(&mesh->buffers));
+    if (known && known->pointer) return known->pointer;
+    lr_mesh *copy = known ? lr_mesh_copy(mesh) : NULL;
+    lr_node *holder = copy ? lr_mesh_node_create(copy) : NULL;
+    bool made = holder && lr_generate_normals(holder, 0) && LR_PUSH(export->context, &export->faceted, copy);
+    lr_release(holder);
+    if (made) return known->pointer = copy;
+    lr_release(copy);
+    export->document->failed = true;
+    return mesh;
+}
+
 static lr_osg_object *export_drawable(lr_osg_export *export, const lr_node *node)
 {
     // Past what a file may expand to, solids are saved as the meshes that they are.
     uint64_t generated = export->generated + lr_mesh_of(node)->vertex_count;
     lr_osg_object *solid = generated <= LR_OSG_GENERATED_ALLOWANCE ? lr_osg_export_solid(export->document, node) : NULL;
     if (solid) export->generated = generated;
-    return solid ? solid : lr_osg_export_mesh(export, lr_mesh_of(node), CREATE("osg::Geometry"));
+    return solid ? solid : lr_osg_export_mesh(export, mesh_to_export(export, node), CREATE("osg::Geometry"));
 }
 
 static lr_osg_object *export_coordinate_system(lr_osg_export *export, const lr_node *node, const char *format)

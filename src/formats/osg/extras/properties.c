@@ -27,7 +27,7 @@ static bool append_property(lr_osg_import *import, lr_node *node, const char *na
 {
     lr_context *context = import->context;
     lr_node_extras *extras = lr_node_extras_of(node);
-    lr_property added = {lr_copy_string(context, name), lr_copy_string(context, text)};
+    lr_property added = {.name = lr_copy_string(context, name), .value = lr_copy_string(context, text)};
     if (!extras || !added.name || !added.value || !LR_PUSH(context, &extras->properties, added)) {
         lr_free(context, added.name);
         lr_free(context, added.value);

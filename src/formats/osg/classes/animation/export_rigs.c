@@ -173,6 +173,9 @@ lr_osg_object *lr_osg_export_deformed(lr_osg_export *export, const lr_node *node
 {
     const lr_deformer *deformer = lr_deformer_of(node);
     const lr_osg_role *role = lr_osg_find_role(export, node);
+    if (!lr_mesh_buffer_of(deformer->rest, LR_NORMAL) && node->state && lr_state_get(node->state, LR_SETTING_PBR, 0))
+        lr_writer_warn(export->writer, "OpenSceneGraph lights a deformed mesh evenly where it has no normals");
+    if (deformer->other_attributes) lr_writer_warn(export->writer, "morphs change only positions and normals");
     if (!deformer->skin) return export_source(export, deformer);
     if (!role || !role->influences.count) {
         lr_writer_warn(export->writer,

@@ -42,6 +42,8 @@ static bool write_scene(lr_writer *writer, lr_node *scene, bool text)
                 lr_osg_write_stream(&document, root, (lr_osg_dialect){text, LR_OSG_VERSION}, &bytes, writer->error) &&
                 lr_writer_progress(writer, 2, 3);
     lr_osg_document_free(&document);
+    for (size_t i = 0; i < export.faceted.count; i++) lr_release(export.faceted.items[i]);
+    LR_LIST_FREE(writer->context, &export.faceted);
     lr_bytes whole = {bytes.items, bytes.count};
     if (done)
         done = writer->desc.compress && !text ? finish_compressed(writer, whole) : lr_writer_finish(writer, &whole, 1);
