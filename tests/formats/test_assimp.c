@@ -212,8 +212,8 @@ static void other_maps_take_their_roles(void **state)
     assert_color(lr_image_color_at(map_of(scene, LR_ROLE_NORMAL), 0, 0), 0.5, 0.5, 1);
 
     lr_image *metal = map_of(fbx_with_maps(state, "ReflectionFactor", "SpecularColor"), LR_ROLE_METALLIC_ROUGHNESS);
-    assert_color(lr_image_color_at(metal, 0, 0), 0, 1, 0.56);
-    assert_color(lr_image_color_at(metal, 1, 0), 0, pow(2.0 / 22, 0.25), 0.52);
+    assert_color(lr_image_color_at(metal, 0, 0), 1, 1, 0.56);
+    assert_color(lr_image_color_at(metal, 1, 0), 1, pow(2.0 / 22, 0.25), 0.52);
 
     write_two_pixels(*state, "b.png", green, green);
     assert_color(color_seen_at(fbx_with_maps(state, "DiffuseColor", "ReflectionColor"), 0, 0), 0, 1, 0);

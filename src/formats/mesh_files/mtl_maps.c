@@ -1,6 +1,7 @@
 // From a material's maps to textures. Each goes on the unit that has its role's number.
 #include "formats/mesh_files/mtl.h"
 #include "image/image.h"
+#include "image/material_maps.h"
 
 // How high white stands in a bump map, in pixels. MTL does not say.
 enum { BUMP_HEIGHT = 4 };
@@ -26,76 +27,35 @@ typedef struct map_sources {
 // Each gives a reference, or NULL with a refusal.
 typedef lr_image *map_recipe(const map_sources *from);
 
-static bool is_all_white(const lr_image *grey)
+// Gives a reference to the channel that the file names for a source, or else to the source itself, which may be NULL.
+static bool take_channel(const map_sources *from, int index, lr_image **image)
 {
-    size_t count = lr_image_pixel_bytes(grey), i = 0;
-    while (i < count && grey->levels[0].pixels[i] == 255) i++;
-    return i == count;
-}
-
-// Unless the file names a channel, a mask is its alpha, or where that is opaque throughout its brightness.
-static lr_image *grey_of_mask(lr_image *mask, lr_mtl_channel channel)
-{
-    if (channel != LR_MTL_UNSTATED || !lr_pixel_has_alpha(mask->format)) return lr_image_of_channel(mask, channel);
-    lr_image *alpha = lr_image_of_channel(mask, LR_MTL_ALPHA);
-    if (!alpha || !is_all_white(alpha)) return alpha;
-    lr_release(alpha);
-    return lr_image_of_channel(mask, LR_MTL_LUMINANCE);
+    bool whole = !from->images[index] || from->channels[index] == LR_MTL_UNSTATED;
+    *image = whole ? lr_retain(from->images[index]) : lr_image_of_channel(from->images[index], from->channels[index]);
+    return whole || *image;
 }
 
 static lr_image *join_color_and_mask(const map_sources *from)
 {
-    lr_image *grey = grey_of_mask(from->images[1], from->channels[1]);
-    lr_image *color = from->images[0] ? lr_retain(from->images[0]) : grey ? lr_image_scale_offset(grey, 0, 1) : NULL;
-    lr_image *joined = color && grey ? lr_image_join_alpha(color, grey) : NULL;
-    lr_release(grey);
-    lr_release(color);
+    lr_image *mask, *joined = take_channel(from, 1, &mask) ? lr_image_apply_mask(from->images[0], mask, false) : NULL;
+    lr_release(mask);
     return joined;
-}
-
-// Fills one channel of an RGB image, stretching the grey one to its size.
-static void fill_channel(lr_image *image, int channel, const lr_image *grey)
-{
-    uint8_t *to = image->levels[0].pixels + channel;
-    for (size_t y = 0; y < (size_t)image->height; y++) {
-        const uint8_t *row =
-            grey->levels[0].pixels + y * (size_t)grey->height / (size_t)image->height * (size_t)grey->width;
-        for (int x = 0; x < image->width; x++, to += 3) *to = row[x * grey->width / image->width];
-    }
 }
 
 static lr_image *join_roughness_and_metal(const map_sources *from)
 {
-    const lr_image *larger = from->images[0];
-    if (!larger || (from->images[1] && from->images[1]->width > larger->width)) larger = from->images[1];
-    lr_image *joined = lr_image_allocate(lr_context_of(larger), larger->width, larger->height, 1, LR_PIXELS_RGB);
-    if (joined) memset(joined->levels[0].pixels, 255, lr_image_pixel_bytes(joined));
-    for (int i = 0; joined && i < 2; i++) {
-        if (!from->images[i]) continue;
-        lr_image *grey = lr_image_of_channel(from->images[i], from->channels[i]);
-        if (!grey) return lr_release(joined), NULL;
-        fill_channel(joined, 1 + i, grey);
-        lr_release(grey);
-    }
+    lr_image *roughness, *metalness = NULL;
+    bool taken = take_channel(from, 0, &roughness) && take_channel(from, 1, &metalness);
+    lr_image *joined = taken ? lr_image_join_metal(metalness, roughness, 0, 1) : NULL;
+    lr_release(roughness);
+    lr_release(metalness);
     return joined;
-}
-
-// From a grid of samples: the mean of a normal map is about (0.5, 0.5, 1).
-static bool looks_like_normals(lr_image *image)
-{
-    enum { SIDE = 16 };
-    float red = 0, green = 0, blue = 0;
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        lr_color color = lr_image_color_at(image, image->width * (i % SIDE) / SIDE, image->height * (i / SIDE) / SIDE);
-        red += color.r, green += color.g, blue += color.b;
-    }
-    return blue - LR_MAX(red, green) > 0.15f * SIDE * SIDE;
 }
 
 // MTL means heights by "bump", but Blender and many others put a normal map there.
 static lr_image *normals_of_bumps(const map_sources *from)
 {
-    if (looks_like_normals(from->images[0])) return lr_retain(from->images[0]);
+    if (lr_image_holds_normals(from->images[0])) return lr_retain(from->images[0]);
     lr_image *heights = lr_image_of_channel(from->images[0], from->channels[0]);
     lr_image *normals = heights ? lr_image_normals_from_heights(heights, BUMP_HEIGHT) : NULL;
     lr_release(heights);

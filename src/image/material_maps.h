@@ -1,0 +1,15 @@
+// Turns the maps of older shading models into those that larch draws, and that glTF holds.
+// The images are 2D. Each function that makes one gives a reference, or NULL with a refusal.
+#pragma once
+
+#include <larch/image.h>
+
+// `color`, or with NULL white, under the mask's alpha. A mask that is opaque throughout gives its grey instead.
+lr_image *lr_image_apply_mask(lr_image *color, lr_image *mask, bool white_is_clear);
+
+// Whether a bump map holds tangent-space normals and not heights. Exporters put either there.
+bool lr_image_holds_normals(lr_image *bumps);
+
+// glTF's metallic-roughness map, from the greys of two images. One may be NULL, for white. The roughness runs from
+// `at_black` to `at_white`.
+lr_image *lr_image_join_metal(lr_image *metalness, lr_image *roughness, float at_black, float at_white);
