@@ -103,6 +103,15 @@ static void no_geometry_is_invented(void **state)
     assert_non_null(lr_find(scene, "b"));
 }
 
+static void an_unbound_mesh_borrows_no_material(void **state)
+{
+    const char *nodes =
+        "<node><instance_geometry url='#g'/></node><node><translate>3 0 0</translate>" COLLADA_SQUARE "</node>";
+    lr_node *scene = collada(state, (collada_parts){.shading = RED_LAMBERT, .nodes = nodes});
+    assert_color(color_seen_at(scene, 0, 0), 0.72, 0.72, 0.72);
+    assert_color(color_seen_at(scene, 3, 0), 0.72, 0, 0);
+}
+
 static void what_assimp_skips_gives_a_warning(void **state)
 {
     collada(state, (collada_parts){.shading = RED_LAMBERT});
@@ -449,6 +458,7 @@ int main(void)
         CONTEXT_TEST(each_format_stands_upright_in_metres),
         CONTEXT_TEST(fbx_units_and_axes_apply),
         CONTEXT_TEST(no_geometry_is_invented),
+        CONTEXT_TEST(an_unbound_mesh_borrows_no_material),
         CONTEXT_TEST(what_assimp_skips_gives_a_warning),
         CONTEXT_TEST(a_mirrored_node_keeps_its_front),
         CONTEXT_TEST(only_a_double_sided_material_shows_its_back),

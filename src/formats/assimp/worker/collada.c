@@ -16,6 +16,11 @@ static const struct {
     {"skin", "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>"},
 };
 
+// Assimp gives a mesh that has no material the one whose id sorts first.
+static const char default_material[] =
+    "<library_effects><effect id=' '/></library_effects><library_materials><material id=' ' "
+    "name='" AI_DEFAULT_MATERIAL_NAME "'><instance_effect url='# '/></material></library_materials>";
+
 // 0 if there is no such element.
 static double number_in(span text, const char *opening)
 {
@@ -58,11 +63,14 @@ static void rewrite_tag(rewriter *out, span tag, bool *in_geometry)
     const char *content = tag.end + 1;
     if (out->file->morph_count) rewrite_morph_tag(out, tag);
     if (is_tag(tag.start, "input")) note_texcoord_set(out->file, tag);
+    if (is_tag(tag.start, "instance_material")) out->file->binds_materials = true;
     if (tag.end[-1] == '/' || out->copied > content) return;
     for (size_t i = 0; i < LR_COUNT_OF(defaults); i++)
         if (is_tag(tag.start, defaults[i].tag)) replace_text(out, content, content, defaults[i].content);
     if (is_tag(tag.start, "perspective") || is_tag(tag.start, "orthographic"))
         rewrite_projection(out, tag, *tag.start == 'o');
+    else if (is_tag(tag.start, "/COLLADA") && out->file->binds_materials)
+        replace_text(out, tag.start - 1, tag.start - 1, default_material);
     else if (is_tag(tag.start, "camera") && !attribute_value(tag, "name=").start)
         replace_text(out, tag.end, tag.end, " name=''"); // Assimp does not read a camera without one.
     else if (is_tag(tag.start, "geometry") || is_tag(tag.start, "/geometry"))

@@ -43,6 +43,16 @@ static lr_color scaled(lr_color color, float factor)
 static bool is_black(lr_color color) { return color.r <= 0 && color.g <= 0 && color.b <= 0; }
 static bool has_mask(const struct aiMaterial *material) { return has_key(material, AI_MATKEY_TEXTURE_OPACITY(0)); }
 
+// Assimp's stand-in, where the file has no material.
+static bool is_default(const struct aiMaterial *material)
+{
+    struct aiString name = material_text(material, AI_MATKEY_NAME);
+    // A file that Assimp wrote may use the name for a material of its own.
+    bool plain = material_color(material, black, AI_MATKEY_COLOR_DIFFUSE).r == 0.6f && !has_mask(material) &&
+                 !has_key(material, AI_MATKEY_OPACITY);
+    return (plain && !strcmp(name.data, AI_DEFAULT_MATERIAL_NAME)) || !strcmp(name.data, "%%%DEFAULT");
+}
+
 // Some exporters write transparency where COLLADA asks for opacity: SketchUp before 7.1, and others that show
 // themselves by making most of the model invisible.
 bool is_opacity_inverted(const struct aiScene *scene)
@@ -53,7 +63,7 @@ bool is_opacity_inverted(const struct aiScene *scene)
     size_t invisible = 0, opaque = 0, by_color = 0;
     for (size_t i = 0; i < scene->mNumMaterials; i++) {
         const struct aiMaterial *material = scene->mMaterials[i];
-        if (has_mask(material)) continue;
+        if (has_mask(material) || is_default(material)) continue;
         float opacity = material_number(material, 1, AI_MATKEY_OPACITY);
         invisible += opacity < 0.01f;
         opaque += opacity > 0.99f;
@@ -145,7 +155,8 @@ static void take_terms(translation *job, const struct aiMaterial *material, bool
     // COLLADA's faceted materials are "flat", whatever their model.
     bool shiny = model == aiShadingMode_Phong || model == aiShadingMode_Blinn || model == aiShadingMode_CookTorrance ||
                  (model == aiShadingMode_Flat && job->file->format == LR_ASSIMP_COLLADA);
-    terms->diffuse = material_color(material, plain_grey, AI_MATKEY_COLOR_DIFFUSE);
+    shiny &= !is_default(material);
+    terms->diffuse = is_default(material) ? plain_grey : material_color(material, plain_grey, AI_MATKEY_COLOR_DIFFUSE);
     terms->emission = material_color(material, black, AI_MATKEY_COLOR_EMISSIVE);
     if (!(lit && take_physical(material, terms)) && shiny) take_highlight(job, material, model, terms);
     find_maps(job, material, wanted_maps(terms, constant, lit), texcoord_sets, found);
@@ -162,12 +173,9 @@ static void take_terms(translation *job, const struct aiMaterial *material, bool
 static void send_variant(translation *job, const struct aiMaterial *material, uint32_t flags, unsigned texcoord_sets)
 {
     static const lr_color fill_light = {0.1f, 0.1f, 0.1f, 1};
-    struct aiString name = material_text(material, AI_MATKEY_NAME);
     lr_assimp_material terms = {.flags = flags, .specular = black};
     material_maps found;
     take_terms(job, material, !(flags & LR_ASSIMP_UNLIT), texcoord_sets, &terms, &found);
-    bool made_up = !strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) || !strcmp(name.data, "%%%DEFAULT");
-    if (made_up) terms.diffuse = plain_grey;
     terms.diffuse.a = material_opacity(job, material);
     terms.maps = found.present;
 
@@ -175,12 +183,12 @@ static void send_variant(translation *job, const struct aiMaterial *material, ui
     bool has_ambient = !is_black(job->ambient_light);
     terms.ambient = has_ambient ? material_color(material, terms.diffuse, AI_MATKEY_COLOR_AMBIENT) : terms.diffuse;
     terms.ambient_light = has_ambient ? job->ambient_light : fill_light;
-    bool has_sides = job->file->format != LR_ASSIMP_FBX && !job->file->double_sided && !made_up;
+    bool has_sides = job->file->format != LR_ASSIMP_FBX && !job->file->double_sided && !is_default(material);
     if (has_sides && material_number(material, 0, AI_MATKEY_TWOSIDED) == 0) terms.flags |= LR_ASSIMP_ONE_SIDED;
     if (material_number(material, 0, AI_MATKEY_ENABLE_WIREFRAME) != 0) terms.flags |= LR_ASSIMP_WIREFRAME;
 
     SEND_RECORD(LR_ASSIMP_MATERIAL, terms);
-    send_text(name.data);
+    send_text(material_text(material, AI_MATKEY_NAME).data);
     for (int kind = 0; kind < LR_ASSIMP_MAP_COUNT; kind++) {
         if (!(found.present >> kind & 1)) continue;
         send_bytes(&found.maps[kind], sizeof found.maps[kind]);

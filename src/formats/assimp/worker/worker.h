@@ -22,6 +22,7 @@ typedef struct source_file {
 
     // What a COLLADA file says, and Assimp does not pass on.
     bool double_sided; // Some geometry is.
+    bool binds_materials;
     float first_texcoord_set;
     struct morph_controller *morphs;
     size_t morph_count;
