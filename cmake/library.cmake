@@ -24,7 +24,7 @@ file(GLOB_RECURSE larch_sources CONFIGURE_DEPENDS src/*.c)
 # Takes the CPU back end's kernels out of larch_sources, and compiles them once for each instruction set.
 include(cmake/kernels.cmake)
 
-# Takes the sources of Assimp's worker out of larch_sources, and adds the finished program to larch_objects.
+# Takes the sources of Assimp's worker out of larch_sources, and adds one that holds the finished program.
 include(cmake/assimp.cmake)
 
 larch_add_objects(larch_core ${larch_sources})

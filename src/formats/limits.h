@@ -20,7 +20,7 @@ static inline uint64_t lr_default_inflate_limit(uint64_t packed_size)
     return LR_CLAMP(packed_size * LR_MAX_UNPACKED_RATIO, (uint64_t)LR_UNPACKED_ALLOWANCE, LR_DEFAULT_UNPACKED_LIMIT);
 }
 
-// Assimp's worker gets this much processor time and memory, and more in proportion to the file. Sound files take a
-// tenth of that time, and 5 to 50 times their size.
+// Assimp's worker gets this much processor time and memory, and more in proportion to the file. Large sound files take
+// under a tenth of that time, and up to 25 times their size.
 enum { LR_WORKER_SECONDS = 5, LR_WORKER_BYTES_PER_SECOND = 2 << 20, LR_WORKER_MEMORY_RATIO = 100 };
 #define LR_WORKER_MEMORY (UINT64_C(2) << 30)
