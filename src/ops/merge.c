@@ -86,10 +86,15 @@ static bool collect(merging *job, const lr_node *node, lr_state *state, const lr
     return true;
 }
 
-// Normals are left out: every leaf can be given some.
-static bool can_join(const lr_mesh *a, const lr_mesh *b)
+static bool is_faceted(const merging *job, const lr_mesh *mesh)
 {
-    if ((a->present ^ b->present) & ~(1u << LR_NORMAL)) return false;
+    return !lr_mesh_buffer_of(mesh, LR_NORMAL) && lr_usage_of(job->survey, mesh).cautions & LR_KEEP_FACETS;
+}
+
+// Normals are left out: every leaf that is not faceted can be given some.
+static bool can_join(const merging *job, const lr_mesh *a, const lr_mesh *b)
+{
+    if (is_faceted(job, a) != is_faceted(job, b) || (a->present ^ b->present) & ~(1u << LR_NORMAL)) return false;
     for (int i = 0; i < __builtin_popcount(a->present); i++) {
         const lr_mesh_buffer *p = &a->buffers[i], *q = lr_mesh_buffer_of(b, p->attribute);
         if (p->attribute == LR_NORMAL) continue;
@@ -106,7 +111,7 @@ static bool add_to_bundle(merging *job, size_t index)
     if (!open) return false;
     bundle *group = open->number && job->desc->merge ? &job->bundles.items[open->number - 1] : NULL;
     if (group && group->vertex_count + item->mesh->vertex_count <= MOST_VERTICES &&
-        can_join(job->leaves.items[group->first].mesh, item->mesh)) {
+        can_join(job, job->leaves.items[group->first].mesh, item->mesh)) {
         job->leaves.items[group->last].next = index;
         group->last = index;
         group->vertex_count += item->mesh->vertex_count;
@@ -180,7 +185,7 @@ static lr_mesh *join(const merging *job, const bundle *group)
     for (int i = 0; done && i < __builtin_popcount(first->mesh->present); i++)
         if (first->mesh->buffers[i].attribute != LR_NORMAL)
             done = join_array(job, group, first->mesh->buffers[i], joined);
-    if (done && needs_normals)
+    if (done && needs_normals && !is_faceted(job, first->mesh))
         done = join_array(job, group, (lr_mesh_buffer){.attribute = LR_NORMAL, .components = 3}, joined);
     uint32_t base = 0;
     for (const leaf *item = first; done && item; base += item->mesh->vertex_count, item = next_leaf(job, item))

@@ -14,6 +14,7 @@ typedef enum lr_caution {
     LR_KEEP_BOUND = 8,    // An LOD or a billboard depends on the spheres under it.
     LR_KEEP_SCALE = 16,   // Normals are not normalized, so a scale changes the lighting.
     LR_ORDER_BELOW = 32,  // Not inherited: LR_KEEP_ORDER holds here or somewhere below.
+    LR_KEEP_FACETS = 64,  // A physical material shades a mesh without normals by its faces, so it must be given none.
 } lr_caution;
 
 typedef struct lr_usage {

@@ -1,5 +1,6 @@
 // Rules of glTF 2.0 that show in pictures, on both back ends, before and after saving.
 #include "exchange.h"
+#include <larch/ops.h>
 #include <larch/render.h>
 
 // A square that faces +z, and what the cases do to it.
@@ -111,6 +112,17 @@ static void flat_normals_follow_a_morph(void **state)
                  0, tilted);
 }
 
+static void flat_normals_survive_the_optimizer(void **state)
+{
+    const char *nodes = "{'mesh': 0, 'rotation': [0, 0.1, 0, 0.995]}";
+    lr_node *scene = load_square(*state, nodes, "'attributes': {'POSITION': 2}",
+                                 "'pbrMetallicRoughness': {'metallicFactor': 0}", "");
+    lr_color before = middle_of(scene, LR_BACKEND_CPU, 0);
+    assert_true(lr_optimize(scene, NULL));
+    assert_int_equal(totals_of(scene).nodes, 2);
+    assert_shows(scene, 0, before);
+}
+
 static void openscenegraph_is_given_the_flat_normals(void **state)
 {
     lr_node *scene = load_square(*state, "{'mesh': 0}", PLAIN, "", "");
@@ -141,6 +153,7 @@ int main(void)
         CONTEXT_TEST(the_front_stays_in_front_while_mirrors_come_and_go),
         CONTEXT_TEST(only_joints_move_a_skinned_mesh),
         CONTEXT_TEST(flat_normals_follow_a_morph),
+        CONTEXT_TEST(flat_normals_survive_the_optimizer),
         CONTEXT_TEST(openscenegraph_is_given_the_flat_normals),
         CONTEXT_TEST(colors_morph),
         CONTEXT_TEST(no_alpha_reaches_a_cutoff_above_one),

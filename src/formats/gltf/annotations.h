@@ -6,7 +6,7 @@
 //
 //   a scene's root   "file": the top object's annotation, with "copyright", and "incomplete" if something is not kept
 //   a primitive      "mesh", "skin": their annotations; "custom": the names of its custom attributes
-//   a camera         "camera": its own annotation; "source": all its other members
+//   a camera         "camera": its own annotation; "source": its type and numbers
 //   a light          "light" and "source", likewise
 //
 // An object in a node's "extras" becomes its properties instead.

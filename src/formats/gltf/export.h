@@ -37,7 +37,7 @@ typedef struct lr_gltf_export {
     lr_glb_options options;
     bool separate_images;
     json_t *scene;  // The one that is being written.
-    int first_node; // That was written for it.
+    int first_node; // Of that scene: earlier ones belong to other scenes.
     json_t *kept;   // A list of values that are not part of the file.
     lr_sphere bound;
     LR_LIST(lr_geometry *) geometries;
@@ -79,7 +79,8 @@ static inline int lr_gltf_index_in(const lr_map_value *entry)
 }
 static inline int lr_gltf_keep_index(lr_map_value *entry, int index)
 {
-    return entry->number = (uint64_t)(index - LR_GLTF_UNSEEN), index;
+    entry->number = (uint64_t)(index - LR_GLTF_UNSEEN);
+    return index;
 }
 
 // The same number for equal JSON, to be the scope of a key.
@@ -114,7 +115,7 @@ void lr_gltf_set_pose(lr_gltf_export *export, int node, lr_pose pose);
 // Gives a node any affine matrix. One that shears takes a second node, so this returns the one for the children.
 int lr_gltf_set_matrix(lr_gltf_export *export, int node, const lr_mat4 *matrix);
 
-// Closes the open mesh, and opens one with the stop's on a node. Or the stop's joins the open one, if it can.
+// The first closes the open mesh, and starts one on a node with the stop's. The second adds the stop's, if it fits.
 void lr_gltf_open_mesh(lr_gltf_export *export, const lr_stop *stop, int node);
 bool lr_gltf_join_mesh(lr_gltf_export *export, const lr_stop *stop, int node);
 void lr_gltf_close_mesh(lr_gltf_export *export);
