@@ -1,7 +1,7 @@
 // Texture lookups, held against the specification's formulas.
 #include "studio.h"
 
-#include <larch/image.h>
+#include "image/image.h"
 #include <math.h>
 
 enum { SIZE = 48, WIDTH = 5, HEIGHT = 3 };
@@ -78,6 +78,28 @@ static void every_format_wraps_and_filters(void **state)
         texture.border = (lr_color){0.4, 0.4, 0.4, 1};
         at_every_level(textured_square(*state, &texture, (lr_vec2){-1, -1}, (lr_vec2){2, 2}, 0), flat_view(SIZE, SIZE),
                        follows_the_formulas, &texture);
+    }
+}
+
+static void blends_in_linear_light(const studio *picture, void *user)
+{
+    (void)user;
+    for (int x = SIZE / 4; x < 3 * SIZE / 4; x++) {
+        float share = 2 * ((float)x + 0.5f) / SIZE - 0.5f;
+        float light = lr_srgb_to_linear(40 / 255.0f) * (1 - share) + lr_srgb_to_linear(240 / 255.0f) * share;
+        assert_near(color_at(picture, x, SIZE / 2) >> 16, 255 * lr_linear_to_srgb(light), 2);
+    }
+}
+
+static void physical_colors_are_decoded_and_then_filtered(void **state)
+{
+    const lr_pixel_format formats[] = {LR_PIXELS_RGBA, LR_PIXELS_RGB, LR_PIXELS_LUMINANCE, LR_PIXELS_LUMINANCE_ALPHA};
+    lr_image *grey = lr_image_create(*state, 2, 1, LR_PIXELS_LUMINANCE, (uint8_t[]){40, 240});
+    for (int i = 0; i < 4; i++) {
+        lr_texture texture = lr_default_texture(lr_image_convert(grey, formats[i]));
+        lr_node *root = textured_square(*state, &texture, (lr_vec2){0, 0}, (lr_vec2){1, 1}, 0);
+        assert_true(lr_state_set_pbr_material(lr_node_state(root), &(lr_pbr_material){.base_color = {1, 1, 1, 1}}));
+        at_every_level(root, flat_view(SIZE, SIZE), blends_in_linear_light, NULL);
     }
 }
 
@@ -185,6 +207,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(every_format_wraps_and_filters),
+        CONTEXT_TEST(physical_colors_are_decoded_and_then_filtered),
         CONTEXT_TEST(levels_follow_the_gradients),
         CONTEXT_TEST(a_volume_blends_its_slices),
         CONTEXT_TEST(a_direction_picks_a_face_and_a_place_on_it),

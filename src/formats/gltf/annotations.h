@@ -29,5 +29,5 @@ static inline bool lr_gltf_is_choice(const json_t *json)
 }
 
 // What the reader makes of a camera and a light. The writer copies their "source" while that still holds.
-lr_mat4 lr_gltf_projection_of(json_t *camera);
-lr_light lr_gltf_light_of(json_t *light);
+lr_mat4 lr_gltf_projection_of(json_t *json);
+lr_light lr_gltf_light_of(json_t *json);
