@@ -53,6 +53,12 @@ static float anisotropy_of(const lr_osg_object *object)
     return fminf(fmaxf(lr_osg_get_float(object, "MaxAnisotropy"), 1), 16);
 }
 
+static bool is_swizzled(const lr_osg_object *object)
+{
+    const char *swizzle = lr_osg_get_string(object, "Swizzle");
+    return *swizzle && strcmp(swizzle, "RGBA") != 0;
+}
+
 static lr_texture_kind kind_of(const lr_osg_object *object)
 {
     if (lr_osg_is(object, "osg::Texture2D")) return LR_TEXTURE_2D;
@@ -92,9 +98,7 @@ static bool apply_texture(lr_osg_import *import, lr_osg_object *object, void *ta
     texture.depth_compare = (lr_compare)lr_osg_get_int(object, "ShadowCompareFunc");
     texture.stays_bound = true;
     texture.compressed = lr_osg_get_integer(object, "InternalFormatMode") >= LR_OSG_FORMAT_COMPRESSED;
-    const char *swizzle = lr_osg_get_string(object, "Swizzle");
-    if ((*swizzle && strcmp(swizzle, "RGBA") != 0) ||
-        lr_osg_get_number(object, "MaxLOD") >= lr_osg_get_number(object, "MinLOD"))
+    if (is_swizzled(object) || lr_osg_get_number(object, "MaxLOD") >= lr_osg_get_number(object, "MinLOD"))
         lr_reader_warn(import->reader, LR_ERROR_UNSUPPORTED, "a texture's swizzle and its range of levels are ignored");
     lr_osg_read_amendment(import, object, &lr_osg_texture_amendment, &texture);
     find_images(import, object, &texture);
@@ -178,7 +182,7 @@ static lr_node *make_projector(lr_osg_import *import, lr_osg_object *object)
     return lr_projector_create(import->context, &desc);
 }
 
-// The scene knows only whether a texture is compressed.
+// Of a texture's format, the scene knows only whether it is compressed.
 static void leave_format(lr_osg_survey *survey, const lr_osg_object *object)
 {
     int64_t mode = lr_osg_get_integer(object, "InternalFormatMode");
@@ -188,6 +192,7 @@ static void leave_format(lr_osg_survey *survey, const lr_osg_object *object)
         lr_osg_leave_exact(survey, "InternalFormatMode", lr_osg_of_number(0));
         lr_osg_leave_exact(survey, "InternalFormat", lr_osg_of_number(0));
     }
+    if (is_swizzled(object)) lr_osg_leave(survey, "Swizzle", lr_osg_get(object, "Swizzle"));
     lr_osg_leave_exact(survey, "MaxAnisotropy", lr_osg_of_number(anisotropy_of(object)));
 }
 
@@ -233,7 +238,7 @@ const lr_osg_class lr_osg_texture_classes[] = {
         LR_OSG_PLAIN("ShadowTextureMode", "enum", "LUMINANCE", "NONE ALPHA=0x1906 LUMINANCE=0x1909 INTENSITY=0x8049"),
         LR_OSG_PLAIN("ShadowAmbient", "float"),
         LR_OSG_USER("ImageAttachment", "uint int ubyte int uint2", .since = 95, .before = 154),
-        LR_OSG_USER("Swizzle", "word", .since = 98, .carried = true, .hint = true),
+        LR_OSG_USER("Swizzle", "word", .since = 98),
         LR_OSG_PLAIN("MinLOD", "float", .since = 155, .carried = true),
         LR_OSG_PLAIN("MaxLOD", "float", "-1", .since = 155, .carried = true),
         LR_OSG_PLAIN("LODBias", "float", .since = 155))),

@@ -91,6 +91,8 @@ bool lr_osg_is_initial(const lr_osg_member *member, lr_osg_value value)
 {
     if (value.kind == LR_OSG_OBJECT) return false;
     if (!member->layout.numbers) return !value.count;
+    if (value.kind == LR_OSG_NUMBER && member->layout.kind < LR_OSG_FLOAT && member->initial.kind <= LR_OSG_NUMBER)
+        return value.number == member->initial.number;
     for (size_t i = 0; i < member->layout.numbers; i++) {
         double given = lr_osg_number(value, i), initial = lr_osg_number(member->initial, i);
         if (given != initial && (member->layout.kind != LR_OSG_FLOAT || (float)given != (float)initial)) return false;
@@ -188,6 +190,7 @@ static inline lr_osg_value find_value(const lr_osg_object *object, uint32_t key,
         if (reads) value->read = true;
         return found;
     }
+    if (!(object->type->initialized >> key % 64 & 1)) return (lr_osg_value){0};
     for (size_t i = 0; i < object->type->initial_count; i++)
         if (object->type->initials[i].key == key) return object->type->initials[i];
     return (lr_osg_value){0};

@@ -75,8 +75,7 @@ typedef struct lr_osg_value {
 struct lr_osg_object {
     struct lr_osg_type *type;
     lr_osg_value *values;
-    void *made;                         // What the importer made of it, or the image that the exporter made it of.
-    struct lr_osg_leftovers *leftovers; // Once it is surveyed. Lent.
+    void *made; // What the importer made of it, or the image that the exporter made it of.
     uint16_t count;
     uint16_t capacity : 13;
     uint16_t taken : 1; // An attribute, a callback or a user value that the scene has in its own terms.
@@ -223,6 +222,14 @@ lr_osg_value lr_osg_get_key(const lr_osg_object *object, uint32_t key);
 // The same, without marking the field as read.
 #define lr_osg_peek_field(object, name) lr_osg_peek_key(object, lr_osg_key(name))
 lr_osg_value lr_osg_peek_key(const lr_osg_object *object, uint32_t key);
+
+// Does not mark it either, and gives nothing for a field that has only its constructor's value.
+static inline lr_osg_value lr_osg_own_value(const lr_osg_object *object, uint32_t key)
+{
+    for (size_t i = 0; i < object->count; i++)
+        if (object->values[i].key == key) return object->values[i];
+    return (lr_osg_value){0};
+}
 
 // Compares two texts, or the first numbers of two values as floats.
 bool lr_osg_values_agree(lr_osg_value a, lr_osg_value b);

@@ -79,6 +79,7 @@ static bool compile_member(lr_osg_document *document, const lr_osg_field *field,
     if (field->initial) member->initial = lr_osg_parse_initial(document, field->initial, field->names);
     member->initial.key = lr_osg_key_of(field->name, strlen(field->name));
     const lr_osg_step *first = member->layout.first;
+    member->blankable = !strcmp(field->layout, "string") && !field->user && !field->kept && !field->initial;
     member->guarded = field->user || (first && !first->next && first->operation == LR_OSG_STEP_OPTIONAL);
     return true;
 }
@@ -140,6 +141,7 @@ static bool gather_initials(lr_osg_document *document, lr_osg_type *type)
     if (!(type->initials = lr_osg_allocate(document, type->member_count, sizeof *type->initials))) return false;
     for (size_t i = 0; i < type->member_count; i++)
         if (type->members[i].initial.kind) type->initials[type->initial_count++] = type->members[i].initial;
+    for (size_t i = 0; i < type->initial_count; i++) type->initialized |= UINT64_C(1) << type->initials[i].key % 64;
     return true;
 }
 

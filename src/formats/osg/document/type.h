@@ -61,7 +61,8 @@ typedef struct lr_osg_member {
     lr_osg_value initial; // Has the field's key.
     uint32_t spelling_key;
     uint16_t since, before;
-    bool guarded; // In binary, a zero byte stands for the whole field.
+    bool blankable; // A string that need not be kept if it is empty, as most names are.
+    bool guarded;   // In binary, a zero byte stands for the whole field.
 } lr_osg_member;
 
 enum { LR_OSG_MAX_BASES = 10 };
@@ -78,7 +79,7 @@ typedef struct lr_osg_type {
     uint8_t components;     // Of an array's elements.
     uint8_t leave_count;
     lr_osg_leave_fn *leave[LR_OSG_MAX_BASES]; // Its bases' hooks and its own.
-    uint64_t carried;                         // Bit (key % 64) is set for each field that is `carried`.
+    uint64_t carried, initialized; // Bit (key % 64) is set for each field that is `carried`, or in `initials`.
     bool is_node, unknown;
     bool warned, has_unknown_fields; // So that each warning is given once.
 } lr_osg_type;

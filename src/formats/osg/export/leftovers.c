@@ -32,14 +32,6 @@ static const lr_osg_member *stored_member(const lr_osg_object *object, uint32_t 
     return NULL;
 }
 
-// Unlike lr_osg_get, it gives nothing for a field that has only its constructor's value.
-static lr_osg_value exported_value(const lr_osg_object *object, uint32_t key)
-{
-    for (size_t i = 0; i < object->count; i++)
-        if (object->values[i].key == key) return object->values[i];
-    return (lr_osg_value){0};
-}
-
 static void warn_unsaved(lr_osg_export *export, const lr_osg_leftovers *leftovers, const lr_osg_field *field)
 {
     if (!field->hint)
@@ -120,7 +112,7 @@ static bool nest_callback(lr_osg_export *export, lr_osg_object *object, lr_osg_v
 // False if what was left no longer fits.
 static bool merge(lr_osg_export *export, lr_osg_object *object, const lr_osg_member *member, lr_osg_value left)
 {
-    lr_osg_value exported = exported_value(object, member->initial.key);
+    lr_osg_value exported = lr_osg_own_value(object, member->initial.key);
     if (exported.kind == LR_OSG_OBJECT) return nest_callback(export, exported.object, left);
     if (left.kind == LR_OSG_LIST && member->layout.items > 1) return overlay_record(exported, left);
     if (left.kind == LR_OSG_LIST)
@@ -163,7 +155,7 @@ static void index_field(lr_osg_export *export, part_index *index, lr_osg_object 
 {
     if (key_of(field) == lr_osg_key("UserDataContainer")) lr_osg_user_container(export->document, object);
     index->field = field;
-    index->list = exported_value(object, key_of(field));
+    index->list = lr_osg_own_value(object, key_of(field));
     index->slots.count = index->next = 0;
     index_value(export, index, &index->list, 0, true);
 }
@@ -216,7 +208,7 @@ static bool apply_entry(lr_osg_export *export, lr_osg_object *object, lr_osg_ent
 {
     uint32_t key = key_of(entry.field);
     const lr_osg_member *member = stored_member(object, key);
-    lr_osg_value value = take_value(export, next), exported = exported_value(object, key);
+    lr_osg_value value = take_value(export, next), exported = lr_osg_own_value(object, key);
     bool vacant = !exported.kind;
     if (entry.action == LR_OSG_REFINE) {
         vacant = lr_osg_values_agree(exported, value);

@@ -289,6 +289,7 @@ lr_node *lr_osg_import_scene(lr_reader *reader, lr_osg_document *document, lr_os
     LR_LIST_FREE(context, &import.entries);
     LR_LIST_FREE(context, &import.held);
     lr_dictionary_free(context, &import.leftovers);
+    lr_map_free(context, &import.surveys);
     lr_map_free(context, &import.copies);
     return scene;
 }

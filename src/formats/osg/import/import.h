@@ -43,6 +43,7 @@ struct lr_osg_import {
     lr_byte_list entries;
     LR_LIST(void *) held;
     lr_dictionary leftovers; // By class and entries.
+    lr_map surveys;          // Those of shared parts, by the parts' addresses.
     lr_map copies;           // Of whole objects, by their addresses.
 };
 

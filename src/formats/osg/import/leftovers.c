@@ -124,9 +124,9 @@ static lr_osg_object *first_left(lr_osg_object *callback)
 }
 
 // Since version 77, user data lies in a container.
-static void move_user_data(lr_osg_document *document, lr_osg_object *object)
+static inline void move_user_data(lr_osg_document *document, lr_osg_object *object)
 {
-    lr_osg_value data = lr_osg_peek_field(object, "UserData");
+    lr_osg_value data = lr_osg_own_value(object, lr_osg_key("UserData"));
     if (!data.kind || lr_osg_is(object, "osg::UserDataContainer")) return;
     lr_osg_set(document, lr_osg_user_container(document, object), "UserData", data);
     lr_osg_set(document, object, "UserData", (lr_osg_value){0});
@@ -227,6 +227,12 @@ static bool is_left(const lr_osg_object *owner, const lr_osg_object *part)
     return lr_osg_is(owner, "osg::StateSet") || is_unread_array(part);
 }
 
+// A node or a state set in the scene has leftovers of its own.
+static bool stands_apart(const lr_osg_object *object)
+{
+    return object && object->mark && (lr_osg_is_node(object) || lr_osg_is(object, "osg::StateSet"));
+}
+
 // The parts of one field.
 typedef struct part_walk {
     lr_osg_survey *survey;
@@ -255,7 +261,7 @@ static lr_osg_value sift(part_walk *walk, lr_osg_value value, bool outermost)
     lr_osg_value left = {0};
     if (value.kind == LR_OSG_OBJECT) {
         if (is_left(walk->survey->object, value.object)) return value;
-        put_part(walk, value.object);
+        if (!stands_apart(value.object)) put_part(walk, value.object);
     }
     for (uint32_t i = 0; value.kind == LR_OSG_LIST && i < value.count; i++) {
         if (outermost) walk->item = i;
@@ -300,6 +306,35 @@ static void survey_field(lr_osg_survey *survey, const lr_osg_member *member, lr_
     }
 }
 
+static inline bool may_be_carried(const lr_osg_type *type, lr_osg_value value)
+{
+    return type->carried >> value.key % 64 & 1;
+}
+
+// Whether the scene has all of an array or a primitive set. Most of a file is those, so they skip the survey.
+static inline bool is_wholly_read(lr_osg_value part)
+{
+    const lr_osg_object *object = lr_osg_object_of(part);
+    if (!object || !object->count) return false;
+    for (const lr_osg_value *value = object->values; value < object->values + object->count; value++) {
+        if (value->kind == LR_OSG_OBJECT
+                ? !value->object->type->description.implied || value->object->count
+                : !value->read || value->kind == LR_OSG_LIST || may_be_carried(object->type, *value))
+            return false;
+    }
+    return !object->type->leave_count;
+}
+
+static inline bool needs_survey(const lr_osg_type *type, lr_osg_value value)
+{
+    if (!value.kind || value.key == lr_osg_key("Children")) return false;
+    if (!value.read || may_be_carried(type, value)) return true;
+    if (value.kind == LR_OSG_OBJECT) return !(type->is_node && is_wholly_read(value)) && !stands_apart(value.object);
+    for (size_t i = 0; value.kind == LR_OSG_LIST && i < value.count; i++)
+        if (!type->is_node || !is_wholly_read(value.items[i])) return true;
+    return false;
+}
+
 static void survey_fields(lr_osg_survey *survey)
 {
     lr_osg_object *object = survey->object;
@@ -307,27 +342,32 @@ static void survey_fields(lr_osg_survey *survey)
     move_user_data(survey->import->document, object);
     for (size_t i = 0; i < object->count; i++) {
         lr_osg_value value = object->values[i];
-        bool has_parts = value.kind == LR_OSG_OBJECT || value.kind == LR_OSG_LIST;
-        if (!value.kind || value.key == lr_osg_key("Children")) continue;
-        if (value.read && !has_parts && !(type->carried >> value.key % 64 & 1)) continue;
-        const lr_osg_member *member = lr_osg_member_of(type, value.key);
+        const lr_osg_member *member = needs_survey(type, value) ? lr_osg_member_of(type, value.key) : NULL;
         if (member && !member->field->modelled) survey_field(survey, member, value);
     }
     for (size_t i = 0; i < type->leave_count; i++) type->leave[i](survey, object);
 }
 
-// A node or a state set in the scene has leftovers of its own.
-static lr_osg_leftovers *survey_part(lr_osg_import *import, lr_osg_object *part)
+static lr_osg_leftovers *collect(lr_osg_import *import, lr_osg_object *part)
 {
-    if (part->surveyed) return part->leftovers;
-    if (part->type->unknown) return lr_osg_note_loss(import, part), NULL;
-    if (part->mark && (lr_osg_is_node(part) || lr_osg_is(part, "osg::StateSet"))) return NULL;
     if (import->failed || !lr_reader_descend(import->reader)) return lr_osg_import_failed(import), NULL;
     lr_osg_survey survey = begin_survey(import, part);
-    part->surveyed = true;
     survey_fields(&survey);
     lr_reader_ascend(import->reader);
-    return part->leftovers = end_survey(&survey, false);
+    return end_survey(&survey, false);
+}
+
+// Most parts have one user, so the result is remembered only from the second. That also ends a cycle.
+static lr_osg_leftovers *survey_part(lr_osg_import *import, lr_osg_object *part)
+{
+    if (part->type->unknown) return lr_osg_note_loss(import, part), NULL;
+    if (!part->surveyed) return part->surveyed = true, collect(import, part);
+    const lr_map_value *known = lr_map_find(&import->surveys, lr_pointer_key(part));
+    if (known) return known->pointer;
+    if (!lr_map_insert(import->context, &import->surveys, lr_pointer_key(part)))
+        return lr_osg_import_fail_memory(import), NULL;
+    lr_osg_leftovers *leftovers = collect(import, part);
+    return lr_map_find(&import->surveys, lr_pointer_key(part))->pointer = leftovers;
 }
 // NOLINTEND(misc-no-recursion)
 

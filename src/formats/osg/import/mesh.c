@@ -25,9 +25,10 @@ lr_array lr_osg_array_view(const lr_osg_object *array)
 // Positions and texture coordinates are per vertex, whatever they say.
 static bool find_binding(lr_attribute attribute, const lr_osg_object *array, size_t set_count, lr_binding *binding)
 {
+    int64_t given = lr_osg_get_integer(array, "Binding");
     *binding = LR_PER_VERTEX;
     if (attribute == LR_POSITION || (attribute >= LR_TEXCOORD0 && attribute < LR_GENERIC0)) return true;
-    switch (lr_osg_get_integer(array, "Binding")) {
+    switch (given) {
     case LR_OSG_BIND_OVERALL: *binding = LR_OVERALL; return true;
     case LR_OSG_BIND_PER_PRIMITIVE_SET: *binding = set_count > 1 ? LR_PER_PRIMITIVE_SET : LR_OVERALL; return true;
     case LR_OSG_BIND_PER_PRIMITIVE: *binding = LR_PER_PRIMITIVE; return true;

@@ -66,6 +66,8 @@ static void read_binary_fields(lr_osg_input *in, const lr_osg_type *type)
             keep(in, member, lr_osg_of_number(lr_cursor_i32(cursor)));
         else if (kind == LR_OSG_UINT32)
             keep(in, member, lr_osg_of_number(lr_cursor_u32(cursor)));
+        else if (member->blankable && lr_cursor_left(cursor) >= 4 && !memcmp(cursor->next, "\0\0\0", 4))
+            cursor->next += 4;
         else
             keep(in, member, lr_osg_read_layout(in, &member->layout));
     }

@@ -200,9 +200,7 @@ static void write_layout(lr_osg_output *out, const lr_osg_sequence *layout, lr_o
 
 static void write_field(lr_osg_output *out, const lr_osg_object *object, const lr_osg_member *member)
 {
-    lr_osg_value value = {0};
-    for (size_t i = 0; i < object->count; i++)
-        if (object->values[i].key == member->initial.key) value = object->values[i];
+    lr_osg_value value = lr_osg_own_value(object, member->initial.key);
     if (out->dialect.text) {
         if (!value.kind) return;
         lr_osg_end_line(out);
