@@ -2,6 +2,7 @@
 #include "formats/mesh_files/flatten.h"
 #include "math/bounds.h"
 #include "scene/animation/animation.h"
+#include "scene/primitives.h"
 #include <float.h>
 
 static void warn_of_motion(lr_writer *writer, const lr_node *node)
@@ -23,11 +24,20 @@ static bool visit(lr_walk *walk, lr_stop *stop)
     }
     lr_geometry *geometry = lr_geometry_create(lr_mesh_of(stop->node));
     if (!geometry) return lr_fail_memory(walk->writer->error);
-    lr_placed_mesh mesh = {
-        .name = "", .geometry = geometry, .normals = lr_geometry_stream(geometry, LR_NORMAL), .world = stop->world};
+    lr_placed_mesh mesh = {"",
+                           stop,
+                           geometry,
+                           lr_mesh_array(lr_mesh_of(stop->node), LR_POSITION),
+                           lr_geometry_stream(geometry, LR_NORMAL),
+                           .world = stop->world};
     for (const lr_stop *above = stop; above && !*mesh.name; above = above->parent)
         mesh.name = lr_node_name(above->node);
     lr_find_surface(walk, stop, &mesh.surface);
+    lr_surface_coordinates own = {.of_texcoords = lr_mat4_identity(), .plain = true};
+    if (lr_geometry_stream(geometry, LR_TEXCOORD0)) mesh.texcoords = &own;
+    for (int role = LR_SURFACE_MAPS; role-- > 0;)
+        if (mesh.surface.material.maps[role].image)
+            mesh.texcoords = &mesh.surface.shape.coordinates[mesh.surface.material.maps[role].coordinates];
     if (mesh.surface.shape.colored) mesh.colors = lr_geometry_stream(geometry, LR_COLOR);
     // Where no face is culled, a mirror leaves the side that the normals point to as the front.
     if (mesh.surface.shape.faces_normals) mesh.surface.shape.clockwise = lr_mat4_determinant3(&stop->world) < 0;
@@ -45,7 +55,7 @@ bool lr_flatten_scene(lr_flattening *flattening, lr_writer *writer, lr_node *sce
 
 lr_vec3 lr_placed_position(const lr_placed_mesh *mesh, size_t vertex)
 {
-    lr_vec3 own = lr_add(mesh->geometry->origin, lr_vec3_of_floats(lr_stream_at(mesh->geometry->streams, vertex)));
+    lr_vec3 own = lr_position_at(&mesh->positions, vertex);
     return lr_affine_point(&mesh->world, lr_is_finite(own) ? own : mesh->geometry->origin);
 }
 
@@ -67,6 +77,18 @@ void lr_placed_corners(const lr_placed_mesh *mesh, const lr_part *part, size_t f
 {
     bool reversed = mesh->surface.shape.clockwise && part->topology == LR_TOPOLOGY_TRIANGLES;
     for (size_t k = 0; k <= part->topology; k++) corners[k] = part->indices[first_index + (reversed ? 2 - k : k)];
+}
+
+void lr_warn_of_generic_arrays(lr_writer *writer, const lr_placed_mesh *mesh)
+{
+    if (mesh->geometry->present >> LR_GENERIC0)
+        lr_writer_warn(writer, "generic arrays, such as the extra properties of PLY, are left out");
+}
+
+bool lr_placed_needs_doubles(const lr_placed_mesh *mesh)
+{
+    lr_box own = lr_mesh_box(lr_mesh_of(mesh->stop->node)), box = lr_box_transform(&own, &mesh->world);
+    return mesh->positions.type == LR_DOUBLE || !lr_floats_suffice(&box);
 }
 
 bool lr_floats_suffice(const lr_box *box)
