@@ -16,7 +16,7 @@ target_link_libraries(readers PUBLIC larch_core)
 target_include_directories(readers PUBLIC ../include ../src)
 
 # One program serves every target of its kind. The suffix comes from the environment.
-foreach(kind scene image path)
+foreach(kind scene image path mtl)
   add_executable(fuzz_${kind} ${kind}.c common.c)
   target_link_libraries(fuzz_${kind} PRIVATE readers)
 endforeach()

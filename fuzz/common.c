@@ -3,6 +3,7 @@
 
 #include "base/object.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { LARGEST_BLOCK = 64 << 20 };
@@ -29,6 +30,14 @@ static void ignore_warning(void *user, const lr_error *warning) { (void)user, (v
 lr_context *begin_run(void)
 {
     return lr_context_create(&(lr_context_desc){.threads = 1, .reallocate = reallocate, .on_warning = ignore_warning});
+}
+
+void write_input(const char *name, const uint8_t *bytes, size_t size)
+{
+    // Replacing a file's contents makes some file systems wait for the disk.
+    remove(name);
+    FILE *file = fopen(name, "wb");
+    if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0) abort();
 }
 
 void end_run(lr_context *context, void *result, const lr_error *error)

@@ -2,6 +2,9 @@
 // OpenSceneGraph.
 #include "trial.h"
 
+#include <math.h>
+#include <stdio.h>
+
 static const char *save(trial *run, lr_node *scene)
 {
     const char *path = file_named(run, "scene", run->variant);
@@ -12,10 +15,8 @@ static const char *save(trial *run, lr_node *scene)
     return path;
 }
 
-static void load(trial *run, lr_node *scene)
+static void load_file(trial *run, const char *path)
 {
-    const char *path = save(run, scene);
-    lr_release(scene);
     run->milliseconds = 0;
     lr_error error;
     start_clock(run);
@@ -23,6 +24,45 @@ static void load(trial *run, lr_node *scene)
     stop_clock(run, 1);
 }
 
+static void load(trial *run, lr_node *scene)
+{
+    const char *path = save(run, scene);
+    lr_release(scene);
+    load_file(run, path);
+}
+
+// Loads a text file that `write` makes, for what larch would not write itself.
+static void load_text(trial *run, void (*write)(trial *run, FILE *file))
+{
+    const char *path = file_named(run, "text", run->variant);
+    FILE *file = fopen(path, "w");
+    must(run, file, NULL);
+    write(run, file);
+    must(run, fclose(file) == 0, NULL);
+    load_file(run, path);
+}
+
+// A triangle in each, and no normals.
+static void write_objects(trial *run, FILE *file)
+{
+    for (size_t i = 0; i < run->size; i++)
+        fprintf(file, "o part%zu\nv %zu 0 0\nv %zu 1 0\nv %zu 0 1\nf -3 -2 -1\n", i, i % 1000, i % 1000, i % 1000);
+}
+
+// One star with rays of any length, on which ear clipping would take quadratic time.
+static void write_polygon(trial *run, FILE *file)
+{
+    for (size_t i = 0; i < run->size; i++) {
+        double angle = 2 * M_PI * (double)i / (double)run->size, radius = between(run, 1, 10);
+        fprintf(file, "v %.9f %.9f 0\n", radius * cos(angle), radius * sin(angle));
+    }
+    fputs("f", file);
+    for (size_t i = 0; i < run->size; i++) fprintf(file, " %zu", i + 1);
+    fputs("\n", file);
+}
+
+static void load_objects(trial *run) { load_text(run, write_objects); }
+static void load_polygon(trial *run) { load_text(run, write_polygon); }
 static void save_mesh(trial *run) { save(run, create_rock(run, run->size)); }
 static void load_mesh(trial *run) { load(run, create_rock(run, run->size)); }
 static void save_town(trial *run) { save(run, create_town(run, run->size)); }
@@ -48,13 +88,14 @@ static void load_image(trial *run)
 }
 
 // clang-format off
-#define MESH_FILE(suffix) {"save mesh:", suffix, "triangles", 100000, save_mesh}, {"load mesh:", suffix, "triangles", 100000, load_mesh}
+#define MESH_FILE(suffix, size) {"save mesh:", suffix, "triangles", size, save_mesh}, {"load mesh:", suffix, "triangles", size, load_mesh}
 #define TOWN_FILE(suffix) {"save town:", suffix, "meshes", 3000, save_town}, {"load town:", suffix, "meshes", 3000, load_town}
 #define IMAGE_FILE(suffix) {"save image:", suffix, "pixels", 1 << 20, save_image}, {"load image:", suffix, "pixels", 1 << 20, load_image}
 
 const feature FILE_FEATURES[] = {
-    MESH_FILE("osgb"), MESH_FILE("osgt"), MESH_FILE("glb"), MESH_FILE("gltf"),
-    MESH_FILE("obj"), MESH_FILE("stl"), MESH_FILE("ply"),
+    MESH_FILE("osgb", 100000), MESH_FILE("osgt", 100000), MESH_FILE("glb", 100000), MESH_FILE("gltf", 100000),
+    MESH_FILE("obj", 200000), MESH_FILE("stl", 200000), MESH_FILE("ply", 200000),
+    {"load objects:", "obj", "objects", 10000, load_objects}, {"load polygon:", "obj", "corners", 20000, load_polygon},
     TOWN_FILE("osgb"), TOWN_FILE("osgt"), TOWN_FILE("glb"), TOWN_FILE("obj"),
     IMAGE_FILE("png"), IMAGE_FILE("jpg"),
     {0},

@@ -118,6 +118,11 @@ static bool read_numbers(mtl_file *file, lr_text_span keyword, lr_text_span line
     float *numbers[] = {&material->shininess, &material->opacity,      &material->transparency, &material->roughness,
                         &material->metallic,  &material->illumination, &material->refraction};
     double values[3];
+    lr_text_span rest = line;
+    if (lr_span_is(lr_take_word(&rest), "-halo")) {
+        lr_reader_warn(file->library->reader, LR_ERROR_UNSUPPORTED, "a halo becomes an even opacity");
+        line = rest;
+    }
     int count = take_floats(&line, values, 3), index;
     if (lr_find_word(keyword, ignored, LR_COUNT_OF(ignored)) >= 0) return true;
     if (!count) return false;

@@ -28,11 +28,12 @@ static uint32_t add_to_normal(obj_smoothing *job, uint32_t key, lr_vec3 normal, 
     if (3 * number == file->normals.count) {
         if (!LR_RESERVE(file->reader->context, &file->normals, 3 * number + 3)) return 0;
         file->normals.count += 3;
-        // A face and its copy that faces the other way would add up to nothing.
-        lr_vec3_to_floats(lr_scale(normal, 1e-5), file->normals.items + 3 * number);
+        memset(file->normals.items + 3 * number, 0, 3 * sizeof(float));
     }
-    float *sum = file->normals.items + 3 * number;
-    lr_vec3_to_floats(lr_add(lr_vec3_of_floats(sum), lr_scale(normal, weight)), sum);
+    float *stored = file->normals.items + 3 * number;
+    lr_vec3 before = lr_vec3_of_floats(stored), sum = lr_add(before, lr_scale(normal, weight));
+    // A face and its copy that faces the other way would add up to nothing.
+    if (lr_dot(sum, sum) > 1e-8 * lr_dot(before, before)) lr_vec3_to_floats(sum, stored);
     return (uint32_t)number;
 }
 

@@ -60,9 +60,10 @@ static uint8_t *put_extras(const lr_ply_output *file, uint8_t *to, int topology,
 static void pack_vertices(ply_packer *packer)
 {
     const lr_ply_output *file = packer->file;
+    bool has_normals = file->has_normals && !file->faces_lack_normals;
     begin_element(packer, "vertex", file->vertices.count);
     declare(packer, file->has_doubles ? LR_DOUBLE : LR_FLOAT, "x y z");
-    if (!file->lacks_normals) declare(packer, LR_FLOAT, "nx ny nz");
+    if (has_normals) declare(packer, LR_FLOAT, "nx ny nz");
     if (file->has_colors) declare(packer, file->has_wide_colors ? LR_UINT16 : LR_UINT8, "red green blue alpha");
     if (file->has_texcoords) declare(packer, LR_FLOAT, "s t");
     uint8_t *to = end_declaration(packer, OF_VERTICES, file->vertices.count);
@@ -71,7 +72,7 @@ static void pack_vertices(ply_packer *packer)
         float narrow[3];
         lr_vec3_to_floats(vertex->position, narrow);
         to = file->has_doubles ? put(to, &vertex->position, sizeof vertex->position) : put(to, narrow, sizeof narrow);
-        if (!file->lacks_normals) to = put(to, vertex->normal, sizeof vertex->normal);
+        if (has_normals) to = put(to, vertex->normal, sizeof vertex->normal);
         if (file->has_wide_colors) to = put(to, vertex->color, sizeof vertex->color);
         for (int c = 0; c < 4 && file->has_colors && !file->has_wide_colors; c++)
             *to++ = (uint8_t)((vertex->color[c] + 128) / 257);

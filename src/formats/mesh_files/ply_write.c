@@ -24,7 +24,7 @@ static bool add_vertices(lr_ply_output *file, const lr_placed_mesh *mesh)
         }
     }
     file->has_doubles |= lr_placed_needs_doubles(mesh);
-    file->lacks_normals |= !mesh->normals;
+    file->has_normals |= mesh->normals != NULL;
     file->has_texcoords |= mesh->texcoords != NULL;
     file->has_colors |= mesh->colors != NULL;
     file->has_wide_colors |= mesh->colors && lr_mesh_array(lr_mesh_of(mesh->stop->node), LR_COLOR).type == LR_UINT16;
@@ -35,6 +35,7 @@ static bool add_part(lr_ply_output *file, const lr_placed_mesh *mesh, const lr_p
 {
     __typeof__(file->indices[0]) *indices = &file->indices[part->topology];
     if (!LR_RESERVE(file->writer->context, indices, indices->count + part->index_count)) return false;
+    file->faces_lack_normals |= !mesh->normals && part->topology == LR_TOPOLOGY_TRIANGLES;
     for (size_t first = 0; first < part->index_count; first += part->topology + 1) {
         uint32_t corners[3] = {0};
         lr_placed_corners(mesh, part, first, corners);

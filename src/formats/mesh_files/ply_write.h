@@ -28,7 +28,8 @@ typedef struct lr_ply_output {
     lr_dictionary textures;         // By image: its number, plus one.
     lr_dictionary extras;           // By name, in the scope of the topology: an lr_ply_extra.
     lr_text_output comments;
-    bool has_doubles, lacks_normals, has_texcoords, has_colors, has_wide_colors;
+    bool has_doubles, has_normals, has_texcoords, has_colors, has_wide_colors;
+    bool faces_lack_normals; // Then none are written. Lines and points that lack them get zeros.
 } lr_ply_output;
 
 // Writes the file.
