@@ -22,9 +22,9 @@ static const lr_format formats[] = {
     {.suffix = "glb", .read = lr_read_gltf, .write = lr_write_glb, .signatures = {"glTF"}},
     {.suffix = "gltf", .read = lr_read_gltf, .write = lr_write_gltf},
 
-    {.suffix = "obj", .read = lr_read_obj_file, .write = lr_write_obj},
-    {.suffix = "stl", .read = lr_read_stl_file, .write = lr_write_stl},
-    {.suffix = "ply", .read = lr_read_ply_file, .write = lr_write_ply},
+    {.suffix = "obj", .read = lr_read_obj, .write = lr_write_obj},
+    {.suffix = "stl", .read = lr_read_stl, .write = lr_write_stl},
+    {.suffix = "ply", .read = lr_read_ply, .write = lr_write_ply},
     {.suffix = "fbx", .read = lr_read_fbx},
     {.suffix = "dae", .read = lr_read_collada},
     {.suffix = "3ds", .read = lr_read_3ds},

@@ -3,5 +3,5 @@
 
 #include "formats/format.h"
 
-lr_read_fn lr_read_obj_file, lr_read_ply_file, lr_read_stl_file;
+lr_read_fn lr_read_obj, lr_read_ply, lr_read_stl;
 lr_write_fn lr_write_obj, lr_write_ply, lr_write_stl;

@@ -203,7 +203,7 @@ static bool add_meshes(obj_import *import)
     return done;
 }
 
-lr_node *lr_read_obj_file(lr_reader *reader)
+lr_node *lr_read_obj(lr_reader *reader)
 {
     static const lr_mat4 upright = {{1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1}};
     obj_import import = {

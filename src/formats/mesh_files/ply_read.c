@@ -290,7 +290,7 @@ static bool add_meshes(ply_import *import)
     return true;
 }
 
-lr_node *lr_read_ply_file(lr_reader *reader)
+lr_node *lr_read_ply(lr_reader *reader)
 {
     ply_import import = {reader,
                          {reader, .arena.context = reader->context},

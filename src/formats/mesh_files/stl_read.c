@@ -202,7 +202,7 @@ static bool is_text(lr_bytes bytes)
            lr_span_is(lr_take_word(&start), "solid");
 }
 
-lr_node *lr_read_stl_file(lr_reader *reader)
+lr_node *lr_read_stl(lr_reader *reader)
 {
     lr_context *context = reader->context;
     stl_import import = {reader, lr_begin_materials(reader), .positions.context = context,
