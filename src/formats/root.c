@@ -46,7 +46,7 @@ static const char *splice(char pending[LR_MAX_FILE_NAME], const char *target, co
     size_t length = strlen(target), rest_size = strlen(rest) + 1;
     if (length + rest_size > LR_MAX_FILE_NAME) return NULL;
     memmove(pending + length, rest, rest_size);
-    return memcpy(pending, target, length);
+    return memcpy(pending, target, length); // NOLINT(bugprone-not-null-terminated-result): the rest follows.
 }
 
 void lr_follow_name(const lr_origin *origin, lr_finder *speller, const char *folder, const char *name, lr_trail *trail)

@@ -14,8 +14,7 @@ static void assert_is_the_flight(const lr_path *path)
 static void untidy_paths_give_the_same_keys(void **state)
 {
     const char *texts[] = {
-        "\xEF\xBB\xBF"
-        "0 0 -10 2 .5 .5 .5 .5\r\n\r\n\t2.5\t4 -1e1 2 0 0 0 1",
+        "\357\273\2770 0 -10 2 .5 .5 .5 .5\r\n\r\n\t2.5\t4 -1e1 2 0 0 0 1",
         "0 0 -10 2 0,5 0,5 0,5 0,5\r2,5 4 -10 2 0 0 0 1 # The end\r",
         "#TIME,X,Y,Z\n#####\n0,0,-10,2,.5,.5,.5,.5 #OK\n#1,0,0,0,0,0,0,1\n#TODO\n#-- 2, 3\n2.5 4 -10 2 0 0 0 1",
         "My flight\ntime,x1,y1,z1,qx,qy,qz,qw\n0,0,-10,2,0.5,0.5,0.5,0.5\n2.5, 4, -10, 2, 0, 0, 0, 1\n,,,\n",
