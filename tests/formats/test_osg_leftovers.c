@@ -391,10 +391,10 @@ static void too_many_particles_are_not_saved(void **state)
 
 static void the_deepest_scene_that_saves_loads(void **state)
 {
-    static const char *const suffixes[] = {"osgb", "osgt"};
+    static const char *const suffixes[] = {"osgb", "osgt", "glb", "ply"};
     lr_node *scene = load_text(*state, "a.osg", TRIANGLE);
     for (int depth = 2; depth <= LR_MAX_DEPTH; depth++) {
-        lr_node *parent = lr_transform_create(*state);
+        lr_node *parent = depth % 100 ? lr_transform_create(*state) : lr_switch_create(*state);
         assert_true(lr_node_set_name(parent, "level") && lr_add_child(parent, scene));
         lr_release(scene);
         scene = parent;

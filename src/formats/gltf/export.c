@@ -6,12 +6,23 @@
 
 static const lr_mat4 z_up_to_y_up = {{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1}};
 
-int lr_gltf_add_node(lr_gltf_export *export, int parent)
+// A node that its parent does not list. Loading puts the scene's root above the first level, and meshes under the last.
+static int add_unlisted(lr_gltf_export *export, int parent)
 {
     lr_gltf_output *output = &export->output;
-    int index = lr_gltf_append(output, output->root, "nodes", json_object());
+    int level = parent >= 0 && (size_t)parent < export->levels.count ? export->levels.items[parent] + 1 : 1;
+    if (level >= LR_MAX_DEPTH && !output->failed)
+        output->failed = !lr_fail(export->walk.writer->error, LR_ERROR_LIMIT,
+                                  "the file would be nested deeper than the limit of %d levels", LR_MAX_DEPTH);
+    output->failed |= !LR_PUSH(output->context, &export->levels, level);
+    return lr_gltf_append(output, output->root, "nodes", json_object());
+}
+
+int lr_gltf_add_node(lr_gltf_export *export, int parent)
+{
+    int index = add_unlisted(export, parent);
     if (parent != LR_GLTF_NONE)
-        lr_gltf_append(output, lr_gltf_node_at(export, parent), "children", json_integer(index));
+        lr_gltf_append(&export->output, lr_gltf_node_at(export, parent), "children", json_integer(index));
     return index;
 }
 
@@ -156,7 +167,7 @@ static int add_under(lr_gltf_export *export, int parent)
 static int export_node(lr_gltf_export *export, lr_stop *stop, int parent)
 {
     const lr_node *node = stop->node;
-    int index = stop->chosen ? add_under(export, parent) : lr_gltf_add_node(export, LR_GLTF_NONE);
+    int index = stop->chosen ? add_under(export, parent) : add_unlisted(export, parent);
     if (stop->parent && chooses(stop->parent->node)) list_option(export, stop, index);
     describe_node(export, index, node);
     stop->mark = place_node(export, stop, index);
@@ -270,6 +281,7 @@ static void free_export(lr_gltf_export *export)
     for (size_t i = 0; i < export->geometries.count; i++) lr_geometry_free(context, export->geometries.items[i]);
     LR_LIST_FREE(context, &export->geometries);
     LR_LIST_FREE(context, &export->movers);
+    LR_LIST_FREE(context, &export->levels);
     LR_LIST_FREE(context, &export->copies);
     LR_LIST_FREE(context, &export->open_mesh.parts);
     LR_LIST_FREE(context, &export->other_scenes);
