@@ -29,7 +29,7 @@ static size_t skip_coded_data(lr_bytes file, size_t at)
         uint8_t bits = 0, marked = 0;
         for (size_t i = 0; i < SCANNED_BLOCK; i++) {
             bits |= block[i];
-            marked |= block[i] == 0xFF ? block[i + 1] : 0;
+            marked |= -(block[i] == 0xFF) & block[i + 1]; // With no branch, the loop becomes vector code.
         }
         if (!bits) return file.size;
         if (marked) break;
