@@ -51,11 +51,25 @@ static double finest_measure(const lr_node *node)
     return measure;
 }
 
+// A size is that which the LOD would have straight ahead, as far away as the volume is.
+static double measure_from_volume(const lr_eye *eye, const lr_node *lod, const lr_mat4 *model_view)
+{
+    const lr_lod_desc *desc = LR_NODE_DATA(lr_lod_desc, lod);
+    lr_mat4 inverse;
+    if (!lr_mat4_invert(*model_view, &inverse)) return NAN;
+    lr_vec3 position = lr_mat4_column(&inverse, 3), behind = lr_normalize(lr_mat4_column(&inverse, 2));
+    double distance = lr_rounded_box_distance(lod->extras->lod_volume, position);
+    if (desc->measure == LR_LOD_DISTANCE) return distance * eye->lod_scale;
+    lr_sphere ahead = {lr_subtract(position, lr_scale(behind, distance)), desc->sphere.radius};
+    return fmin(fabs(lr_size_on_screen(eye, model_view, ahead)) / eye->lod_scale, 1e30);
+}
+
 static double measure_in_view(lr_frame *frame, const lr_eye *eye, uint32_t index)
 {
     lr_site *site = lr_site_at(frame, index);
     const lr_lod_desc *desc = LR_NODE_DATA(lr_lod_desc, site->node);
     lr_mat4 model_view = lr_model_view(frame, eye, index), inverse;
+    if (site->node->extras && site->node->extras->lod_volume) return measure_from_volume(eye, site->node, &model_view);
     if (desc->measure == LR_LOD_PIXELS)
         return fmin(fabs(lr_size_on_screen(eye, &model_view, settled_detail(frame, site)->sphere)) / eye->lod_scale,
                     1e30);

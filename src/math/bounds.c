@@ -70,3 +70,15 @@ lr_sphere lr_sphere_transform(const lr_sphere *sphere, const lr_mat4 *affine)
     if (lr_sphere_is_empty(sphere)) return lr_empty_sphere();
     return (lr_sphere){lr_affine_point(affine, sphere->center), sphere->radius * lr_mat4_largest_scale(affine)};
 }
+
+double lr_rounded_box_distance(const lr_rounded_box *box, lr_vec3 point)
+{
+    lr_vec3 offset = lr_subtract(point, box->center), outside = offset;
+    for (int i = 0; i < 3; i++) {
+        lr_vec3 axis = box->half_axes[i];
+        double square = lr_dot(axis, axis);
+        if (square > 0)
+            outside = lr_subtract(outside, lr_scale(axis, fmax(fmin(lr_dot(offset, axis) / square, 1), -1)));
+    }
+    return fmax(lr_length(outside) - box->radius, 0);
+}

@@ -28,3 +28,12 @@ void lr_sphere_add_sphere(lr_sphere *sphere, const lr_sphere *other);
 
 // The radius grows by lr_mat4_largest_scale, as OpenSceneGraph's does.
 lr_sphere lr_sphere_transform(const lr_sphere *sphere, const lr_mat4 *affine);
+
+// An oriented box, widened by a radius. With no size, it is a sphere.
+typedef struct lr_rounded_box {
+    lr_vec3 center, half_axes[3]; // The axes are at right angles, and any may be zero.
+    double radius;
+} lr_rounded_box;
+
+// 0 for a point inside.
+double lr_rounded_box_distance(const lr_rounded_box *box, lr_vec3 point);

@@ -32,6 +32,7 @@ void lr_dispose_extras(lr_node *node)
     for (size_t i = 0; i < extras->properties.count; i++) free_property(context, &extras->properties.items[i]);
     LR_LIST_FREE(context, &extras->components);
     LR_LIST_FREE(context, &extras->properties);
+    lr_free(context, extras->lod_volume);
     lr_free(context, extras);
     node->extras = NULL;
 }

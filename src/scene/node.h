@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "math/bounds.h"
 #include "scene/change.h"
 #include "scene/component.h"
 #include "scene/path.h"
@@ -39,8 +40,9 @@ typedef struct lr_node_extras {
     LR_LIST(lr_component *) components;
     LR_LIST(lr_property) properties;
     void *user_pointer;
-    lr_sphere initial_sphere; // Joined to the computed sphere, unless it is empty.
-    lr_box initial_box;       // The same, for a mesh node's box.
+    lr_sphere initial_sphere;   // Joined to the computed sphere, unless it is empty.
+    lr_box initial_box;         // The same, for a mesh node's box.
+    lr_rounded_box *lod_volume; // Owned, or NULL. An LOD measures from its point nearest the eye, as 3D Tiles do.
 } lr_node_extras;
 
 typedef struct lr_transform {
