@@ -1,15 +1,15 @@
-// Top-down pictures to scale, in pieces, with the side files by which GIS programs place them.
+// Top-down pictures to scale, in pieces.
 #include "ortho.h"
 
 #include "files.h"
+#include "map_files.h"
 #include "report.h"
 #include "scene.h"
+#include "tiles.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_PIECES = 1000000 };
 
 // Pixels lie on whole multiples of their size in the map's coordinates, so that separate runs line up.
 typedef struct map_grid {
@@ -27,12 +27,6 @@ int check_orthophoto(const cli_request *request)
         request->frames || request->depth || request->ids)
         return wrong_call("an orthophoto is one picture from above: it takes no viewpoint, frames, depth or ids");
     return STATUS_OK;
-}
-
-static void include_point(lr_box *box, lr_vec3 point)
-{
-    box->min = (lr_vec3){fmin(box->min.x, point.x), fmin(box->min.y, point.y), fmin(box->min.z, point.z)};
-    box->max = (lr_vec3){fmax(box->max.x, point.x), fmax(box->max.y, point.y), fmax(box->max.z, point.z)};
 }
 
 // A paged tile with no coarse mesh of its own is known only by its sphere.
@@ -76,59 +70,7 @@ static map_grid grid_over(const cli_request *request, lr_node *scene, lr_box box
     return grid;
 }
 
-static int save_world_file(lr_context *context, const map_grid *grid, const char *picture, double left, double top)
-{
-    int stem = (int)(strrchr(picture, '.') - picture);
-    char *name = format_text("%.*s.%s", stem, picture, has_suffix(picture, ".png") ? "pgw" : "jgw");
-    char *text = format_text("%.15g\n0\n0\n%.15g\n%.15g\n%.15g\n", grid->gsd, -grid->gsd,
-                             grid->origin.x + left + grid->gsd / 2, grid->origin.y + top - grid->gsd / 2);
-    int status = save_text(context, name, text);
-    free(name);
-    free(text);
-    return status;
-}
-
-// Surveyors edit a standard WKT's parameters and leave its code, which GIS programs would believe instead.
-static void remove_code(char *wkt)
-{
-    char *last = NULL;
-    int depth = 0;
-    bool quoted = false;
-    for (char *at = wkt; *at; at++) {
-        quoted ^= *at == '"';
-        if (!quoted) depth += (*at == '[') - (*at == ']');
-        if (!quoted && depth == 1 && *at == ',') last = at;
-    }
-    const char *word = last ? last + strspn(last, ", \t\r\n") : "";
-    if (strncasecmp(word, "AUTHORITY[", 10) == 0 || strncasecmp(word, "ID[", 3) == 0) memcpy(last, "]", 2);
-}
-
-// In the spelling that GDAL reads, and safe in XML. East-north-up is the orthographic projection about its origin.
-static char *srs_for_gdal(const char *srs)
-{
-    if (strncasecmp(srs, "ENU:", 4) == 0) {
-        char *end;
-        double latitude = strtod(srs + 4, &end), longitude = strtod(end + (*end == ','), NULL);
-        return format_text("+proj=ortho +lat_0=%.12g +lon_0=%.12g +datum=WGS84", latitude, longitude);
-    }
-    char *escaped = checked(calloc(strlen(srs) + 1, sizeof "&#38;")), *end = escaped;
-    for (; *srs; srs++) end += strchr("&<>", *srs) ? sprintf(end, "&#%d;", *srs) : sprintf(end, "%c", *srs);
-    remove_code(escaped);
-    return escaped;
-}
-
-static int save_srs_file(lr_context *context, const map_grid *grid, const char *picture)
-{
-    char *name = format_text("%s.aux.xml", picture), *srs = srs_for_gdal(grid->srs);
-    char *text = format_text("<PAMDataset>\n  <SRS>%s</SRS>\n</PAMDataset>\n", srs);
-    int status = save_text(context, name, text);
-    free(name);
-    free(srs);
-    free(text);
-    return status;
-}
-
-// `x` and `y` count pixels from the grid's upper left corner. The picture is written last, as the sign of completion.
+// `x` and `y` count pixels from the grid's upper left corner.
 static int save_piece(const cli_request *request, lr_renderer *renderer, const map_grid *grid, double x, double y,
                       const char *name)
 {
@@ -148,11 +90,8 @@ static int save_piece(const cli_request *request, lr_renderer *renderer, const m
 
     lr_error error;
     lr_image *picture = lr_renderer_picture(renderer, &desc, &error);
-    lr_context *context = main_context(request);
-    int status = picture ? check_output(context, name) : drawing_failure(request, &error);
-    if (status == STATUS_OK) status = save_world_file(context, grid, name, left, top);
-    if (status == STATUS_OK && grid->srs) status = save_srs_file(context, grid, name);
-    if (status == STATUS_OK) status = save_image(picture, name);
+    map_placement placement = {grid->gsd, grid->origin.x + left, grid->origin.y + top, grid->srs};
+    int status = picture ? save_map_picture(picture, &placement, name) : drawing_failure(request, &error);
     lr_release(picture);
     return status;
 }
@@ -162,9 +101,14 @@ static int save_pieces(const cli_request *request, lr_renderer *renderer, const 
     const char *output = request->output, *suffix = strrchr(output, '.');
     int count = rows * columns, status = make_parent_folders(output);
     for (int i = 0; i < count && status == STATUS_OK; i++) {
+        char *name = piece_name(output, i / columns, i % columns);
+        status = check_map_picture(main_context(request), name);
+        free(name);
+    }
+    for (int i = 0; i < count && status == STATUS_OK; i++) {
         // To and fro, so that each piece finds its neighbour's tiles still in memory.
         int row = i / columns, column = row % 2 ? columns - 1 - i % columns : i % columns;
-        char *name = format_text("%.*s-%03d-%03d%s", (int)(suffix - output), output, row, column, suffix);
+        char *name = piece_name(output, row, column);
         status =
             save_piece(request, renderer, grid, (double)column * request->piece, (double)row * request->piece, name);
         if (status == STATUS_OK) show_progress("pieces", (uint64_t)i + 1, (uint64_t)count);
@@ -186,10 +130,17 @@ int save_orthophoto(const cli_request *request, lr_renderer *renderer, lr_node *
     map_grid grid = grid_over(request, scene, totals.box);
     if (!grid.srs && lr_tiles_srs(scene))
         note("%s is not on a map projection, so its world file holds the scene's own coordinates", request->inputs[0]);
+    // This warns of a place far outside the system's area, where a GIS program would put the picture without a word.
+    lr_vec3 middle = lr_vec3_scale(lr_vec3_add(totals.box.min, totals.box.max), 0.5);
+    if (grid.srs) lr_tiles_longitude_latitude(scene, middle, &(lr_vec2){0});
     double rows = ceil(grid.height / request->piece), columns = ceil(grid.width / request->piece);
     if (!(rows * columns <= MOST_PIECES))
         return wrong_call("--gsd %g would give %.3g by %.3g pixels, in more than %d pieces", grid.gsd, grid.width,
                           grid.height, MOST_PIECES);
-    if (rows * columns == 1) return save_piece(request, renderer, &grid, 0, 0, request->output);
-    return save_pieces(request, renderer, &grid, (int)rows, (int)columns);
+    bool whole = rows * columns == 1;
+    int status = whole ? save_piece(request, renderer, &grid, 0, 0, request->output)
+                       : save_pieces(request, renderer, &grid, (int)rows, (int)columns);
+    if (status == STATUS_OK)
+        remove_stale_pieces(lr_context_of(scene), request->output, whole ? 0 : (int)rows, (int)columns);
+    return status;
 }

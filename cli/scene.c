@@ -84,7 +84,9 @@ int load_inputs(const cli_request *request, lr_node **scene)
     for (int i = 0; i < request->input_count; i++) {
         int status = load_file(context, request, request->inputs[i], &desc, scene);
         if (status != STATUS_OK) return status;
-        if (group && !lr_add_child(group, *scene)) return refusal(context, request->inputs[i]);
+        lr_error error;
+        if (group && !lr_add_georeferenced(group, *scene, &error))
+            return file_failure(request->inputs[i], "%s", error.message);
     }
     if (group) *scene = group;
     if (!request->animation) return STATUS_OK;

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <malloc.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,14 +80,32 @@ static void print_reference_system(const char *srs, const lr_box *extent)
                extent->min.z, extent->max.x, extent->max.y, extent->max.z);
 }
 
+void include_point(lr_box *box, lr_vec3 point)
+{
+    box->min = (lr_vec3){fmin(box->min.x, point.x), fmin(box->min.y, point.y), fmin(box->min.z, point.z)};
+    box->max = (lr_vec3){fmax(box->max.x, point.x), fmax(box->max.y, point.y), fmax(box->max.z, point.z)};
+}
+
+// The box around a box of the scene, in its reference system, which may be turned.
+static bool find_extent(lr_node *scene, lr_box box, lr_box *extent)
+{
+    for (int corner = 0; corner < 8; corner++) {
+        lr_vec3 point = {(corner & 1 ? box.max : box.min).x, (corner & 2 ? box.max : box.min).y,
+                         (corner & 4 ? box.max : box.min).z};
+        if (!lr_tiles_coordinates(scene, point, &point)) return false;
+        if (!corner) *extent = (lr_box){point, point};
+        include_point(extent, point);
+    }
+    return true;
+}
+
 void describe_tiles(const cli_request *request, lr_node *scene, lr_box box, json_t *result)
 {
     lr_tile_folder_info info;
     lr_load_desc desc = load_desc_of(request);
     const char *srs = lr_tiles_srs(scene);
     bool is_folder = lr_describe_tile_folder(lr_context_of(scene), request->inputs[0], &desc, &info, NULL);
-    bool placed = is_folder && box.min.x <= box.max.x && lr_tiles_coordinates(scene, box.min, &box.min) &&
-                  lr_tiles_coordinates(scene, box.max, &box.max);
+    bool placed = is_folder && box.min.x <= box.max.x && find_extent(scene, box, &box);
     if (result) {
         if (is_folder)
             json_object_update_new(result, json_pack("{sI sI sI si sb}", "root_tiles", (json_int_t)info.roots, "tiles",

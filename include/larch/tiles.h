@@ -4,12 +4,19 @@
 #include "io.h"
 
 // The reference system of a loaded tile set, as its files spell it, or NULL if it has none. `scene` is the set, or
-// any node above it. Lent.
+// any node above it. Of several sets, the first with a system counts. Lent.
 LR_API const char *lr_tiles_srs(lr_node *scene);
 
 // Turns a point of a loaded tile set into that system's coordinates: east, north and height for a folder, and
 // Earth-centred metres for 3D Tiles. False if there is no such system.
 LR_API bool lr_tiles_coordinates(lr_node *scene, lr_vec3 point, lr_vec3 *coordinates);
+
+// The same as a longitude (x) and a latitude (y) in WGS 84. Each call starts PROJ, and warns if the place is doubtful.
+LR_API bool lr_tiles_longitude_latitude(lr_node *scene, lr_vec3 point, lr_vec2 *degrees);
+
+// Adds a scene to a group. If both hold tile sets, it goes under a transform that puts its set where its origin says,
+// in the space of the group's first set. Fails if their systems differ and PROJ cannot lead from one to the other.
+LR_API bool lr_add_georeferenced(lr_node *parent, lr_node *child, lr_error *error);
 
 typedef struct lr_tile_folder_info {
     uint64_t roots, files; // Root tiles, and all .osgb files.
@@ -50,7 +57,8 @@ typedef struct lr_tiles_report {
 LR_API lr_tiles_desc lr_default_tiles_desc(void);
 
 // Converts a folder of tiles to 3D Tiles 1.1 on all the context's threads, going on from where an earlier call
-// stopped. `output` is a NAME.json, which is written last; the rest goes into NAME-files beside it. If tiles are
-// damaged, it writes NAME.incomplete.json without them and fails with LR_ERROR_DAMAGED. `report` may be NULL.
+// stopped. `output` is a NAME.json, and the rest goes into NAME-files beside it. An earlier tileset of that name stays
+// whole until this one is complete, and is then removed. If tiles are damaged, it writes NAME.incomplete.json without
+// them and fails with LR_ERROR_DAMAGED. `report` may be NULL.
 LR_API bool lr_convert_tiles(lr_context *context, const char *folder, const char *output, const lr_tiles_desc *desc,
                              lr_tiles_report *report, lr_error *error);

@@ -30,7 +30,7 @@ LENDING_OR_FAILING = {"lr_add_child", "lr_insert_child", "lr_lod_add", "lr_node_
                       "lr_viewer_renderer"}
 
 # Functions whose false or NULL is an answer, and no failure.
-ANSWERING = r"\w*_(is|can|needs|has)_\w+|lr_node_(property|property_name|morph_name)|lr_tiles_(srs|coordinates)"
+ANSWERING = r"\w*_(is|can|needs|has)_\w+|lr_node_(property|property_name|morph_name)|lr_tiles_\w+"
 
 # Parameters that may be None.
 OPTIONAL = {"lr_node_set_state": "state", "lr_node_set_property": "value", "lr_transform_follow": "path",

@@ -53,3 +53,14 @@ def test_tiles_become_3d_tiles():
     report = larch.convert_tiles("city", "tileset.json", srs="EPSG:32633", origin=(500000, 4000000, 0))
     assert report.converted == larch.describe_tile_folder("city").files == 1
     assert larch.load("tileset.json").tiles_srs()
+
+
+def test_tile_sets_stand_where_their_origins_say():
+    together = larch.Group()
+    for name, east in ("west", 500000), ("east", 500300):
+        Path(name).mkdir()
+        larch.box().save(f"{name}/tile.osgb")
+        Path(name, "metadata.xml").write_text(f"<M><SRS>EPSG:32633</SRS><SRSOrigin>{east},0,0</SRSOrigin></M>")
+        together.add_georeferenced(larch.load(name))
+    assert together.measure().box.max[0] == 300.5
+    assert together.tiles_longitude_latitude((0, 0, 0))[0] == pytest.approx(15)

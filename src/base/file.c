@@ -147,6 +147,11 @@ bool lr_is_same_file(const char *a, const char *b)
 
 bool lr_file_remove(const char *path) { return remove(path) == 0; }
 
+bool lr_file_rename(const char *from, const char *to, lr_error *error)
+{
+    return rename(from, to) == 0 || lr_fail_as_system(error, "move it", from);
+}
+
 static bool make_one_folder(const char *path)
 {
     return mkdir(path, 0777) == 0 || lr_file_kind_of(path, NULL) == LR_FILE_FOLDER;

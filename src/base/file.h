@@ -51,6 +51,9 @@ uint64_t lr_file_time(const char *path, uint64_t *size);
 bool lr_is_same_file(const char *a, const char *b);
 bool lr_file_remove(const char *path);
 
+// Moves a file or a folder within one file system. It replaces a file in one step.
+bool lr_file_rename(const char *from, const char *to, lr_error *error);
+
 // Makes the folder and any missing parents.
 bool lr_folder_create(lr_context *context, const char *path, lr_error *error);
 

@@ -102,6 +102,7 @@ static bool try_spelling(name_search *search, const char *spelling)
     }
 
     const lr_origin *origin = search->origin;
+    if (origin->has_exact_names) return try_folder(search, origin->folder, name, false);
     bool found = name[0] == '/' ? try_folder(search, "/", name, false) : try_folders(search, name, false);
     // A file that was named from the folder of a scene further up.
     for (const lr_origin *above = origin->parent; !found && above && slashes && name[0] != '/'; above = above->parent)

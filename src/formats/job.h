@@ -19,6 +19,7 @@ struct lr_origin {
     // For a file whose proxies stand for parts of itself. Its reader sets both, and the origin owns the reference.
     lr_node *(*read_part)(lr_reader *reader, const char *name);
     void *document;
+    bool has_exact_names; // Its names lead from its folder, and are looked for nowhere else.
 };
 
 // Finds files, and remembers the folders that it had to list. Start one as {.arena.context = context}.
@@ -102,7 +103,10 @@ lr_origin *lr_origin_create_unconfined(lr_context *context, lr_error *error);
 // Reads a file that `parent` names, given its resolved path.
 lr_node *lr_read_named_file(const lr_reader *parent, const char *path, lr_error *error);
 
-// The same, but once for each load.
+// The same for a file that `parent` holds, in the format of the suffix unless its contents say otherwise.
+lr_node *lr_read_embedded_file(const lr_reader *parent, const char *suffix, lr_bytes bytes);
+
+// The same as lr_read_named_file, but once for each load.
 lr_node *lr_read_shared_file(lr_reader *reader, const char *path);
 
 // lr_finder_find for a writer. `origin` is NULL for a name that the program gave.

@@ -63,6 +63,17 @@ lr_node *lr_read_named_file(const lr_reader *parent, const char *path, lr_error 
     return scene;
 }
 
+lr_node *lr_read_embedded_file(const lr_reader *parent, const char *suffix, lr_bytes bytes)
+{
+    char path[LR_MAX_FILE_NAME];
+    lr_print(path, sizeof path, "%s#data.%s", parent->origin->path, suffix);
+    lr_reader reader = {parent->context, path, bytes, parent->error, .nesting = parent->nesting, .job = parent->job};
+    reader.origin = lr_origin_create_child(parent->origin, path, parent->error);
+    lr_node *scene = reader.origin ? read_bytes(&reader) : NULL;
+    lr_release(reader.origin);
+    return scene;
+}
+
 static void release_all(lr_context *context, lr_dictionary *objects)
 {
     for (const lr_dictionary_entry *entry = objects->first; entry; entry = entry->next)

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "image/encode.h"
+#include <larch/tiles.h>
 
 const char lr_action_help[] = "w             filled, wires, points\n"
                               "l, t          lighting, textures\n"
@@ -88,7 +89,7 @@ static void open_dropped_files(lr_viewer *viewer, const lr_event *event)
     lr_viewer_say(viewer, "");
     for (size_t i = 0; i < event->file_count; i++) {
         lr_node *scene = lr_load(context, event->files[i], &viewer->load, &error);
-        bool added = scene && (lr_add_child(group, scene) || lr_fail_as_refused(&error, context));
+        bool added = scene && lr_add_georeferenced(group, scene, &error);
         if (!added) report(viewer, &error);
         if (added && !title) title = event->files[i];
         lr_release(scene);

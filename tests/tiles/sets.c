@@ -82,6 +82,28 @@ void save_pyramids(lr_context *context, const char *folder, int roots, int colum
     }
 }
 
+void write_metadata(const char *folder, const char *srs, const char *origin)
+{
+    write_temporary_text(
+        formatted("%s/metadata.xml", folder),
+        formatted("<ModelMetadata><SRS>%s</SRS><SRSOrigin>%s</SRSOrigin></ModelMetadata>", srs, origin));
+}
+
+lr_node *open_set(lr_context *context, const char *name)
+{
+    lr_error error;
+    lr_node *scene = lr_load(context, temporary_path(name), NULL, &error);
+    if (!scene) fail_msg("%s: %s", error.file, error.message);
+    return scene;
+}
+
+lr_error failure_of(lr_context *context, const char *name)
+{
+    lr_error error;
+    assert_null(lr_load(context, temporary_path(name), NULL, &error));
+    return error;
+}
+
 lr_tiles_report convert(lr_context *context, const char *folder, const lr_tiles_desc *desc)
 {
     lr_tiles_report report;

@@ -26,6 +26,12 @@ void save_tile(lr_node *scene, const char *name);
 // FOLDER/Data/Tile_N, 100 metres wide, `columns` to a row. Each file below a root has four squares.
 void save_pyramids(lr_context *context, const char *folder, int roots, int columns, int levels);
 
+void write_metadata(const char *folder, const char *srs, const char *origin);
+
+// The first must load, and the second must not.
+lr_node *open_set(lr_context *context, const char *name);
+lr_error failure_of(lr_context *context, const char *name);
+
 // Converts FOLDER to FOLDER-out/tileset.json, which must work.
 lr_tiles_report convert(lr_context *context, const char *folder, const lr_tiles_desc *desc);
 

@@ -2,21 +2,6 @@
 #include "sets.h"
 #include <string.h>
 
-static lr_node *open_set(lr_context *context, const char *name)
-{
-    lr_error error;
-    lr_node *scene = lr_load(context, temporary_path(name), NULL, &error);
-    if (!scene) fail_msg("%s: %s", error.file, error.message);
-    return scene;
-}
-
-static lr_error failure_of(lr_context *context, const char *name)
-{
-    lr_error error;
-    assert_null(lr_load(context, temporary_path(name), NULL, &error));
-    return error;
-}
-
 static void a_folder_is_its_roots_unlit_and_placed(void **state)
 {
     save_pyramids(*state, "capture", 3, 3, 3);

@@ -1,8 +1,11 @@
 // Where vertices land on the Earth. The expected points are from PROJ's cs2cs and cct.
+#include "formats/tiles/ellipsoid.h"
 #include "formats/tiles/georeference.h"
 #include "math/bounds.h"
 #include "sets.h"
+#include "support/programs.h"
 #include <stdlib.h>
+#include <string.h>
 
 #define TOLERANCE 0.001
 
@@ -35,6 +38,7 @@ static const placement placements[] = {
     {"EPSG:2263", {990000, 200000, 0}, 15.24003, {100, 50, 50}, {1336146.9039, -4653229.0181, 4138569.7572}},
     {"ENU:48,16", {100, 0, 100}, 10, {200, -400, 40}, {4110383.2803, 1178945.5292, 4716720.1496}},
     {"EPSG:4326", {16, 48, 100}, 0, {300, -400, 50}, {4110383.2803, 1178945.5292, 4716720.1496}},
+    {"EPSG:32633+5773", {601000, 5340000, 200}, 0, {100, 50, 5}, {4086412.4563, 1199654.5604, 4732330.9464}},
     {"EPSG:4978", {4110148.0684, 1178565.9934, 4716950.6446}, 0, {1, 2, 3}, {4110149.0684, 1178567.9934, 4716953.6446}},
 };
 
@@ -84,6 +88,88 @@ static void rough_placements_warn(void **state)
     assert_contains(warnings_of(*state), "no geoid grid");
 }
 
+static tileset_facts place(lr_context *context, const char *srs, const char *origin)
+{
+    write_metadata("placed", srs, origin);
+    convert(context, "placed", NULL);
+    return examine(context, "placed-out/tileset.json");
+}
+
+// Whichever grids are installed, a geoid only moves a point up or down.
+static void a_vertical_system_never_costs_the_datum_shift(void **state)
+{
+    static const char *const systems[][3] = {
+        {"EPSG:27700", "+5701", "530000,180000,10"},
+        {"EPSG:2056", "+5728", "2600000,1200000,500"},
+        {"EPSG:28992", "+5709", "155000,463000,0"},
+        {"EPSG:31256", "+5778", "2000,340000,200"},
+        {"EPSG:31467", "+7837", "3500000,5500000,100"},
+        {"EPSG:2263", "+6360", "990000,200000,1000"},
+        {"EPSG:4277", "+5701", "-0.1,51.5,10"},
+        {"+proj=tmerc +lon_0=114 +x_0=500000 +ellps=krass", " +geoidgrids=egm96_15.gtx +vunits=m", "500000,3000000,0"}};
+    save_corner(*state, (lr_vec3){0}, 10);
+    for (size_t i = 0; i < sizeof systems / sizeof *systems; i++) {
+        lr_vec3 flat = lr_geodetic_place(place(*state, systems[i][0], systems[i][2]).vertices[0]);
+        bool had_shift = !strstr(warnings_of(*state), "no shift");
+        tileset_facts facts = place(*state, formatted("%s%s", systems[i][0], systems[i][1]), systems[i][2]);
+        lr_vec3 raised = lr_geodetic_place(facts.vertices[0]);
+        const char *warnings = warnings_of(*state);
+        assert_near(hypot(raised.x - flat.x, raised.y - flat.y), 0, 3e-5);
+        assert_int_equal(had_shift, !strstr(warnings, "no shift"));
+        assert_int_equal(fabs(raised.z - flat.z) < TOLERANCE, strstr(warnings, "no geoid grid") != NULL);
+    }
+}
+
+static void coordinates_outside_their_area_are_not_placed_in_silence(void **state)
+{
+    static const char *const systems[] = {"EPSG:4544", "EPSG:32633",      "EPSG:32756",
+                                          "EPSG:4326", CONTRADICTORY_WKT, "EPSG:4978"};
+    save_corner(*state, (lr_vec3){0}, 10);
+    for (size_t i = 0; i < sizeof systems / sizeof *systems; i++) {
+        assert_false(place(*state, systems[i], i % 2 ? "" : "0,0,0").on_earth);
+        assert_contains(warnings_of(*state), "no origin");
+        assert_null(lr_tiles_srs(open_set(*state, "placed")));
+        assert_contains(warnings_of(*state), "no origin");
+    }
+    assert_true(place(*state, "EPSG:3857", "").on_earth);
+    assert_contains(warnings_of(*state), "around (0, 0)");
+    assert_true(place(*state, "EPSG:4547", "3400000,500000,0").on_earth);
+    assert_contains(warnings_of(*state), "km outside the area");
+    assert_contains(run_program(WORDS(build_path("larch"), "render", "placed", "--gsd", "1", "-o", "map.png")).err,
+                    "km outside the area");
+    // Berlin, in the zone of western Germany, and Fiji, whose area crosses the date line.
+    assert_true(place(*state, "EPSG:25832", "800000,5830000,0").on_earth &&
+                place(*state, "EPSG:3460", "2150000,4010000,0").on_earth);
+    assert_string_equal(warnings_of(*state), "");
+}
+
+static void errors_are_in_metres(void **state)
+{
+    save_pyramids(*state, "feet", 1, 1, 2);
+    write_metadata("feet", "EPSG:2263", "988000,200000,0");
+    convert(*state, "feet", NULL);
+    assert_near(examine(*state, "feet-out/tileset.json").errors[0], hypot(100, 100) * 16 / 100 * 0.3048, 0.002);
+}
+
+static void a_loaded_folder_is_level_and_in_wgs_84(void **state)
+{
+    lr_vec2 degrees;
+    save_corner(*state, (lr_vec3){0}, 10);
+    write_metadata("placed", "EPSG:4301", "139.75,35.68,0");
+    assert_true(lr_tiles_longitude_latitude(open_set(*state, "placed"), (lr_vec3){0}, &degrees));
+    assert_near(hypot(degrees.x - 139.746768, degrees.y - 35.683239), 0, 2e-5);
+
+    // On the equator, at a longitude of 0, x is up and y is east.
+    save_tile(triangle(*state, (lr_vec3){0}, (lr_vec3){0, 30, 0}, (lr_vec3){0, 0, 20}), "placed/a.osgb");
+    write_metadata("placed", "EPSG:4978", "6378137,0,0");
+    lr_node *scene = open_set(*state, "placed");
+    lr_totals totals;
+    lr_vec3 corner;
+    assert_true(lr_measure(scene, &totals) && lr_tiles_coordinates(scene, totals.box.max, &corner));
+    assert_near(lr_distance(totals.box.max, (lr_vec3){30, 20, 0}), 0, 1e-6);
+    assert_near(lr_distance(corner, (lr_vec3){6378137, 30, 20}), 0, 1e-6);
+}
+
 static void unreadable_systems_are_errors(void **state)
 {
     static const char *const systems[] = {"EPSG:999999", "foo",       "PROJCS[\"cut", "ENU:120,30",
@@ -107,7 +193,9 @@ static void the_fit_over_a_mesh_agrees_with_proj(void **state)
 {
     lr_georeference reference;
     const lr_vec3 origin = placements[0].origin;
-    assert_true(lr_georeference_start(&reference, *state, "EPSG:32633", origin, 0, (lr_vec3){0}, NULL));
+    lr_crs crs;
+    assert_true(lr_crs_open(&crs, *state, &(lr_tile_origin){"EPSG:32633", origin, true}, (lr_vec3){0}, NULL) &&
+                lr_georeference_start(&reference, &crs, 0, (lr_vec3){0}, NULL));
     srand48(1);
     for (int trial = 0; trial < 300; trial++) {
         lr_mat4 matrix =
@@ -122,13 +210,13 @@ static void the_fit_over_a_mesh_agrees_with_proj(void **state)
         assert_true(lr_georeference_positions(&reference, 0, &matrix, &box, positions, 20, placed, &center));
         for (size_t i = 0; i < 20; i++) {
             lr_vec3 exact = lr_add(origin, lr_affine_point(&matrix, lr_vec3_of_floats(positions + 3 * i)));
-            assert_true(lr_project(reference.projection, 0, &exact, 1));
+            assert_true(lr_project(crs.projection, 0, &exact, 1));
             assert_near(lr_distance(exact, lr_affine_point(&reference.to_earth,
                                                            lr_add(center, lr_vec3_of_floats(placed + 3 * i)))),
                         0, 0.0004);
         }
     }
-    lr_georeference_end(&reference);
+    lr_crs_close(&crs);
 }
 
 int main(void)
@@ -137,6 +225,10 @@ int main(void)
         CONTEXT_TEST(every_kind_of_system_places_small_and_large_meshes),
         CONTEXT_TEST(options_replace_the_metadata),
         CONTEXT_TEST(rough_placements_warn),
+        CONTEXT_TEST(a_vertical_system_never_costs_the_datum_shift),
+        CONTEXT_TEST(coordinates_outside_their_area_are_not_placed_in_silence),
+        CONTEXT_TEST(errors_are_in_metres),
+        CONTEXT_TEST(a_loaded_folder_is_level_and_in_wgs_84),
         CONTEXT_TEST(unreadable_systems_are_errors),
         CONTEXT_TEST(the_fit_over_a_mesh_agrees_with_proj),
     };

@@ -97,6 +97,7 @@ static void files_inherit_matrices_and_state_and_keep_their_jpeg(void **state)
                    *jpeg = read_whole_file(temporary_path("photo.jpg"), &jpeg_size);
         assert_non_null(memmem(file, size, jpeg, jpeg_size));
         assert_contains(file + 20, "KHR_materials_unlit");
+        assert_contains(file + 20, "\"baseColorFactor\":[1");
         assert_int_equal(strstr(file + 20, "EXT_meshopt_compression") != NULL, compress);
     }
 }

@@ -54,7 +54,7 @@ static void a_killed_run_goes_on_where_it_was(void **state)
                       (lr_tiles_desc){.on_progress = die_halfway}, NULL, NULL));
     int status;
     assert_true(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
-    assert_false(exists("again/tileset.json"));
+    assert_int_equal(examine(*state, "again/tileset.json").finest, 256);
     lr_tiles_report report;
     assert_true(attempt(*state, "killed", "again", lr_default_tiles_desc(), &report, NULL));
     assert_true(report.reused == 24 && report.converted == 24);

@@ -1,7 +1,7 @@
 // The bytes behind a glTF file: URIs, buffers and buffer views, with EXT_meshopt_compression.
 #include "base/base64.h"
-#include "base/number.h"
 #include "base/path.h"
+#include "base/uri.h"
 #include "formats/gltf/document.h"
 #include <meshoptimizer.h>
 #include <string.h>
@@ -18,20 +18,6 @@ static bool decode_data_uri(lr_gltf *gltf, lr_gltf_item item, const char *uri, l
     return data->size != SIZE_MAX || lr_gltf_fail(gltf, item, "its data URI is not base64");
 }
 
-static void unescape(char *to, const char *uri)
-{
-    for (; *uri; uri++) {
-        int64_t code = 0;
-        bool escaped = uri[0] == '%' && uri[1];
-        if (escaped) {
-            const char digits[] = {'0', 'x', uri[1], uri[2]};
-            escaped = lr_parse_integer(digits, digits + 4, &code) == digits + 4 && code;
-        }
-        *to++ = (char)(escaped ? code : *uri);
-        if (escaped) uri += 2;
-    }
-}
-
 bool lr_gltf_uri(lr_gltf *gltf, lr_gltf_item item, const char **name, lr_bytes *data)
 {
     const char *uri = lr_gltf_text(item, "uri");
@@ -39,7 +25,7 @@ bool lr_gltf_uri(lr_gltf *gltf, lr_gltf_item item, const char **name, lr_bytes *
     if (!*uri) return lr_gltf_fail(gltf, item, "it has no data");
     if (!strncmp(uri, "data:", 5)) return decode_data_uri(gltf, item, uri, data);
     char *unescaped = lr_gltf_allocate(gltf, strlen(uri) + 1, 1);
-    if (unescaped) unescape(unescaped, uri);
+    if (unescaped) lr_uri_unescape(uri, strlen(uri), unescaped);
     *name = unescaped;
     return unescaped;
 }

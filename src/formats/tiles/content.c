@@ -1,5 +1,4 @@
 // The content of one tile: meshes carried into the tileset's frame, and written as .glb.
-#include "base/path.h"
 #include "formats/gltf/gltf.h"
 #include "formats/tiles/conversion.h"
 #include "scene/geometry.h"
@@ -7,11 +6,14 @@
 // In metres. Floats are no use long before this, and sums of boxes stay finite.
 #define FARTHEST_VERTEX 1e12
 
+// Photographs hold their own light, which the default material's grey would dim.
 static lr_node *create_scene(lr_context *context)
 {
     lr_node *scene = lr_group_create(context);
     lr_state *state = lr_node_state(scene);
-    if (lr_state_enable(state, LR_MODE_LIGHTING, false) &&
+    lr_material white = lr_default_material();
+    white.diffuse = (lr_color){1, 1, 1, 1};
+    if (lr_state_set_material(state, &white) && lr_state_enable(state, LR_MODE_LIGHTING, false) &&
         lr_state_set_priority(state, LR_MODE_LIGHTING, 0, LR_OVERRIDE))
         return scene;
     lr_release(scene);
@@ -47,7 +49,7 @@ static const float *positions_of(const lr_mesh *mesh, lr_geometry **flat, lr_vec
 }
 
 bool lr_content_add_mesh(lr_tile_worker *worker, lr_tile_content *content, const lr_mesh *mesh,
-                         const lr_tile_setting *setting)
+                         const lr_tile_setting *setting, const lr_georeference *reference)
 {
     lr_box box = lr_mesh_box(mesh);
     if (lr_box_is_empty(&box)) return true;
@@ -58,8 +60,8 @@ bool lr_content_add_mesh(lr_tile_worker *worker, lr_tile_content *content, const
     float *placed = copy ? lr_mesh_rewrite_floats(copy, LR_POSITION, 3) : NULL;
     lr_mat4 matrix = lr_mat4_multiply(setting->matrix, lr_mat4_translation(origin));
     box = (lr_box){lr_subtract(box.min, origin), lr_subtract(box.max, origin)};
-    bool done = placed ? lr_georeference_positions(&worker->conversion->reference, worker->number, &matrix, &box,
-                                                   positions, mesh->vertex_count, placed, &center) ||
+    bool done = placed ? lr_georeference_positions(reference, worker->number, &matrix, &box, positions,
+                                                   mesh->vertex_count, placed, &center) ||
                              lr_fail(&worker->error, LR_ERROR_DAMAGED, "a vertex lies outside the reference system")
                        : lr_fail_memory(&worker->error);
     if (flat) lr_geometry_free(worker->conversion->context, flat);
@@ -69,20 +71,18 @@ bool lr_content_add_mesh(lr_tile_worker *worker, lr_tile_content *content, const
 }
 
 bool lr_content_write(lr_tile_worker *worker, const lr_tile_content *content, const char *folder, const char *name,
-                      int number, lr_tile *tile)
+                      int number, lr_tile *tile, lr_written_files *written)
 {
     const lr_conversion *conversion = worker->conversion;
     lr_context *context = conversion->context;
     tile->box = content->box;
     tile->file = lr_format_string(context, "%s/%s-%d.glb", folder, name, number);
-    char *path = tile->file ? lr_path_join(context, conversion->files_folder, tile->file) : NULL;
+    if (!tile->file) return lr_fail_memory(&worker->error);
     lr_glb_options options = {.unlit = true, .compress = conversion->desc.compress};
     worker->bytes.count = 0;
-    bool encoded = path ? lr_encode_glb(content->scene, path, options, &worker->bytes, &worker->error)
-                        : lr_fail_memory(&worker->error);
+    bool encoded = lr_encode_glb(content->scene, tile->file, options, &worker->bytes, &worker->error);
     worker->cannot_write =
-        encoded &&
-        !lr_file_overwrite(context, path, (lr_bytes){worker->bytes.items, worker->bytes.count}, &worker->error);
-    lr_free(context, path);
+        encoded && !lr_write_tile_file(context, conversion->outputs.contents, tile->file,
+                                       (lr_bytes){worker->bytes.items, worker->bytes.count}, written, &worker->error);
     return encoded && !worker->cannot_write;
 }

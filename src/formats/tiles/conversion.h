@@ -17,7 +17,9 @@ enum { LR_TILES_PER_TILESET = 256, LR_TILE_NAME_SIZE = 64, LR_ROOTS_WITHOUT_OVER
 // Of a file and all those under it.
 typedef struct lr_tile_totals {
     lr_tiles_report files;
+    lr_written_files written;
     uint64_t unrecorded_bytes;
+    bool leaves_folder;                       // Some of them lie outside the folder of the file that names them.
     char first_absent[2 * LR_TILE_NAME_SIZE]; // In the order of names.
 } lr_tile_totals;
 
@@ -32,6 +34,7 @@ typedef struct lr_tile_task {
     lr_origin *origin; // Retained, as is the setting's state.
     char *file;        // As its parent names it.
     char *path;        // Resolved.
+    const lr_georeference *reference;
     lr_tile_setting setting;
     lr_tile_list *tiles; // Its results, which a link in its parent owns.
     double error;        // No tile's may be greater.
@@ -48,13 +51,26 @@ typedef struct lr_tile_task {
 
 typedef LR_LIST(lr_tile_task *) lr_tile_task_list;
 
+// The tiles that share one metadata.xml.
+typedef struct lr_tile_part {
+    lr_crs crs; // Closed if the part is local, or borrows another's.
+    lr_georeference reference;
+} lr_tile_part;
+
+typedef struct lr_tile_outputs {
+    const char *complete, *incomplete; // NAME.json and NAME.incomplete.json.
+    const char *folder;                // NAME-files, which holds the other two.
+    const char *records, *contents;    // Of the unfinished tileset.
+} lr_tile_outputs;
+
 typedef struct lr_conversion {
     lr_context *context;
     lr_tiles_desc desc;
     lr_tile_folder folder;
     lr_tile_survey survey;
-    lr_georeference reference;
-    const char *files_folder, *records_folder;
+    lr_tile_part *parts;     // One for each of the folder's.
+    const lr_mat4 *to_earth; // From the tileset's frame. NULL if it stays local.
+    lr_tile_outputs outputs;
     uint64_t stamp; // Of all that decides the output, but for the tiles themselves.
 
     lr_tile_list roots;
@@ -71,6 +87,20 @@ typedef struct lr_tile_worker {
     lr_error error;
     bool cannot_write; // The error is the output's, and ends the conversion.
 } lr_tile_worker;
+
+// parts.c
+// Fills the conversion's parts, frame and stamp. `path` is the folder, for warnings.
+bool lr_place_tile_parts(lr_conversion *conversion, const char *path, lr_error *error);
+void lr_close_tile_parts(lr_conversion *conversion);
+
+// publish.c
+// False when memory runs out.
+bool lr_name_tile_outputs(lr_conversion *conversion, const char *output);
+bool lr_prepare_tile_outputs(const lr_conversion *conversion, lr_error *error);
+
+// Both take the one root that lr_gather_roots leaves. The first leaves an earlier tileset as it is.
+bool lr_write_incomplete_tileset(const lr_conversion *conversion, lr_error *error);
+bool lr_publish_tileset(const lr_conversion *conversion, lr_error *error);
 
 // schedule.c
 // Fills the conversion's roots, totals and list of damaged files.
@@ -92,7 +122,7 @@ typedef struct lr_tile_content {
 } lr_tile_content;
 
 bool lr_content_add_mesh(lr_tile_worker *worker, lr_tile_content *content, const lr_mesh *mesh,
-                         const lr_tile_setting *setting);
+                         const lr_tile_setting *setting, const lr_georeference *reference);
 
 // Takes over the reference to a mesh, which may be NULL, whose positions are relative to `center`.
 bool lr_content_add_placed(lr_tile_worker *worker, lr_tile_content *content, lr_mesh *mesh, lr_state *state,
@@ -100,15 +130,15 @@ bool lr_content_add_placed(lr_tile_worker *worker, lr_tile_content *content, lr_
 
 // Writes it as FOLDER/NAME-NUMBER.glb, and makes that the tile's.
 bool lr_content_write(lr_tile_worker *worker, const lr_tile_content *content, const char *folder, const char *name,
-                      int number, lr_tile *tile);
+                      int number, lr_tile *tile, lr_written_files *written);
 
 // records.c
-// Fills the task's tiles and totals if an earlier run recorded them from the same input, and else removes the record.
+// Fills the task's tiles and totals if an earlier run recorded them from the same input and their files are still
+// there, and else removes the record.
 bool lr_recall_task(const lr_conversion *conversion, lr_tile_task *task);
 bool lr_record_task(const lr_conversion *conversion, const lr_tile_task *task, lr_error *error);
 bool lr_record_shard(const lr_conversion *conversion, lr_error *error);
 bool lr_check_shards(const lr_conversion *conversion, lr_error *error);
-void lr_remove_records(const lr_conversion *conversion);
 
 // overviews.c
 // Puts the roots under one tile, with levels of simplified meshes between if they are many.

@@ -1,45 +1,72 @@
-// A folder of tiles: which of its files are roots, and where it lies.
+// A folder of tiles: which of its files are roots, and where they lie.
 #pragma once
 
+#include "base/dictionary.h"
 #include "formats/format.h"
+#include "formats/tiles/crs.h"
 #include "scene/node.h"
+
+typedef struct lr_tile_root {
+    const char *file; // Relative to the folder.
+    size_t part;
+} lr_tile_root;
 
 // Start one as {.arena.context = context}.
 typedef struct lr_tile_folder {
     lr_arena arena;
-    lr_origin *origin;           // Retained. Its folder is this one.
-    LR_LIST(const char *) roots; // Relative to the folder, in an order that their names decide.
-    const char *srs;             // NULL if there is none.
-    lr_vec3 srs_origin;
+    lr_origin *origin;             // Retained. Its folder is this one.
+    LR_LIST(lr_tile_root) roots;   // In an order that their names decide.
+    LR_LIST(lr_tile_origin) parts; // One for each different metadata.xml.
 } lr_tile_folder;
 
-// Fails for a folder that holds no tiles.
+// folder.c
+// Fails for a folder that holds no tiles. Roots in different folders may still repeat or name one another.
 bool lr_tile_folder_open(lr_tile_folder *folder, lr_origin *origin, lr_error *error);
+
+// The same, followed by lr_drop_repeated_roots.
 bool lr_tile_folder_open_path(lr_tile_folder *folder, const char *path, const lr_load_desc *desc, lr_error *error);
 void lr_tile_folder_close(lr_tile_folder *folder);
 
-// Fills `srs` and `srs_origin` from a metadata.xml.
-bool lr_read_tile_metadata(lr_tile_folder *folder, const char *path, lr_error *error);
+// By its suffix: a tile, or a texture.
+bool lr_belongs_to_tiles(const char *name);
+
+// roots.c
+// NAME_L15_0.osgb is a level of NAME.osgb. Writes the next such name that a file may be a level of, starting with
+// `*mark` at the file's own name. False if there is no other.
+bool lr_next_root_name(const char *file, const char **mark, char root[LR_MAX_FILE_NAME]);
+
+// Of the roots from `first` on, which lie in one folder, drops those that another names. False means no memory.
+bool lr_drop_named_roots(lr_tile_folder *folder, size_t first);
+
+// Drops the roots that are copies of others, or that a rebuilt top level leads to. If the roots are loaded, `scenes`
+// has a reference or NULL for each, and is shortened with them. False means no memory.
+bool lr_drop_repeated_roots(lr_tile_folder *folder, lr_node **scenes);
+
+// Given the resolved path of a file that a proxy names. False means no memory.
+typedef bool lr_named_file_fn(void *user, const char *path);
+bool lr_list_named_files(lr_node *scene, lr_named_file_fn *on_file, void *user, lr_error *error);
+
+static inline bool lr_is_deferred(const lr_node *node) { return node->kind == LR_NODE_PROXY && !node->child_count; }
+
+// metadata.c
+// The system's text goes into the arena.
+bool lr_read_tile_metadata(lr_arena *arena, const char *path, lr_tile_origin *origin, lr_error *error);
 
 // Whether this is one of the spellings of "no reference system".
 bool lr_srs_is_local(const char *srs);
 
+// Reads finite numbers with commas, semicolons or spaces between them. Gives how many, or 0 for any other text.
+size_t lr_parse_coordinates(const char *text, double *numbers, size_t most);
+
+// survey.c
 // What is on disk under a folder. A zeroed one is empty.
 typedef struct lr_tile_survey {
     uint64_t files, bytes;
-    lr_map fingerprints; // By the hash of a folder's resolved path. Each changes with any tile under that folder.
+    lr_dictionary fingerprints; // By a folder's resolved path. Each changes with any tile under that folder.
 } lr_tile_survey;
 
 bool lr_survey_tiles(const lr_tile_folder *folder, lr_tile_survey *survey, lr_error *error);
 
-// Reads finite numbers with commas, semicolons or spaces between them. Gives how many, or 0 for any other text.
-size_t lr_parse_coordinates(const char *text, double *numbers, size_t most);
-
-// Marks a scene with its reference system, and the matrix from its own space to that system's.
+// placed_scene.c
+// Marks a scene as a set, with its reference system or NULL, and the matrix from its own space to that system's.
 bool lr_set_reference_system(lr_node *scene, const char *srs, const lr_mat4 *matrix);
-
-static inline bool lr_is_deferred(const lr_node *node) { return node->kind == LR_NODE_PROXY && !node->child_count; }
-
-// Given the resolved path of a file that a scene defers, or NULL if it is missing. False means no memory.
-typedef bool lr_deferred_file_fn(void *user, const char *path);
-bool lr_list_deferred_files(lr_node *scene, lr_deferred_file_fn *on_file, void *user, lr_error *error);

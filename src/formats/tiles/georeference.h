@@ -2,20 +2,25 @@
 // along the tiles' x. A map projection bends and stretches, so each vertex is carried over by itself.
 #pragma once
 
-#include "formats/tiles/projection.h"
+#include "formats/tiles/crs.h"
 
+// A point moves by `shift`, goes through `crs` to the Earth, and then through `to_frame`.
 typedef struct lr_georeference {
-    lr_projection *projection; // NULL where the tiles' space is flat, and only moves by `shift`.
-    lr_vec3 shift;             // Leads to the reference system if there is a projection.
-    double height_scale;       // To the unit of height that PROJ expects.
-    lr_mat4 to_earth, from_earth;
-    bool on_earth;
+    lr_vec3 shift;
+    const lr_crs *crs; // Lent. NULL where the tiles' space is flat.
+    lr_mat4 to_frame;
+    lr_mat4 to_earth; // From the frame. Zero for tiles that stay local.
+    double metres_per_unit;
 } lr_georeference;
 
-// `srs` is NULL for tiles that stay local. `sample` is some point of the set, in its own space.
-bool lr_georeference_start(lr_georeference *reference, lr_context *context, const char *srs, lr_vec3 origin,
-                           double height_offset, lr_vec3 sample, lr_error *error);
-void lr_georeference_end(lr_georeference *reference);
+void lr_georeference_start_local(lr_georeference *reference, lr_vec3 shift);
+
+// `sample` is some point of the set, in its own space.
+bool lr_georeference_start(lr_georeference *reference, const lr_crs *crs, double height_offset, lr_vec3 sample,
+                           lr_error *error);
+
+// Makes it lead to the frame of other tiles. False if that is singular.
+bool lr_georeference_change_frame(lr_georeference *reference, const lr_mat4 *to_earth);
 
 // Carries packed positions, which `matrix` leads into the tiles' space and `box` lies around, to `placed`, relative to
 // a `center` of its choice. False if they lie outside the reference system.

@@ -1,16 +1,14 @@
-// metadata.xml, and the reference system that a loaded scene keeps.
+// Reading metadata.xml.
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/tiles/folder.h"
-#include "math/matrix.h"
 #include <expat.h>
-#include <larch/tiles.h>
+#include <math.h>
 #include <string.h>
 
 #define SPACES " \t\r\n"
 
 enum { LARGEST_METADATA = 1 << 20 };
-static const char srs_property[] = "tiles.srs", matrix_property[] = "tiles.to_srs";
 
 typedef struct metadata {
     lr_context *context;
@@ -95,21 +93,20 @@ bool lr_srs_is_local(const char *srs)
     return !*srs || lr_equal_ignoring_case(start, "local");
 }
 
-static bool keep(lr_tile_folder *folder, const metadata *found, lr_error *error)
+static bool keep(lr_arena *arena, const metadata *found, lr_tile_origin *result, lr_error *error)
 {
-    const char *srs = trimmed(&folder->arena, &found->srs), *origin = trimmed(&folder->arena, &found->origin);
+    const char *srs = trimmed(arena, &found->srs), *origin = trimmed(arena, &found->origin);
     if (!srs || !origin) return lr_fail_memory(error);
     double numbers[3] = {0};
     if (*origin && lr_parse_coordinates(origin, numbers, 3) < 2)
         return lr_fail(error, LR_ERROR_DAMAGED, "SRSOrigin is '%s', and must be x,y,z", origin);
-    folder->srs = lr_srs_is_local(srs) ? NULL : srs;
-    folder->srs_origin = (lr_vec3){numbers[0], numbers[1], numbers[2]};
+    *result = (lr_tile_origin){lr_srs_is_local(srs) ? NULL : srs, {numbers[0], numbers[1], numbers[2]}, *origin};
     return true;
 }
 
-bool lr_read_tile_metadata(lr_tile_folder *folder, const char *path, lr_error *error)
+bool lr_read_tile_metadata(lr_arena *arena, const char *path, lr_tile_origin *origin, lr_error *error)
 {
-    lr_context *context = folder->arena.context;
+    lr_context *context = arena->context;
     lr_bytes contents;
     if (!lr_file_open(context, path, &contents, error)) return false;
     metadata found = {.context = context};
@@ -118,44 +115,10 @@ bool lr_read_tile_metadata(lr_tile_folder *folder, const char *path, lr_error *e
     bool done = (text.size <= LARGEST_METADATA ||
                  lr_fail(error, LR_ERROR_LIMIT, "the file is past the limit of %d bytes", LARGEST_METADATA)) &&
                 lr_decode_text(context, &text, &recoded, error) && parse(&found, text, encoding_of(text), error) &&
-                keep(folder, &found, error);
+                keep(arena, &found, origin, error);
     LR_LIST_FREE(context, &recoded);
     LR_LIST_FREE(context, &found.srs);
     LR_LIST_FREE(context, &found.origin);
     lr_file_close(context, &contents);
     return done || lr_error_in_file(error, path);
-}
-
-bool lr_set_reference_system(lr_node *scene, const char *srs, const lr_mat4 *matrix)
-{
-    char text[16 * LR_NUMBER_TEXT_SIZE], *end = text;
-    for (int i = 0; i < 16; i++) {
-        if (i) *end++ = ' ';
-        end += lr_format_double(end, matrix->m[i]);
-    }
-    return lr_node_set_property(scene, srs_property, srs) && lr_node_set_property(scene, matrix_property, text);
-}
-
-static lr_next find_set(const lr_visit *visit, void *user)
-{
-    if (!lr_node_property(visit->node, srs_property)) return LR_CONTINUE;
-    *(lr_visit *)user = *visit;
-    return LR_STOP;
-}
-
-const char *lr_tiles_srs(lr_node *scene)
-{
-    lr_visit set = {0};
-    return lr_visit_nodes(scene, find_set, &set) && set.node ? lr_node_property(set.node, srs_property) : NULL;
-}
-
-bool lr_tiles_coordinates(lr_node *scene, lr_vec3 point, lr_vec3 *coordinates)
-{
-    lr_visit set = {0};
-    if (!coordinates || !lr_visit_nodes(scene, find_set, &set) || !set.node) return false;
-    const char *text = lr_node_property(set.node, matrix_property);
-    lr_mat4 matrix, to_set;
-    if (!text || lr_parse_coordinates(text, matrix.m, 16) != 16 || !lr_mat4_invert(set.world, &to_set)) return false;
-    *coordinates = lr_affine_point(&matrix, lr_affine_point(&to_set, point));
-    return true;
 }

@@ -81,7 +81,7 @@ static bool add_child(lr_tile_worker *worker, lr_simplifier *simplifier, const l
 {
     lr_context *context = simplifier->context;
     if (!child->file) return true;
-    char *path = lr_path_join(context, worker->conversion->files_folder, child->file);
+    char *path = lr_path_join(context, worker->conversion->outputs.contents, child->file);
     if (!path) return lr_fail_memory(&worker->error);
     lr_node *scene = lr_load(context, path, NULL, &worker->error);
     bool done = scene && (lr_simplifier_add(simplifier, scene) || lr_fail_memory(&worker->error));
@@ -90,7 +90,7 @@ static bool add_child(lr_tile_worker *worker, lr_simplifier *simplifier, const l
     return done;
 }
 
-static bool fill_overview(lr_tile_worker *worker, lr_tile *tile, const char *name)
+static bool fill_overview(lr_tile_worker *worker, lr_tile *tile, const char *name, lr_written_files *written)
 {
     lr_simplifier simplifier = {.context = worker->conversion->context, .box = lr_empty_box()};
     for (size_t i = 0; i < tile->children.count; i++) {
@@ -105,7 +105,7 @@ static bool fill_overview(lr_tile_worker *worker, lr_tile *tile, const char *nam
     if (done && simplifier.indices.count)
         done = lr_content_add_placed(worker, &content, lr_simplifier_mesh(&simplifier), NULL,
                                      lr_box_center(&simplifier.box)) &&
-               lr_content_write(worker, &content, folder_name, name, 0, tile);
+               lr_content_write(worker, &content, folder_name, name, 0, tile, written);
     lr_release(content.scene);
     lr_simplifier_free(&simplifier);
     return done;
@@ -119,12 +119,13 @@ static void make_overview(void *user, size_t index, int number)
     lr_tile_worker worker = {.conversion = conversion, .number = number};
     char name[LR_TILE_NAME_SIZE];
     lr_print(name, sizeof name, "overview-%d-%zu", tree->level, index);
-    lr_nesting nesting = {conversion->context, conversion->files_folder, name, LR_TILES_PER_TILESET, 0};
-    if (!fill_overview(&worker, tile, name) || !lr_tile_settle(tile, &nesting, &worker.error)) {
-        lr_lock(&tree->mutex);
-        tree->failure = worker.error;
-        lr_unlock(&tree->mutex);
-    }
+    lr_written_files written = {0};
+    lr_nesting nesting = {conversion->context, conversion->outputs.contents, name, LR_TILES_PER_TILESET, &written, 0};
+    bool done = fill_overview(&worker, tile, name, &written) && lr_tile_settle(tile, &nesting, &worker.error);
+    lr_lock(&tree->mutex);
+    lr_written_files_add(&tree->conversion->totals.written, &written);
+    if (!done) tree->failure = worker.error;
+    lr_unlock(&tree->mutex);
     LR_LIST_FREE(conversion->context, &worker.bytes);
 }
 
@@ -132,7 +133,7 @@ static bool make_overviews(pyramid *tree, lr_error *error)
 {
     lr_context *context = tree->conversion->context;
     char path[2 * LR_MAX_FILE_NAME];
-    lr_print(path, sizeof path, "%s/%s", tree->conversion->files_folder, folder_name);
+    lr_print(path, sizeof path, "%s/%s", tree->conversion->outputs.contents, folder_name);
     if (!lr_folder_create(context, path, error)) return false;
     for (tree->level = MOST_LEVELS - 1; tree->level >= 0 && !tree->failure.code; tree->level--)
         lr_parallel_for(context, tree->levels[tree->level].count, make_overview, tree);

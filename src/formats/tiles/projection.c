@@ -2,6 +2,7 @@
 #include "formats/tiles/projection.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "formats/tiles/ellipsoid.h"
 #include "math/vector.h"
 #include <proj.h>
 #include <string.h>
@@ -12,7 +13,8 @@
     X(is_crs) X(get_source_crs) X(crs_get_sub_crs) X(crs_get_coordinate_system) X(cs_get_axis_info) \
     X(cs_get_axis_count) X(get_ellipsoid) X(ellipsoid_get_parameters) X(create_crs_to_crs_from_pj) \
     X(normalize_for_visualization) X(trans) X(trans_get_last_used_operation) X(as_proj_string) \
-    X(coordoperation_has_ballpark_transformation)
+    X(coordoperation_has_ballpark_transformation) X(get_area_of_use) X(crs_get_geodetic_crs) X(get_id_auth_name) \
+    X(get_id_code)
 // clang-format on
 
 #define WGS84_RADIUS 6378137.0
@@ -20,17 +22,27 @@
 // PROJ's objects are for one thread at a time.
 typedef struct lane {
     PJ_CONTEXT *context;
-    PJ *operation;
+    PJ *operation, *geoid;
 } lane;
+
+// In degrees. It crosses the date line if `east` is the lesser.
+typedef struct area_of_use {
+    double west, south, east, north;
+    bool known;
+} area_of_use;
 
 struct lr_projection {
 #define DECLARE(name) __typeof__(proj_##name) *name; // NOLINT(bugprone-macro-parentheses)
     FUNCTIONS(DECLARE)
     lr_context *owner;
-    lane first; // With every operation that might serve.
+    PJ_CONTEXT *context;
+    PJ *horizontal, *compound; // Each has every operation that might serve. `compound` needs a vertical system.
     char *pipeline;
+    char *geoid_pipeline; // Gives the heights, where no one operation has both the geoid and the datum shift.
+    double height_scale;  // To the unit of height that `pipeline` expects.
+    area_of_use area;
     char complaint[256];
-    bool has_geoid, other_ellipsoid;
+    bool has_height_axis, other_ellipsoid;
     lane lanes[];
 };
 
@@ -64,64 +76,118 @@ static PJ *parse(lr_projection *proj, const char *srs)
     if (!is_number && !is_string && !is_code && !strpbrk(srs, "[{")) return NULL;
     char *text = lr_format_string(proj->owner, "%s%s%s", is_number ? "EPSG:" : "", srs,
                                   is_string && !strstr(srs, "type=crs") ? " +type=crs" : "");
-    PJ *crs = text ? proj->create(proj->first.context, text) : NULL;
+    PJ *crs = text ? proj->create(proj->context, text) : NULL;
     lr_free(proj->owner, text);
     return crs;
 }
 
-static void learn_height_unit(lr_projection *proj, const PJ *crs, lr_srs_facts *facts)
+// Heights are in the unit of the vertical axis, or without one in that of the others. Gives the number of axes.
+static int learn_height_unit(lr_projection *proj, const PJ *crs, lr_srs_facts *facts)
 {
-    PJ_CONTEXT *context = proj->first.context;
-    PJ *axes = proj->crs_get_coordinate_system(context, crs);
+    PJ *axes = proj->crs_get_coordinate_system(proj->context, crs);
+    const char *direction = "";
     facts->metres_per_height = 1;
-    int count = axes ? proj->cs_get_axis_count(context, axes) : 0;
+    int count = axes ? proj->cs_get_axis_count(proj->context, axes) : 0;
     if (count > 0 && (count != 2 || proj->get_type(crs) == PJ_TYPE_PROJECTED_CRS))
-        proj->cs_get_axis_info(context, axes, count - 1, NULL, NULL, NULL, &facts->metres_per_height, NULL, NULL, NULL);
+        proj->cs_get_axis_info(proj->context, axes, count - 1, NULL, NULL, &direction, &facts->metres_per_height, NULL,
+                               NULL, NULL);
+    if (!strcmp(direction, "down")) facts->metres_per_height *= -1;
     proj->destroy(axes);
-    facts->has_height_axis = count != 2;
+    return count;
 }
 
-// Takes over the object. Heights are in the unit of the vertical axis, or without one in that of the others.
-static bool learn(lr_projection *proj, PJ *crs, lr_srs_facts *facts)
+static bool read_area(lr_projection *proj, const PJ *crs)
 {
-    PJ_CONTEXT *context = proj->first.context;
-    PJ_TYPE type = crs ? proj->get_type(crs) : PJ_TYPE_UNKNOWN;
-    bool known = true;
-    if (type == PJ_TYPE_BOUND_CRS) {
-        known = learn(proj, proj->get_source_crs(context, crs), facts);
-    } else if (type == PJ_TYPE_COMPOUND_CRS) {
-        known = learn(proj, proj->crs_get_sub_crs(context, crs, 0), facts) &&
-                learn(proj, proj->crs_get_sub_crs(context, crs, 1), facts);
-    } else if (type == PJ_TYPE_VERTICAL_CRS) {
-        proj->has_geoid = true;
-        learn_height_unit(proj, crs, facts);
-    } else {
-        bool geographic = type == PJ_TYPE_GEOGRAPHIC_2D_CRS || type == PJ_TYPE_GEOGRAPHIC_3D_CRS;
-        known = geographic || type == PJ_TYPE_PROJECTED_CRS || type == PJ_TYPE_GEOCENTRIC_CRS;
-        facts->kind = geographic                      ? LR_SRS_GEOGRAPHIC
-                      : type == PJ_TYPE_PROJECTED_CRS ? LR_SRS_PROJECTED
-                                                      : LR_SRS_GEOCENTRIC;
-        if (known) learn_height_unit(proj, crs, facts);
-        PJ *ellipsoid = known ? proj->get_ellipsoid(context, crs) : NULL;
-        double radius = WGS84_RADIUS;
-        if (ellipsoid) proj->ellipsoid_get_parameters(context, ellipsoid, &radius, NULL, NULL, NULL);
-        proj->other_ellipsoid = fabs(radius - WGS84_RADIUS) > 0.5;
-        proj->destroy(ellipsoid);
+    area_of_use *area = &proj->area;
+    return area->known =
+               crs &&
+               proj->get_area_of_use(proj->context, crs, &area->west, &area->south, &area->east, &area->north, NULL) &&
+               area->west >= -180;
+}
+
+// Most WKT states no area, and its own code often contradicts its parameters. That of its datum can be believed.
+static void learn_area(lr_projection *proj, const PJ *crs)
+{
+    if (read_area(proj, crs)) return;
+    PJ *geodetic = proj->crs_get_geodetic_crs(proj->context, crs);
+    const char *authority = geodetic ? proj->get_id_auth_name(geodetic, 0) : NULL;
+    if (authority) {
+        char code[64];
+        lr_print(code, sizeof code, "%s:%s", authority, proj->get_id_code(geodetic, 0));
+        PJ *registered = proj->create(proj->context, code);
+        area_of_use *area = &proj->area;
+        area->known = read_area(proj, registered) && area->north - area->south < 180;
+        proj->destroy(registered);
     }
-    proj->destroy(crs);
-    return known;
+    proj->destroy(geodetic);
+}
+
+static bool learn_horizontal(lr_projection *proj, const PJ *crs, lr_srs_facts *facts)
+{
+    PJ_TYPE type = proj->get_type(crs);
+    if (type == PJ_TYPE_GEOGRAPHIC_2D_CRS || type == PJ_TYPE_GEOGRAPHIC_3D_CRS)
+        facts->kind = LR_SRS_GEOGRAPHIC;
+    else if (type == PJ_TYPE_PROJECTED_CRS || type == PJ_TYPE_GEOCENTRIC_CRS)
+        facts->kind = type == PJ_TYPE_PROJECTED_CRS ? LR_SRS_PROJECTED : LR_SRS_GEOCENTRIC;
+    else
+        return false;
+    proj->has_height_axis = learn_height_unit(proj, crs, facts) == 3;
+    learn_area(proj, crs);
+    PJ *ellipsoid = proj->get_ellipsoid(proj->context, crs);
+    double radius = WGS84_RADIUS;
+    if (ellipsoid) proj->ellipsoid_get_parameters(proj->context, ellipsoid, &radius, NULL, NULL, NULL);
+    proj->other_ellipsoid = fabs(radius - WGS84_RADIUS) > 0.5;
+    proj->destroy(ellipsoid);
+    return true;
+}
+
+static PJ *operations_from(lr_projection *proj, const PJ *crs)
+{
+    PJ *earth = proj->create(proj->context, LR_EARTH_CENTRED_SRS);
+    PJ *operations = earth ? proj->create_crs_to_crs_from_pj(proj->context, crs, earth, NULL, NULL) : NULL;
+    PJ *east_first = operations ? proj->normalize_for_visualization(proj->context, operations) : NULL;
+    proj->destroy(operations);
+    proj->destroy(earth);
+    return east_first;
+}
+
+// A bound system is another with a shift to WGS 84 attached. The caller destroys the result, which may be NULL.
+static PJ *source_if_bound(lr_projection *proj, const PJ *crs)
+{
+    return proj->get_type(crs) == PJ_TYPE_BOUND_CRS ? proj->get_source_crs(proj->context, crs) : NULL;
+}
+
+static bool use_horizontal(lr_projection *proj, const PJ *crs, lr_srs_facts *facts)
+{
+    PJ *source = source_if_bound(proj, crs);
+    if (learn_horizontal(proj, source ? source : crs, facts)) proj->horizontal = operations_from(proj, crs);
+    proj->destroy(source);
+    return proj->horizontal;
+}
+
+static bool use_compound(lr_projection *proj, const PJ *crs, lr_srs_facts *facts)
+{
+    PJ *horizontal = proj->crs_get_sub_crs(proj->context, crs, 0);
+    PJ *vertical = proj->crs_get_sub_crs(proj->context, crs, 1);
+    if (horizontal && vertical && use_horizontal(proj, horizontal, facts)) {
+        PJ *source = source_if_bound(proj, vertical);
+        learn_height_unit(proj, source ? source : vertical, facts);
+        proj->destroy(source);
+        proj->compound = operations_from(proj, crs);
+    }
+    proj->destroy(horizontal);
+    proj->destroy(vertical);
+    return proj->compound;
 }
 
 static bool find_operations(lr_projection *proj, const char *srs, lr_srs_facts *facts, lr_error *error)
 {
-    PJ_CONTEXT *context = proj->first.context;
-    PJ *crs = parse(proj, srs), *earth = crs ? proj->create(context, "EPSG:4978") : NULL;
-    bool horizontal = earth && proj->is_crs(crs) && proj->get_type(crs) != PJ_TYPE_VERTICAL_CRS;
-    PJ *operations = horizontal ? proj->create_crs_to_crs_from_pj(context, crs, earth, NULL, NULL) : NULL;
-    if (operations) proj->first.operation = proj->normalize_for_visualization(context, operations);
-    proj->destroy(operations);
-    proj->destroy(earth);
-    return (learn(proj, crs, facts) && proj->first.operation) ||
+    *facts = (lr_srs_facts){0};
+    PJ *crs = parse(proj, srs);
+    bool found = crs && proj->is_crs(crs) &&
+                 (proj->get_type(crs) == PJ_TYPE_COMPOUND_CRS ? use_compound : use_horizontal)(proj, crs, facts);
+    proj->destroy(crs);
+    return found ||
            lr_fail(error, LR_ERROR_UNSUPPORTED, "PROJ cannot place the reference system '%.80s' on the Earth: %s", srs,
                    *proj->complaint ? proj->complaint : "give an EPSG code, WKT or ENU:latitude,longitude");
 }
@@ -134,73 +200,121 @@ lr_projection *lr_projection_create(lr_context *context, const char *srs, lr_srs
         return NULL;
     }
     proj->owner = context;
-    if (load_library(proj, error) && ((proj->first.context = create_context(proj, true)) || lr_fail_memory(error)) &&
+    if (load_library(proj, error) && ((proj->context = create_context(proj, true)) || lr_fail_memory(error)) &&
         find_operations(proj, srs, facts, error))
         return proj;
     lr_projection_destroy(proj);
     return NULL;
 }
 
-static void close_lane(const lr_projection *proj, lane closed)
-{
-    if (closed.operation) proj->destroy(closed.operation);
-    if (closed.context) proj->context_destroy(closed.context);
-}
-
 void lr_projection_destroy(lr_projection *proj)
 {
     if (!proj) return;
-    for (int i = 0; i < lr_context_threads(proj->owner); i++) close_lane(proj, proj->lanes[i]);
-    close_lane(proj, proj->first);
+    for (int i = 0; i < lr_context_threads(proj->owner); i++) {
+        if (!proj->lanes[i].context) continue;
+        proj->destroy(proj->lanes[i].operation);
+        proj->destroy(proj->lanes[i].geoid);
+        proj->context_destroy(proj->lanes[i].context);
+    }
+    if (proj->context) {
+        proj->destroy(proj->horizontal);
+        proj->destroy(proj->compound);
+        proj->context_destroy(proj->context);
+    }
     lr_free(proj->owner, proj->pipeline);
+    lr_free(proj->owner, proj->geoid_pipeline);
     lr_free(proj->owner, proj);
 }
 
-static bool project_point(const lr_projection *proj, PJ *operation, lr_vec3 *point)
+static bool transform(const lr_projection *proj, PJ *operation, PJ_DIRECTION direction, lr_vec3 *point)
 {
-    PJ_COORD result = proj->trans(operation, PJ_FWD, (PJ_COORD){.v = {point->x, point->y, point->z, HUGE_VAL}});
+    PJ_COORD result = proj->trans(operation, direction, (PJ_COORD){.v = {point->x, point->y, point->z, HUGE_VAL}});
     *point = (lr_vec3){result.v[0], result.v[1], result.v[2]};
     return lr_is_finite(*point);
 }
 
-bool lr_projection_settle(lr_projection *proj, lr_vec3 place, lr_error *error)
+// The operation that PROJ prefers for a point.
+typedef struct choice {
+    PJ *operation;
+    const char *pipeline; // Belongs to the operation. NULL if the point lies outside the system.
+    bool ballpark;        // It leaves out a shift that PROJ does not know.
+    lr_vec3 result;
+} choice;
+
+static choice choose(lr_projection *proj, PJ *operations, lr_vec3 point)
 {
-    lr_vec3 point = place;
-    PJ *best = project_point(proj, proj->first.operation, &point)
-                   ? proj->trans_get_last_used_operation(proj->first.operation)
-                   : NULL;
-    const char *pipeline = best ? proj->as_proj_string(proj->first.context, best, PJ_PROJ_5, NULL) : NULL;
-    if (pipeline) proj->pipeline = lr_copy_string(proj->owner, pipeline);
-    bool rough = pipeline && proj->coordoperation_has_ballpark_transformation(proj->first.context, best);
-    if (rough && proj->other_ellipsoid)
-        lr_warn(proj->owner, LR_ERROR_UNSUPPORTED, NULL,
-                "PROJ knows no shift from this datum to WGS 84, so the tiles may lie 100 m or more off");
-    if (pipeline && proj->has_geoid && !strstr(pipeline, "gridshift"))
-        lr_warn(proj->owner, LR_ERROR_UNSUPPORTED, NULL,
-                "PROJ has no geoid grid for this system, so heights count from the ellipsoid; a height offset can "
-                "correct that");
-    proj->destroy(best);
-    if (!pipeline)
-        return lr_fail(error, LR_ERROR_UNSUPPORTED, "the point (%.12g, %.12g) lies outside the reference system",
-                       place.x, place.y);
-    return proj->pipeline || lr_fail_memory(error);
+    choice best = {.result = point};
+    if (!operations || !transform(proj, operations, PJ_FWD, &best.result)) return best;
+    if (!(best.operation = proj->trans_get_last_used_operation(operations))) return best;
+    best.pipeline = proj->as_proj_string(proj->context, best.operation, PJ_PROJ_5, NULL);
+    best.ballpark = proj->coordoperation_has_ballpark_transformation(proj->context, best.operation);
+    return best;
+}
+
+static double distance_from(const area_of_use *area, lr_vec3 place)
+{
+    double width = area->east - area->west + (area->east < area->west ? 360 : 0);
+    double across = fabs(remainder(place.x - area->west - width / 2, 360)) - width / 2;
+    double along = fmax(area->south - place.y, place.y - area->north);
+    return WGS84_RADIUS * lr_radians(hypot(fmax(across, 0) * cos(lr_radians(place.y)), fmax(along, 0)));
+}
+
+// Where every compound operation is a ballpark one, PROJ ranks them alike, and may take one with no datum shift. So
+// the horizontal system's own operation serves, and the compound one gives at most the heights.
+static bool keep_pipelines(lr_projection *proj, const choice *horizontal, const choice *compound, lr_srs_facts *facts)
+{
+    bool exact = compound->pipeline && !compound->ballpark;
+    bool has_geoid = compound->pipeline && strstr(compound->pipeline, "+proj=vgridshift");
+    facts->lacks_datum_shift = !exact && horizontal->ballpark && proj->other_ellipsoid;
+    facts->lacks_geoid = proj->compound && !exact && !has_geoid;
+    proj->height_scale = exact || proj->has_height_axis ? 1 : facts->metres_per_height;
+    proj->pipeline = lr_copy_string(proj->owner, exact ? compound->pipeline : horizontal->pipeline);
+    return proj->pipeline &&
+           (exact || !has_geoid || (proj->geoid_pipeline = lr_copy_string(proj->owner, compound->pipeline)));
+}
+
+bool lr_projection_settle(lr_projection *proj, lr_vec3 point, lr_srs_facts *facts, lr_error *error)
+{
+    choice horizontal = choose(proj, proj->horizontal, point), compound = choose(proj, proj->compound, point);
+    bool done = horizontal.pipeline
+                    ? keep_pipelines(proj, &horizontal, &compound, facts) || lr_fail_memory(error)
+                    : lr_fail(error, LR_ERROR_UNSUPPORTED, "the point (%.12g, %.12g) lies outside the reference system",
+                              point.x, point.y);
+    facts->outside = proj->area.known ? distance_from(&proj->area, lr_geodetic_place(horizontal.result)) : NAN;
+    proj->destroy(horizontal.operation);
+    proj->destroy(compound.operation);
+    return done;
+}
+
+static const lane *open_lane(lr_projection *proj, int worker)
+{
+    lane *own = &proj->lanes[worker];
+    if (!own->context && (own->context = create_context(proj, false))) {
+        own->operation = proj->create(own->context, proj->pipeline);
+        if (proj->geoid_pipeline) own->geoid = proj->create(own->context, proj->geoid_pipeline);
+    }
+    return own->operation && (own->geoid || !proj->geoid_pipeline) ? own : NULL;
 }
 
 bool lr_project(lr_projection *proj, int worker, lr_vec3 *points, size_t count)
 {
-    lane *own = &proj->lanes[worker];
-    if (!own->context && (own->context = create_context(proj, false)))
-        own->operation = proj->create(own->context, proj->pipeline);
-    bool done = own->operation;
-    for (size_t i = 0; done && i < count; i++) done = project_point(proj, own->operation, &points[i]);
-    return done;
+    const lane *own = open_lane(proj, worker);
+    for (size_t i = 0; own && i < count; i++) {
+        lr_vec3 raised = points[i];
+        if (own->geoid && !transform(proj, own->geoid, PJ_FWD, &raised)) return false;
+        points[i].z = own->geoid ? lr_geodetic_place(raised).z : points[i].z * proj->height_scale;
+        if (!transform(proj, own->operation, PJ_FWD, &points[i])) return false;
+    }
+    return own;
 }
 
-bool lr_srs_is_geographic(lr_context *context, const char *srs)
+bool lr_unproject(lr_projection *proj, lr_vec3 *point)
 {
-    lr_srs_facts facts;
-    lr_projection *proj = lr_projection_create(context, srs, &facts, NULL);
-    bool geographic = proj && facts.kind == LR_SRS_GEOGRAPHIC;
-    lr_projection_destroy(proj);
-    return geographic;
+    const lane *own = open_lane(proj, 0);
+    lr_vec3 lowered = *point;
+    if (!own || !transform(proj, own->operation, PJ_INV, point) ||
+        (own->geoid && !transform(proj, own->geoid, PJ_INV, &lowered)))
+        return false;
+    point->z = own->geoid ? lowered.z : point->z / proj->height_scale;
+    return true;
 }

@@ -8,21 +8,51 @@
 
 enum { PATH_SIZE = 2 * LR_MAX_FILE_NAME };
 
+#define RECORD_FORMAT "{sI sb sI sI ss s[III] so}"
+
 static void record_path(const lr_conversion *conversion, const lr_tile_task *task, char path[PATH_SIZE])
 {
-    lr_print(path, PATH_SIZE, "%s/%016" PRIx64 ".json", conversion->records_folder, task->key);
+    lr_print(path, PATH_SIZE, "%s/%016" PRIx64 ".json", conversion->outputs.records, task->key);
 }
 
-// Changes with the options, with what the task inherits, and with any tile in or under its file's folder.
-static json_int_t stamp_of(const lr_conversion *conversion, const lr_tile_task *task)
+// Changes with the options, with what the task inherits, and with any tile in or under its file's folder, or for a
+// task that leaves that, the set's.
+static json_int_t stamp_of(const lr_conversion *conversion, const lr_tile_task *task, bool leaves_folder)
 {
-    const lr_map *fingerprints = &conversion->survey.fingerprints;
-    const char *top = conversion->folder.origin->folder, *name = lr_path_name(task->path);
-    const lr_map_value *tiles = lr_map_find(fingerprints, lr_hash(task->path, (size_t)(name - task->path - 1), 0));
-    if (!tiles) tiles = lr_map_find(fingerprints, lr_hash(top, strlen(top), 0));
+    const lr_dictionary *fingerprints = &conversion->survey.fingerprints;
+    const char *name = lr_path_name(task->path);
+    const lr_map_value *tiles =
+        lr_dictionary_find(fingerprints, (lr_bytes_key){task->path, (size_t)(name - task->path - 1), 0});
+    if (!tiles || leaves_folder)
+        tiles = lr_dictionary_find(fingerprints, lr_text_key(conversion->folder.origin->folder, 0));
     uint64_t stamp = lr_hash(name, strlen(name), conversion->stamp + tiles->number);
     stamp = lr_hash(&task->error, sizeof task->error, lr_hash(&task->setting.matrix, sizeof(lr_mat4), stamp));
     return (json_int_t)(stamp >> 1);
+}
+
+typedef struct stocktaking {
+    const char *folder;
+    lr_written_files found;
+} stocktaking;
+
+static bool count_file(void *user, const char *file, lr_error *error)
+{
+    (void)error;
+    stocktaking *stock = user;
+    char path[PATH_SIZE];
+    uint64_t size;
+    lr_print(path, sizeof path, "%s/%s", stock->folder, file);
+    stock->found.files += lr_file_kind_of(path, &size) == LR_FILE_REGULAR;
+    stock->found.bytes += size;
+    return true;
+}
+
+// The sizes also show a file that was cut short.
+static bool has_its_files(const lr_conversion *conversion, const lr_tile_list *tiles, const lr_written_files *written)
+{
+    stocktaking stock = {.folder = conversion->outputs.contents};
+    return lr_visit_tile_files(conversion->context, stock.folder, tiles, count_file, &stock, NULL) &&
+           stock.found.files == written->files && stock.found.bytes == written->bytes;
 }
 
 bool lr_recall_task(const lr_conversion *conversion, lr_tile_task *task)
@@ -31,14 +61,20 @@ bool lr_recall_task(const lr_conversion *conversion, lr_tile_task *task)
     record_path(conversion, task, path);
     if (lr_file_kind_of(path, NULL) != LR_FILE_REGULAR) return false;
     json_t *record = json_load_file(path, 0, NULL), *tiles = NULL;
-    json_int_t stamp = 0, files = 0, absent = 0;
+    json_int_t stamp = 0, files = 0, absent = 0, outputs[3] = {0};
+    int leaves_folder = 0;
     const char *first_absent = "";
-    bool valid = record &&
-                 !json_unpack(record, "{sI sI sI ss so}", "stamp", &stamp, "files", &files, "absent", &absent, "first",
-                              &first_absent, "tiles", &tiles) &&
-                 stamp == stamp_of(conversion, task) && lr_tiles_from_json(conversion->context, tiles, task->tiles);
+    bool valid = record && !json_unpack(record, RECORD_FORMAT, "stamp", &stamp, "leaves", &leaves_folder, "files",
+                                        &files, "absent", &absent, "first", &first_absent, "written", &outputs[0],
+                                        &outputs[1], &outputs[2], "tiles", &tiles);
+    lr_written_files written = {(uint64_t)outputs[0], (uint64_t)outputs[1], (uint64_t)outputs[2]};
+    valid = valid && stamp == stamp_of(conversion, task, leaves_folder) &&
+            lr_tiles_from_json(conversion->context, tiles, task->tiles) &&
+            has_its_files(conversion, task->tiles, &written);
     if (valid) {
-        task->totals.files = (lr_tiles_report){.reused = (uint64_t)files, .absent = (uint64_t)absent};
+        task->totals = (lr_tile_totals){.files = {.reused = (uint64_t)files, .absent = (uint64_t)absent},
+                                        .written = written,
+                                        .leaves_folder = leaves_folder};
         lr_copy_printable(task->totals.first_absent, sizeof task->totals.first_absent, first_absent);
     } else {
         lr_tiles_free(conversion->context, task->tiles);
@@ -50,11 +86,13 @@ bool lr_recall_task(const lr_conversion *conversion, lr_tile_task *task)
 
 bool lr_record_task(const lr_conversion *conversion, const lr_tile_task *task, lr_error *error)
 {
-    const lr_tiles_report *files = &task->totals.files;
-    json_t *record =
-        json_pack("{sI sI sI ss so}", "stamp", stamp_of(conversion, task), "files",
-                  (json_int_t)files->converted + (json_int_t)files->reused, "absent", (json_int_t)files->absent,
-                  "first", task->totals.first_absent, "tiles", lr_tiles_to_json(task->tiles, ""));
+    const lr_tile_totals *totals = &task->totals;
+    const lr_tiles_report *files = &totals->files;
+    json_t *record = json_pack(RECORD_FORMAT, "stamp", stamp_of(conversion, task, totals->leaves_folder), "leaves",
+                               totals->leaves_folder, "files", (json_int_t)files->converted + (json_int_t)files->reused,
+                               "absent", (json_int_t)files->absent, "first", totals->first_absent, "written",
+                               (json_int_t)totals->written.files, (json_int_t)totals->written.bytes,
+                               (json_int_t)totals->written.digest, "tiles", lr_tiles_to_json(task->tiles, ""));
     char *text = record ? json_dumps(record, JSON_COMPACT) : NULL, path[PATH_SIZE];
     record_path(conversion, task, path);
     bool done =
@@ -67,7 +105,7 @@ bool lr_record_task(const lr_conversion *conversion, const lr_tile_task *task, l
 
 static void shard_path(const lr_conversion *conversion, int shard, int shards, char path[PATH_SIZE])
 {
-    lr_print(path, PATH_SIZE, "%s/shard-%016" PRIx64 "-%d.%d", conversion->records_folder, conversion->stamp, shard,
+    lr_print(path, PATH_SIZE, "%s/shard-%016" PRIx64 "-%d.%d", conversion->outputs.records, conversion->stamp, shard,
              shards);
 }
 
@@ -92,8 +130,8 @@ static int first_unfinished(const lr_conversion *conversion, int shards)
 bool lr_check_shards(const lr_conversion *conversion, lr_error *error)
 {
     lr_name_list names = {0};
-    if (lr_file_kind_of(conversion->records_folder, NULL) == LR_FILE_FOLDER &&
-        !lr_folder_list(conversion->context, conversion->records_folder, &names, error))
+    if (lr_file_kind_of(conversion->outputs.records, NULL) == LR_FILE_FOLDER &&
+        !lr_folder_list(conversion->context, conversion->outputs.records, &names, error))
         return false;
     char start[32];
     size_t length = lr_print(start, sizeof start, "shard-%016" PRIx64, conversion->stamp);
@@ -111,17 +149,4 @@ bool lr_check_shards(const lr_conversion *conversion, lr_error *error)
                        "there is nothing to merge: no shard has finished with this folder and these options");
     return !missing || lr_fail(error, LR_ERROR_FILE, "shard %d/%d has not finished: run it, then merge again", missing,
                                (int)checked);
-}
-
-void lr_remove_records(const lr_conversion *conversion)
-{
-    lr_name_list names = {0};
-    lr_folder_list(conversion->context, conversion->records_folder, &names, NULL);
-    for (size_t i = 0; i < names.count; i++) {
-        char path[PATH_SIZE];
-        lr_print(path, sizeof path, "%s/%s", conversion->records_folder, names.items[i]);
-        lr_file_remove(path);
-    }
-    lr_name_list_free(conversion->context, &names);
-    lr_file_remove(conversion->records_folder);
 }

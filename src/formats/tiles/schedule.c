@@ -37,6 +37,8 @@ void lr_tile_totals_add(lr_tile_totals *totals, const lr_tile_totals *more)
     totals->files.reused += more->files.reused;
     totals->files.absent += more->files.absent;
     totals->files.damaged += more->files.damaged;
+    lr_written_files_add(&totals->written, &more->written);
+    totals->leaves_folder |= more->leaves_folder;
     totals->unrecorded_bytes += more->unrecorded_bytes;
 }
 
@@ -93,7 +95,8 @@ static lr_tile_task *create_root_task(schedule *plan)
     lr_conversion *conversion = plan->conversion;
     lr_context *context = conversion->context;
     const lr_tile_folder *folder = &conversion->folder;
-    const char *file = folder->roots.items[plan->next_root];
+    const lr_tile_root *root = &folder->roots.items[plan->next_root];
+    const char *file = root->file;
     lr_tile *link = lr_tile_add(context, &conversion->roots);
     lr_tile_task *task = link ? lr_allocate(context, 1, sizeof *task) : NULL;
     if (!task) return NULL;
@@ -102,6 +105,7 @@ static lr_tile_task *create_root_task(schedule *plan)
     *task = (lr_tile_task){.origin = lr_retain(folder->origin),
                            .file = lr_copy_string(context, file),
                            .path = lr_path_join(context, folder->origin->folder, file),
+                           .reference = &conversion->parts[root->part].reference,
                            .setting.matrix = lr_mat4_identity(),
                            .tiles = &link->children,
                            .error = INFINITY,
@@ -176,7 +180,7 @@ static bool split(lr_tile_worker *worker, lr_tile_task *task, lr_tile_task_list 
     const lr_tile_task *root = task;
     while (root->parent) root = root->parent;
     if (root == task) {
-        char *path = lr_path_join(conversion->context, conversion->files_folder, root->name);
+        char *path = lr_path_join(conversion->context, conversion->outputs.contents, root->name);
         worker->cannot_write =
             !(path ? lr_folder_create(conversion->context, path, &worker->error) : lr_fail_memory(&worker->error));
         lr_free(conversion->context, path);
@@ -224,8 +228,12 @@ static void run_task(schedule *plan, lr_tile_worker *worker, lr_tile_task *task)
 static bool conclude(const lr_conversion *conversion, lr_tile_task *task, lr_error *error)
 {
     bool is_one_of_many = !task->parent && conversion->folder.roots.count > LR_ROOTS_WITHOUT_OVERVIEWS;
-    lr_nesting nesting = {conversion->context, conversion->files_folder, task->name,
-                          is_one_of_many ? SMALL_ROOT : LR_TILES_PER_TILESET, 0};
+    lr_nesting nesting = {conversion->context,
+                          conversion->outputs.contents,
+                          task->name,
+                          is_one_of_many ? SMALL_ROOT : LR_TILES_PER_TILESET,
+                          &task->totals.written,
+                          0};
     if (!lr_tiles_settle(task->tiles, &nesting, error)) return false;
     bool is_top = !task->parent || !task->parent->owned;
     if (task->totals.files.damaged || (!is_top && task->totals.unrecorded_bytes < BYTES_BETWEEN_RECORDS)) return true;

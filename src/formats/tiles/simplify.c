@@ -40,13 +40,18 @@ static int texel(double coordinate, int size)
     return (int)fmin(wrapped * size, size - 1);
 }
 
+static int level_of(float value) { return value > 0 ? (int)(LR_MIN(value, 1) * 255 + 0.5f) : 0; }
+
 static lr_vec3 color_at(const source *from, lr_vec3 texcoord, lr_vec3 tint)
 {
     lr_color color = from->color;
     lr_image *image = from->image;
-    if (image)
-        color = lr_color_multiply(color, lr_color_to_linear(lr_image_color_at(image, texel(texcoord.x, image->width),
-                                                                              texel(texcoord.y, image->height))));
+    if (image) {
+        lr_color found = lr_image_color_at(image, texel(texcoord.x, image->width), texel(texcoord.y, image->height));
+        const float *linear = from->simplifier->linear;
+        tint = (lr_vec3){tint.x * linear[level_of(found.r)], tint.y * linear[level_of(found.g)],
+                         tint.z * linear[level_of(found.b)]};
+    }
     return (lr_vec3){color.r * tint.x, color.g * tint.y, color.b * tint.z};
 }
 
@@ -165,6 +170,7 @@ static lr_next add_node(const lr_visit *visit, void *user)
 
 bool lr_simplifier_add(lr_simplifier *simplifier, lr_node *scene)
 {
+    for (int i = 0; i < 256; i++) simplifier->linear[i] = lr_color_to_linear((lr_color){.r = (float)i / 255}).r;
     addition adding = {simplifier, false};
     return lr_visit_paths(scene, add_node, &adding) && !adding.failed;
 }

@@ -14,6 +14,7 @@ typedef struct lr_simplifier {
     LR_LIST(struct lr_cell) cells;
     LR_LIST(uint32_t) indices;
     lr_map cell_numbers, triangles;
+    float linear[256]; // For each level of sRGB, which is quicker than a power for each sample.
 } lr_simplifier;
 
 double lr_simplifier_cell_size(const lr_box *box);

@@ -2,6 +2,7 @@
 // any LOD becomes a tile of its own, which nothing replaces.
 #include "base/path.h"
 #include "formats/tiles/conversion.h"
+#include <string.h>
 
 // Ranges by distance become errors for a view 1080 pixels high, with a field of view of 60 degrees.
 #define FOCAL_PIXELS 935.0
@@ -54,6 +55,9 @@ static bool find_file(splitter *split, const lr_node *node, bool counts, const c
     *path = finding.path;
     if (finding.outside && counts)
         lr_warn_outside_root(origin, NULL, (lr_refused_name){origin->path, "tile", placement.file, finding.outside});
+    const char *own = split->task->path;
+    split->task->totals.leaves_folder |=
+        *path ? strncmp(*path, own, (size_t)(lr_path_name(own) - own)) != 0 : strstr(placement.file, "..") != NULL;
     if (!*path && counts) {
         lr_tile_totals one = {.files.absent = 1};
         lr_copy_printable(one.first_absent, sizeof one.first_absent, lr_path_name(proxy->desc.file));
@@ -75,6 +79,7 @@ static bool add_link(splitter *split, stage *to, const lr_proxy *proxy, const ch
                             .origin = lr_retain(proxy->origin),
                             .file = lr_copy_string(context, proxy->desc.file),
                             .path = lr_copy_string(context, path),
+                            .reference = split->task->reference,
                             .setting = {setting->matrix, lr_retain(setting->state)},
                             .tiles = &link->children,
                             .error = to->error,
@@ -109,7 +114,7 @@ static bool finish_stage(splitter *split, stage *finished, lr_tile *tile, bool g
     if (going_well && finished->content.scene) {
         if (!tile) tile = lr_tile_add(worker->conversion->context, finished->tiles);
         going_well = tile ? lr_content_write(worker, &finished->content, split->folder, split->task->name,
-                                             split->contents++, tile)
+                                             split->contents++, tile, &split->task->totals.written)
                           : lr_fail_memory(&worker->error);
         split->task->totals.unrecorded_bytes += worker->bytes.count;
     }
@@ -148,11 +153,11 @@ static bool list_levels(splitter *split, const lr_node *lod, bool counts_absent,
 }
 
 // The geometric error that makes a viewer refine when the LOD reaches this measure.
-static double error_at(lr_node *lod, const lr_mat4 *matrix, double measure)
+static double error_at(lr_node *lod, double metres_per_unit, double measure)
 {
     bool by_distance = LR_NODE_DATA(const lr_lod_desc, lod)->measure == LR_LOD_DISTANCE;
     double size = by_distance ? 1 / FOCAL_PIXELS : 2 * lr_node_bound(lod).radius;
-    double error = LR_REFINING_PIXELS * size * lr_mat4_largest_scale(matrix) / measure;
+    double error = LR_REFINING_PIXELS * size * metres_per_unit / measure;
     return error > 0 ? (float)fmin(error, LARGEST_ERROR) : LARGEST_ERROR;
 }
 
@@ -160,6 +165,7 @@ static bool gather_levels(splitter *split, stage *outer, lr_node *lod, const lev
                           const lr_tile_setting *setting)
 {
     lr_tile_worker *worker = split->worker;
+    double metres_per_unit = lr_mat4_largest_scale(&setting->matrix) * split->task->reference->metres_per_unit;
     stage inner = {0}, *current = outer;
     bool done = true;
     for (size_t next = 0; done && next < count;) {
@@ -176,7 +182,7 @@ static bool gather_levels(splitter *split, stage *outer, lr_node *lod, const lev
         if (done && !tile) lr_fail_memory(&worker->error);
         done = finish_stage(split, &passing, tile, tile);
         if (!(done = finish_stage(split, &inner, NULL, done)) || !tile) break;
-        tile->error = fmin(current->error, error_at(lod, &setting->matrix, levels[next].start));
+        tile->error = fmin(current->error, error_at(lod, metres_per_unit, levels[next].start));
         inner = (stage){&tile->children, tile->error, current->depth + 1, inner.content};
         current = &inner;
         if (inner.depth > DEEPEST_TILE)
@@ -236,8 +242,8 @@ static lr_next gather_node(const lr_visit *visit, void *user)
     if (!inherit_state(visit, walk->setting->state, &setting.state))
         walk->failed = !lr_fail_memory(&split->worker->error);
     else if (node->kind == LR_NODE_MESH)
-        walk->failed = split->task->owned &&
-                       !lr_content_add_mesh(split->worker, &walk->stage->content, lr_mesh_of(node), &setting);
+        walk->failed = split->task->owned && !lr_content_add_mesh(split->worker, &walk->stage->content,
+                                                                  lr_mesh_of(node), &setting, split->task->reference);
     else
         walk->failed = !(node->kind == LR_NODE_LOD ? gather_lod : gather_deferred)(split, walk->stage, node, &setting);
     lr_release(setting.state);

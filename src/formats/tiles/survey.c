@@ -7,14 +7,6 @@
 
 enum { DEEPEST_FOLDER = 16, BYTES_READ_FOR_LEVELS = 256 << 20, FILES_READ_FOR_LEVELS = 20000 };
 
-static bool belongs_to_tiles(const char *name)
-{
-    static const char *const suffixes[] = {"osgb", "jpg", "jpeg", "png", "dds"};
-    for (size_t i = 0; i < LR_COUNT_OF(suffixes); i++)
-        if (lr_path_has_suffix(name, suffixes[i])) return true;
-    return false;
-}
-
 static bool survey_folder(const lr_origin *origin, const char *path, int depth, lr_tile_survey *survey,
                           uint64_t *fingerprint);
 
@@ -23,7 +15,7 @@ static bool survey_entry(const lr_origin *origin, const char *folder, const char
 {
     lr_trail trail;
     lr_follow_name(origin, NULL, folder, name, &trail);
-    if (belongs_to_tiles(name)) {
+    if (lr_belongs_to_tiles(name)) {
         uint64_t facts[2] = {0};
         if (trail.kind == LR_FILE_REGULAR) facts[0] = lr_file_time(trail.path, &facts[1]);
         *fingerprint += lr_hash(name, strlen(name), lr_hash(facts, sizeof facts, 0));
@@ -40,18 +32,17 @@ static bool survey_folder(const lr_origin *origin, const char *path, int depth, 
                           uint64_t *fingerprint)
 {
     lr_context *context = origin->object.context;
-    uint64_t key = lr_hash(path, strlen(path), 0), sum = 0;
-    if (lr_map_find(&survey->fingerprints, key)) return true;
+    if (lr_dictionary_find(&survey->fingerprints, lr_text_key(path, 0))) return true;
+    lr_map_value *sum = lr_dictionary_insert(context, &survey->fingerprints, lr_text_key(path, 0));
+    if (!sum) return false;
     lr_name_list names = {0};
     lr_error error = {LR_OK};
-    bool done = lr_map_insert(context, &survey->fingerprints, key) &&
-                (lr_folder_list(context, path, &names, &error) || error.code != LR_ERROR_MEMORY);
+    bool done = lr_folder_list(context, path, &names, &error) || error.code != LR_ERROR_MEMORY;
     for (size_t i = 0; done && i < names.count; i++) {
-        if (names.items[i][0] != '.') done = survey_entry(origin, path, names.items[i], depth, survey, &sum);
+        if (names.items[i][0] != '.') done = survey_entry(origin, path, names.items[i], depth, survey, &sum->number);
     }
     lr_name_list_free(context, &names);
-    if (done) lr_map_find(&survey->fingerprints, key)->number = sum;
-    *fingerprint += sum;
+    *fingerprint += sum->number;
     return done;
 }
 
@@ -72,7 +63,7 @@ typedef struct descent {
 static bool descend(void *user, const char *path)
 {
     descent *walk = user;
-    if (!path || walk->level == LR_MAX_REFERENCE_DEPTH) return true;
+    if (walk->level == LR_MAX_REFERENCE_DEPTH) return true;
     walk->info->sampled |= walk->bytes > BYTES_READ_FOR_LEVELS || walk->files > FILES_READ_FOR_LEVELS;
     if (walk->info->sampled) return true;
     uint64_t size;
@@ -83,7 +74,7 @@ static bool descend(void *user, const char *path)
     lr_node *scene = lr_load_paged(walk->origin->object.context, walk->origin, path, &error);
     walk->level++;
     if (scene) walk->info->levels = LR_MAX(walk->info->levels, walk->level);
-    if (scene) lr_list_deferred_files(scene, descend, walk, &error);
+    if (scene) lr_list_named_files(scene, descend, walk, &error);
     walk->level--;
     lr_release(scene);
     return error.code != LR_ERROR_MEMORY;
@@ -102,11 +93,12 @@ bool lr_describe_tile_folder(lr_context *context, const char *path, const lr_loa
     descent walk = {.origin = folder.origin, .info = info};
     for (size_t i = 0; done && i < folder.roots.count; i++) {
         char *root;
-        done = (lr_origin_find(context, folder.origin, folder.roots.items[i], &root) && descend(&walk, root)) ||
+        done = (lr_origin_find(context, folder.origin, folder.roots.items[i].file, &root) &&
+                (!root || descend(&walk, root))) ||
                lr_fail_memory(error);
         lr_free(context, root);
     }
-    lr_map_free(context, &survey.fingerprints);
+    lr_dictionary_free(context, &survey.fingerprints);
     lr_tile_folder_close(&folder);
     return done;
 }

@@ -1,13 +1,16 @@
 // Settling a tree of tiles, and spelling it as JSON.
 #include "formats/tiles/tile.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "base/map.h"
 #include "base/path.h"
 #include <stdlib.h>
 #include <string.h>
 
 // Boxes grow to multiples of this many metres, which keeps their numbers short and their sums exact.
 #define BOX_STEP (1.0 / 256)
+
+// Deeper than any tileset that larch writes, so only a cycle of nested ones reaches it.
+enum { DEEPEST_WALK = 1024 };
 
 lr_tile *lr_tile_add(lr_context *context, lr_tile_list *list)
 {
@@ -30,6 +33,24 @@ void lr_tiles_free(lr_context *context, lr_tile_list *list)
     LR_LIST_FREE(context, list);
 }
 
+void lr_written_files_add(lr_written_files *written, const lr_written_files *more)
+{
+    written->files += more->files;
+    written->bytes += more->bytes;
+    written->digest += more->digest;
+}
+
+bool lr_write_tile_file(lr_context *context, const char *folder, const char *file, lr_bytes contents,
+                        lr_written_files *written, lr_error *error)
+{
+    uint64_t digest = lr_hash(file, strlen(file), lr_hash(contents.data, contents.size, 0));
+    lr_written_files_add(written, &(lr_written_files){1, contents.size, digest});
+    char *path = lr_path_join(context, folder, file);
+    bool done = path ? lr_file_overwrite(context, path, contents, error) : lr_fail_memory(error);
+    lr_free(context, path);
+    return done;
+}
+
 static lr_vec3 stepped(lr_vec3 v, double (*to_whole)(double))
 {
     return lr_scale((lr_vec3){to_whole(v.x / BOX_STEP), to_whole(v.y / BOX_STEP), to_whole(v.z / BOX_STEP)}, BOX_STEP);
@@ -47,11 +68,11 @@ static bool nest_children(lr_tile *tile, lr_nesting *nesting, lr_error *error)
         char *file = lr_format_string(context, "%s-%d.json", nesting->name, nesting->number++);
         *stub = (lr_tile){.box = tile->box, .error = tile->error, .file = file, .count = 1};
     }
-    char *path = stub && stub->file ? lr_path_join(context, nesting->folder, stub->file) : NULL;
-    bool done = path ? lr_file_overwrite(context, path, (lr_bytes){(const uint8_t *)text, strlen(text)}, error)
-                     : lr_fail_memory(error);
+    bool done = stub && stub->file
+                    ? lr_write_tile_file(context, nesting->folder, stub->file,
+                                         (lr_bytes){(const uint8_t *)text, strlen(text)}, nesting->written, error)
+                    : lr_fail_memory(error);
     tile->count = 2;
-    lr_free(context, path);
     free(text);
     return done;
 }
@@ -151,6 +172,50 @@ bool lr_tiles_from_json(lr_context *context, const json_t *array, lr_tile_list *
         for (size_t j = 0; j < tile->children.count; j++) tile->count += tile->children.items[j]->count;
     }
     return true;
+}
+
+typedef struct file_walk {
+    lr_context *context;
+    const char *folder;
+    lr_tile_file_fn *on_file;
+    void *user;
+    lr_error *error;
+} file_walk;
+
+static bool walk_files(const file_walk *walk, const lr_tile_list *list, int depth);
+
+static bool walk_nested_files(const file_walk *walk, const char *file, int depth)
+{
+    char *path = lr_path_join(walk->context, walk->folder, file);
+    if (!path) return lr_fail_memory(walk->error);
+    json_t *tileset = depth < DEEPEST_WALK ? json_load_file(path, 0, NULL) : NULL;
+    const json_t *children = json_object_get(json_object_get(tileset, "root"), "children");
+    lr_tile_list tiles = {0};
+    bool done = children ? lr_tiles_from_json(walk->context, children, &tiles) || lr_fail_memory(walk->error)
+                         : lr_fail(walk->error, LR_ERROR_FILE, "it is gone") || lr_error_in_file(walk->error, path);
+    json_decref(tileset);
+    done = done && walk_files(walk, &tiles, depth + 1);
+    lr_tiles_free(walk->context, &tiles);
+    lr_free(walk->context, path);
+    return done;
+}
+
+static bool walk_files(const file_walk *walk, const lr_tile_list *list, int depth)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const lr_tile *tile = list->items[i];
+        bool nested = tile->file && lr_path_has_suffix(tile->file, "json");
+        if (!walk_files(walk, &tile->children, depth + 1) || (nested && !walk_nested_files(walk, tile->file, depth)) ||
+            (tile->file && !walk->on_file(walk->user, tile->file, walk->error)))
+            return false;
+    }
+    return true;
+}
+
+bool lr_visit_tile_files(lr_context *context, const char *folder, const lr_tile_list *list, lr_tile_file_fn *on_file,
+                         void *user, lr_error *error)
+{
+    return walk_files(&(file_walk){context, folder, on_file, user, error}, list, 0);
 }
 
 char *lr_tileset_text(const lr_tile *root, const char *prefix, const lr_mat4 *transform, double error)

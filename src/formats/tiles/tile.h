@@ -1,7 +1,7 @@
 // The tree of a tileset, while it is being written.
 #pragma once
 
-#include "base/list.h"
+#include "base/file.h"
 #include "math/bounds.h"
 #include <jansson.h>
 
@@ -24,11 +24,30 @@ struct lr_tile {
 lr_tile *lr_tile_add(lr_context *context, lr_tile_list *list);
 void lr_tiles_free(lr_context *context, lr_tile_list *list);
 
+// Sums, so that the order of the writing does not matter.
+typedef struct lr_written_files {
+    uint64_t files, bytes;
+    uint64_t digest; // Of their names and contents.
+} lr_written_files;
+
+void lr_written_files_add(lr_written_files *written, const lr_written_files *more);
+
+// Writes FOLDER/FILE, and counts it.
+bool lr_write_tile_file(lr_context *context, const char *folder, const char *file, lr_bytes contents,
+                        lr_written_files *written, lr_error *error);
+
+// Gives each file of the tiles and their descendants, relative to the folder. It reads nested tilesets, and gives each
+// after its own files.
+typedef bool lr_tile_file_fn(void *user, const char *file, lr_error *error);
+bool lr_visit_tile_files(lr_context *context, const char *folder, const lr_tile_list *list, lr_tile_file_fn *on_file,
+                         void *user, lr_error *error);
+
 // Where nested tilesets go, and when.
 typedef struct lr_nesting {
     lr_context *context;
     const char *folder, *name; // Each is called NAME-NUMBER.json.
     size_t most;               // A tile with more descendants than this gets one.
+    lr_written_files *written;
     int number;
 } lr_nesting;
 

@@ -1,0 +1,161 @@
+// Writing an orthophoto's pictures and side files, and removing those that it outdates.
+#include "map_files.h"
+
+#include "files.h"
+#include "report.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_WORLD_FILE = 256 };
+
+// The names of a picture's side files.
+typedef struct side_files {
+    char *world, *srs;
+} side_files;
+
+static int stem_length(const char *name) { return (int)(strrchr(name, '.') - name); }
+
+char *piece_name(const char *output, int row, int column)
+{
+    return format_text("%.*s-%03d-%03d%s", stem_length(output), output, row, column, output + stem_length(output));
+}
+
+static side_files side_files_of(const char *picture)
+{
+    return (side_files){
+        format_text("%.*s.%s", stem_length(picture), picture, has_suffix(picture, ".png") ? "pgw" : "jgw"),
+        format_text("%s.aux.xml", picture)};
+}
+
+static void free_side_files(side_files sides)
+{
+    free(sides.world);
+    free(sides.srs);
+}
+
+int check_map_picture(lr_context *context, const char *name)
+{
+    side_files sides = side_files_of(name);
+    int status = check_output(context, name);
+    if (status == STATUS_OK) status = check_output(context, sides.world);
+    if (status == STATUS_OK) status = check_output(context, sides.srs);
+    free_side_files(sides);
+    return status;
+}
+
+// Surveyors edit a standard WKT's parameters and leave its code, which GIS programs would believe instead.
+static void remove_code(char *wkt)
+{
+    char *last = NULL;
+    int depth = 0;
+    bool quoted = false;
+    for (char *at = wkt; *at; at++) {
+        quoted ^= *at == '"';
+        if (!quoted) depth += (*at == '[') - (*at == ']');
+        if (!quoted && depth == 1 && *at == ',') last = at;
+    }
+    const char *word = last ? last + strspn(last, ", \t\r\n") : "";
+    if (strncasecmp(word, "AUTHORITY[", 10) == 0 || strncasecmp(word, "ID[", 3) == 0) memcpy(last, "]", 2);
+}
+
+// In the spelling that GDAL reads, and safe in XML. East-north-up is the orthographic projection about its origin.
+static char *srs_for_gdal(const char *srs)
+{
+    if (strncasecmp(srs, "ENU:", 4) == 0) {
+        char *end;
+        double latitude = strtod(srs + 4, &end), longitude = strtod(end + (*end == ','), NULL);
+        return format_text("+proj=ortho +lat_0=%.12g +lon_0=%.12g +datum=WGS84", latitude, longitude);
+    }
+    char *escaped = checked(calloc(strlen(srs) + 1, sizeof "&#38;")), *end = escaped;
+    for (; *srs; srs++) end += strchr("&<>", *srs) ? sprintf(end, "&#%d;", *srs) : sprintf(end, "%c", *srs);
+    remove_code(escaped);
+    return escaped;
+}
+
+// Up to `most` bytes, and "" for an absent file. The caller frees the text.
+static char *read_start(const char *file, size_t most)
+{
+    char *text = checked(calloc(most + 1, 1));
+    FILE *stream = fopen(file, "rb");
+    if (stream) text[fread(text, 1, most, stream)] = '\0';
+    if (stream) fclose(stream);
+    return text;
+}
+
+static bool holds_text(const char *file, const char *text)
+{
+    char *found = read_start(file, strlen(text) + 1);
+    bool same = strcmp(found, text) == 0;
+    free(found);
+    return same;
+}
+
+// An older picture goes before its side files change, and the new one comes last, so none is ever in the wrong place.
+int save_map_picture(lr_image *picture, const map_placement *placement, const char *name)
+{
+    lr_context *context = lr_context_of(picture);
+    side_files sides = side_files_of(name);
+    double gsd = placement->gsd;
+    char *world = format_text("%.15g\n0\n0\n%.15g\n%.15g\n%.15g\n", gsd, -gsd, placement->left + gsd / 2,
+                              placement->top - gsd / 2);
+    char *srs = placement->srs ? srs_for_gdal(placement->srs) : NULL;
+    char *dataset = srs ? format_text("<PAMDataset>\n  <SRS>%s</SRS>\n</PAMDataset>\n", srs) : NULL;
+    int status = check_map_picture(context, name);
+    if (status == STATUS_OK && !(holds_text(sides.world, world) && holds_text(sides.srs, dataset ? dataset : ""))) {
+        remove(name);
+        remove(sides.srs);
+        status = save_text(context, sides.world, world);
+        if (status == STATUS_OK && dataset) status = save_text(context, sides.srs, dataset);
+    }
+    if (status == STATUS_OK) status = save_image(picture, name);
+    free(world);
+    free(srs);
+    free(dataset);
+    free_side_files(sides);
+    return status;
+}
+
+// Other programs write a world file's zeros with decimals.
+static bool is_own_world_file(const char *file)
+{
+    char *text = read_start(file, LONGEST_WORLD_FILE);
+    bool own = strncmp(text + strcspn(text, "\n"), "\n0\n0\n-", 6) == 0;
+    free(text);
+    return own;
+}
+
+// Its world file shows that a picture is larch's, so that goes last.
+static void remove_map_picture(lr_context *context, const char *name)
+{
+    side_files sides = side_files_of(name);
+    bool has_world_file = lr_check_output(context, sides.world, NULL) && is_own_world_file(sides.world);
+    if (has_world_file && lr_check_output(context, name, NULL) && lr_check_output(context, sides.srs, NULL)) {
+        remove(sides.srs);
+        // A .jpg and a .jpeg have one world file.
+        if (remove(name) == 0 || has_suffix(name, ".png")) remove(sides.world);
+    }
+    free_side_files(sides);
+}
+
+void remove_stale_pieces(lr_context *context, const char *output, int rows, int columns)
+{
+    if (rows) remove_map_picture(context, output);
+    const char *slash = strrchr(output, '/'), *name = slash ? slash + 1 : output;
+    char *path = format_text("%.*s.", (int)(name - output), output);
+    size_t length = (size_t)stem_length(name);
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (strncmp(entry->d_name, name, length) != 0 || entry->d_name[length] != '-') continue;
+        char *end;
+        long row = strtol(entry->d_name + length + 1, &end, 10), column = *end == '-' ? strtol(end + 1, &end, 10) : -1;
+        if (row < 0 || column < 0 || row > MOST_PIECES || column > MOST_PIECES || (row < rows && column < columns))
+            continue;
+        char *piece = piece_name(output, (int)row, (int)column);
+        remove_map_picture(context, piece);
+        free(piece);
+    }
+    if (folder) closedir(folder);
+    free(path);
+}
