@@ -16,8 +16,8 @@ static const char worker_name[] = "larch-assimp";
 bool lr_assimp_fail_memory_limit(const lr_assimp_session *session)
 {
     return lr_fail(session->reader->error, LR_ERROR_LIMIT,
-                   "the file is damaged, or needs more than the memory limit of %.0f MiB, which a greater unpacked "
-                   "limit raises",
+                   "the file is damaged, or needs more memory than the system has or than the memory limit of %.0f "
+                   "MiB, which a greater unpacked limit raises",
                    (double)session->memory_limit / MIB);
 }
 
