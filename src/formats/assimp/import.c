@@ -1,14 +1,11 @@
 // The worker's records, and the nodes, lights and cameras among them.
 #include "formats/assimp/import.h"
 #include "formats/assimp/assimp.h"
-#include "math/matrix.h"
+#include "scene/animation/animation.h"
 
 enum { MOST_WARNINGS = 100 };
 
-static struct lr_assimp_level *current(const lr_assimp_import *import)
-{
-    return &import->path.items[import->path.count - 1];
-}
+static lr_node *current(const lr_assimp_import *import) { return import->path.items[import->path.count - 1]; }
 
 static bool import_refusal(lr_assimp_import *import)
 {
@@ -50,15 +47,9 @@ static bool import_node(lr_assimp_import *import)
         return lr_assimp_fail_record(&import->session);
     lr_node *node = lr_transform_create(reader->context);
     if (!LR_ASSIMP_KEEP(import, nodes, node) || !receive_name(import, node) ||
-        !lr_transform_set_matrix(node, given.matrix) || (!is_root && !lr_add_child(current(import)->node, node)))
+        !lr_transform_set_matrix(node, given.matrix) || (!is_root && !lr_add_child(current(import), node)))
         return false;
-
-    // In these formats a mirror keeps front faces in front.
-    bool mirrors = lr_mat4_determinant3(&given.matrix) < 0;
-    struct lr_assimp_level level = {node, mirrors != (!is_root && current(import)->mirrored)};
-    if (mirrors && !lr_state_set_front_face(lr_node_state(node), level.mirrored ? LR_CLOCKWISE : LR_ANTICLOCKWISE))
-        return false;
-    return (LR_PUSH(reader->context, &import->path, level) || lr_fail_memory(reader->error)) &&
+    return (LR_PUSH(reader->context, &import->path, node) || lr_fail_memory(reader->error)) &&
            lr_reader_descend(reader) && lr_reader_progress(reader, (uint64_t)((1 + given.progress) / 2 * STEPS), STEPS);
 }
 
@@ -84,7 +75,7 @@ static bool import_instance(lr_assimp_import *import)
 {
     uint32_t number;
     lr_node *mesh = LR_ASSIMP_RECEIVE(&import->session, &number) ? LR_ASSIMP_LOOK_UP(import, meshes, number) : NULL;
-    return mesh && lr_add_child(current(import)->node, mesh);
+    return mesh && lr_add_child(current(import), mesh);
 }
 
 static bool import_light(lr_assimp_import *import)
@@ -99,7 +90,7 @@ static bool import_light(lr_assimp_import *import)
     }
     import->light_count++;
     lr_node *node = lr_light_create(import->reader->context, &desc);
-    bool done = node && lr_node_set_name(node, name) && lr_add_child(current(import)->node, node);
+    bool done = node && lr_node_set_name(node, name) && lr_add_child(current(import), node);
     lr_release(node);
     return done;
 }
@@ -110,7 +101,7 @@ static bool import_camera(lr_assimp_import *import)
     if (!LR_ASSIMP_RECEIVE(&import->session, &given)) return false;
     lr_node *camera = lr_viewpoint_create(import->reader->context, given.projection);
     lr_node *placed = camera && receive_name(import, camera) ? lr_place(camera, given.place) : NULL;
-    bool done = placed && lr_add_child(current(import)->node, placed);
+    bool done = placed && lr_add_child(current(import), placed);
     lr_release(camera);
     lr_release(placed);
     return done;
@@ -167,7 +158,8 @@ static lr_node *read_through_worker(lr_reader *reader, lr_assimp_format format)
     if (!lr_assimp_start(&import.session, reader, format)) return NULL;
     bool done = import_records(&import);
     lr_assimp_end(&import.session);
-    done = done && (!import.starts_morphed || lr_animate(import.nodes.items[0], 0));
+    done = done && lr_orient_front_faces(import.nodes.items[0]) &&
+           (!import.starts_morphed || lr_animate(import.nodes.items[0], 0));
     if (!done && !reader->error->code) lr_fail_as_refused(reader->error, reader->context);
     if (reader->error->code == LR_ERROR_ARGUMENT) reader->error->code = LR_ERROR_DAMAGED;
     lr_node *root = done ? lr_retain(import.nodes.items[0]) : NULL;

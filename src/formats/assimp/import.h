@@ -15,11 +15,7 @@ typedef struct lr_assimp_import {
     // By their numbers in the stream: references. The first node is the root.
     lr_assimp_objects nodes, meshes, materials, images;
 
-    LR_LIST(struct lr_assimp_level {
-        lr_node *node;
-        bool mirrored;
-    })
-    path;                      // From the root to the current node.
+    LR_LIST(lr_node *) path;   // From the root to the current node.
     lr_dictionary made_images; // By what they were made from: references.
     lr_animation *clip;        // The latest.
     int light_count, warning_count;

@@ -1,5 +1,6 @@
 // The worker's skins and clips.
 #include "formats/assimp/import.h"
+#include "scene/animation/animation.h"
 
 static bool bind_skin(lr_assimp_import *import, lr_node *mesh, size_t count, lr_node **joints, lr_mat4 *inverse_binds)
 {
@@ -32,6 +33,7 @@ bool lr_assimp_import_clip(lr_assimp_import *import)
     char name[LR_ASSIMP_TEXT_SIZE];
     if (!lr_assimp_receive_text(&import->session, name)) return false;
     import->clip = lr_add_animation(import->nodes.items[0], name);
+    if (import->clip) lr_player_of(import->nodes.items[0])->orients_front_faces = true;
     return import->clip;
 }
 
