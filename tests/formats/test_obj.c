@@ -101,6 +101,13 @@ static void smoothing_groups_decide_the_normals(void **state)
                 0.001);
 }
 
+static void the_two_sides_of_a_sheet_are_smoothed_apart(void **state)
+{
+    lr_node *node = mesh_node_at(load_obj(state, CORNERS "s 1\nf 1 2 3\nf 3 2 1\n"), 0);
+    assert_corner(node, LR_NORMAL, 0, 0, 0, 1, 1);
+    assert_corner(node, LR_NORMAL, 5, 0, 0, -1, 1);
+}
+
 static void vertices_have_colors_in_three_ways(void **state)
 {
     static const char *const spellings[] = {"v 0 0 0 1 0.2 0\nv 1 0 0\nv 0 1 0\n",
@@ -160,6 +167,7 @@ int main(void)
         CONTEXT_TEST(objects_hold_groups_and_groups_hold_materials),
         CONTEXT_TEST(corners_keep_their_own_coordinates_and_normals),
         CONTEXT_TEST(smoothing_groups_decide_the_normals),
+        CONTEXT_TEST(the_two_sides_of_a_sheet_are_smoothed_apart),
         CONTEXT_TEST(vertices_have_colors_in_three_ways),
         CONTEXT_TEST(vertices_alone_are_a_cloud),
         CONTEXT_TEST(every_digit_survives_saving),

@@ -6,7 +6,7 @@
 
 typedef struct obj_smoothing {
     lr_obj_file *file;
-    lr_welder keys; // One for each normal: a position and a group, or a flat face.
+    lr_welder keys; // One for each normal: a position, a group and a side, or a flat face.
     uint32_t *first_keys;
     size_t first_normal;
     LR_LIST(lr_vec3) outline;
@@ -31,10 +31,20 @@ static uint32_t add_to_normal(obj_smoothing *job, uint32_t key, lr_vec3 normal, 
         memset(file->normals.items + 3 * number, 0, 3 * sizeof(float));
     }
     float *stored = file->normals.items + 3 * number;
-    lr_vec3 before = lr_vec3_of_floats(stored), sum = lr_add(before, lr_scale(normal, weight));
-    // A face and its copy that faces the other way would add up to nothing.
-    if (lr_dot(sum, sum) > 1e-8 * lr_dot(before, before)) lr_vec3_to_floats(sum, stored);
+    lr_vec3_to_floats(lr_add(lr_vec3_of_floats(stored), lr_scale(normal, weight)), stored);
     return (uint32_t)number;
+}
+
+// SketchUp's models have each face twice, once for each side. Those that face away from a vertex's normal share a
+// second one, where they would have cancelled the first.
+static uint32_t find_key(obj_smoothing *job, uint32_t position, uint32_t group, lr_vec3 normal)
+{
+    uint32_t key = lr_weld_key(&job->keys, &(lr_vertex_key){{position, group, 0}}, job->first_keys);
+    size_t offset = 3 * (job->first_normal + key);
+    if (offset >= job->file->normals.count) return key;
+    lr_vec3 sum = lr_vec3_of_floats(job->file->normals.items + offset);
+    bool faces_away = lr_dot(sum, normal) < -0.5 * lr_length(sum);
+    return faces_away ? lr_weld_key(&job->keys, &(lr_vertex_key){{position, group, 1}}, job->first_keys) : key;
 }
 
 static bool smooth_face(obj_smoothing *job, lr_vertex_key *corners, uint32_t count, uint32_t group)
@@ -46,9 +56,7 @@ static bool smooth_face(obj_smoothing *job, lr_vertex_key *corners, uint32_t cou
     bool is_flat = group == LR_OBJ_FLAT || !lr_is_finite(normal);
     uint32_t key = is_flat ? lr_weld_as_new(&job->keys, &(lr_vertex_key){{LR_NO_NUMBER}}) : 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!is_flat)
-            key =
-                lr_weld_key(&job->keys, &(lr_vertex_key){{corners[i].index[LR_OBJ_POSITION], group}}, job->first_keys);
+        if (!is_flat) key = find_key(job, corners[i].index[LR_OBJ_POSITION], group, normal);
         double weight = is_flat ? 1 : angle_at(job->outline.items, count, i);
         if (!(corners[i].index[LR_OBJ_NORMAL] = add_to_normal(job, key, normal, weight))) return false;
     }
