@@ -125,6 +125,8 @@ static void vertices_alone_are_a_cloud(void **state)
     lr_node *scene = load_obj(state, "vn 0 1 0\nv 1 2 3\nvn 1 0 0\nv 4 5 6\n");
     assert_int_equal(totals_of(scene).points, 2);
     assert_corner(mesh_node_at(scene, 0), LR_NORMAL, 1, 1, 0, 0, 1);
+    load_obj(state, CORNERS "vn 0 1 0\n");
+    assert_contains(take_warnings(*state), "not as many");
 }
 
 static void every_digit_survives_saving(void **state)

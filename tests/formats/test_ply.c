@@ -134,12 +134,13 @@ static void strips_edges_and_points_survive_saving(void **state)
 
 static void what_is_left_out_is_reported(void **state)
 {
-    lr_node *scene =
-        load_ply(state, TEXT "Made by hand\nelement vertex 2\n" XYZ "property list uchar int views\nelement camera 1\n"
-                             "property float focal\nend_header\nnan nan nan 0\n1 2 3 1 5\n50 60\n70\n");
+    lr_node *scene = load_ply(state, TEXT "Made by hand\ncomment TextureFile idle.png\nelement vertex 2\n" XYZ
+                                          "property list uchar int views\nelement camera 1\n"
+                                          "property float focal\nend_header\nnan nan nan 0\n1 2 3 1 5\n50 60\n70\n");
     assert_int_equal(totals_of(scene).points, 1);
     const char *warnings = take_warnings(*state);
-    static const char *const parts[] = {"'views'", "element 'camera'", "not finite", "does not list", "the data after"};
+    static const char *const parts[] = {"'idle.png'", "'views'",       "element 'camera'",
+                                        "not finite", "does not list", "the data after"};
     for (size_t i = 0; i < LR_COUNT_OF(parts); i++) assert_contains(warnings, parts[i]);
 }
 

@@ -174,6 +174,10 @@ static bool add_point_cloud(obj_import *import, lr_assembly *assembly)
         (lr_assembly_column){.array = {file->counts[LR_OBJ_TEXCOORD] == count ? file->texcoords + 2 : NULL, count, 2}};
     assembly->columns[LR_NORMAL] = (lr_assembly_column){
         .array = {file->counts[LR_OBJ_NORMAL] == count ? file->normals.items + 3 : NULL, count, 3}};
+    for (int array = LR_OBJ_TEXCOORD; array <= LR_OBJ_NORMAL; array++)
+        if (file->counts[array] && file->counts[array] != count)
+            lr_reader_warn(import->reader, LR_ERROR_DAMAGED,
+                           "normals or texture coordinates are left out: they are not as many as the points");
     lr_node *node = count ? find_node(import) : import->model;
     return node && lr_add_material_mesh(&import->library, import->material, node,
                                         lr_settle_obj_colors(lr_assemble_point_cloud(assembly), import->material));

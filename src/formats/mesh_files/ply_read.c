@@ -18,6 +18,7 @@ typedef struct ply_import {
     LR_LIST(lr_mtl_material *) materials; // A plain one, and then the file's.
     lr_assembly assembly;
     lr_node *model;
+    bool shows_texture;
     LR_LIST(lr_vertex_key) corners;
 } ply_import;
 
@@ -121,6 +122,7 @@ static bool show_mesh(ply_import *import, const lr_ply_columns *columns, size_t 
 {
     lr_node *node = lr_add_material_mesh(&import->library, import->materials.items[material], import->model, mesh);
     if (!node || node == import->model) return node;
+    import->shows_texture |= material > 0;
     for (int i = 0; i < (int)LR_COUNT_OF(columns->generic_names) && columns->generic_names[i]; i++) {
         char name[32];
         lr_print(name, sizeof name, LR_PLY_NAMES_PROPERTY, i);
@@ -286,6 +288,9 @@ static bool add_meshes(ply_import *import)
     }
     for (ply_kind kind = FACES; kind <= POINTS; kind++)
         if (import->elements[kind] && !add_primitives(import, kind, kinds == 1)) return false;
+    if (import->file.textures.count && !import->shows_texture)
+        lr_reader_warn(import->reader, LR_ERROR_DAMAGED, "the texture '%s' is left out: nothing has coordinates for it",
+                       import->file.textures.items[0]);
     lr_assembly_report(assembly);
     return true;
 }
