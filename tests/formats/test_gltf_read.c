@@ -106,6 +106,14 @@ static void faults_are_named_with_their_place(void **state)
     }
 }
 
+static void a_zero_byte_is_no_json(void **state)
+{
+    const char text[] = "{\"asset\": {\"version\": \"2.0\"}, \"extras\": [9\0]}";
+    lr_error error;
+    assert_null(lr_load_memory(*state, text, sizeof text - 1, "zero.gltf", NULL, &error));
+    assert_contains(error.message, "zero byte");
+}
+
 static void what_is_skipped_gives_a_warning(void **state)
 {
     assert_non_null(load_changed(*state, "Used\": [", "Used\": [\"KHR_materials_sheen\", ", NULL));
@@ -148,6 +156,7 @@ int main(void)
         CONTEXT_TEST(cameras_lights_and_clips_are_read_and_written),
         CONTEXT_TEST(a_file_without_scenes_shows_its_nodes),
         CONTEXT_TEST(faults_are_named_with_their_place),
+        CONTEXT_TEST(a_zero_byte_is_no_json),
         CONTEXT_TEST(what_is_skipped_gives_a_warning),
         CONTEXT_TEST(a_changed_digit_or_a_cut_does_no_harm),
         CONTEXT_TEST(every_allocation_may_fail),

@@ -39,6 +39,8 @@ static bool split_chunks(lr_gltf *gltf, lr_bytes *json)
 static bool parse(lr_gltf *gltf, lr_bytes json)
 {
     json_error_t problem;
+    if (json.size && memchr(json.data, 0, json.size)) // The parser would overlook one that follows a number.
+        return lr_fail(gltf->reader->error, LR_ERROR_DAMAGED, "the JSON is damaged: it has a zero byte");
     gltf->root = json_loadb((const char *)json.data, json.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
     if (gltf->root) return true;
     lr_fail(gltf->reader->error, LR_ERROR_DAMAGED, "the JSON is damaged: %s", problem.text);
