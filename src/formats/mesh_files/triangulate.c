@@ -6,6 +6,7 @@
 #include "math/vector.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // A corner in the polygon's plane. The ring runs anticlockwise, and the sweep line moves up.
 typedef struct ring_point {
@@ -23,10 +24,11 @@ typedef struct front_link {
 
 // A stretch of the sweep line inside the polygon, between two edges. The regions form a treap, from left to right.
 typedef struct region {
-    ring_point *left_edge, *right_edge; // Each by the point at which it starts.
-    front_link *leftmost, *highest, *rightmost;
-    struct region *parent, *children[2];
+    double x, y, dx, dy; // The left edge, downwards. A search then touches one cache line at each level.
+    struct region *children[2], *parent;
     uint64_t priority;
+    ring_point *right_edge; // By the point at which it starts.
+    front_link *leftmost, *highest, *rightmost;
 } region;
 
 typedef struct sweep {
@@ -67,7 +69,9 @@ static region *insert_region(sweep *job, const ring_point *point, bool reflex, r
     *to_left = NULL;
     while (*place) {
         region *here = added->parent = *place;
-        double turn = turn_of(here->left_edge, here->left_edge->next, point);
+        __builtin_prefetch(here->children[0]);
+        __builtin_prefetch(here->children[1]);
+        double turn = here->dx * (point->y - here->y) - here->dy * (point->x - here->x);
         bool is_right = turn > 0 || (turn == 0 && reflex);
         if (is_right) *to_left = here;
         place = &here->children[is_right];
@@ -107,11 +111,18 @@ static bool clip_ear(sweep *job, const front_link *link, bool even_if_flat)
     return true;
 }
 
+static void set_left_edge(region *inside, const ring_point *lower)
+{
+    inside->x = lower->x, inside->dx = lower->x - lower->previous->x;
+    inside->y = lower->y, inside->dy = lower->y - lower->previous->y;
+    lower->previous->region = inside;
+}
+
 static void extend_left(sweep *job, region *inside, ring_point *point)
 {
     inside->highest = inside->leftmost = create_link(job, point, NULL, inside->leftmost);
     while (clip_ear(job, inside->leftmost->right, false)) continue;
-    (inside->left_edge = point->previous)->region = inside;
+    set_left_edge(inside, point);
 }
 
 static void extend_right(sweep *job, region *inside, ring_point *point, bool closes)
@@ -128,7 +139,8 @@ static void open_region(sweep *job, ring_point *point)
     region *left, *added = insert_region(job, point, reflex, &left);
     if (!reflex || !left) {
         added->leftmost = added->highest = added->rightmost = create_link(job, point, NULL, NULL);
-        (added->left_edge = point->previous)->region = (added->right_edge = point)->region = added;
+        set_left_edge(added, point);
+        (added->right_edge = point)->region = added;
         return;
     }
     front_link *highest = left->highest;
@@ -226,6 +238,17 @@ static uint32_t project(const lr_vec3 *corners, uint32_t count, lr_vec3 normal, 
     return kept;
 }
 
+// The sweep leaps from side to side, which would cost a cache miss for each triangle whenever the mesh is used. This is
+// a counting sort by the middle corner.
+static void order_along_outline(const sweep *job, uint32_t *starts, uint32_t corner_count, uint32_t *ordered)
+{
+    const uint32_t *end = job->triangles + 3 * (size_t)job->count;
+    for (const uint32_t *at = job->triangles; at < end; at += 3) starts[at[1] + 1]++;
+    for (uint32_t i = 1; i < corner_count; i++) starts[i] += starts[i - 1];
+    for (const uint32_t *at = job->triangles; at < end; at += 3)
+        memcpy(ordered + 3 * (size_t)starts[at[1]]++, at, 3 * sizeof *at);
+}
+
 static uint32_t make_fan(uint32_t count, uint32_t hub, uint32_t *triangles)
 {
     for (uint32_t i = 1; i + 1 < count; i++) {
@@ -265,14 +288,22 @@ uint32_t lr_triangulate(lr_arena *scratch, const lr_vec3 *corners, uint32_t coun
     // At most half of the points open a region, each with up to three links, and as many close one, with up to two.
     sweep job = {.free_links = lr_arena_allocate(scratch, (size_t)count * 5 / 2 + 1, sizeof(front_link)),
                  .free_regions = lr_arena_allocate(scratch, count / 2, sizeof(region)),
-                 .triangles = triangles};
-    if (!ring || !events || !job.free_links || !job.free_regions) return 0;
+                 .triangles = lr_arena_allocate(scratch, count, 3 * sizeof *triangles)};
+    uint32_t *starts = lr_arena_allocate_zeroed(scratch, (size_t)count + 1, sizeof *starts);
+    if (!job.triangles || !starts || !ring || !events || !job.free_links || !job.free_regions) return 0;
     uint32_t kept = project(corners, count, normal, ring);
     if (kept < 3) return make_fan(count, 0, triangles);
     job.room = kept - 2;
     sort_events(events, ring, kept);
     if (separate(events, kept)) sort_events(events, ring, kept);
     for (uint32_t i = 0; i < kept; i++) events[i].point->rank = i;
-    for (uint32_t i = 0; i < kept; i++) sweep_over(&job, events[i].point);
-    return job.count == job.room ? job.count : make_fan(count, 0, triangles);
+    for (uint32_t i = 0; i < kept; i++) {
+        const ring_point *later = events[LR_MIN(i + 8, kept - 1)].point;
+        __builtin_prefetch(later);
+        __builtin_prefetch(later + 1);
+        sweep_over(&job, events[i].point);
+    }
+    if (job.count != job.room) return make_fan(count, 0, triangles);
+    order_along_outline(&job, starts, count, triangles);
+    return job.count;
 }
