@@ -5,9 +5,8 @@
 
 #include <string.h>
 
-#define MODEL(color, material)                                                                                    \
-    "mtllib input.mtl\nv 0 0 0 " color "\nv 1 0 0\nv 0 1 0\nvt 0 1\nvn 0 0 1\nusemtl " material "\nf 1/1/1 2//1 " \
-                                                                                                "3//1\n"
+#define VERTICES "\nv 1 0 0\nv 0 1 0\nvt 0 1\nvn 0 0 1\n"
+#define MODEL(color, name) "mtllib input.mtl\nv 0 0 0 " color VERTICES "usemtl " name "\nf 1/1/1 2//1 3//1\n"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

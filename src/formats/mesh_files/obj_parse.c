@@ -3,8 +3,6 @@
 #include "base/threads.h"
 #include "formats/mesh_files/obj.h"
 
-#include <math.h>
-
 enum { CHUNK_SIZE = 1 << 20, CHUNKS_A_THREAD = 8 };
 
 static lr_obj_keyword take_rare_keyword(lr_text_span *line)

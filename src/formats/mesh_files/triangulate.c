@@ -31,12 +31,12 @@ typedef struct region {
     front_link *leftmost, *highest, *rightmost;
 } region;
 
-typedef struct sweep {
+typedef struct plane_sweep {
     front_link *free_links;
     region *free_regions, *root;
     uint64_t dice;
     uint32_t *triangles, count, room;
-} sweep;
+} plane_sweep;
 
 // Positive for a turn to the left.
 static double turn_of(const ring_point *a, const ring_point *b, const ring_point *c)
@@ -44,12 +44,12 @@ static double turn_of(const ring_point *a, const ring_point *b, const ring_point
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
-static region **link_to(sweep *job, const region *child)
+static region **link_to(plane_sweep *job, const region *child)
 {
     return child->parent ? &child->parent->children[child->parent->children[1] == child] : &job->root;
 }
 
-static void rotate_up(sweep *job, region *child)
+static void rotate_up(plane_sweep *job, region *child)
 {
     region *parent = child->parent;
     int side = parent->children[1] == child;
@@ -61,7 +61,7 @@ static void rotate_up(sweep *job, region *child)
 }
 
 // Adds a region at a point, and finds the nearest one to its left. A reflex point on an edge counts as inside it.
-static region *insert_region(sweep *job, const ring_point *point, bool reflex, region **to_left)
+static region *insert_region(plane_sweep *job, const ring_point *point, bool reflex, region **to_left)
 {
     region *added = job->free_regions++, **place = &job->root;
     job->dice = job->dice * 6364136223846793005U + 1442695040888963407U;
@@ -81,14 +81,14 @@ static region *insert_region(sweep *job, const ring_point *point, bool reflex, r
     return added;
 }
 
-static void remove_region(sweep *job, region *removed)
+static void remove_region(plane_sweep *job, region *removed)
 {
     for (region **children = removed->children; children[0] || children[1];)
         rotate_up(job, children[!children[0] || (children[1] && children[1]->priority > children[0]->priority)]);
     *link_to(job, removed) = NULL;
 }
 
-static front_link *create_link(sweep *job, const ring_point *point, front_link *left, front_link *right)
+static front_link *create_link(plane_sweep *job, const ring_point *point, front_link *left, front_link *right)
 {
     front_link *link = job->free_links++;
     *link = (front_link){point, left, right};
@@ -98,7 +98,7 @@ static front_link *create_link(sweep *job, const ring_point *point, front_link *
 }
 
 // Cuts off the triangle at a link, if it has both neighbours and is an ear.
-static bool clip_ear(sweep *job, const front_link *link, bool even_if_flat)
+static bool clip_ear(plane_sweep *job, const front_link *link, bool even_if_flat)
 {
     if (!link->left || !link->right) return false;
     const ring_point *points[] = {link->left->point, link->point, link->right->point};
@@ -118,14 +118,14 @@ static void set_left_edge(region *inside, const ring_point *lower)
     lower->previous->region = inside;
 }
 
-static void extend_left(sweep *job, region *inside, ring_point *point)
+static void extend_left(plane_sweep *job, region *inside, ring_point *point)
 {
     inside->highest = inside->leftmost = create_link(job, point, NULL, inside->leftmost);
     while (clip_ear(job, inside->leftmost->right, false)) continue;
     set_left_edge(inside, point);
 }
 
-static void extend_right(sweep *job, region *inside, ring_point *point, bool closes)
+static void extend_right(plane_sweep *job, region *inside, ring_point *point, bool closes)
 {
     inside->highest = inside->rightmost = create_link(job, point, inside->rightmost, NULL);
     while (clip_ear(job, inside->rightmost->left, closes)) continue;
@@ -133,7 +133,7 @@ static void extend_right(sweep *job, region *inside, ring_point *point, bool clo
 }
 
 // Both edges lead up from the point: it starts a region, or splits one along a diagonal to its highest point.
-static void open_region(sweep *job, ring_point *point)
+static void open_region(plane_sweep *job, ring_point *point)
 {
     bool reflex = turn_of(point->previous, point, point->next) <= 0;
     region *left, *added = insert_region(job, point, reflex, &left);
@@ -153,7 +153,7 @@ static void open_region(sweep *job, ring_point *point)
 }
 
 // Both edges end at the point: it closes a region, or joins two.
-static void close_region(sweep *job, ring_point *point)
+static void close_region(plane_sweep *job, ring_point *point)
 {
     region *left = point->previous->region, *right = point->region;
     extend_right(job, left, point, left == right);
@@ -168,7 +168,7 @@ static void close_region(sweep *job, ring_point *point)
     remove_region(job, right);
 }
 
-static void sweep_over(sweep *job, ring_point *point)
+static void sweep_over(plane_sweep *job, ring_point *point)
 {
     bool from_below = point->previous->rank < point->rank, to_below = point->next->rank < point->rank;
     if (from_below && to_below)
@@ -240,7 +240,7 @@ static uint32_t project(const lr_vec3 *corners, uint32_t count, lr_vec3 normal, 
 
 // The sweep leaps from side to side, which would cost a cache miss for each triangle whenever the mesh is used. This is
 // a counting sort by the middle corner.
-static void order_along_outline(const sweep *job, uint32_t *starts, uint32_t corner_count, uint32_t *ordered)
+static void order_along_outline(const plane_sweep *job, uint32_t *starts, uint32_t corner_count, uint32_t *ordered)
 {
     const uint32_t *end = job->triangles + 3 * (size_t)job->count;
     for (const uint32_t *at = job->triangles; at < end; at += 3) starts[at[1] + 1]++;
@@ -286,9 +286,9 @@ uint32_t lr_triangulate(lr_arena *scratch, const lr_vec3 *corners, uint32_t coun
     ring_point *ring = lr_arena_allocate(scratch, count, sizeof *ring);
     sweep_event *events = lr_arena_allocate(scratch, count, sizeof *events);
     // At most half of the points open a region, each with up to three links, and as many close one, with up to two.
-    sweep job = {.free_links = lr_arena_allocate(scratch, (size_t)count * 5 / 2 + 1, sizeof(front_link)),
-                 .free_regions = lr_arena_allocate(scratch, count / 2, sizeof(region)),
-                 .triangles = lr_arena_allocate(scratch, count, 3 * sizeof *triangles)};
+    plane_sweep job = {.free_links = lr_arena_allocate(scratch, (size_t)count * 5 / 2 + 1, sizeof(front_link)),
+                       .free_regions = lr_arena_allocate(scratch, count / 2, sizeof(region)),
+                       .triangles = lr_arena_allocate(scratch, count, 3 * sizeof *triangles)};
     uint32_t *starts = lr_arena_allocate_zeroed(scratch, (size_t)count + 1, sizeof *starts);
     if (!job.triangles || !starts || !ring || !events || !job.free_links || !job.free_regions) return 0;
     uint32_t kept = project(corners, count, normal, ring);
