@@ -90,6 +90,21 @@ static void the_worker_gets_none_of_the_hosts_files(void **state)
     close(probe.ends[0]);
 }
 
+static size_t count_open_files(void)
+{
+    size_t count = 0;
+    for (int file = 0; file < 256; file++) count += fcntl(file, F_GETFD) >= 0;
+    return count;
+}
+
+static void a_load_leaves_no_file_open(void **state)
+{
+    size_t before = count_open_files();
+    must_load(*state, data_path("exchange/rig.dae"), NULL);
+    must_not_load(*state, write_crashing_file(), NULL);
+    assert_int_equal(count_open_files(), before);
+}
+
 static void reap_all(int signal_number)
 {
     (void)signal_number;
@@ -186,6 +201,7 @@ int main(void)
         CONTEXT_TEST(a_huge_count_meets_the_memory_limit),
         CONTEXT_TEST(the_progress_callback_cancels_a_busy_worker),
         CONTEXT_TEST(the_worker_gets_none_of_the_hosts_files),
+        CONTEXT_TEST(a_load_leaves_no_file_open),
         CONTEXT_TEST(the_host_may_reap_its_children),
         CONTEXT_TEST(the_host_may_have_closed_its_standard_files),
         CONTEXT_TEST(threads_load_at_once),

@@ -126,8 +126,12 @@ void find_maps(translation *job, const struct aiMaterial *material, uint32_t wan
         // Exporters repeat the colour map as the ambient one, where it is no occlusion.
         bool repeated = kind == LR_ASSIMP_MAP_OCCLUSION && found->present & 1 << LR_ASSIMP_MAP_COLOR &&
                         !strcmp(name.data, found->names[LR_ASSIMP_MAP_COLOR].data);
-        uint32_t embedded = repeated ? 0 : send_embedded(job, name.data);
-        if (repeated || (!name.length && !embedded)) continue;
+        if (repeated) continue;
+        uint32_t embedded = send_embedded(job, name.data);
+        if (!name.length && !embedded) {
+            send_message(LR_ASSIMP_DAMAGE, "a map that names no file is left out");
+            continue;
+        }
         if (layers > 1) send_message(LR_ASSIMP_OMISSION, "of a map's several layers, only the first is kept");
         found->present |= 1u << kind;
         found->names[kind] = name;
