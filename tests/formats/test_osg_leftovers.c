@@ -153,7 +153,7 @@ static bool is_kept_or_warned_of(lr_context *context, const lr_osg_class *class,
     return fine;
 }
 
-// "*" is any field of the class.
+// The fields that the test below cannot find again, by cause. "*" is any field of the class.
 static const char excused[] =
     // Saved in another form that means the same.
     " osg::AutoTransform.Rotation osg::CameraView.Attitude osg::PositionAttitudeTransform.Attitude "
@@ -346,6 +346,23 @@ static void an_unknown_class_may_refer_to_a_parent(void **state)
     assert_non_null(strstr(error.message, "cycle"));
 }
 
+static bool load_and_save_annotated(lr_context *context, void *text)
+{
+    lr_error error;
+    lr_node *scene = lr_load_memory(context, text, strlen(text), "a.osgt", NULL, &error);
+    bool saved = scene && lr_save(scene, temporary_path("again.osgb"), NULL, &error);
+    if (!saved) assert_int_equal(error.code, LR_ERROR_MEMORY);
+    lr_release(scene);
+    assert_int_equal(lr_living_objects(context), 0);
+    return saved;
+}
+
+static void every_allocation_may_fail(void **state)
+{
+    (void)state;
+    fail_each_allocation(load_and_save_annotated, (void *)formatted("#Ascii Scene\n#Version 161\n%s", annotated));
+}
+
 // Limits -----------------------------------------------------------------------------------------------------------
 
 static void every_property_comes_back(void **state)
@@ -416,6 +433,7 @@ int main(void)
         CONTEXT_TEST(the_optimizer_spares_what_has_leftovers),
         CONTEXT_TEST(user_data_may_refer_back),
         CONTEXT_TEST(an_unknown_class_may_refer_to_a_parent),
+        CONTEXT_TEST(every_allocation_may_fail),
         CONTEXT_TEST(every_property_comes_back),
         CONTEXT_TEST(too_many_particles_are_not_saved),
         CONTEXT_TEST(the_deepest_scene_that_saves_loads),

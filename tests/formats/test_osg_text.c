@@ -401,7 +401,7 @@ static void articulations_move_and_are_saved_as_they_came(void **state)
     const char *text = read_whole_file(temporary_path("arm.osgt"), NULL);
     const char *parts[] = {"MaxTranslate 4 0 0", "AnimationOn TRUE", "ActiveSwitchSet 1", "Values 2", "Position 1 2 3"};
     for (size_t i = 0; i < LR_COUNT_OF(parts); i++) assert_contains(text, parts[i]);
-    assert_string_equal(warnings(*state), "");
+    assert_string_equal(warnings(*state), "an osgSim::DOFTransform that has been moved is saved without its limits\n");
 }
 
 static void a_texture_takes_its_size_from_a_later_camera(void **state)

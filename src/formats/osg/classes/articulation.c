@@ -131,7 +131,10 @@ static lr_osg_object *make_object(lr_osg_export *export, lr_node *node)
     if (node->kind == LR_NODE_SWITCH && lr_node_property(node, SET_PREFIX "0"))
         return export_multi_switch(export->document, node);
     bool articulated = node->kind == LR_NODE_TRANSFORM && lr_node_property(node, DOF_PREFIX "PutMatrix");
-    return articulated ? export_articulation(export->document, node) : NULL;
+    lr_osg_object *object = articulated ? export_articulation(export->document, node) : NULL;
+    if (articulated && !object && !lr_osg_export_stopped(export))
+        lr_writer_warn(export->writer, "an osgSim::DOFTransform that has been moved is saved without its limits");
+    return object;
 }
 
 static bool saves(const lr_component *component) { return lr_class_of(component) == &lr_dof_motion_class; }

@@ -65,10 +65,11 @@ static void add_numbered_arrays(lr_osg_import *import, arrays *all, lr_osg_value
     for (size_t i = 0; i < list.count; i++) {
         lr_osg_object *object = lr_osg_object_of(lr_osg_item(list, i));
         if (!object) continue;
-        if (i >= most)
+        // Such an array is no leftover, since an edit of the mesh would put it out of step with the vertices.
+        if (i >= most && lr_osg_array_view(object).data)
             lr_reader_warn(import->reader, LR_ERROR_LIMIT,
                            "a Geometry's numbered arrays past the first %zu are dropped", most);
-        else if (!(classic >> i & 1))
+        else if (i < most && !(classic >> i & 1))
             add_array(all, first + i, object, set_count);
         else if (i >= LR_TANGENT && i <= LR_WEIGHTS)
             add_array(all, i, object, set_count);

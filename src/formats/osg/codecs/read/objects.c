@@ -148,18 +148,24 @@ static bool label_agrees(lr_osg_input *in, const lr_osg_member *member, lr_osg_w
     return agrees;
 }
 
+static bool is_spelled(const lr_osg_member *member, uint32_t key, lr_osg_word name)
+{
+    const lr_osg_field *field = member->field;
+    return member->spelling_key == key && lr_osg_word_is(name, field->spelling ? field->spelling : field->name);
+}
+
 // Fields may come in any order. Those of the file's version are preferred, and the search starts at `*next`.
 static const lr_osg_member *match_field(lr_osg_input *in, const lr_osg_type *type, lr_osg_word name, size_t *next)
 {
     uint32_t key = lr_osg_key_of(name.text, name.length);
     for (size_t tried = 0, i = *next; tried < type->stored_count; tried++, i++) {
         if (i == type->stored_count) i = 0;
-        if (type->stored[i].spelling_key != key || !label_agrees(in, &type->stored[i], name)) continue;
+        if (!is_spelled(&type->stored[i], key, name) || !label_agrees(in, &type->stored[i], name)) continue;
         *next = i + 1;
         return &type->stored[i];
     }
     for (size_t i = 0; i < type->member_count; i++)
-        if (type->members[i].spelling_key == key) return &type->members[i];
+        if (is_spelled(&type->members[i], key, name)) return &type->members[i];
     return NULL;
 }
 
