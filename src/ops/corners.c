@@ -7,25 +7,25 @@
 
 #include <string.h>
 
-lr_vec3 lr_face_normal(const lr_surface *surface, size_t corner)
+lr_vec3 lr_face_normal(const lr_flat_mesh *flat, size_t corner)
 {
-    const uint32_t *triangle = surface->corners + corner - corner % 3;
-    lr_vec3 a = lr_surface_position(surface, triangle[0]);
-    return lr_cross(lr_subtract(lr_surface_position(surface, triangle[1]), a),
-                    lr_subtract(lr_surface_position(surface, triangle[2]), a));
+    const uint32_t *triangle = flat->corners + corner - corner % 3;
+    lr_vec3 a = lr_flat_mesh_position(flat, triangle[0]);
+    return lr_cross(lr_subtract(lr_flat_mesh_position(flat, triangle[1]), a),
+                    lr_subtract(lr_flat_mesh_position(flat, triangle[2]), a));
 }
 
-static bool list_corners(lr_surface *surface)
+static bool list_corners(lr_flat_mesh *flat)
 {
-    const lr_part *parts = surface->geometry->parts, *end = parts + surface->geometry->part_count;
+    const lr_part *parts = flat->geometry->parts, *end = parts + flat->geometry->part_count;
     size_t count = 0;
     for (const lr_part *part = parts; part < end; part++)
         count += part->topology == LR_TOPOLOGY_TRIANGLES ? part->index_count : 0;
-    if (!(surface->corners = lr_allocate(surface->context, count, sizeof(uint32_t)))) return false;
+    if (!(flat->corners = lr_allocate(flat->context, count, sizeof(uint32_t)))) return false;
     for (const lr_part *part = parts; part < end; part++) {
         if (part->topology != LR_TOPOLOGY_TRIANGLES) continue;
-        memcpy(surface->corners + surface->corner_count, part->indices, part->index_count * sizeof(uint32_t));
-        surface->corner_count += part->index_count;
+        memcpy(flat->corners + flat->corner_count, part->indices, part->index_count * sizeof(uint32_t));
+        flat->corner_count += part->index_count;
     }
     return true;
 }
@@ -33,7 +33,7 @@ static bool list_corners(lr_surface *surface)
 typedef struct search {
     lr_context *context;
     uint32_t needs, makes;
-    LR_LIST(lr_surface) found;
+    LR_LIST(lr_flat_mesh) found;
     lr_map places;       // By mesh id: its place in `found`, plus one.
     const lr_node *leaf; // The latest, which the next mesh often shares.
     double leaf_radius;
@@ -54,25 +54,25 @@ static lr_next note_mesh(const lr_visit *visit, void *user)
     job->leaf = leaf;
 
     lr_map_value *place = lr_map_insert(job->context, &job->places, mesh->object.id);
-    lr_surface surface = {.context = job->context, .mesh = mesh, .may_split = true, .leaf_radius = job->leaf_radius};
-    job->out_of_memory = !place || (!place->number && !LR_PUSH(job->context, &job->found, surface));
+    lr_flat_mesh flat = {.context = job->context, .mesh = mesh, .may_split = true, .leaf_radius = job->leaf_radius};
+    job->out_of_memory = !place || (!place->number && !LR_PUSH(job->context, &job->found, flat));
     if (job->out_of_memory) return LR_STOP;
     if (!place->number) place->number = job->found.count;
     if (node->extras && node->extras->components.count) job->found.items[place->number - 1].may_split = false;
     return LR_CONTINUE;
 }
 
-static bool operate_on(lr_surface surface, lr_surface_fn operate, const void *user)
+static bool operate_on(lr_flat_mesh flat, lr_flat_mesh_fn operate, const void *user)
 {
-    lr_geometry *geometry = lr_geometry_create(surface.mesh);
-    surface.geometry = geometry;
-    bool done = geometry && list_corners(&surface) ? operate(&surface, user) : lr_refuse_memory(surface.context);
-    lr_free(surface.context, surface.corners);
-    lr_geometry_free(surface.context, geometry);
+    lr_geometry *geometry = lr_geometry_create(flat.mesh);
+    flat.geometry = geometry;
+    bool done = geometry && list_corners(&flat) ? operate(&flat, user) : lr_refuse_memory(flat.context);
+    lr_free(flat.context, flat.corners);
+    lr_geometry_free(flat.context, geometry);
     return done;
 }
 
-bool lr_for_each_surface(lr_node *root, uint32_t needs, uint32_t makes, lr_surface_fn operate, const void *user)
+bool lr_for_each_flat_mesh(lr_node *root, uint32_t needs, uint32_t makes, lr_flat_mesh_fn operate, const void *user)
 {
     if (!root) return false;
     search job = {.context = root->object.context, .needs = needs | 1u << LR_POSITION, .makes = makes};
@@ -99,7 +99,7 @@ bool lr_add_parts(lr_mesh *mesh, const lr_geometry *geometry, const uint32_t *co
 enum { NO_CORNER = -1 };
 
 typedef struct splitter {
-    const lr_surface *surface;
+    const lr_flat_mesh *flat;
     const float *values;
     size_t components;
     uint32_t *sources;      // For each new vertex, the old one.
@@ -117,12 +117,12 @@ static bool has_value_of(const splitter *job, uint32_t vertex, size_t corner)
 
 static bool choose_vertex(splitter *job, size_t corner)
 {
-    uint32_t vertex = job->corners[corner] = job->surface->corners[corner];
+    uint32_t vertex = job->corners[corner] = job->flat->corners[corner];
     if (job->first_corner[vertex] == (uint32_t)NO_CORNER) job->first_corner[vertex] = (uint32_t)corner;
-    if (!job->surface->may_split || has_value_of(job, vertex, corner)) return true;
+    if (!job->flat->may_split || has_value_of(job, vertex, corner)) return true;
 
     uint64_t key = lr_hash(job->values + corner * job->components, job->components * sizeof(float), vertex);
-    lr_map_value *copy = lr_map_insert(job->surface->context, &job->copies, key);
+    lr_map_value *copy = lr_map_insert(job->flat->context, &job->copies, key);
     if (!copy) return false;
     if (!copy->number || job->sources[copy->number] != vertex || !has_value_of(job, (uint32_t)copy->number, corner)) {
         copy->number = job->vertex_count++;
@@ -149,11 +149,11 @@ static bool store_values(const splitter *job, lr_mesh *mesh, lr_attribute attrib
 
 static bool store_split(const splitter *job, lr_attribute attribute, const float *others)
 {
-    lr_mesh *mesh = job->surface->mesh;
+    lr_mesh *mesh = job->flat->mesh;
     if (job->vertex_count == mesh->vertex_count) return store_values(job, mesh, attribute, others);
     lr_mesh *split = lr_mesh_gather(mesh, job->sources, job->vertex_count);
-    bool stored = split && store_values(job, split, attribute, others) &&
-                  lr_add_parts(split, job->surface->geometry, job->corners);
+    bool stored =
+        split && store_values(job, split, attribute, others) && lr_add_parts(split, job->flat->geometry, job->corners);
     if (stored)
         lr_mesh_take(mesh, split);
     else
@@ -161,17 +161,14 @@ static bool store_split(const splitter *job, lr_attribute attribute, const float
     return stored;
 }
 
-bool lr_set_corner_values(const lr_surface *surface, lr_attribute attribute, int components, const float *values,
+bool lr_set_corner_values(const lr_flat_mesh *flat, lr_attribute attribute, int components, const float *values,
                           const float *others)
 {
-    lr_context *context = surface->context;
-    splitter job = {.surface = surface,
-                    .values = values,
-                    .components = (size_t)components,
-                    .vertex_count = surface->mesh->vertex_count};
-    size_t most = job.vertex_count + surface->corner_count;
-    uint32_t *memory =
-        most < UINT32_MAX ? lr_allocate(context, 2 * most + surface->corner_count, sizeof(uint32_t)) : NULL;
+    lr_context *context = flat->context;
+    splitter job = {
+        .flat = flat, .values = values, .components = (size_t)components, .vertex_count = flat->mesh->vertex_count};
+    size_t most = job.vertex_count + flat->corner_count;
+    uint32_t *memory = most < UINT32_MAX ? lr_allocate(context, 2 * most + flat->corner_count, sizeof(uint32_t)) : NULL;
     if (!memory) return lr_refuse_memory(context);
     job.sources = memory;
     job.first_corner = memory + most;
@@ -181,7 +178,7 @@ bool lr_set_corner_values(const lr_surface *surface, lr_attribute attribute, int
         job.first_corner[v] = (uint32_t)NO_CORNER;
     }
     bool done = true;
-    for (size_t corner = 0; done && corner < surface->corner_count; corner++) done = choose_vertex(&job, corner);
+    for (size_t corner = 0; done && corner < flat->corner_count; corner++) done = choose_vertex(&job, corner);
     done = done ? store_split(&job, attribute, others) : lr_refuse_memory(context);
     lr_map_free(context, &job.copies);
     lr_free(context, memory);

@@ -13,7 +13,7 @@
 enum { MOST_NEIGHBOURS = 128, BATCH = 8192 };
 
 typedef struct smoothing {
-    const lr_surface *surface;
+    const lr_flat_mesh *flat;
     double least_cosine;
     size_t place_count;
     uint32_t *place_of; // For each vertex: those at one position share a place.
@@ -26,23 +26,23 @@ typedef struct smoothing {
 
 static bool find_places(smoothing *job, lr_arena *arena)
 {
-    const lr_surface *surface = job->surface;
-    size_t vertex_count = surface->mesh->vertex_count;
+    const lr_flat_mesh *flat = job->flat;
+    size_t vertex_count = flat->mesh->vertex_count;
     float *positions = lr_arena_allocate(arena, 3 * vertex_count, sizeof(float));
     job->place_of = lr_arena_allocate(arena, vertex_count, sizeof(uint32_t));
     job->starts = lr_arena_allocate_zeroed(arena, vertex_count + 2, sizeof(uint32_t));
-    job->around = lr_arena_allocate(arena, surface->corner_count, sizeof(uint32_t));
+    job->around = lr_arena_allocate(arena, flat->corner_count, sizeof(uint32_t));
     if (!positions || !job->place_of || !job->starts || !job->around) return false;
 
     // Adding zero turns -0 into 0, which the comparison of bytes would tell apart.
-    for (size_t i = 0; i < 3 * vertex_count; i++) positions[i] = surface->geometry->streams[0].values[i] + 0.0f;
-    job->place_count = meshopt_generateVertexRemap(job->place_of, surface->corners, surface->corner_count, positions,
+    for (size_t i = 0; i < 3 * vertex_count; i++) positions[i] = flat->geometry->streams[0].values[i] + 0.0f;
+    job->place_count = meshopt_generateVertexRemap(job->place_of, flat->corners, flat->corner_count, positions,
                                                    vertex_count, 3 * sizeof(float));
-    for (size_t corner = 0; corner < surface->corner_count; corner++)
-        job->starts[job->place_of[surface->corners[corner]] + 2]++;
+    for (size_t corner = 0; corner < flat->corner_count; corner++)
+        job->starts[job->place_of[flat->corners[corner]] + 2]++;
     for (size_t place = 2; place < job->place_count + 2; place++) job->starts[place] += job->starts[place - 1];
-    for (size_t corner = 0; corner < surface->corner_count; corner++)
-        job->around[job->starts[job->place_of[surface->corners[corner]] + 1]++] = (uint32_t)corner;
+    for (size_t corner = 0; corner < flat->corner_count; corner++)
+        job->around[job->starts[job->place_of[flat->corners[corner]] + 1]++] = (uint32_t)corner;
     return true;
 }
 
@@ -50,16 +50,16 @@ static void measure_faces(void *user, size_t batch, int worker)
 {
     (void)worker;
     const smoothing *job = user;
-    const lr_surface *surface = job->surface;
-    for (size_t first = 3 * batch * BATCH; first < LR_MIN(3 * (batch + 1) * BATCH, surface->corner_count); first += 3) {
-        lr_vec3 normal = lr_face_normal(surface, first);
+    const lr_flat_mesh *flat = job->flat;
+    for (size_t first = 3 * batch * BATCH; first < LR_MIN(3 * (batch + 1) * BATCH, flat->corner_count); first += 3) {
+        lr_vec3 normal = lr_face_normal(flat, first);
         double area = lr_length(normal);
         bool sound = area > 0 && isfinite(area);
         lr_vec3_to_floats(sound ? lr_scale(normal, 1 / area) : (lr_vec3){0}, job->faces + first);
         for (size_t k = 0; k < 3; k++) {
-            lr_vec3 at = lr_surface_position(surface, surface->corners[first + k]);
-            lr_vec3 next = lr_subtract(lr_surface_position(surface, surface->corners[first + (k + 1) % 3]), at);
-            lr_vec3 previous = lr_subtract(lr_surface_position(surface, surface->corners[first + (k + 2) % 3]), at);
+            lr_vec3 at = lr_flat_mesh_position(flat, flat->corners[first + k]);
+            lr_vec3 next = lr_subtract(lr_flat_mesh_position(flat, flat->corners[first + (k + 1) % 3]), at);
+            lr_vec3 previous = lr_subtract(lr_flat_mesh_position(flat, flat->corners[first + (k + 2) % 3]), at);
             job->angles[first + k] = sound ? (float)atan2(area, lr_dot(next, previous)) : 0;
         }
     }
@@ -94,22 +94,22 @@ static void smooth_places(void *user, size_t batch, int worker)
     }
 }
 
-bool lr_surface_normals(const lr_surface *surface, const void *crease_degrees)
+bool lr_flat_mesh_normals(const lr_flat_mesh *flat, const void *crease_degrees)
 {
-    size_t count = surface->corner_count;
+    size_t count = flat->corner_count;
     if (count == 0) return true;
-    lr_arena arena = {.context = surface->context};
-    double crease = surface->may_split ? *(const double *)crease_degrees : 180;
-    smoothing job = {.surface = surface, .least_cosine = cos(lr_radians(crease)) - 1e-6};
+    lr_arena arena = {.context = flat->context};
+    double crease = flat->may_split ? *(const double *)crease_degrees : 180;
+    smoothing job = {.flat = flat, .least_cosine = cos(lr_radians(crease)) - 1e-6};
     job.faces = lr_arena_allocate(&arena, count, sizeof(float));
     job.angles = lr_arena_allocate(&arena, count, sizeof(float));
     job.normals = lr_arena_allocate(&arena, count, 3 * sizeof(float));
     bool done =
-        (job.faces && job.angles && job.normals && find_places(&job, &arena)) || lr_refuse_memory(surface->context);
+        (job.faces && job.angles && job.normals && find_places(&job, &arena)) || lr_refuse_memory(flat->context);
     if (done) {
-        lr_parallel_for(surface->context, count / 3 / BATCH + 1, measure_faces, &job);
-        lr_parallel_for(surface->context, job.place_count / BATCH + 1, smooth_places, &job);
-        done = lr_set_corner_values(surface, LR_NORMAL, 3, job.normals, NULL);
+        lr_parallel_for(flat->context, count / 3 / BATCH + 1, measure_faces, &job);
+        lr_parallel_for(flat->context, job.place_count / BATCH + 1, smooth_places, &job);
+        done = lr_set_corner_values(flat, LR_NORMAL, 3, job.normals, NULL);
     }
     lr_arena_free(&arena);
     return done;
@@ -119,5 +119,5 @@ bool lr_generate_normals(lr_node *root, double crease_degrees)
 {
     if (root && !(crease_degrees >= 0 && crease_degrees <= 180))
         return lr_refuse(lr_context_of(root), LR_ERROR_ARGUMENT, "the crease angle is not from 0 to 180 degrees");
-    return lr_for_each_surface(root, 0, 0, lr_surface_normals, &crease_degrees);
+    return lr_for_each_flat_mesh(root, 0, 0, lr_flat_mesh_normals, &crease_degrees);
 }

@@ -6,7 +6,7 @@
 #include <larch/ops.h>
 
 typedef struct projection {
-    const lr_surface *surface;
+    const lr_flat_mesh *flat;
     lr_mapping mapping;
     double scale;
     lr_vec3 center; // Without the geometry's origin.
@@ -22,7 +22,7 @@ static int largest_axis(lr_vec3 normal)
 
 static void project(const projection *job, uint32_t vertex, int axis, float *texcoord)
 {
-    lr_vec3 position = lr_surface_position(job->surface, vertex), out = lr_subtract(position, job->center);
+    lr_vec3 position = lr_flat_mesh_position(job->flat, vertex), out = lr_subtract(position, job->center);
     lr_vec3 at = lr_add(lr_scale(position, job->scale), job->offset);
     lr_vec2 result = {axis == 0 ? at.y : at.x, axis == 2 ? at.y : at.z};
     if (job->mapping >= LR_MAPPING_CYLINDRICAL) {
@@ -42,21 +42,21 @@ static int axis_at(const projection *job, uint32_t vertex)
 // Without normals of its own, a vertex takes the sum of its faces'.
 static void find_normals(const projection *job)
 {
-    const lr_surface *surface = job->surface;
-    lr_array normals = lr_mesh_array(surface->mesh, LR_NORMAL);
-    for (size_t v = 0; normals.data && v < surface->mesh->vertex_count; v++) {
+    const lr_flat_mesh *flat = job->flat;
+    lr_array normals = lr_mesh_array(flat->mesh, LR_NORMAL);
+    for (size_t v = 0; normals.data && v < flat->mesh->vertex_count; v++) {
         lr_vec4 normal = lr_array_element(&normals, v);
         job->normals[v] = (lr_vec3){normal.x, normal.y, normal.z};
     }
-    for (size_t corner = 0; !normals.data && corner < surface->corner_count; corner++) {
-        lr_vec3 *sum = &job->normals[surface->corners[corner]];
-        *sum = lr_add(*sum, lr_face_normal(surface, corner));
+    for (size_t corner = 0; !normals.data && corner < flat->corner_count; corner++) {
+        lr_vec3 *sum = &job->normals[flat->corners[corner]];
+        *sum = lr_add(*sum, lr_face_normal(flat, corner));
     }
 }
 
 static bool is_on_axis(const projection *job, uint32_t vertex)
 {
-    lr_vec3 out = lr_subtract(lr_surface_position(job->surface, vertex), job->center);
+    lr_vec3 out = lr_subtract(lr_flat_mesh_position(job->flat, vertex), job->center);
     return hypot(out.x, out.y) <= 1e-6 * fabs(out.z);
 }
 
@@ -81,38 +81,38 @@ static void mend_seam(const projection *job, const uint32_t *triangle, float *te
 
 static void project_triangle(const projection *job, size_t first, float *texcoords)
 {
-    const uint32_t *triangle = job->surface->corners + first;
+    const uint32_t *triangle = job->flat->corners + first;
     int axis = axis_at(job, triangle[0]);
     if (axis != axis_at(job, triangle[1]) || axis != axis_at(job, triangle[2]))
-        axis = largest_axis(lr_face_normal(job->surface, first));
+        axis = largest_axis(lr_face_normal(job->flat, first));
     for (size_t k = 0; k < 3; k++) project(job, triangle[k], axis, texcoords + 2 * k);
     if (job->mapping >= LR_MAPPING_CYLINDRICAL) mend_seam(job, triangle, texcoords);
 }
 
 static bool project_all(const projection *job, lr_attribute attribute, bool split)
 {
-    const lr_surface *surface = job->surface;
-    size_t vertex_count = surface->mesh->vertex_count, corner_count = split ? surface->corner_count : 0;
-    float *by_vertex = lr_allocate(surface->context, vertex_count + corner_count, 2 * sizeof(float));
-    if (!by_vertex) return lr_refuse_memory(surface->context);
+    const lr_flat_mesh *flat = job->flat;
+    size_t vertex_count = flat->mesh->vertex_count, corner_count = split ? flat->corner_count : 0;
+    float *by_vertex = lr_allocate(flat->context, vertex_count + corner_count, 2 * sizeof(float));
+    if (!by_vertex) return lr_refuse_memory(flat->context);
     float *by_corner = by_vertex + 2 * vertex_count;
     for (uint32_t v = 0; v < vertex_count; v++) project(job, v, axis_at(job, v), by_vertex + (size_t)2 * v);
     for (size_t first = 0; first < corner_count; first += 3) project_triangle(job, first, by_corner + 2 * first);
-    bool done = split ? lr_set_corner_values(surface, attribute, 2, by_corner, by_vertex)
-                      : lr_mesh_set_floats(surface->mesh, attribute, by_vertex, vertex_count, 2);
-    lr_free(surface->context, by_vertex);
+    bool done = split ? lr_set_corner_values(flat, attribute, 2, by_corner, by_vertex)
+                      : lr_mesh_set_floats(flat->mesh, attribute, by_vertex, vertex_count, 2);
+    lr_free(flat->context, by_vertex);
     return done;
 }
 
 static lr_vec3 fractions_of(lr_vec3 v) { return (lr_vec3){v.x - trunc(v.x), v.y - trunc(v.y), v.z - trunc(v.z)}; }
 
-bool lr_surface_texcoords(const lr_surface *surface, const void *user)
+bool lr_flat_mesh_texcoords(const lr_flat_mesh *flat, const void *user)
 {
     const lr_texcoord_desc *desc = user;
-    const lr_geometry *geometry = surface->geometry;
+    const lr_geometry *geometry = flat->geometry;
     lr_box box = {lr_vec3_of_floats(geometry->box_min), lr_vec3_of_floats(geometry->box_max)};
-    double radius = surface->leaf_radius;
-    projection job = {.surface = surface,
+    double radius = flat->leaf_radius;
+    projection job = {.flat = flat,
                       .mapping = desc->mapping,
                       .scale = desc->scale != 0 ? desc->scale
                                : radius > 0     ? 5 / radius
@@ -120,13 +120,13 @@ bool lr_surface_texcoords(const lr_surface *surface, const void *user)
                       .center = lr_box_is_empty(&box) ? (lr_vec3){0} : lr_box_center(&box)};
     job.offset = fractions_of(lr_scale(geometry->origin, job.scale));
     if (job.mapping == LR_MAPPING_BOX) {
-        job.normals = lr_allocate_zeroed(surface->context, surface->mesh->vertex_count, sizeof *job.normals);
-        if (!job.normals) return lr_refuse_memory(surface->context);
+        job.normals = lr_allocate_zeroed(flat->context, flat->mesh->vertex_count, sizeof *job.normals);
+        if (!job.normals) return lr_refuse_memory(flat->context);
         find_normals(&job);
     }
-    bool split = surface->may_split && (job.mapping == LR_MAPPING_BOX ? desc->split : job.mapping != LR_MAPPING_PLANAR);
+    bool split = flat->may_split && (job.mapping == LR_MAPPING_BOX ? desc->split : job.mapping != LR_MAPPING_PLANAR);
     bool done = project_all(&job, LR_TEXCOORD0 + desc->unit, split);
-    lr_free(surface->context, job.normals);
+    lr_free(flat->context, job.normals);
     return done;
 }
 
@@ -139,5 +139,5 @@ bool lr_generate_texcoords(lr_node *root, const lr_texcoord_desc *given)
         !isfinite(desc.scale))
         return root && lr_refuse(lr_context_of(root), LR_ERROR_ARGUMENT,
                                  "texture coordinates need a known mapping, a unit from 0 to 7 and a finite scale");
-    return lr_for_each_surface(root, 0, 0, lr_surface_texcoords, &desc);
+    return lr_for_each_flat_mesh(root, 0, 0, lr_flat_mesh_texcoords, &desc);
 }

@@ -33,7 +33,7 @@ float lr_highlight_roughness(lr_color specular, float shininess)
     return 1 + sqrtf(gloss) * (powf(2 / (shininess + 2), 0.25f) - 1);
 }
 
-static void use_mesh_colors(lr_surface *surface, const lr_array *colors)
+static void use_mesh_colors(lr_exported_surface *surface, const lr_array *colors)
 {
     surface->shape.colored = colors->data && colors->binding == LR_PER_VERTEX;
     if (colors->data && !surface->shape.colored)
@@ -41,7 +41,7 @@ static void use_mesh_colors(lr_surface *surface, const lr_array *colors)
             lr_color_multiply(surface->material.color, lr_color_of_vec4(lr_array_element(colors, 0)));
 }
 
-static void take_physical(lr_surface *surface, const lr_pbr_material *given, const lr_array *colors)
+static void take_physical(lr_exported_surface *surface, const lr_pbr_material *given, const lr_array *colors)
 {
     lr_surface_material *material = &surface->material;
     material->color = given->base_color;
@@ -53,7 +53,7 @@ static void take_physical(lr_surface *surface, const lr_pbr_material *given, con
     use_mesh_colors(surface, colors);
 }
 
-static void take_classic(lr_surface *surface, const lr_settings *settings, const lr_array *colors)
+static void take_classic(lr_exported_surface *surface, const lr_settings *settings, const lr_array *colors)
 {
     const lr_material *given = &((const lr_materials *)lr_settings_value(settings, LR_SETTING_MATERIAL, 0))->front;
     lr_surface_material *material = &surface->material;
@@ -72,7 +72,7 @@ static void take_classic(lr_surface *surface, const lr_settings *settings, const
     material->roughness = lr_highlight_roughness(given->specular, given->shininess);
 }
 
-static void apply_environment(const lr_walk *walk, lr_surface *surface, lr_env_mode mode, bool has_normals)
+static void apply_environment(const lr_walk *walk, lr_exported_surface *surface, lr_env_mode mode, bool has_normals)
 {
     lr_surface_material *material = &surface->material;
     const lr_surface_map *map = &material->maps[LR_ROLE_COLOR];
@@ -105,7 +105,7 @@ static void tint_by_reflection(lr_surface_material *material, lr_image *image)
     material->roughness = 0.25f;
 }
 
-static bool has_alpha(const lr_surface *surface, const lr_array *colors)
+static bool has_alpha(const lr_exported_surface *surface, const lr_array *colors)
 {
     const lr_surface_map *map = &surface->material.maps[LR_ROLE_COLOR];
     return surface->material.color.a < 1 || (surface->shape.colored && colors->components == 4) ||
@@ -138,7 +138,7 @@ static void find_coverage(const lr_walk *walk, const lr_settings *settings, lr_s
     }
 }
 
-static void find_sides(const lr_settings *settings, lr_surface *surface)
+static void find_sides(const lr_settings *settings, lr_exported_surface *surface)
 {
     bool culls = lr_settings_on(settings, LR_MODE_CULL_FACE, 0);
     bool shows_back = culls && *(const lr_face *)lr_settings_value(settings, LR_SETTING_CULL_FACE, 0) == LR_FRONT;
@@ -187,7 +187,7 @@ static bool cannot_be_lit(const lr_mesh *mesh)
     return !lr_mesh_buffer_of(mesh, LR_NORMAL);
 }
 
-void lr_find_surface(const lr_walk *walk, const lr_stop *stop, lr_surface *surface)
+void lr_find_surface(const lr_walk *walk, const lr_stop *stop, lr_exported_surface *surface)
 {
     const lr_settings *settings = &stop->settings;
     const lr_mesh *mesh = lr_mesh_of(stop->node);

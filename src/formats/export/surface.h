@@ -46,13 +46,13 @@ typedef struct lr_surface_shape {
     bool faces_normals; // No side matters: both are lit as the one that the normals point to.
 } lr_surface_shape;
 
-typedef struct lr_surface {
+typedef struct lr_exported_surface {
     lr_surface_material material;
     lr_surface_shape shape;
-} lr_surface;
+} lr_exported_surface;
 
 // For a stop at a mesh node. Warns of the state that it cannot express.
-void lr_find_surface(const lr_walk *walk, const lr_stop *stop, lr_surface *surface);
+void lr_find_surface(const lr_walk *walk, const lr_stop *stop, lr_exported_surface *surface);
 
 // Gives s and t, which are finite.
 void lr_surface_texcoord(const lr_surface_coordinates *coordinates, const lr_geometry *geometry, size_t vertex,
@@ -86,4 +86,4 @@ static inline lr_color lr_color_of_vec4(lr_vec4 v)
 
 // Finds the maps and their coordinates, and returns the unit of the colour map, or -1. `reflection` becomes the image
 // of a texture that follows the eye, if there is one.
-int lr_find_surface_maps(const lr_walk *walk, const lr_stop *stop, lr_surface *surface, lr_image **reflection);
+int lr_find_surface_maps(const lr_walk *walk, const lr_stop *stop, lr_exported_surface *surface, lr_image **reflection);

@@ -87,7 +87,7 @@ static bool find_coordinates(const lr_walk *walk, const lr_stop *stop, int unit,
     return true;
 }
 
-static void add_map(lr_surface *surface, lr_surface_map *map, const lr_texture *texture,
+static void add_map(lr_exported_surface *surface, lr_surface_map *map, const lr_texture *texture,
                     const lr_surface_coordinates *coordinates)
 {
     lr_surface_shape *shape = &surface->shape;
@@ -124,7 +124,7 @@ static const lr_texture *texture_to_export(const lr_settings *settings, int unit
     return is_spare ? texture : lr_settings_texture(settings, unit);
 }
 
-int lr_find_surface_maps(const lr_walk *walk, const lr_stop *stop, lr_surface *surface, lr_image **reflection)
+int lr_find_surface_maps(const lr_walk *walk, const lr_stop *stop, lr_exported_surface *surface, lr_image **reflection)
 {
     int color_unit = -1;
     for (int unit = 0; unit < LR_MAX_TEXTURE_UNITS; unit++) {

@@ -133,12 +133,12 @@ typedef struct lr_gltf_mapping {
 } lr_gltf_mapping;
 
 // Fills a mapping for each of the surface's coordinates. `all` keeps the sets that no map uses.
-lr_gltf_texcoords lr_gltf_plan_texcoords(const lr_surface *surface, const lr_mesh *mesh, bool all,
+lr_gltf_texcoords lr_gltf_plan_texcoords(const lr_exported_surface *surface, const lr_mesh *mesh, bool all,
                                          lr_gltf_mapping mappings[LR_SURFACE_MAPS]);
 
 // NULL for a mesh with nothing to draw.
-const lr_gltf_shape *lr_gltf_export_shape(lr_gltf_export *export, const lr_node *node, const lr_surface *surface,
-                                          const lr_gltf_texcoords *texcoords);
+const lr_gltf_shape *lr_gltf_export_shape(lr_gltf_export *export, const lr_node *node,
+                                          const lr_exported_surface *surface, const lr_gltf_texcoords *texcoords);
 
 // The arrays that a primitive's attributes and targets come from.
 typedef struct lr_gltf_vertices {
@@ -156,7 +156,8 @@ static inline size_t lr_gltf_source(const uint32_t *sources, size_t vertex)
 }
 
 // Gives a primitive's "attributes".
-json_t *lr_gltf_export_attributes(lr_gltf_export *export, const lr_gltf_vertices *vertices, const lr_surface *surface);
+json_t *lr_gltf_export_attributes(lr_gltf_export *export, const lr_gltf_vertices *vertices,
+                                  const lr_exported_surface *surface);
 
 // The name of a generic attribute, which lasts for the export.
 const char *lr_gltf_custom_name(lr_gltf_export *export, const lr_gltf_vertices *vertices, lr_attribute attribute);

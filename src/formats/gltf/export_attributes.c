@@ -72,7 +72,7 @@ static const float *bake_texcoords(lr_gltf_export *export, const lr_gltf_vertice
 }
 
 static void add_texcoords(lr_gltf_export *export, json_t *attributes, const lr_gltf_vertices *vertices,
-                          const lr_surface *surface)
+                          const lr_exported_surface *surface)
 {
     for (int i = 0; i < vertices->texcoords->count; i++) {
         int source = vertices->texcoords->sources[i];
@@ -118,7 +118,8 @@ static void add_generic_attributes(lr_gltf_export *export, json_t *attributes, c
     }
 }
 
-json_t *lr_gltf_export_attributes(lr_gltf_export *export, const lr_gltf_vertices *vertices, const lr_surface *surface)
+json_t *lr_gltf_export_attributes(lr_gltf_export *export, const lr_gltf_vertices *vertices,
+                                  const lr_exported_surface *surface)
 {
     const lr_geometry *geometry = vertices->geometry;
     bool keeps_all = surface->material.linear && !export->options.unlit;

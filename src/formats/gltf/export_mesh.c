@@ -6,7 +6,7 @@
 // Its shape is NULL if there is nothing to draw.
 static lr_gltf_part export_part(lr_gltf_export *export, const lr_stop *stop)
 {
-    lr_surface surface;
+    lr_exported_surface surface;
     lr_gltf_mapping mappings[LR_SURFACE_MAPS];
     lr_find_surface(&export->walk, stop, &surface);
     surface.material.unlit |= export->options.unlit;

@@ -103,7 +103,7 @@ static const json_t *custom_names_of(lr_gltf_export *export, const lr_node *node
     return json_object_get(lr_gltf_notes(export, node->leftovers), "custom");
 }
 
-static void write_shape(lr_gltf_export *export, const lr_node *node, const lr_surface *surface,
+static void write_shape(lr_gltf_export *export, const lr_node *node, const lr_exported_surface *surface,
                         const lr_gltf_texcoords *texcoords, lr_gltf_shape *shape)
 {
     static const int modes[] = {LR_POINTS, LR_LINES, LR_GLTF_NONE};
@@ -152,8 +152,8 @@ typedef struct shape_key {
     lr_surface_coordinates baked[LR_SURFACE_MAPS];
 } shape_key;
 
-const lr_gltf_shape *lr_gltf_export_shape(lr_gltf_export *export, const lr_node *node, const lr_surface *surface,
-                                          const lr_gltf_texcoords *texcoords)
+const lr_gltf_shape *lr_gltf_export_shape(lr_gltf_export *export, const lr_node *node,
+                                          const lr_exported_surface *surface, const lr_gltf_texcoords *texcoords)
 {
     shape_key key;
     size_t baked = 0;

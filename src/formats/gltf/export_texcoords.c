@@ -37,7 +37,7 @@ static void add_sets(lr_gltf_texcoords *texcoords, uint32_t sets)
         if (sets >> set & 1) add_source(texcoords, set);
 }
 
-lr_gltf_texcoords lr_gltf_plan_texcoords(const lr_surface *surface, const lr_mesh *mesh, bool all,
+lr_gltf_texcoords lr_gltf_plan_texcoords(const lr_exported_surface *surface, const lr_mesh *mesh, bool all,
                                          lr_gltf_mapping mappings[LR_SURFACE_MAPS])
 {
     lr_gltf_texcoords texcoords = {0};

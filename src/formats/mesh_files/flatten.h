@@ -9,7 +9,7 @@ typedef struct lr_placed_mesh {
     const lr_geometry *geometry;
     lr_array positions;                // The mesh's own, which may be doubles.
     const lr_stream *normals, *colors; // NULL where they do not show.
-    lr_surface surface;
+    lr_exported_surface surface;
     const lr_surface_coordinates *texcoords; // The first map's, or else the mesh's first set. NULL if it has neither.
     lr_mat4 world, normal_matrix;
 } lr_placed_mesh;
