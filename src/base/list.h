@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include <string.h>
 
 #define LR_LIST(type)           \
     struct {                    \
@@ -17,6 +18,12 @@ bool lr_list_grow(lr_context *context, void *items, size_t *capacity, size_t wan
     ((size_t)(wanted) <= (list)->capacity || \
      lr_list_grow(context, &(list)->items, &(list)->capacity, wanted, sizeof(__typeof__(*(list)->items))))
 #define LR_RESIZE(context, list, wanted) (LR_RESERVE(context, list, wanted) && ((list)->count = (wanted), true))
+// Lengthens a list that is shorter than `wanted`, with zeros.
+#define LR_GROW_ZEROED(context, list, wanted)                                                        \
+    ((size_t)(wanted) <= (list)->count ||                                                            \
+     (LR_RESERVE(context, list, wanted) &&                                                           \
+      (memset((list)->items + (list)->count, 0, ((wanted) - (list)->count) * sizeof *(list)->items), \
+       (list)->count = (wanted), true)))
 #define LR_PUSH(context, list, ...) \
     (LR_RESERVE(context, list, (list)->count + 1) && ((list)->items[(list)->count] = (__VA_ARGS__), ++(list)->count))
 

@@ -6,71 +6,49 @@
 
 enum { MAX_SIDE = 2 * LR_GUARD_BAND };
 
-static bool same_target(const lr_pass *a, const lr_pass *b) { return a->color == b->color && a->depth == b->depth; }
-static bool on_screen(const lr_pass *pass) { return !pass->color && !pass->depth; }
-
-static bool check_size(int width, int height, lr_error *error)
-{
-    if (width <= MAX_SIDE && height <= MAX_SIDE) return true;
-    return lr_fail(error, LR_ERROR_LIMIT, "a picture of %dx%d pixels is too large: a side may have %d", width, height,
-                   MAX_SIDE);
-}
-
 static bool check_sizes(const lr_draw_list *list, lr_error *error)
 {
-    for (const lr_pass *pass = list->passes; pass < list->passes + list->pass_count; pass++) {
-        const lr_texture_record *target = pass->color ? pass->color : pass->depth;
-        if (target && !check_size(target->images[0]->width, target->images[0]->height, error)) return false;
-    }
-    return check_size(list->width, list->height, error);
+    for (const lr_pass *pass = list->passes; pass < list->passes + list->pass_count; pass++)
+        if (LR_MAX(pass->target.width, pass->target.height) > MAX_SIDE)
+            return lr_fail(error, LR_ERROR_LIMIT, "a picture of %dx%d pixels is too large: a side may have %d",
+                           pass->target.width, pass->target.height, MAX_SIDE);
+    return true;
 }
 
-static bool draw_stages(lr_cpu *cpu, const lr_draw_list *list)
+static bool draw_runs(lr_cpu *cpu, const lr_draw_list *list)
 {
-    const lr_pass *end = list->passes + list->pass_count, *last_on_screen = NULL;
+    const lr_pass *end = list->passes + list->pass_count, *last_of_picture = NULL;
     for (const lr_pass *pass = list->passes; pass < end; pass++)
-        if (on_screen(pass)) last_on_screen = pass;
+        if (pass->target.is_picture) last_of_picture = pass;
     for (const lr_pass *first = list->passes, *next = first; first < end; first = next) {
-        while (next < end && same_target(first, next)) next++;
-        if (!lr_cpu_draw_stage(cpu, list, first, next - first, on_screen(first) && last_on_screen >= next))
-            return false;
+        while (next < end && lr_same_target(&first->target, &next->target)) next++;
+        if (!LR_GROW_ZEROED(cpu->context, &cpu->style_of_state, list->state_count)) return false;
+        bool drawn =
+            lr_cpu_draw_passes(cpu, list, first, next - first, first->target.is_picture && last_of_picture >= next);
+        for (size_t i = 0; i < cpu->styles.count; i++) cpu->style_of_state.items[cpu->styles.items[i].index] = NULL;
+        if (!drawn) return false;
     }
-    return last_on_screen || lr_cpu_draw_stage(cpu, list, &(lr_pass){.main = true}, 1, false);
+    return true;
 }
 
 static bool draw(lr_backend *backend, const lr_draw_list *list, lr_error *error)
 {
     lr_cpu *cpu = (lr_cpu *)backend;
-    if (!check_sizes(list, error)) return false;
-    cpu->width = list->width;
-    cpu->height = list->height;
-    cpu->samples = list->samples > 1 ? LR_CPU_SAMPLES : 1;
-    cpu->screen.valid = 0;
-    cpu->has_depth = false;
-    cpu->has_objects = list->ids;
+    cpu->picture_canvas.valid = 0;
     cpu->transient_count = 0;
-    cpu->has_picture = draw_stages(cpu, list);
-    return cpu->has_picture || lr_fail_memory(error);
+    return check_sizes(list, error) && (draw_runs(cpu, list) || lr_fail_memory(error));
 }
 
 static void finish(lr_backend *backend) { (void)backend; }
 
-static bool read_back(lr_backend *backend, lr_readback what, void *pixels, lr_error *error)
+// An id is stored as the four bytes of a colour.
+static bool read_back(lr_backend *backend, lr_texture_record *attachment, lr_pixel_format format, void *pixels,
+                      lr_error *error)
 {
-    const lr_cpu *cpu = (lr_cpu *)backend;
-    const size_t count = (size_t)cpu->width * cpu->height;
-    if (!cpu->has_picture || (what == LR_READ_DEPTH && !cpu->has_depth) || (what == LR_READ_IDS && !cpu->has_objects))
-        return lr_fail(error, LR_ERROR_ARGUMENT, "the latest frame did not make that picture");
-
-    const uint32_t *colors = cpu->samples > 1 ? cpu->mean_color.items : cpu->screen.planes[LR_PLANE_COLOR].items;
-    if (what == LR_READ_RGB)
-        lr_convert_pixels(pixels, LR_PIXELS_RGB, colors, LR_PIXELS_RGBA, count);
-    else if (what == LR_READ_RGBA)
-        memcpy(pixels, colors, count * sizeof *colors);
-    else if (what == LR_READ_DEPTH)
-        memcpy(pixels, cpu->depth_picture.items, count * sizeof(float));
-    else
-        memcpy(pixels, cpu->screen.planes[LR_PLANE_OBJECT].items, count * sizeof(uint32_t));
+    const lr_image *image = lr_cpu_target_image((lr_cpu *)backend, attachment);
+    if (!image) return lr_fail_memory(error);
+    lr_convert_pixels(pixels, format == LR_PIXELS_ID ? LR_PIXELS_RGBA : format, image->levels[0].pixels, image->format,
+                      (size_t)image->width * image->height);
     return true;
 }
 
@@ -84,11 +62,15 @@ static void destroy(lr_backend *backend)
     lr_cpu_free_transient_parts(cpu);
     for (size_t i = 0; i < cpu->codes.count; i++) lr_free(context, cpu->codes.items[i]);
     for (size_t plane = 0; plane < LR_PLANE_COUNT; plane++) {
-        LR_LIST_FREE(context, &cpu->screen.planes[plane]);
-        LR_LIST_FREE(context, &cpu->off_screen.planes[plane]);
+        LR_LIST_FREE(context, &cpu->picture_canvas.planes[plane]);
+        LR_LIST_FREE(context, &cpu->other_canvas.planes[plane]);
     }
-    void *const lists[] = {cpu->mean_color.items, cpu->depth_picture.items, cpu->views.items, cpu->draws.items,
-                           cpu->styles.items,     cpu->stale_parts.items,   cpu->codes.items};
+    void *const lists[] = {(void *)cpu->style_of_state.items,
+                           cpu->passes.items,
+                           cpu->draws.items,
+                           cpu->styles.items,
+                           cpu->stale_parts.items,
+                           cpu->codes.items};
     for (size_t i = 0; i < LR_COUNT_OF(lists); i++) lr_free(context, lists[i]);
     for (int i = 0; i < LR_MIPMAPPINGS; i++) LR_LIST_FREE(context, &cpu->undecoded[i]);
     lr_arena_free(&cpu->arena);
@@ -97,18 +79,12 @@ static void destroy(lr_backend *backend)
 
 lr_backend *lr_cpu_create(lr_context *context, const lr_cpu_desc *desc, lr_error *error)
 {
-    static const lr_backend_class type = {draw,
-                                          finish,
-                                          read_back,
-                                          lr_cpu_forget_mesh,
-                                          lr_cpu_forget_texture,
-                                          lr_cpu_forget_pipeline,
-                                          memory,
-                                          destroy,
-                                          .writes_streams = false};
+    // It keeps nothing for a pipeline, so it is never told to forget one.
+    static const lr_backend_class type = {draw, finish, read_back, lr_cpu_forget_mesh, lr_cpu_forget_texture,
+                                          NULL, memory, destroy};
     lr_cpu *cpu = lr_allocate(context, 1, sizeof *cpu);
     if (cpu) {
-        *cpu = (lr_cpu){.backend = {&type},
+        *cpu = (lr_cpu){.backend = {&type, .reverses_depth = true},
                         .context = context,
                         .desc = desc ? *desc : lr_default_cpu_desc(),
                         .arena = {.context = context}};

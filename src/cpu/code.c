@@ -57,8 +57,9 @@ static void find_last_uses(compiler *self)
                 self->values[values[k]].last_use =
                     in_pixels && lr_rate_of(program, values[k]) != LR_RATE_PIXEL ? FOREVER : at;
     }
-    const lr_value *color = program->color;
-    const lr_value results[] = {color[0], color[1], color[2], color[3], program->keep, program->point_size};
+    const lr_value *color = program->color, *normal = program->normal;
+    const lr_value results[] = {color[0],  color[1],  color[2],      color[3],           normal[0],
+                                normal[1], normal[2], program->keep, program->point_size};
     for (size_t k = 0; k < LR_COUNT_OF(results); k++)
         if (results[k] != LR_NO_VALUE) self->values[results[k]].last_use = FOREVER;
 }
@@ -120,8 +121,8 @@ static int place_in_step(const lr_instruction *leader, lr_value at, const lr_ins
 {
     if (leader->op == LR_OP_LOOKUP)
         return other->op == LR_OP_CHANNEL && other->operands[0] == at ? other->component : -1;
-    if (leader->op == LR_OP_ATTRIBUTE)
-        return other->op == LR_OP_ATTRIBUTE && other->index == leader->index ? other->component : -1;
+    if (leader->op == LR_OP_ATTRIBUTE || leader->op == LR_OP_MATERIAL)
+        return other->op == leader->op && other->index == leader->index ? other->component : -1;
     if (other->operands[0] != leader->operands[0]) return -1;
     return other->op == LR_OP_INTERPOLATE ? 0 : other->op == LR_OP_DX ? 1 : other->op == LR_OP_DY ? 2 : -1;
 }
@@ -179,6 +180,10 @@ static void add_instruction(compiler *self, lr_value at)
         else
             add_joint_step(self, at, blank_step(LR_OP_ATTRIBUTE, instruction->index));
         break;
+    case LR_OP_MATERIAL:
+        code->reads_materials = true;
+        add_joint_step(self, at, blank_step(LR_OP_MATERIAL, instruction->index));
+        break;
     case LR_OP_LOOKUP: add_lookup(self, at, instruction->index); break;
     case LR_OP_INTERPOLATE:
     case LR_OP_DX:
@@ -204,6 +209,7 @@ static void compile(compiler *self)
         for (size_t at = program->starts[rate]; at < program->starts[rate + 1]; at++) add_instruction(self, at);
     }
     for (size_t k = 0; k < 4; k++) code->color[k] = operand(self, program->color[k], LR_RATE_PIXEL);
+    for (size_t k = 0; k < 3; k++) code->normal[k] = operand(self, program->normal[k], LR_RATE_PIXEL);
     code->keep = operand(self, program->keep, LR_RATE_PIXEL);
     code->point_size = operand(self, program->point_size, LR_RATE_INSTANCE); // Only the first corner is read.
     code->starts[LR_RATE_COUNT] = self->step_count;

@@ -1,7 +1,7 @@
 // A shading program made ready for the kernels: steps over registers, each of which holds one value for many lanes.
 #pragma once
 
-#include "shading/program.h"
+#include "shading/shading.h"
 
 // Where a register starts, in cache lines. The uniforms lie below 0, and have one line each.
 typedef int16_t lr_register;
@@ -22,10 +22,11 @@ enum {
     LR_STEP_TO_PIXELS,
 };
 
-// LR_OP_ATTRIBUTE and LR_OP_LOOKUP give four results. LR_OP_INTERPOLATE gives the value and its two gradients.
+// LR_OP_MATERIAL, LR_OP_ATTRIBUTE and LR_OP_LOOKUP give four results. LR_OP_INTERPOLATE gives the value and its two
+// gradients.
 typedef struct lr_step {
     uint8_t op;
-    uint8_t index; // Of the attribute, the lookup or the point's coordinate.
+    uint8_t index; // Of the material's four floats, the attribute, the lookup or the point's coordinate.
     lr_register operands[3];
     lr_register results[4];
 } lr_step;
@@ -36,9 +37,10 @@ typedef struct lr_code {
     lr_value *uniforms; // The values of the batch part that the steps read.
     uint32_t starts[LR_RATE_COUNT + 1];
     uint32_t uniform_count, register_lines;
-    lr_register color[4], keep, point_size;
+    lr_register color[4], normal[3], keep, point_size;
     bool interpolates, differentiates;
-    bool sprites; // It reads the point's coordinates.
+    bool reads_materials; // For each instance.
+    bool sprites;         // It reads the point's coordinates.
 } lr_code;
 
 static inline int lr_uniform_register(size_t uniform) { return LR_NO_REGISTER - 1 - (int)uniform; }

@@ -1,7 +1,7 @@
 // The back end that needs no GPU and no display.
 #pragma once
 
-#include "frame/backend.h"
+#include "view/backend.h"
 
 // The instruction sets that the kernels are built for. On processors other than x86-64 there is only the first.
 typedef enum lr_cpu_level { LR_CPU_BASELINE, LR_CPU_AVX2, LR_CPU_AVX512 } lr_cpu_level;

@@ -42,34 +42,51 @@ static inline lr_area lr_area_overlap(lr_area a, lr_area b)
 static inline bool lr_area_is_empty(lr_area area) { return area.x0 > area.x1 || area.y0 > area.y1; }
 
 // Each has 32 bits for a sample.
-typedef enum lr_plane { LR_PLANE_COLOR, LR_PLANE_DEPTH, LR_PLANE_STENCIL, LR_PLANE_OBJECT, LR_PLANE_COUNT } lr_plane;
+typedef enum lr_plane {
+    LR_PLANE_COLOR, // Four bytes.
+    LR_PLANE_DEPTH,
+    LR_PLANE_STENCIL,
+    LR_PLANE_ID,
+    LR_PLANE_FLOAT_COLOR, // The first of four, in place of LR_PLANE_COLOR.
+    LR_PLANE_NORMAL = LR_PLANE_FLOAT_COLOR + 4,
+    LR_PLANE_COUNT = LR_PLANE_NORMAL + 3,
+} lr_plane;
 
-// A pass.
-typedef struct lr_cpu_view {
+// Where a plane is kept outside the tiles: in plain rows, and with several samples one whole picture after another.
+typedef struct lr_plane_image {
+    uint32_t *values;
+    uint32_t stride; // From pixel to pixel, where it is one channel of several.
+} lr_plane_image;
+
+typedef struct lr_cpu_pass {
     // Rows. Once divided by w, x and y are subpixels from the centre of the job's `middle` pixel.
     float projection[4][4];
-    lr_area area;    // The viewport, within the target.
-    uint32_t clears; // A bit for each lr_plane.
+    // The far plane's z / w and its stored depth: 1 as usual, and 0 with reversed depth. Reversed depths are kept less
+    // 1, from -1 to 0, so that nearer is still smaller.
+    float far_depth;
+    lr_area area;             // The viewport, within the region and the target.
+    uint32_t written, clears; // Bits for the planes of its outputs, and for the planes that it clears.
     uint32_t clear_values[LR_PLANE_COUNT];
     uint32_t end_draw;
-    uint64_t first_cluster, end_cluster;
-    bool writes_objects;
-    uint32_t *depth_picture; // Takes the depths as they stand after the pass. May be NULL.
-} lr_cpu_view;
+    uint64_t first_cluster;
+} lr_cpu_pass;
 
-// A pipeline in an environment and a pass.
+// A batch state in a pass.
 typedef struct lr_cpu_style {
-    const lr_cpu_view *view;
+    const lr_cpu_pass *pass;
     const lr_pipeline *pipeline;
     const lr_code *code;
     const float *values; // Of the program's batch part.
     lr_cpu_texture *textures;
-    lr_area area;                     // The view's, within the scissor.
+    lr_area area;                     // The pass's, within the scissor.
     uint32_t color_mask, blend_color; // As packed pixels.
-    float depth_scale, depth_offset;
-    float line_width, point_size; // In pixels. The second is 0 where points differ in size.
-    int reach;                    // How many subpixels a primitive may extend past its vertices.
-    bool filled;                  // It draws only filled triangles.
+    uint32_t float_planes;            // A bit for each of those that it writes.
+    float depth_scale, depth_offset;  // From z / w to the stored depth.
+    float depth_limits[2];            // What clamping and polygon offset keep within.
+    float line_width, point_size;     // In pixels. The second is 0 where points differ in size.
+    int reach;                        // How many subpixels a primitive may extend past its vertices.
+    bool filled;                      // It draws only filled triangles.
+    bool writes_ids;
     bool deferred;
     bool hidable;    // Samples that fail the depth test have no effect, and those that are farther do fail it.
     bool shaded;     // Otherwise it affects only depth and stencil, and the program need not run.
@@ -86,7 +103,8 @@ typedef struct lr_cpu_part {
     bool large; // Its vertices will not be in the cache.
 } lr_cpu_part;
 
-// A batch. A stage numbers its clusters in the order of drawing: by draw, by instance, and then within the part.
+// A mesh draw. A run of passes numbers its clusters in the order of drawing: by draw, by instance, and then within the
+// part.
 typedef struct lr_cpu_draw {
     const lr_cpu_style *style;
     const lr_cpu_part *part;
@@ -148,19 +166,19 @@ typedef struct lr_job {
     int width, height, samples;
     int middle[2];
     int columns, rows; // Of tiles.
-    // Whole pictures, one after another for each sample. Planes that are used and not loaded start from defaults.
-    uint32_t *planes[LR_PLANE_COUNT];
-    uint32_t used, loaded, stored; // Bits for the planes.
-    uint32_t shown;                // Those that go to `mean_color` or to a view's depth picture.
-    uint32_t *mean_color;          // Takes the mean of the samples. May be NULL.
+    lr_plane_image planes[LR_PLANE_COUNT];
+    lr_plane_image means[LR_PLANE_COUNT]; // Of the samples.
+    // Bits for the planes. Those that are used and not loaded start from defaults.
+    uint32_t used, loaded, stored, averaged;
 
-    const lr_cpu_view *views;
+    const lr_cpu_pass *passes;
     const lr_cpu_draw *draws; // One more than draw_count, which marks the end.
     const lr_instance *instances;
-    const uint32_t *objects;
-    uint32_t view_count, draw_count;
+    const uint32_t *ids, *material_rows;
+    const lr_material_row *materials;
+    uint32_t pass_count, draw_count;
     uint64_t first_cluster, end_cluster;
-    bool last; // Of its stage.
+    bool last; // Of its run of passes.
 
     lr_bin_set *bin_sets;
     uint32_t bin_set_count;

@@ -64,16 +64,16 @@ static lr_kept_part *resident_part(lr_cpu *cpu, lr_mesh_record *record, size_t p
     return &mesh->parts[part];
 }
 
-const lr_cpu_part *lr_cpu_part_of(lr_cpu *cpu, const lr_batch *batch)
+const lr_cpu_part *lr_cpu_part_of(lr_cpu *cpu, const lr_mesh_draw *draw)
 {
-    lr_mesh_record *record = batch->mesh;
-    lr_kept_part *kept = record->transient ? next_transient_part(cpu) : resident_part(cpu, record, batch->part);
+    lr_mesh_record *record = draw->mesh;
+    lr_kept_part *kept = record->transient ? next_transient_part(cpu) : resident_part(cpu, record, draw->part);
     if (!kept) return NULL;
     if (!record->transient && kept->version == record->version) return &kept->part;
 
     const lr_geometry *geometry = record->geometry;
     bool rebuilds = record->transient || kept->layout_version != record->layout_version;
-    lr_stale_part stale = {kept, geometry, &geometry->parts[batch->part], rebuilds, false};
+    lr_stale_part stale = {kept, geometry, &geometry->parts[draw->part], rebuilds, false};
     if (!LR_PUSH(cpu->context, &cpu->stale_parts, stale)) return NULL;
     kept->version = record->version;
     kept->layout_version = record->layout_version;

@@ -32,15 +32,12 @@ typedef struct lr_cpu {
     size_t memory; // What records hold.
     bool warned_of_shaders;
 
-    int width, height, samples; // Of the screen.
-    lr_canvas screen, off_screen;
-    LR_LIST(uint32_t) mean_color, depth_picture;
-    bool has_picture, has_depth, has_objects;
+    lr_canvas picture_canvas, other_canvas;
+    LR_LIST(const lr_cpu_style *) style_of_state; // For each of the list's batch states, its latest.
 
-    // A stage is a run of passes to one target. These describe the current one.
-    uint64_t stage_number;
+    // These describe the current run of passes to one target.
     lr_arena arena;
-    LR_LIST(lr_cpu_view) views;
+    LR_LIST(lr_cpu_pass) passes;
     LR_LIST(lr_cpu_draw) draws;
     LR_LIST(struct lr_made_style) styles;
     LR_LIST(lr_stale_part) stale_parts;
@@ -59,31 +56,30 @@ typedef struct lr_cpu {
 // A style, and what its textures are found from.
 typedef struct lr_made_style {
     lr_cpu_style *style;
-    const lr_pipeline_record *record;
-    uint32_t environment;
+    const lr_batch_state *state;
+    uint32_t index; // The state's, in the list.
 } lr_made_style;
 
 // Each of the following fails only when memory runs out.
 
 // meshes.c: the part's clusters are right once lr_cpu_refresh_parts has run.
-const lr_cpu_part *lr_cpu_part_of(lr_cpu *cpu, const lr_batch *batch);
+const lr_cpu_part *lr_cpu_part_of(lr_cpu *cpu, const lr_mesh_draw *draw);
 bool lr_cpu_refresh_parts(lr_cpu *cpu);
 void lr_cpu_forget_mesh(lr_backend *backend, lr_mesh_record *record);
 void lr_cpu_free_transient_parts(lr_cpu *cpu);
 
 // styles.c
-const lr_cpu_style *lr_cpu_style_of(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job, const lr_cpu_view *view,
-                                    const lr_batch *batch);
-void lr_cpu_forget_pipeline(lr_backend *backend, lr_pipeline_record *record);
+const lr_cpu_style *lr_cpu_style_of(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job, const lr_pass *source,
+                                    const lr_cpu_pass *pass, uint32_t state);
 uint32_t lr_cpu_pack_color(lr_color color);
 
-// images.c: the first gives the stage's styles their textures. The second gives what a target holds.
-bool lr_cpu_bind_textures(lr_cpu *cpu, const lr_draw_list *list, const lr_pass *pass);
+// images.c: the first gives the run's styles their textures. The second gives what a target holds.
+bool lr_cpu_bind_textures(lr_cpu *cpu, const lr_render_target *target);
 lr_image *lr_cpu_target_image(lr_cpu *cpu, lr_texture_record *record);
 void lr_cpu_forget_texture(lr_backend *backend, lr_texture_record *record);
 
-// stage.c: draws passes that have one target. `resumed` says that a later stage has it too.
-bool lr_cpu_draw_stage(lr_cpu *cpu, const lr_draw_list *list, const lr_pass *passes, size_t count, bool resumed);
+// passes.c: draws passes that have one target. `resumed` says that it is the picture, and later passes have it too.
+bool lr_cpu_draw_passes(lr_cpu *cpu, const lr_draw_list *list, const lr_pass *passes, size_t count, bool resumed);
 
 // job.c
 bool lr_cpu_create_workers(lr_cpu *cpu);

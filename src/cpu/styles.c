@@ -1,23 +1,8 @@
-// Works out, once for each stage, how the kernels are to draw with a pipeline in an environment.
+// Works out, once for each pass, how the kernels are to draw with a batch state.
 #include "base/error.h"
 #include "cpu/state.h"
 
 #include <math.h>
-
-// The latest style of a pipeline. Batches that share one mostly stand together.
-typedef struct kept_pipeline {
-    const lr_cpu_style *style;
-    const lr_cpu_view *view;
-    uint64_t stage_number;
-    uint32_t environment;
-} kept_pipeline;
-
-void lr_cpu_forget_pipeline(lr_backend *backend, lr_pipeline_record *record)
-{
-    lr_cpu *cpu = (lr_cpu *)backend;
-    lr_free(cpu->context, record->resident);
-    record->resident = NULL;
-}
 
 uint32_t lr_cpu_pack_color(lr_color color)
 {
@@ -63,6 +48,17 @@ static void describe_shapes(lr_cpu_style *style, int samples)
     if (samples > 1) style->reach += LR_SAMPLE_REACH;
 }
 
+static void describe_depths(lr_cpu_style *style, const lr_pass *source)
+{
+    const lr_raster *raster = &style->pipeline->raster;
+    const double shift = style->pass->far_depth - 1, low = lr_depth_in_pass(source, raster->depth.range_near) + shift,
+                 high = lr_depth_in_pass(source, raster->depth.range_far) + shift;
+    style->depth_scale = (float)((high - low) / (style->pass->far_depth + 1));
+    style->depth_offset = (float)(source->reversed_depth ? high : (high + low) / 2);
+    style->depth_limits[0] = (float)(raster->depth_clamp ? fmin(low, high) : shift);
+    style->depth_limits[1] = (float)(raster->depth_clamp ? fmax(low, high) : shift + 1);
+}
+
 static void describe_writes(lr_cpu_style *style, const lr_job *job)
 {
     const lr_pipeline *pipeline = style->pipeline;
@@ -71,28 +67,32 @@ static void describe_writes(lr_cpu_style *style, const lr_job *job)
     const bool discards = pipeline->program->keep != LR_NO_VALUE;
     const bool moves_depth = raster->depth_clamp || raster->offset_fill || raster->offset_line || raster->offset_point;
     const bool nearer_wins = raster->depth.compare == LR_LESS || raster->depth.compare == LR_LESS_OR_EQUAL;
-    const bool has_color = job->used >> LR_PLANE_COLOR & 1;
-    style->color_mask = has_color ? lr_cpu_pack_color((lr_color){mask.r, mask.g, mask.b, mask.a}) : 0;
+    const uint32_t written = style->pass->written, channels = mask.r | mask.g << 1 | mask.b << 2 | mask.a << 3;
+    const bool has_color = written & (1 << LR_PLANE_COLOR | 1 << LR_PLANE_FLOAT_COLOR);
+    style->color_mask =
+        written >> LR_PLANE_COLOR & 1 ? lr_cpu_pack_color((lr_color){mask.r, mask.g, mask.b, mask.a}) : 0;
+    style->float_planes =
+        written & (channels << LR_PLANE_FLOAT_COLOR | (raster->depth.write ? 7u << LR_PLANE_NORMAL : 0));
+    style->writes_ids = written >> LR_PLANE_ID & 1 && raster->depth.write;
     style->blend_color = lr_cpu_pack_color(raster->blend_color);
-    style->depth_scale = (raster->depth.range_far - raster->depth.range_near) / 2;
-    style->depth_offset = (raster->depth.range_far + raster->depth.range_near) / 2;
-    style->shaded = style->color_mask || discards || style->view->writes_objects;
+    style->shaded = style->color_mask || style->float_planes || style->writes_ids || discards;
     style->tests_late = discards && (raster->depth.write || raster->stencil_test);
     style->hidable = nearer_wins && !raster->stencil_test && !moves_depth && style->depth_scale >= 0;
     style->deferred = job->shortcuts & LR_CPU_DEFERRED_SHADING && style->hidable && raster->depth.write && !discards &&
                       (pipeline->plain || (!has_color && style->filled));
 }
 
-static lr_cpu_style *make_style(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job, const lr_cpu_view *view,
-                                const lr_batch *batch)
+static lr_cpu_style *make_style(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job, const lr_pass *source,
+                                const lr_cpu_pass *pass, uint32_t index)
 {
-    const lr_pipeline *pipeline = batch->pipeline->pipeline;
+    const lr_batch_state *state = &list->states[index];
+    const lr_pipeline *pipeline = state->pipeline->pipeline;
     const lr_code *code = code_of(cpu, pipeline->program);
     lr_cpu_style *style = lr_arena_allocate(&cpu->arena, 1, sizeof *style);
     float *values = lr_arena_allocate(&cpu->arena, pipeline->program->starts[LR_RATE_INSTANCE], sizeof *values);
     lr_cpu_texture *textures = lr_arena_allocate(&cpu->arena, pipeline->sampler_count, sizeof *textures);
     if (!code || !style || !values || !textures ||
-        !LR_PUSH(cpu->context, &cpu->styles, (lr_made_style){style, batch->pipeline, batch->environment}))
+        !LR_PUSH(cpu->context, &cpu->styles, (lr_made_style){style, state, index}))
         return NULL;
 
     if (pipeline->shader && !cpu->warned_of_shaders) {
@@ -100,20 +100,20 @@ static lr_cpu_style *make_style(lr_cpu *cpu, const lr_draw_list *list, const lr_
                 "the CPU back end cannot run the scene's GLSL, and uses the built-in shading");
         cpu->warned_of_shaders = true;
     }
-    lr_pipeline_evaluate(pipeline, &list->environments[batch->environment], values);
-    *style = (lr_cpu_style){view, pipeline, code, values, textures, .area = view->area};
-    if (pipeline->raster.scissor_test) style->area = lr_area_overlap(view->area, lr_area_of(pipeline->raster.scissor));
+    lr_pipeline_evaluate(pipeline, &state->environment->values, &list->materials.rows[state->material], values);
+    *style = (lr_cpu_style){pass, pipeline, code, values, textures, .area = pass->area};
+    if (pipeline->raster.scissor_test)
+        style->area = lr_area_overlap(pass->area, lr_area_of(lr_rect_in_target(source, pipeline->raster.scissor)));
     describe_shapes(style, job->samples);
+    describe_depths(style, source);
     describe_writes(style, job);
     return style;
 }
 
-const lr_cpu_style *lr_cpu_style_of(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job, const lr_cpu_view *view,
-                                    const lr_batch *batch)
+const lr_cpu_style *lr_cpu_style_of(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job, const lr_pass *source,
+                                    const lr_cpu_pass *pass, uint32_t state)
 {
-    kept_pipeline *kept = batch->pipeline->resident;
-    if (!kept && !(batch->pipeline->resident = kept = lr_allocate_zeroed(cpu->context, 1, sizeof *kept))) return NULL;
-    if (kept->stage_number != cpu->stage_number || kept->view != view || kept->environment != batch->environment)
-        *kept = (kept_pipeline){make_style(cpu, list, job, view, batch), view, cpu->stage_number, batch->environment};
-    return kept->style;
+    const lr_cpu_style **kept = &cpu->style_of_state.items[state];
+    if (!*kept || (*kept)->pass != pass) *kept = make_style(cpu, list, job, source, pass, state);
+    return *kept;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "image/image.h"
-#include "shading/pipeline.h"
+#include "shading/shading.h"
 
 // Filters weigh texels and levels in steps of one part in LR_WHOLE_WEIGHT.
 enum { LR_WEIGHT_BITS = 8, LR_WHOLE_WEIGHT = 1 << LR_WEIGHT_BITS };

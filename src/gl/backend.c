@@ -51,17 +51,20 @@ static void finish(lr_backend *backend)
     lr_gl_leave(gl);
 }
 
-static bool read_back(lr_backend *backend, lr_readback what, void *pixels, lr_error *error)
+static bool read_back(lr_backend *backend, lr_texture_record *attachment, lr_pixel_format format, void *pixels,
+                      lr_error *error)
 {
     lr_gl *gl = (lr_gl *)backend;
-    return begin(gl, error) && end(gl, lr_gl_read_screen(gl, what, pixels, error));
+    if (!begin(gl, error)) return false;
+    lr_gl_read_attachment(gl, attachment, format, pixels);
+    return end(gl, true);
 }
 
-void lr_gl_present(lr_backend *backend, unsigned framebuffer)
+void lr_gl_present(lr_backend *backend, const lr_texture_record *attachment, unsigned framebuffer)
 {
     lr_gl *gl = (lr_gl *)backend;
     if (!lr_gl_enter(gl, NULL)) return;
-    lr_gl_copy_screen(gl, framebuffer);
+    lr_gl_copy_attachment(gl, attachment, framebuffer);
     lr_gl_leave(gl);
 }
 
@@ -85,8 +88,10 @@ static void delete_objects(lr_gl *gl)
     if (!lr_gl_enter(gl, NULL)) return;
     lr_gl_free_targets(gl);
     glDeleteVertexArrays(1, &gl->vertex_array);
-    glDeleteBuffers(6, (GLuint[]){gl->instance_buffer.name, gl->id_buffer.name, gl->command_buffer.name,
-                                  gl->block_buffer.name, gl->sifted_buffer.name, gl->staging_buffer.name});
+    glDeleteBuffers(7, (GLuint[]){gl->instance_buffer.name, gl->id_buffer.name, gl->command_buffer.name,
+                                  gl->block_buffer.name, gl->material_row_buffer.name, gl->materials.buffer,
+                                  gl->staging_buffer.name});
+    glDeleteTextures(1, &gl->materials.texture);
     glDeleteTextures(LR_COUNT_OF(gl->white), gl->white);
     lr_gl_leave(gl);
 }
@@ -98,13 +103,12 @@ static void destroy(lr_backend *backend)
     delete_objects(gl);
     lr_gl_free_programs(gl);
     lr_gl_free_pools(gl);
-    lr_gl_free_waves(gl);
     lr_egl_destroy(context, gl->egl);
     lr_map_free(context, &gl->samplers.map);
     LR_LIST_FREE(context, &gl->copies);
     LR_LIST_FREE(context, &gl->writes);
     LR_LIST_FREE(context, &gl->commands);
-    LR_LIST_FREE(context, &gl->sifted);
+    LR_LIST_FREE(context, &gl->block_offsets);
     LR_LIST_FREE(context, &gl->runs);
     LR_LIST_FREE(context, &gl->passes);
     LR_LIST_FREE(context, &gl->blocks);
@@ -113,13 +117,14 @@ static void destroy(lr_backend *backend)
 }
 
 static const lr_backend_class backend_class = {
-    draw, finish, read_back, forget_mesh, forget_texture, forget_pipeline, memory, destroy, .writes_streams = true,
+    draw, finish, read_back, forget_mesh, forget_texture, forget_pipeline, memory, destroy,
 };
 
 static void ask_limits(lr_gl *gl)
 {
     int version = epoxy_gl_version();
     gl->fine_viewports = version >= 41;
+    gl->backend.reverses_depth = version >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control");
     gl->multi_draw = version >= 43;
     gl->anisotropy = version >= 46 || epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic");
     gl->compression = epoxy_has_gl_extension("GL_EXT_texture_compression_s3tc");
@@ -130,6 +135,7 @@ static void ask_limits(lr_gl *gl)
     float line_widths[2];
     glGetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &gl->block_alignment);
     glGetIntegerv(GL_MAX_SAMPLES, &gl->max_samples);
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &gl->max_buffer_texels);
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture_side);
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &buffer_side);
     glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
@@ -150,13 +156,12 @@ lr_backend *lr_gl_create_on_current(lr_context *context, bool hosted, lr_error *
         lr_fail_memory(error);
         return NULL;
     }
-    gl->backend.type = &backend_class;
+    gl->backend = (lr_backend){&backend_class, .writes_streams = true};
     gl->context = gl->partial_programs.context = context;
     ask_limits(gl);
     if (hosted) lr_gl_survey_host(gl);
     glGenVertexArrays(1, &gl->vertex_array);
-    glGenFramebuffers(1, &gl->target_framebuffer);
-    glGenFramebuffers(2, gl->copy_framebuffers);
+    lr_gl_create_targets(gl);
     return &gl->backend;
 }
 

@@ -79,6 +79,7 @@ bool lr_gl_link(const lr_glsl_form *form, const char *name, lr_error *error)
     bind_block(program, "lr_Pass", LR_GL_PASS_BLOCK);
     bind_block(program, "lr_Batch", LR_GL_BATCH_BLOCK);
     glUseProgram(program);
+    if (form->program->takes_materials) glUniform1i(glGetUniformLocation(program, "lr_materials"), LR_GL_MATERIAL_UNIT);
     for (uint32_t i = 0; i < form->pipeline->sampler_count; i++) {
         char sampler[32];
         lr_print(sampler, sizeof sampler, "lr_sampler%u", i);

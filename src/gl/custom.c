@@ -35,8 +35,8 @@ static void append_counted(lr_glsl *key, int kind, const void *bytes, size_t siz
 void lr_gl_describe_custom(lr_glsl *key, const lr_pipeline *partial)
 {
     const lr_shader_desc *desc = lr_shader_desc_of(partial->shader);
-    const int64_t numbers[] = {desc->geometry_input_mode, desc->geometry_output_mode,  desc->geometry_max_vertices,
-                               partial->desc.present,     (int64_t)desc->source_count, (int64_t)desc->input_count};
+    const int64_t numbers[] = {desc->geometry_input_mode,    desc->geometry_output_mode,  desc->geometry_max_vertices,
+                               partial->desc.layout.present, (int64_t)desc->source_count, (int64_t)desc->input_count};
     lr_glsl_append(key, (const char *)numbers, sizeof numbers);
     for (size_t i = 0; i < desc->source_count; i++)
         append_counted(key, desc->sources[i].stage, desc->sources[i].text, strlen(desc->sources[i].text));
@@ -124,8 +124,8 @@ static uint8_t attribute_for(const build *b, const char *name, int location)
     if (!strncmp(stem, "MultiTexCoord", 13)) attribute = LR_TEXCOORD0 + (stem[13] & 7);
     for (size_t i = 0; i < b->desc->input_count; i++)
         if (!strcmp(name, b->desc->inputs[i].name)) attribute = b->desc->inputs[i].attribute;
-    return attribute == LR_GENERIC0 && !(b->form.pipeline->desc.present >> attribute & 1) ? LR_POSITION
-                                                                                          : (uint8_t)attribute;
+    return attribute == LR_GENERIC0 && !(b->form.pipeline->desc.layout.present >> attribute & 1) ? LR_POSITION
+                                                                                                 : (uint8_t)attribute;
 }
 
 static void find_attributes(const build *b)
@@ -219,10 +219,10 @@ static bool draw_instances(lr_gl *gl, const lr_gl_run *run, lr_gl_moment *moment
 
 bool lr_gl_draw_custom(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, const lr_gl_run *run, GLenum mode)
 {
-    const lr_pipeline *partial = ((const lr_gl_pipeline *)run->record->resident)->shading;
+    const lr_pipeline *partial = ((const lr_gl_pipeline *)run->state->pipeline->resident)->shading;
     const lr_settings *settings = &partial->settings;
     lr_gl_moment moment = {
-        .list = list, .pass = pass, .settings = settings, .environment = &list->environments[run->environment]};
+        .list = list, .pass = pass, .settings = settings, .environment = &run->state->environment->values};
     moment.time_step = list->serial > 1 ? list->time - gl->previous_time : 0;
     set_absent_attributes(run, settings);
     if (has(partial->desc.own_stages, LR_STAGE_TESS_EVALUATION)) {

@@ -12,8 +12,9 @@ enum { LR_GL_EDGES = LR_ATTRIBUTE_COUNT, LR_GL_STREAMS, LR_GL_INDICES = LR_GL_ST
 enum { LR_GL_ROW_LOCATION = 0, LR_GL_ID_LOCATION = 3, LR_GL_LOCATIONS = 16 };
 enum { LR_GL_PASS_BLOCK, LR_GL_BATCH_BLOCK };
 
-// Flags that choose among the compiled forms of one pipeline.
-typedef enum lr_gl_variant { LR_GL_WITH_IDS = 1, LR_GL_HIDING_EDGES = 2, LR_GL_VARIANTS = 4 } lr_gl_variant;
+// Texture units past those that samplers use: one on which textures are changed, and the material table's.
+enum { LR_GL_SCRATCH_UNIT = LR_MAX_SAMPLERS, LR_GL_MATERIAL_UNIT };
+enum { LR_GL_MATERIAL_TEXELS = sizeof(lr_material_row) / sizeof(float[4]) };
 
 // Elements of a pool's buffers. Those from `count` up to `room` are not used.
 typedef struct lr_gl_range {
@@ -83,18 +84,26 @@ typedef struct lr_gl_program {
     GLuint name;
     uint8_t streams[LR_GL_LOCATIONS]; // What feeds each attribute location.
     bool takes_instances;             // As attributes, from LR_GL_ROW_LOCATION on.
-    bool takes_ids;
+    bool takes_ids, takes_materials;  // At the next locations, in this order.
     uint16_t uniform_count;
     lr_value *uniforms;          // The values that its batch block holds.
     struct lr_gl_custom *custom; // Where it runs a user's shader.
 } lr_gl_program;
 
+static inline GLuint lr_gl_material_location(const lr_gl_program *program)
+{
+    return LR_GL_ID_LOCATION + program->takes_ids;
+}
+
+// The locations below this are those of the instance.
+static inline GLuint lr_gl_first_mesh_location(const lr_gl_program *program)
+{
+    return program->takes_instances ? lr_gl_material_location(program) + program->takes_materials : 0;
+}
+
 typedef struct lr_gl_pipeline {
-    lr_pipeline *shading; // The record's, or the one that stands in for the stage that a user's shader lacks.
-    lr_gl_program *programs[LR_GL_VARIANTS];
-    // Where its block was last written, and for which list and environment.
-    uint64_t block_serial;
-    uint32_t block_environment, block_offset;
+    lr_pipeline *shading;       // The record's, or the one that stands in for the stage that a user's shader lacks.
+    lr_gl_program *programs[2]; // The second hides the inner edges of polygons that are drawn as outlines.
     uint32_t sampler_count;
     struct lr_gl_sampler {
         struct lr_gl_shared_sampler *shared;
@@ -105,28 +114,41 @@ typedef struct lr_gl_pipeline {
 
 // Commands that one call can draw.
 typedef struct lr_gl_run {
-    lr_pipeline_record *record;
+    const lr_batch_state *state;
     const lr_gl_program *program;
     const lr_gl_pool *pool;
-    uint32_t environment, block_offset;
+    uint32_t block_offset;
     uint32_t first_command, command_count;
     uint32_t repeats; // The instances that the mesh itself asks for.
-    bool sifted;      // Its indices are the list's own, not the pool's.
-    bool flush_first;
 } lr_gl_run;
 
 typedef struct lr_gl_pass {
     uint32_t first_run, run_count, block_offset;
 } lr_gl_pass;
 
-// The screen is always drawn off it, so that no host need supply depth, stencil or samples.
-typedef struct lr_gl_screen {
-    int width, height, samples;
-    bool has_ids, keeps_depth;
-    bool resolved; // `kept` holds the latest colours.
-    GLuint framebuffer, color, depth, ids;
-    GLuint kept, kept_color, kept_depth; // With one sample for each pixel.
-} lr_gl_screen;
+typedef struct lr_gl_renderbuffer {
+    GLuint name;
+    GLenum format;
+    int samples, width, height;
+} lr_gl_renderbuffer;
+
+// It has no padding.
+typedef struct lr_gl_attachments {
+    GLuint outputs[LR_OUTPUT_COUNT], depth; // Textures.
+    GLuint sample_buffer, depth_buffer;     // Renderbuffers, in place of the colour texture and the depth texture.
+    int width, height;
+} lr_gl_attachments;
+
+typedef struct lr_gl_framebuffer {
+    GLuint name;
+    lr_gl_attachments attached; // Zeroed where they are not known.
+} lr_gl_framebuffer;
+
+typedef struct lr_gl_materials {
+    GLuint buffer, texture;
+    size_t capacity; // In rows.
+    uint64_t serial; // Of the list whose table it holds.
+} lr_gl_materials;
 
 // What is bound now. Zeroed, it knows nothing.
 typedef struct lr_gl_bindings {
@@ -135,24 +157,9 @@ typedef struct lr_gl_bindings {
     bool has_raster;
     lr_raster raster;
     bool shifted; // The viewport, for points.
+    bool reversed_depth;
     GLuint textures[LR_MAX_SAMPLERS], samplers[LR_MAX_SAMPLERS];
 } lr_gl_bindings;
-
-// The cells of the screen that an instance's box reaches, and its least depth.
-typedef struct lr_gl_footprint {
-    uint32_t depth, indices;
-    uint16_t left, bottom, right, top;
-    uint8_t wave;
-} lr_gl_footprint;
-
-typedef struct lr_gl_waves {
-    LR_LIST(lr_gl_footprint) footprints;
-    LR_LIST(uint64_t) order;
-    LR_LIST(lr_instance) instances;
-    LR_LIST(lr_batch) batches;
-    LR_LIST(uint32_t) ids, depths, cells;
-    uint32_t pause;
-} lr_gl_waves;
 
 // A program that draws with the same context, and may have left any state in it.
 enum { LR_GL_HOST_SETTINGS = 96 };
@@ -169,14 +176,16 @@ typedef struct lr_gl {
     lr_gl_host host;
     char name[128];
     bool software, multi_draw, fine_viewports, anisotropy, compression;
-    int block_alignment, max_samples, max_side;
+    int block_alignment, max_samples, max_side, max_buffer_texels;
     float max_line_width;
 
-    lr_gl_screen screen;
-    GLuint target_framebuffer, copy_framebuffers[2], target_depth;
-    int target_depth_width, target_depth_height;
+    // The picture is drawn off the screen too, so that no host need supply depth, stencil or samples.
+    lr_gl_framebuffer framebuffers[2]; // The second is the picture's.
+    GLuint copy_framebuffers[2];       // For drawing, and for reading.
+    lr_gl_renderbuffer picture_samples, picture_depth, spare_depths[2];
+    lr_gl_materials materials;
     GLuint vertex_array;
-    lr_gl_stream instance_buffer, id_buffer, command_buffer, block_buffer, sifted_buffer, staging_buffer;
+    lr_gl_stream instance_buffer, id_buffer, material_row_buffer, command_buffer, block_buffer, staging_buffer;
     GLuint white[LR_TEXTURE_RECTANGLE + 1];
     uint8_t used_kinds[LR_MAX_SAMPLERS]; // For each unit, a bit for each kind of texture that is bound to it.
     lr_dictionary pools, programs;
@@ -186,17 +195,14 @@ typedef struct lr_gl {
     bool allocated; // OpenGL was asked for memory since its errors were last read.
 
     // Of the list that is being drawn.
-    uint64_t serial;
     uint32_t lost_uploads; // Counts the lists whose uploads failed. What was placed before the latest is placed again.
     double previous_time;
     lr_gl_bindings bound;
-    lr_gl_waves waves;
-    uint32_t portion; // The indices since the last flush.
     lr_gl_pool *changed_pools;
     LR_LIST(lr_gl_copy) copies;
     LR_LIST(lr_gl_write) writes;
     LR_LIST(lr_gl_command) commands;
-    LR_LIST(uint32_t) sifted;
+    LR_LIST(uint32_t) block_offsets; // For each batch state. 0 until its block is written.
     LR_LIST(lr_gl_run) runs;
     LR_LIST(lr_gl_pass) passes;
     LR_LIST(uint8_t) blocks;
@@ -223,7 +229,7 @@ static inline lr_gl_ranges *lr_gl_ranges_of(lr_gl_pool *pool, int buffer)
 // A texture keeps its unit's number, as users' shaders expect.
 static inline GLuint lr_gl_unit_of(const lr_sampler *sampler)
 {
-    return (GLuint)(sampler->shadow >= 0 ? LR_MAX_TEXTURE_UNITS + sampler->shadow : sampler->unit);
+    return (GLuint)(sampler->unit < 0 ? LR_MAX_TEXTURE_UNITS + sampler->environment_texture : sampler->unit);
 }
 
 // backend.c. Every call to OpenGL lies between these, which nest. If entering fails there is nothing to leave, and no
@@ -250,13 +256,14 @@ bool lr_gl_queue_upload(lr_gl *gl, const lr_geometry *geometry, const lr_gl_span
 bool lr_gl_send_uploads(lr_gl *gl);
 
 // meshes.c. Queues what has changed, and fills the command's indices and vertices. NULL when memory runs out.
-const lr_gl_pool *lr_gl_place_part(lr_gl *gl, const lr_batch *batch, bool hiding_edges, lr_gl_command *command);
+const lr_gl_pool *lr_gl_place_part(lr_gl *gl, const lr_mesh_draw *draw, bool hiding_edges, lr_gl_command *command);
 void lr_gl_forget_mesh(lr_gl *gl, lr_mesh_record *record);
 
 // textures.c. Each brings the texture up to date first, and gives 0 when memory runs out.
 GLenum lr_gl_texture_target(lr_texture_kind kind);
 GLuint lr_gl_texture_to_sample(lr_gl *gl, lr_texture_record *record, const lr_texture *how, bool srgb);
 GLuint lr_gl_texture_to_draw(lr_gl *gl, lr_texture_record *record);
+GLuint lr_gl_drawn_texture(const lr_texture_record *record); // The last function's latest answer.
 void lr_gl_forget_texture(lr_gl *gl, lr_texture_record *record);
 
 // samplers.c. Equal samplers share one object.
@@ -264,17 +271,20 @@ bool lr_gl_take_sampler(lr_gl *gl, const lr_texture *how, struct lr_gl_sampler *
 void lr_gl_give_sampler(lr_gl *gl, struct lr_gl_sampler sampler);
 
 // programs.c. Compiles when first asked, and makes the record's resident an lr_gl_pipeline.
-const lr_gl_program *lr_gl_program_for(lr_gl *gl, lr_pipeline_record *record, lr_gl_variant variant, lr_error *error);
+const lr_gl_program *lr_gl_program_for(lr_gl *gl, lr_pipeline_record *record, bool hiding_edges, lr_error *error);
 void lr_gl_forget_pipeline(lr_gl *gl, lr_pipeline_record *record);
 void lr_gl_free_programs(lr_gl *gl);
 
+// materials.c. Brings the device's table up to date and binds it, if the list needs it.
+bool lr_gl_send_materials(lr_gl *gl, const lr_draw_list *list, lr_error *error);
+
 // targets.c
-bool lr_gl_size_screen(lr_gl *gl, const lr_draw_list *list, lr_error *error);
-bool lr_gl_bind_target(lr_gl *gl, const lr_pass *pass, lr_error *error);
-void lr_gl_keep_depth(lr_gl *gl);
-void lr_gl_copy_screen(lr_gl *gl, GLuint framebuffer);
-void lr_gl_read_pixels(const lr_gl *gl, GLuint framebuffer, GLenum format, GLenum type, void *pixels);
-bool lr_gl_read_screen(lr_gl *gl, lr_readback what, void *pixels, lr_error *error);
+void lr_gl_create_targets(lr_gl *gl);
+bool lr_gl_bind_target(lr_gl *gl, const lr_render_target *target, lr_error *error);
+// Writes the mean of the samples to the colour attachment. False when memory runs out.
+bool lr_gl_resolve_samples(lr_gl *gl, const lr_render_target *picture);
+void lr_gl_copy_attachment(lr_gl *gl, const lr_texture_record *attachment, GLuint framebuffer);
+void lr_gl_read_attachment(const lr_gl *gl, const lr_texture_record *attachment, lr_pixel_format format, void *pixels);
 void lr_gl_free_targets(lr_gl *gl);
 
 // host.c. Drawing and reading lie between the last two.
@@ -284,21 +294,12 @@ void lr_gl_hand_back_state(lr_gl *gl);
 
 // state.c
 void lr_gl_unmask(lr_gl *gl);
+void lr_gl_reverse_depth(lr_gl *gl, bool reversed);
 void lr_gl_begin_pass(lr_gl *gl, const lr_pass *pass);
 void lr_gl_apply_raster(lr_gl *gl, const lr_pass *pass, const lr_pipeline *pipeline);
 
-// sift.c. Appends the triangles of one instance that may show to `sifted`, and points the command at them.
-bool lr_gl_should_sift(const lr_gl *gl, const lr_pass *pass, const lr_batch *batch);
-bool lr_gl_sift(lr_gl *gl, const lr_pass *pass, const lr_batch *batch, const lr_instance *instance,
-                lr_gl_command *command);
-
-// waves.c
-bool lr_gl_draw_in_waves(lr_gl *gl, const lr_draw_list *list, lr_error *error);
-void lr_gl_free_waves(lr_gl *gl);
-
 // commands.c and draw.c
 bool lr_gl_record(lr_gl *gl, const lr_draw_list *list, lr_error *error);
-bool lr_gl_draw_passes(lr_gl *gl, const lr_draw_list *whole, const lr_pass *passes, uint32_t count, lr_error *error);
 bool lr_gl_draw(lr_gl *gl, const lr_draw_list *list, lr_error *error);
 void lr_gl_draw_command(GLenum mode, const lr_gl_command *command, uint32_t instances);
 void lr_gl_point_at_instances(const lr_gl *gl, const lr_gl_program *program, size_t first);

@@ -13,15 +13,20 @@ static bool decode_new_images(lr_gl *gl, const lr_draw_list *list)
     return true;
 }
 
+static void point_at_numbers(GLuint location, const lr_gl_stream *stream, size_t first)
+{
+    glBindBuffer(GL_ARRAY_BUFFER, stream->name);
+    glVertexAttribIPointer(location, 1, GL_UNSIGNED_INT, 0, lr_gl_offset(first * sizeof(uint32_t)));
+}
+
 void lr_gl_point_at_instances(const lr_gl *gl, const lr_gl_program *program, size_t first)
 {
     glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer.name);
     for (GLuint row = 0; row < 3; row++)
         glVertexAttribPointer(LR_GL_ROW_LOCATION + row, 4, GL_FLOAT, GL_FALSE, sizeof(lr_instance),
                               lr_gl_offset(first * sizeof(lr_instance) + row * sizeof(float[4])));
-    if (!program->takes_ids) return;
-    glBindBuffer(GL_ARRAY_BUFFER, gl->id_buffer.name);
-    glVertexAttribIPointer(LR_GL_ID_LOCATION, 1, GL_UNSIGNED_INT, 0, lr_gl_offset(first * sizeof(uint32_t)));
+    if (program->takes_ids) point_at_numbers(LR_GL_ID_LOCATION, &gl->id_buffer, first);
+    if (program->takes_materials) point_at_numbers(lr_gl_material_location(program), &gl->material_row_buffer, first);
 }
 
 static void bind_arrays(lr_gl *gl, const lr_gl_program *program, const lr_gl_pool *pool)
@@ -31,7 +36,7 @@ static void bind_arrays(lr_gl *gl, const lr_gl_program *program, const lr_gl_poo
     gl->bound.pool = pool;
     for (GLuint location = 0; location < LR_GL_LOCATIONS; location++) {
         int source = program->streams[location];
-        bool instanced = program->takes_instances && location < LR_GL_ID_LOCATION + (GLuint)program->takes_ids;
+        bool instanced = location < lr_gl_first_mesh_location(program);
         bool streamed = source != LR_GL_NO_STREAM && pool->buffers[source];
         (instanced || streamed ? glEnableVertexAttribArray : glDisableVertexAttribArray)(location);
         if (instanced || streamed) glVertexAttribDivisor(location, instanced);
@@ -40,6 +45,7 @@ static void bind_arrays(lr_gl *gl, const lr_gl_program *program, const lr_gl_poo
         glVertexAttribPointer(location, pool->layout.components[source], GL_FLOAT, GL_FALSE, 0, NULL);
     }
     if (program->takes_instances) lr_gl_point_at_instances(gl, program, 0);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, pool->buffers[LR_GL_INDICES]);
 }
 
 // A user's shader may read a unit that its state leaves empty, and must not find another state's texture there.
@@ -54,16 +60,15 @@ static void unbind_textures(lr_gl *gl)
     }
 }
 
-static bool bind_textures(lr_gl *gl, const lr_draw_list *list, const lr_gl_run *run)
+static bool bind_textures(lr_gl *gl, const lr_gl_run *run)
 {
-    const lr_pipeline *pipeline = run->record->pipeline;
-    const lr_gl_pipeline *resident = run->record->resident;
+    const lr_pipeline *pipeline = run->state->pipeline->pipeline;
+    const lr_gl_pipeline *resident = run->state->pipeline->resident;
     if (run->program->custom) unbind_textures(gl);
     for (GLuint i = 0; i < pipeline->sampler_count; i++) {
         const lr_sampler *sampler = &pipeline->samplers[i];
         lr_texture how = sampler->texture;
-        lr_texture_record *record = run->record->textures[i];
-        if (sampler->shadow >= 0) record = list->shadow_maps[run->environment * LR_MAX_LIGHTS + sampler->shadow];
+        lr_texture_record *record = lr_texture_for_sampler(run->state, i);
         how.kind = resident->samplers[i].kind;
         GLuint name = lr_gl_texture_to_sample(gl, record, &how, sampler->srgb), unit = lr_gl_unit_of(sampler);
         if (!name) return false;
@@ -88,7 +93,7 @@ void lr_gl_draw_command(GLenum mode, const lr_gl_command *command, uint32_t inst
 static bool submit(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, const lr_gl_run *run)
 {
     static const GLenum modes[] = {GL_POINTS, GL_LINES, GL_TRIANGLES};
-    GLenum mode = modes[run->record->pipeline->topology];
+    GLenum mode = modes[run->state->pipeline->pipeline->topology];
     const lr_gl_command *commands = &gl->commands.items[run->first_command];
     if (run->program->custom) return lr_gl_draw_custom(gl, list, pass, run, mode);
     if (gl->multi_draw) {
@@ -119,18 +124,15 @@ static void isolate_face(lr_gl *gl, const lr_gl_program *program, GLenum culled,
 
 static bool draw_run(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, const lr_gl_run *run)
 {
-    const lr_pipeline *pipeline = run->record->pipeline;
+    const lr_pipeline *pipeline = run->state->pipeline->pipeline;
     const lr_gl_program *program = run->program;
-    if (run->flush_first) glFlush();
-    if (!run->command_count) return true;
-    if (!bind_textures(gl, list, run)) return false;
+    if (!bind_textures(gl, run)) return false;
     if (gl->bound.program != program) glUseProgram(program->name);
     gl->bound.program = program;
     if (program->uniform_count)
         glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_BATCH_BLOCK, gl->block_buffer.name, run->block_offset,
                           (GLsizeiptr)((program->uniform_count + 3u) / 4 * sizeof(float[4])));
     bind_arrays(gl, program, run->pool);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, run->sifted ? gl->sifted_buffer.name : run->pool->buffers[LR_GL_INDICES]);
     lr_gl_apply_raster(gl, pass, pipeline);
 
     lr_polygon_modes modes = pipeline->raster.polygon_modes;
@@ -145,21 +147,19 @@ static bool draw_run(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, c
 
 static bool submit_passes(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
-    uint32_t last_main = UINT32_MAX;
-    for (uint32_t i = 0; i < list->pass_count; i++)
-        if (list->passes[i].main) last_main = i;
+    const lr_render_target *picture = NULL;
     for (uint32_t i = 0; i < list->pass_count; i++) {
         const lr_pass *pass = &list->passes[i];
         const lr_gl_pass *recorded = &gl->passes.items[i];
-        if (!lr_gl_bind_target(gl, pass, error)) return false;
+        if (pass->target.is_picture) picture = &pass->target;
+        if (!lr_gl_bind_target(gl, &pass->target, error)) return false;
         lr_gl_begin_pass(gl, pass);
         glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_PASS_BLOCK, gl->block_buffer.name, recorded->block_offset,
                           sizeof(float[16]));
         for (uint32_t k = 0; k < recorded->run_count; k++)
             if (!draw_run(gl, list, pass, &gl->runs.items[recorded->first_run + k])) return lr_fail_memory(error);
-        if (list->keep_depth && i == last_main) lr_gl_keep_depth(gl);
     }
-    return true;
+    return !picture || lr_gl_resolve_samples(gl, picture) || lr_fail_memory(error);
 }
 
 // Asking makes some drivers wait, so a frame that allocates nothing does not ask.
@@ -173,36 +173,30 @@ static bool check_memory(lr_gl *gl, lr_error *error)
 static bool send_streams(lr_gl *gl, const lr_draw_list *list)
 {
     size_t command_bytes = gl->multi_draw ? gl->commands.count * sizeof(lr_gl_command) : 0;
+    size_t number_bytes = list->instance_count * sizeof(uint32_t);
     bool sent =
         lr_gl_fill_stream(gl, &gl->instance_buffer, list->instances, list->instance_count * sizeof(lr_instance)) &&
-        lr_gl_fill_stream(gl, &gl->id_buffer, list->ids, list->ids ? list->instance_count * sizeof(uint32_t) : 0) &&
-        lr_gl_fill_stream(gl, &gl->sifted_buffer, gl->sifted.items, gl->sifted.count * sizeof(uint32_t)) &&
+        lr_gl_fill_stream(gl, &gl->id_buffer, list->ids, list->ids ? number_bytes : 0) &&
+        lr_gl_fill_stream(gl, &gl->material_row_buffer, list->material_rows, list->material_rows ? number_bytes : 0) &&
         lr_gl_fill_stream(gl, &gl->block_buffer, gl->blocks.items, gl->blocks.count) &&
         lr_gl_fill_stream(gl, &gl->command_buffer, gl->commands.items, command_bytes);
     if (command_bytes) glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->command_buffer.name);
     return sent;
 }
 
-bool lr_gl_draw_passes(lr_gl *gl, const lr_draw_list *whole, const lr_pass *passes, uint32_t count, lr_error *error)
+static bool send_list(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
-    if (!count) return true;
-    lr_draw_list list = *whole;
-    list.passes = passes;
-    list.pass_count = count;
+    if (!decode_new_images(gl, list)) return lr_fail_memory(error);
     // Meshes that were placed are sent even if a later batch fails.
-    bool recorded = lr_gl_record(gl, &list, error), sent = lr_gl_send_uploads(gl);
-    // Pools may have grown into new buffers, and linking binds a program.
-    gl->bound.pool = NULL;
-    gl->bound.program = NULL;
-    return recorded && ((sent && send_streams(gl, &list)) || lr_fail_memory(error)) && submit_passes(gl, &list, error);
+    bool recorded = lr_gl_record(gl, list, error), sent = lr_gl_send_uploads(gl);
+    return recorded && ((sent && send_streams(gl, list)) || lr_fail_memory(error)) &&
+           lr_gl_send_materials(gl, list, error);
 }
 
 bool lr_gl_draw(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
-    bool drawn = lr_gl_size_screen(gl, list, error) && (decode_new_images(gl, list) || lr_fail_memory(error)) &&
-                 (gl->software ? lr_gl_draw_in_waves(gl, list, error)
-                               : lr_gl_draw_passes(gl, list, list->passes, list->pass_count, error)) &&
-                 check_memory(gl, error);
+    bool drawn = send_list(gl, list, error) && submit_passes(gl, list, error) && check_memory(gl, error);
+    lr_gl_reverse_depth(gl, false);
     gl->previous_time = list->time;
     return drawn;
 }

@@ -1,7 +1,7 @@
 // The OpenGL back end: draw lists to pixels, on a 3.3 core profile or later.
 #pragma once
 
-#include "frame/backend.h"
+#include "view/backend.h"
 
 // Comes before any use of a driver. Fails in a process that was forked after one, since the driver's threads and
 // devices stay with the parent.
@@ -14,9 +14,9 @@ lr_backend *lr_gl_create_headless(lr_context *context, lr_error *error);
 // Lines are wider than a pixel only if that context is not forward-compatible. `hosted`: others draw with it too.
 lr_backend *lr_gl_create_on_current(lr_context *context, bool hosted, lr_error *error);
 
-// Copies the latest picture over the lower left of one of the context's framebuffers, which it leaves bound.
+// Copies a colour attachment over the lower left of one of the context's framebuffers, which it leaves bound.
 // 0 is the window's, which needs no depth, stencil or samples.
-void lr_gl_present(lr_backend *backend, unsigned framebuffer);
+void lr_gl_present(lr_backend *backend, const lr_texture_record *attachment, unsigned framebuffer);
 
 // The driver's name for its device. Lent.
 const char *lr_gl_device_name(const lr_backend *backend);

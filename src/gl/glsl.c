@@ -40,10 +40,16 @@ static void mark_inputs(const lr_program *program, lr_rate rate, bool *marks)
         mark(marks, lookup->dy, 3);
     }
     mark(marks, program->color, 4);
+    mark(marks, program->normal, 3);
     mark(marks, &program->keep, 1);
     if (rate == LR_RATE_PIXEL) return;
     mark(marks, &program->point_size, 1);
     for (int i = 0; i < LR_EXPORT_COUNT; i++) mark(marks, program->exports[i], 4);
+}
+
+static bool has_output(const lr_glsl_form *form, lr_output output)
+{
+    return form->pipeline->program->outputs >> output & 1;
 }
 
 static bool plan_attributes(const lr_glsl_form *form, lr_error *error)
@@ -53,12 +59,14 @@ static bool plan_attributes(const lr_glsl_form *form, lr_error *error)
     for (int i = 0; i < LR_GL_LOCATIONS; i++) program->streams[i] = LR_GL_NO_STREAM;
     if (own_stages >> LR_STAGE_VERTEX & 1) return true;
     program->takes_instances = true;
-    program->takes_ids = form->variant & LR_GL_WITH_IDS && !own_stages;
+    program->takes_ids = has_output(form, LR_OUTPUT_ID) && !own_stages;
+    program->takes_materials = form->pipeline->desc.materials_vary;
     uint64_t wanted = form->pipeline->program->attributes | 1u << LR_POSITION;
-    if (form->variant & LR_GL_HIDING_EDGES) wanted |= 1ull << LR_GL_EDGES;
-    for (int location = LR_GL_ID_LOCATION + program->takes_ids; wanted; wanted &= wanted - 1) {
+    if (form->hiding_edges) wanted |= 1ull << LR_GL_EDGES;
+    for (GLuint location = lr_gl_first_mesh_location(program); wanted; wanted &= wanted - 1) {
         if (location == LR_GL_LOCATIONS)
-            return lr_fail(error, LR_ERROR_LIMIT, "a state uses more than 12 of a mesh's attributes");
+            return lr_fail(error, LR_ERROR_LIMIT, "a state uses more than %u of a mesh's attributes",
+                           LR_GL_LOCATIONS - lr_gl_first_mesh_location(program));
         program->streams[location++] = (uint8_t)__builtin_ctzll(wanted);
     }
     return true;
@@ -113,7 +121,7 @@ static void declare_shared(const printer *p, const char *direction)
     for (uint32_t i = 0; 4 * i < p->counts[0]; i++) lr_glsl_print(p->out, "%s vec4 lr_smooth%u;\n", direction, i);
     for (uint32_t i = 0; 4 * i < p->counts[1]; i++) lr_glsl_print(p->out, "flat %s vec4 lr_flat%u;\n", direction, i);
     if (program->takes_ids) lr_glsl_print(p->out, "flat %s uint lr_Id;\n", direction);
-    if (p->form->variant & LR_GL_HIDING_EDGES) lr_glsl_print(p->out, "%s vec3 lr_edges;\n", direction);
+    if (p->form->hiding_edges) lr_glsl_print(p->out, "%s vec3 lr_edges;\n", direction);
 }
 
 static void begin_main(const printer *p)
@@ -192,6 +200,10 @@ static void print_expression(const printer *p, const lr_instruction *instruction
     char axis = axes[instruction->component];
     switch (instruction->op) {
     case LR_OP_MATRIX: lr_glsl_print(p->out, "lr_row%u.%c", instruction->index, axis); return;
+    case LR_OP_MATERIAL:
+        lr_glsl_print(p->out, "texelFetch(lr_materials, int(lr_material) * %d + %u).%c", LR_GL_MATERIAL_TEXELS,
+                      instruction->index, axis);
+        return;
     case LR_OP_ATTRIBUTE: print_attribute(p, instruction->index, axis); return;
     case LR_OP_POINT_COORD:
         lr_glsl_add(p->out, instruction->component ? "1.0 - gl_PointCoord.y" : "gl_PointCoord.x");
@@ -243,6 +255,9 @@ void lr_glsl_print_vertex(lr_glsl *glsl, const lr_glsl_form *form)
         lr_glsl_print(glsl, "layout(location = %d) in vec4 lr_row%d;\n", LR_GL_ROW_LOCATION + row, row);
     if (form->program->takes_ids)
         lr_glsl_print(glsl, "layout(location = %d) in uint lr_instance;\n", LR_GL_ID_LOCATION);
+    if (form->program->takes_materials)
+        lr_glsl_print(glsl, "layout(location = %u) in uint lr_material;\nuniform samplerBuffer lr_materials;\n",
+                      lr_gl_material_location(form->program));
     for (int i = 0; i < LR_GL_LOCATIONS; i++)
         if (form->program->streams[i] != LR_GL_NO_STREAM)
             lr_glsl_print(glsl, "layout(location = %d) in vec4 lr_attribute%d;\n", i, form->program->streams[i]);
@@ -261,7 +276,7 @@ void lr_glsl_print_vertex(lr_glsl *glsl, const lr_glsl_form *form)
     if (p.program->exports[0][0] != LR_NO_VALUE) print_exports(&p);
     if (p.program->point_size != LR_NO_VALUE) lr_glsl_print(glsl, "gl_PointSize = v%u;\n", p.program->point_size);
     if (form->program->takes_ids) lr_glsl_add(glsl, "lr_Id = lr_instance;\n");
-    if (form->variant & LR_GL_HIDING_EDGES) lr_glsl_print(glsl, "lr_edges = lr_attribute%d.xyz;\n", LR_GL_EDGES);
+    if (form->hiding_edges) lr_glsl_print(glsl, "lr_edges = lr_attribute%d.xyz;\n", LR_GL_EDGES);
     lr_glsl_add(glsl, "}\n");
 }
 
@@ -279,14 +294,31 @@ static void declare_samplers(const printer *p)
     }
 }
 
+static void print_outputs(const printer *p)
+{
+    if (has_output(p->form, LR_OUTPUT_COLOR) && !p->form->leaves_color) {
+        lr_glsl_print(p->out, "lr_output%d = ", LR_OUTPUT_COLOR);
+        print_vector(p, p->program->color, 4, LR_NO_VALUE);
+        lr_glsl_add(p->out, ";\n");
+    }
+    if (has_output(p->form, LR_OUTPUT_ID))
+        lr_glsl_print(p->out, "lr_output%d = vec4(uvec4(lr_Id) >> uvec4(0u, 8u, 16u, 24u) & 255u) / 255.0;\n",
+                      LR_OUTPUT_ID);
+    if (has_output(p->form, LR_OUTPUT_NORMAL)) {
+        lr_glsl_print(p->out, "lr_output%d = vec4(", LR_OUTPUT_NORMAL);
+        print_vector(p, p->program->normal, 3, LR_NO_VALUE);
+        lr_glsl_add(p->out, ", 1.0);\n");
+    }
+}
+
 void lr_glsl_print_fragment(lr_glsl *glsl, const lr_glsl_form *form)
 {
     printer p = {.out = glsl, .form = form, .program = form->pipeline->program};
     plan_varyings(&p);
     declare_shared(&p, "in");
     declare_samplers(&p);
-    if (!form->leaves_color) lr_glsl_add(glsl, "layout(location = 0) out vec4 lr_color;\n");
-    if (form->variant & LR_GL_WITH_IDS) lr_glsl_add(glsl, "layout(location = 1) out uint lr_id;\n");
+    for (int i = form->leaves_color; i < LR_OUTPUT_COUNT; i++)
+        if (has_output(form, i)) lr_glsl_print(glsl, "layout(location = %d) out vec4 lr_output%d;\n", i, i);
     begin_main(&p);
     if (form->prologue) lr_glsl_add(glsl, form->prologue);
     for (lr_value i = p.program->starts[LR_RATE_INSTANCE]; i < p.program->starts[LR_RATE_VERTEX]; i++) {
@@ -297,12 +329,7 @@ void lr_glsl_print_fragment(lr_glsl *glsl, const lr_glsl_form *form)
     }
     print_part(&p, LR_RATE_PIXEL);
     if (p.program->keep != LR_NO_VALUE) lr_glsl_print(glsl, "if (v%u == 0.0) discard;\n", p.program->keep);
-    if (form->variant & LR_GL_HIDING_EDGES) lr_glsl_add(glsl, "if (any(equal(lr_edges, vec3(0.0)))) discard;\n");
-    if (form->variant & LR_GL_WITH_IDS) lr_glsl_add(glsl, "lr_id = lr_Id;\n");
-    if (!form->leaves_color) {
-        lr_glsl_add(glsl, "lr_color = ");
-        print_vector(&p, p.program->color, 4, LR_NO_VALUE);
-        lr_glsl_add(glsl, ";\n");
-    }
+    if (form->hiding_edges) lr_glsl_add(glsl, "if (any(equal(lr_edges, vec3(0.0)))) discard;\n");
+    print_outputs(&p);
     lr_glsl_add(glsl, "}\n");
 }

@@ -17,7 +17,7 @@ void lr_glsl_add(lr_glsl *glsl, const char *text);
 // A pipeline's program, as one of its compiled forms.
 typedef struct lr_glsl_form {
     const lr_pipeline *pipeline;
-    lr_gl_variant variant;
+    bool hiding_edges; // It discards the inner edges of polygons that are drawn as outlines.
     lr_gl_program *program;
     const char *prologue; // Statements that a fragment shader starts with, or NULL.
     bool leaves_color;    // Another part of the fragment shader writes it.

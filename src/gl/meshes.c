@@ -77,15 +77,15 @@ static resident *refresh_resident(lr_gl *gl, lr_mesh_record *record, bool unshar
     return refresh(gl, record, unshared, unshared ? mesh->unshared : &mesh->indexed) ? mesh : NULL;
 }
 
-const lr_gl_pool *lr_gl_place_part(lr_gl *gl, const lr_batch *batch, bool hiding_edges, lr_gl_command *command)
+const lr_gl_pool *lr_gl_place_part(lr_gl *gl, const lr_mesh_draw *draw, bool hiding_edges, lr_gl_command *command)
 {
-    lr_mesh_record *record = batch->mesh;
+    lr_mesh_record *record = draw->mesh;
     if (record->transient) {
         lr_gl_span span;
         if (!place_anew(gl, record, hiding_edges, &span)) return NULL;
         command->first_vertex = span.vertices.first;
-        command->first_index = span.indices.first + first_index_of(record->geometry, batch->part);
-        command->index_count = record->geometry->parts[batch->part].index_count;
+        command->first_index = span.indices.first + first_index_of(record->geometry, draw->part);
+        command->index_count = record->geometry->parts[draw->part].index_count;
         return span.pool;
     }
     const resident *mesh = record->resident;
@@ -95,8 +95,8 @@ const lr_gl_pool *lr_gl_place_part(lr_gl *gl, const lr_batch *batch, bool hiding
         place = hiding_edges ? mesh->unshared : &mesh->indexed;
     }
     command->first_vertex = place->span.vertices.first;
-    command->first_index = place->span.indices.first + mesh->starts[batch->part];
-    command->index_count = mesh->starts[batch->part + 1] - mesh->starts[batch->part];
+    command->first_index = place->span.indices.first + mesh->starts[draw->part];
+    command->index_count = mesh->starts[draw->part + 1] - mesh->starts[draw->part];
     return place->span.pool;
 }
 

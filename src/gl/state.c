@@ -1,4 +1,4 @@
-// OpenGL's fixed stages: for a whole list, for a pass, and for a pipeline.
+// OpenGL's raster state: for a whole list, for a pass, and for a pipeline.
 #include "gl/device.h"
 
 #include <string.h>
@@ -15,25 +15,80 @@ void lr_gl_unmask(lr_gl *gl)
     glStencilMask(UINT32_MAX);
 }
 
-static void cut_to(lr_rect box)
+// Limits drawing to a box of the pass's region.
+static void cut_to(const lr_pass *pass, lr_rect box)
 {
+    const lr_rect region = pass->region;
+    const int x = LR_CLAMP(box.x, 0, region.width), y = LR_CLAMP(box.y, 0, region.height);
+    const int64_t right = LR_CLAMP((int64_t)box.x + box.width, x, region.width);
+    const int64_t top = LR_CLAMP((int64_t)box.y + box.height, y, region.height);
     glEnable(GL_SCISSOR_TEST);
-    glScissor(box.x, box.y, LR_MAX(box.width, 0), LR_MAX(box.height, 0));
+    glScissor(region.x + x, region.y + y, (GLsizei)(right - x), (GLsizei)(top - y));
+}
+
+void lr_gl_reverse_depth(lr_gl *gl, bool reversed)
+{
+    if (gl->bound.reversed_depth == reversed) return;
+    glClipControl(GL_LOWER_LEFT, reversed ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
+    gl->bound.reversed_depth = reversed;
 }
 
 void lr_gl_begin_pass(lr_gl *gl, const lr_pass *pass)
 {
-    lr_rect box = pass->viewport;
-    lr_color color = pass->clear_color;
+    const lr_rect box = lr_rect_in_target(pass, pass->viewport);
     glViewport(box.x, box.y, box.width, box.height);
     gl->bound.shifted = false;
+    lr_gl_reverse_depth(gl, pass->reversed_depth);
     lr_gl_unmask(gl);
     if (!pass->clear) return;
-    cut_to(box);
-    if (pass->clear & LR_CLEAR_COLOR) glClearBufferfv(GL_COLOR, 0, (float[]){color.r, color.g, color.b, color.a});
-    glClearDepth(pass->clear_depth);
+    cut_to(pass, pass->viewport);
+    for (int i = 0; i < LR_OUTPUT_COUNT && pass->clear & LR_CLEAR_COLOR; i++) {
+        const lr_color color = i == LR_OUTPUT_COLOR ? pass->clear_color : (lr_color){0};
+        if (pass->outputs >> i & 1) glClearBufferfv(GL_COLOR, i, (float[]){color.r, color.g, color.b, color.a});
+    }
+    glClearDepth(pass->reversed_depth ? 1 - pass->clear_depth : pass->clear_depth);
     glClearStencil(pass->clear_stencil);
     glClear(pass->clear & (LR_CLEAR_DEPTH | LR_CLEAR_STENCIL));
+}
+
+static GLenum mirrored(lr_compare compare)
+{
+    switch (compare) {
+    case LR_LESS: return GL_GREATER;
+    case LR_GREATER: return GL_LESS;
+    case LR_LESS_OR_EQUAL: return GL_GEQUAL;
+    case LR_GREATER_OR_EQUAL: return GL_LEQUAL;
+    default: return compare;
+    }
+}
+
+static void apply_depth(const lr_pass *pass, const lr_raster *raster)
+{
+    const double low = lr_depth_in_pass(pass, raster->depth.range_near),
+                 high = lr_depth_in_pass(pass, raster->depth.range_far);
+    enable(GL_DEPTH_TEST, raster->depth_test);
+    enable(GL_DEPTH_CLAMP, raster->depth_clamp);
+    glDepthMask(raster->depth.write);
+    if (pass->reversed_depth) {
+        glDepthFunc(mirrored(raster->depth.compare));
+        glDepthRange(1 - high, 1 - low);
+        glPolygonOffset(-raster->offset.factor, -raster->offset.units * LR_REVERSED_OFFSET_STEPS);
+    } else {
+        glDepthFunc(raster->depth.compare);
+        glDepthRange(low, high);
+        glPolygonOffset(raster->offset.factor, raster->offset.units);
+    }
+}
+
+// The outputs other than colour are written where depth is, and never blended.
+static void mask_outputs(const lr_pass *pass, const lr_raster *raster)
+{
+    for (GLuint i = 0; i < LR_OUTPUT_COUNT; i++) {
+        if (!pass->target.outputs[i] || (i == LR_OUTPUT_COLOR && pass->outputs >> i & 1)) continue;
+        const bool written = pass->outputs >> i & 1 && raster->depth.write;
+        glColorMaski(i, written, written, written, written);
+        glDisablei(GL_BLEND, i);
+    }
 }
 
 static void apply_stencil(GLenum face, const lr_stencil *stencil)
@@ -52,7 +107,6 @@ static void apply_polygons(const lr_gl *gl, const lr_raster *raster)
     enable(GL_POLYGON_OFFSET_FILL, raster->offset_fill);
     enable(GL_POLYGON_OFFSET_LINE, raster->offset_line);
     enable(GL_POLYGON_OFFSET_POINT, raster->offset_point);
-    glPolygonOffset(raster->offset.factor, raster->offset.units);
     glLineWidth(LR_CLAMP(raster->line_width, 1, gl->max_line_width));
 }
 
@@ -80,26 +134,24 @@ static void shift_points(lr_gl *gl, lr_rect box, bool points)
 void lr_gl_apply_raster(lr_gl *gl, const lr_pass *pass, const lr_pipeline *pipeline)
 {
     const lr_raster *raster = &pipeline->raster;
-    shift_points(gl, pass->viewport, pipeline->topology == LR_TOPOLOGY_POINTS);
+    shift_points(gl, lr_rect_in_target(pass, pass->viewport), pipeline->topology == LR_TOPOLOGY_POINTS);
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): its padding is zeroed.
     if (gl->bound.has_raster && memcmp(&gl->bound.raster, raster, sizeof *raster) == 0) return;
     memcpy(&gl->bound.raster, raster, sizeof *raster);
     gl->bound.has_raster = true;
-    enable(GL_DEPTH_TEST, raster->depth_test);
-    enable(GL_DEPTH_CLAMP, raster->depth_clamp);
-    glDepthFunc(raster->depth.compare);
-    glDepthMask(raster->depth.write);
-    glDepthRange(raster->depth.range_near, raster->depth.range_far);
+    apply_depth(pass, raster);
     enable(GL_STENCIL_TEST, raster->stencil_test);
     if (raster->stencil_test) {
         apply_stencil(GL_FRONT, &raster->stencils.front);
         apply_stencil(GL_BACK, &raster->stencils.back);
     }
     if (raster->scissor_test)
-        cut_to(raster->scissor);
+        cut_to(pass, raster->scissor);
+    else if (pass->region.width < pass->target.width || pass->region.height < pass->target.height)
+        cut_to(pass, (lr_rect){0, 0, pass->region.width, pass->region.height});
     else
         glDisable(GL_SCISSOR_TEST);
     apply_polygons(gl, raster);
     apply_colors(raster);
-    if (gl->screen.has_ids) glColorMaski(1, pass->main && raster->depth.write, GL_FALSE, GL_FALSE, GL_FALSE);
+    mask_outputs(pass, raster);
 }

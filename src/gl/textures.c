@@ -78,7 +78,7 @@ static void define_level(GLenum target, int number, storage how, lr_image_level 
 static void bind_to_change(lr_gl *gl, lr_texture_kind kind, GLuint *name)
 {
     if (!*name) glGenTextures(1, name);
-    glActiveTexture(GL_TEXTURE0 + LR_MAX_SAMPLERS);
+    glActiveTexture(GL_TEXTURE0 + LR_GL_SCRATCH_UNIT);
     glBindTexture(lr_gl_texture_target(kind), *name);
     gl->allocated = true;
 }
@@ -136,10 +136,15 @@ static void attach(GLenum binding, GLuint framebuffer, const lr_image *image, GL
 }
 
 // Cameras draw into an image's 2D form. That starts blank, and the other forms are copies of it.
-static void fill_target(lr_gl *gl, GLenum target, GLuint name, const lr_image *image, const resident *source)
+static void fill_target(lr_gl *gl, GLenum target, GLuint name, const lr_texture_record *record)
 {
+    const storage float_depth = {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV, true,
+                                 false};
+    const lr_image *image = record->images[0];
+    const resident *source = record->resident;
     GLint drawing, width = image->width, height = image->height;
-    define_level(target, 0, storage_of(image), (lr_image_level){NULL, width, height, 1});
+    define_level(target, 0, record->float_depth ? float_depth : storage_of(image),
+                 (lr_image_level){NULL, width, height, 1});
     if (target == GL_TEXTURE_1D || target == GL_TEXTURE_3D) return;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &drawing);
     attach(GL_DRAW_FRAMEBUFFER, gl->copy_framebuffers[0], image, target, name);
@@ -165,16 +170,16 @@ static void reserve_later_faces(const texture *stored, const lr_image *image, in
         if (!stored->versions[face]) define_level(face_target(LR_TEXTURE_CUBE, face), 0, storage_of(image), blank);
 }
 
-static const resident *drawn_source(const lr_texture_record *record, lr_texture_kind kind, int face)
+static const lr_texture_record *record_of_face(const lr_texture_record *record, lr_texture_kind kind, int face)
 {
-    return kind == LR_TEXTURE_CUBE ? record->faces[face]->resident : record->resident;
+    return kind == LR_TEXTURE_CUBE ? record->faces[face] : record;
 }
 
 static uint32_t version_of(const lr_texture_record *record, lr_texture_kind kind, int face)
 {
     const lr_image *image = record->images[face];
     if (image->source != LR_IMAGE_TARGET || kind == LR_TEXTURE_2D) return image->version;
-    const resident *source = drawn_source(record, kind, face);
+    const resident *source = record_of_face(record, kind, face)->resident;
     return 1 + (source ? source->drawn : 0);
 }
 
@@ -188,7 +193,7 @@ static bool define_face(lr_gl *gl, lr_texture_record *record, int form, int face
     bind_to_change(gl, kind, &stored->name);
     if (image->source == LR_IMAGE_TARGET && kind == LR_TEXTURE_CUBE) reserve_later_faces(stored, image, face);
     if (image->source == LR_IMAGE_TARGET)
-        fill_target(gl, face_target(kind, face), stored->name, image, drawn_source(record, kind, face));
+        fill_target(gl, face_target(kind, face), stored->name, record_of_face(record, kind, face));
     else if (!(levels = upload(gl, face_target(kind, face), image, form)))
         return false;
 
@@ -248,9 +253,16 @@ GLuint lr_gl_texture_to_draw(lr_gl *gl, lr_texture_record *record)
     return name;
 }
 
+GLuint lr_gl_drawn_texture(const lr_texture_record *record)
+{
+    return ((const resident *)record->resident)->forms[LR_TEXTURE_2D]->name;
+}
+
 void lr_gl_forget_texture(lr_gl *gl, lr_texture_record *record)
 {
     resident *image = record->resident;
+    // Its name may go to another texture, which would then seem to be attached.
+    for (int i = 0; i < 2 && image->drawn; i++) gl->framebuffers[i].attached = (lr_gl_attachments){0};
     bool entered = lr_gl_enter(gl, NULL);
     for (int form = 0; form < FORMS; form++) {
         if (!image->forms[form]) continue;

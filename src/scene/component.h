@@ -19,14 +19,14 @@ typedef struct lr_tick {
     const void *caller; // For those two.
 } lr_tick;
 
-// One view of one occurrence of a node.
-typedef struct lr_sight {
+// One instance of a node, as one view sees it.
+typedef struct lr_node_in_view {
     const lr_node *node;
     const lr_mat4 *view, *projection;
     lr_rect viewport;
     double time;
     bool defer_streams; // Generated geometry with no `edges` may have a `write` function, which saves a copy.
-} lr_sight;
+} lr_node_in_view;
 
 // A component's lr_object.type points to the start of one of these. Every hook may be NULL.
 typedef struct lr_component_class {
@@ -42,9 +42,10 @@ typedef struct lr_component_class {
     // Whether a later time would look different. With an update hook and none here, always.
     bool (*is_moving)(const lr_component *component);
     // On a mesh node: changes the model-view matrix for this view. Any thread may call it.
-    void (*place)(const lr_component *component, const lr_sight *sight, lr_mat4 *model_view);
+    void (*place)(const lr_component *component, const lr_node_in_view *seen, lr_mat4 *model_view);
     // On a mesh node: what to draw in this view in place of the mesh, built in the arena. NULL draws nothing.
-    const lr_geometry *(*generate)(lr_component *component, const lr_sight *sight, const lr_mat4 *model_view,
+    // Several views may call it at once.
+    const lr_geometry *(*generate)(lr_component *component, const lr_node_in_view *seen, const lr_mat4 *model_view,
                                    lr_arena *arena);
     // On a mesh node: the box to use in place of the mesh's. When it changes, call lr_node_changed(LR_CHANGED_DESC).
     lr_box (*box)(const lr_component *component);

@@ -24,5 +24,9 @@ bool lr_entries_equal(const lr_entry *a, const lr_entry *b);
 // Negative if the entry comes before the key, 0 if it has that key.
 int lr_entry_order(const lr_entry *entry, lr_entry_key key);
 
+// The plain rules of inheritance: inner entries win, unless an outer one overrides and they are not protected.
+// `entries` has room for both lists, and borrows.
+lr_settings lr_settings_merge(const lr_settings *outer, const lr_settings *inner, lr_entry **entries);
+
 // Where the entry with this key is, or would go.
 uint32_t lr_settings_position(const lr_settings *settings, lr_entry_key key);

@@ -36,8 +36,8 @@ typedef struct lr_geometry {
     lr_part *parts;
     lr_blob **blobs;
     uint32_t blob_count;
-    // Only where lr_sight allows it. If not NULL, the streams have no values: this makes one attribute's, packed, where
-    // they are wanted. Any thread may call it.
+    // Only where lr_node_in_view allows it. If not NULL, the streams have no values: this makes one attribute's,
+    // packed, where they are wanted. Any thread may call it.
     void (*write)(const struct lr_geometry *geometry, lr_attribute attribute, float *to);
 } lr_geometry;
 

@@ -1,6 +1,6 @@
 // Primitive assembly, and the measures of a mesh that rest on it.
 #include "scene/primitives.h"
-#include "scene/float4.h"
+#include "math/float4.h"
 
 #include "base/memory.h"
 #include "math/bounds.h"
@@ -115,8 +115,8 @@ static void add_float_vertices(lr_box *box, const float *positions, const lr_pri
     lr_float4 low = lr_splat4(INFINITY), high = -low;
     for (uint32_t i = 0; i < set->count; i++) {
         lr_float4 position = lr_load4(positions + (size_t)3 * lr_set_vertex(set, i));
-        low = lr_min4(low, position);
-        high = lr_max4(high, position);
+        low = lr_min4(position, low);
+        high = lr_max4(position, high);
     }
     lr_box found = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
     if (lr_is_finite(found.min) && lr_is_finite(found.max))

@@ -72,46 +72,28 @@ static bool loses_to_other_material(const lr_entry *entry, const lr_settings *ot
     return rival && (is_outer ? !outer_wins(entry, rival) : outer_wins(rival, entry));
 }
 
-// `modes` are the merged settings so far, among which are all the modes.
-static bool stays_bound(const lr_entry *entry, const lr_entry *rival, const lr_settings *modes)
+lr_settings lr_settings_merge(const lr_settings *outer, const lr_settings *inner, lr_entry **entries)
 {
-    static const int ranks[] = {[LR_TEXTURE_1D] = 0,
-                                [LR_TEXTURE_2D] = 1,
-                                [LR_TEXTURE_RECTANGLE] = 2,
-                                [LR_TEXTURE_3D] = 3,
-                                [LR_TEXTURE_CUBE] = 4};
-    if (entry->setting != LR_SETTING_TEXTURE) return false;
-    const lr_texture *texture = (const lr_texture *)entry->value, *other = (const lr_texture *)rival->value;
-    return texture->stays_bound && other->stays_bound && ranks[texture->kind] > ranks[other->kind] &&
-           lr_settings_on(modes, lr_texture_mode(texture->kind), entry->index);
-}
-
-static bool outer_remains(const lr_entry *outer, const lr_entry *inner, const lr_settings *modes)
-{
-    return outer_wins(outer, inner) || stays_bound(outer, inner, modes);
-}
-
-bool lr_settings_merge(lr_context *context, const lr_settings *outer, const lr_settings *inner, lr_settings *merged)
-{
-    *merged = (lr_settings){lr_allocate(context, (size_t)outer->count + inner->count, sizeof(lr_entry *)), 0};
-    if (!merged->entries) return false;
+    lr_settings merged = {entries, 0};
     for (uint32_t o = 0, i = 0; o < outer->count || i < inner->count;) {
         int order = o == outer->count   ? 1
                     : i == inner->count ? -1
                                         : lr_entry_order(outer->entries[o], lr_key_of(inner->entries[i]));
-        bool from_outer = order < 0 || (order == 0 && outer_remains(outer->entries[o], inner->entries[i], merged));
+        bool from_outer = order < 0 || (order == 0 && outer_wins(outer->entries[o], inner->entries[i]));
         lr_entry *entry = from_outer ? outer->entries[o] : inner->entries[i];
-        if (!loses_to_other_material(entry, from_outer ? inner : outer, from_outer))
-            merged->entries[merged->count++] = lr_entry_retain(entry);
+        if (!loses_to_other_material(entry, from_outer ? inner : outer, from_outer)) entries[merged.count++] = entry;
         o += order <= 0;
         i += order >= 0;
     }
-    return true;
+    return merged;
 }
 
 bool lr_settings_copy(lr_context *context, const lr_settings *settings, lr_settings *copy)
 {
-    return lr_settings_merge(context, settings, &(lr_settings){0}, copy);
+    *copy = (lr_settings){lr_allocate(context, settings->count, sizeof(lr_entry *)), 0};
+    for (; copy->entries && copy->count < settings->count; copy->count++)
+        copy->entries[copy->count] = lr_entry_retain(settings->entries[copy->count]);
+    return copy->entries;
 }
 
 void lr_settings_free(lr_context *context, lr_settings *settings)

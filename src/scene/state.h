@@ -49,7 +49,9 @@ bool lr_settings_on(const lr_settings *settings, lr_setting mode, int index);
 const lr_texture *lr_settings_texture(const lr_settings *settings, int unit);
 
 // What is in force under `inner`, where `outer` was. False when memory runs out. Free the result.
-bool lr_settings_merge(lr_context *context, const lr_settings *outer, const lr_settings *inner, lr_settings *merged);
+bool lr_settings_inherit(lr_context *context, const lr_settings *outer, const lr_settings *inner, lr_settings *merged);
+// The same without allocating. `entries` has room for both lists, and the result only borrows what it puts there.
+lr_settings lr_settings_inherit_into(const lr_settings *outer, const lr_settings *inner, lr_entry **entries);
 bool lr_settings_copy(lr_context *context, const lr_settings *settings, lr_settings *copy);
 void lr_settings_free(lr_context *context, lr_settings *settings);
 

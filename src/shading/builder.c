@@ -34,6 +34,7 @@ lr_builder *lr_builder_create(lr_context *context)
     if (!b) return NULL;
     b->count = b->lookup_count = 0;
     b->overflowed = false;
+    b->material_rate = LR_RATE_BATCH;
     memset(b->table, 0xff, sizeof b->table);
     b->point_step = lr_emit_constant(b, 0);
     return b;

@@ -9,7 +9,8 @@ enum { LR_BUILDER_CAPACITY = 4 * LR_MAX_VALUES, LR_BUILDER_LOOKUPS = 64 };
 typedef struct lr_builder {
     uint32_t count, lookup_count;
     bool overflowed;
-    lr_value point_step; // How much a point's coordinates grow for one pixel.
+    lr_rate material_rate; // Batch or instance.
+    lr_value point_step;   // How much a point's coordinates grow for one pixel.
     lr_value table[2 * LR_BUILDER_CAPACITY];
     lr_instruction instructions[LR_BUILDER_CAPACITY];
     uint8_t rates[LR_BUILDER_CAPACITY];
@@ -22,18 +23,21 @@ typedef struct lr_values {
     lr_value at[4];
 } lr_values;
 
-// A struct whose fields a program reads: a setting's value, or a part of the environment.
-typedef struct lr_record {
-    bool in_environment;
+// A struct whose fields a program reads: a setting's value, a part of the environment, or a row of the material table.
+typedef struct lr_fields {
+    enum { LR_IN_SETTING, LR_IN_ENVIRONMENT, LR_IN_MATERIAL } place;
     uint8_t setting, index;
     uint32_t offset;
-} lr_record;
+} lr_fields;
 
 typedef struct lr_results {
-    lr_values color;
+    lr_values color, normal;
     lr_value keep, point_size;
     lr_values exports[LR_EXPORT_COUNT];
 } lr_results;
+
+// Every value is LR_NO_VALUE.
+lr_results lr_no_results(void);
 
 // Free it with lr_free.
 lr_builder *lr_builder_create(lr_context *context);
@@ -96,19 +100,25 @@ lr_values lr_select_each(lr_builder *b, lr_value condition, lr_values if_true, l
 lr_values lr_varying4(lr_builder *b, lr_op op, lr_values x);
 lr_values lr_gradient3(lr_builder *b, lr_op op, lr_values x);
 
-static inline lr_record lr_setting_record(lr_setting setting, int index)
+static inline lr_fields lr_setting_fields(lr_setting setting, int index)
 {
-    return (lr_record){.setting = (uint8_t)setting, .index = (uint8_t)index};
+    return (lr_fields){.setting = (uint8_t)setting, .index = (uint8_t)index};
 }
 
-static inline lr_record lr_environment_record(size_t offset)
+static inline lr_fields lr_environment_fields(size_t offset)
 {
-    return (lr_record){.in_environment = true, .offset = (uint32_t)offset};
+    return (lr_fields){.place = LR_IN_ENVIRONMENT, .offset = (uint32_t)offset};
+}
+
+// A partial program reads the material from its own settings, since a user's shader ignores a physical one.
+static inline lr_fields lr_material_fields(lr_setting kind, bool partial)
+{
+    return (lr_fields){partial ? LR_IN_SETTING : LR_IN_MATERIAL, .setting = (uint8_t)kind};
 }
 
 // Fields at a byte offset: a float, an lr_color, an lr_vec3 or lr_vec4, and an lr_mat4 applied to `x`. The entries of
 // the matrix that have no bit in `entries` are 0.
-lr_value lr_read_float(lr_builder *b, lr_record record, size_t offset);
-lr_values lr_read_color(lr_builder *b, lr_record record, size_t offset);
-lr_values lr_read_vector(lr_builder *b, lr_record record, size_t offset);
-lr_values lr_apply_matrix(lr_builder *b, lr_record record, size_t offset, uint16_t entries, lr_values x);
+lr_value lr_read_float(lr_builder *b, lr_fields record, size_t offset);
+lr_values lr_read_color(lr_builder *b, lr_fields record, size_t offset);
+lr_values lr_read_vector(lr_builder *b, lr_fields record, size_t offset);
+lr_values lr_apply_matrix(lr_builder *b, lr_fields record, size_t offset, uint16_t entries, lr_values x);

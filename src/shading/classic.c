@@ -11,9 +11,10 @@ typedef struct lit_point {
     lr_arrival lights[LR_MAX_LIGHTS];
 } lit_point;
 
-static material read_material(lr_builder *b, size_t face)
+static material read_material(const lr_surface *surface, size_t face)
 {
-    lr_record record = lr_setting_record(LR_SETTING_MATERIAL, 0);
+    lr_builder *b = surface->b;
+    lr_fields record = lr_material_fields(LR_SETTING_MATERIAL, surface->structure->own_stages);
     material m;
     m.ambient = lr_read_color(b, record, face + offsetof(lr_material, ambient));
     m.diffuse = lr_read_color(b, record, face + offsetof(lr_material, diffuse));
@@ -26,7 +27,7 @@ static material read_material(lr_builder *b, size_t face)
 // A mesh without colours takes the one that it would have replaced.
 static lr_values mesh_color(const lr_surface *surface)
 {
-    material m = read_material(surface->b, offsetof(lr_materials, front));
+    material m = read_material(surface, offsetof(lr_materials, front));
     lr_color_tracking tracking = surface->structure->tracking;
     lr_values absent = tracking == LR_TRACK_AMBIENT    ? m.ambient
                        : tracking == LR_TRACK_SPECULAR ? m.specular
@@ -37,7 +38,7 @@ static lr_values mesh_color(const lr_surface *surface)
 
 static material tracked_material(const lr_surface *surface, size_t face, lr_values color)
 {
-    material m = read_material(surface->b, face);
+    material m = read_material(surface, face);
     lr_color_tracking tracking = surface->structure->tracking;
     if (tracking == LR_TRACK_AMBIENT || tracking == LR_TRACK_AMBIENT_AND_DIFFUSE) m.ambient = color;
     if (tracking == LR_TRACK_DIFFUSE || tracking == LR_TRACK_AMBIENT_AND_DIFFUSE) m.diffuse = color;
@@ -69,7 +70,7 @@ static lr_colors light_face(const lr_surface *surface, const lit_point *point, s
     const lr_structure *s = surface->structure;
     material m = tracked_material(surface, face, point->color);
     lr_values ambient =
-        lr_read_color(b, lr_setting_record(LR_SETTING_LIGHT_MODEL, 0), offsetof(lr_light_model, ambient));
+        lr_read_color(b, lr_setting_fields(LR_SETTING_LIGHT_MODEL, 0), offsetof(lr_light_model, ambient));
     lr_colors sum = {.secondary = lr_constants(b, 0, 0, 0, 0)};
     sum.primary = lr_each3(b, LR_OP_ADD, m.emission, lr_each3(b, LR_OP_MULTIPLY, ambient, m.ambient));
     sum.primary.at[3] = m.diffuse.at[3];

@@ -54,7 +54,7 @@ static lr_values combine(const stage *at)
         result.at[k] = combine_channel(b, combiner->function, in, k);
         if (combiner->scaled)
             result.at[k] =
-                lr_times(b, result.at[k], lr_read_float(b, lr_setting_record(LR_SETTING_TEXTURE_ENV, at->n), scale));
+                lr_times(b, result.at[k], lr_read_float(b, lr_setting_fields(LR_SETTING_TEXTURE_ENV, at->n), scale));
     }
     return result;
 }
@@ -106,7 +106,7 @@ static lr_values apply_distance_field(const lr_surface *surface, int n, lr_value
     color.at[3] = lr_times(b, color.at[3], filled);
     if (!surface->structure->outlined) return color;
 
-    lr_record record = lr_setting_record(LR_SETTING_DISTANCE_FIELD, 0);
+    lr_fields record = lr_setting_fields(LR_SETTING_DISTANCE_FIELD, 0);
     lr_values outline = lr_read_color(b, record, offsetof(lr_distance_field, outline_color));
     inside = lr_plus(b, inside, lr_read_float(b, record, offsetof(lr_distance_field, outline_width)));
     lr_value covered = lr_saturate(b, lr_affine(b, lr_times(b, inside, pixels), 1, 0.5f));
@@ -125,7 +125,7 @@ lr_values lr_apply_textures(const lr_surface *surface, lr_values primary)
     for (; at.n < LR_MAX_TEXTURE_UNITS; at.n++) {
         const lr_unit_structure *unit = &surface->structure->units[at.n];
         if (!(surface->structure->units_on >> at.n & 1)) continue;
-        lr_record env = lr_setting_record(LR_SETTING_TEXTURE_ENV, at.n);
+        lr_fields env = lr_setting_fields(LR_SETTING_TEXTURE_ENV, at.n);
         at.constant = lr_saturate4(b, lr_read_color(b, env, offsetof(lr_texture_env, color)));
         if (unit->role == LR_ROLE_DISTANCE_FIELD) at.previous = apply_distance_field(surface, at.n, at.previous);
         if (unit->role == LR_ROLE_COLOR)

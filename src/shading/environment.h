@@ -3,12 +3,22 @@
 
 #include <larch/state.h>
 
+// What a program can write for each pixel. It computes only those that its environment asks for.
+typedef enum lr_output {
+    LR_OUTPUT_COLOR,
+    LR_OUTPUT_ID,     // The instance's. The back end writes it, and the program has no values for it.
+    LR_OUTPUT_NORMAL, // Of the side that is seen: in eye space, of unit length, and bent by any normal map.
+    LR_OUTPUT_COUNT,
+} lr_output;
+
+// Texture n is light n's shadow map, or a full-screen program's input.
+enum { LR_ENVIRONMENT_TEXTURES = LR_MAX_LIGHTS, LR_ENVIRONMENT_CONSTANTS = 12 };
+
 typedef struct lr_shadow {
     lr_mat4 matrix; // To the map's s, t and depth, each from 0 to 1 after division by w.
     // The side of a texel in eye-space units, where w is 1. It sets the bias, so casters need no polygon offset.
     float texel_size;
     float texel_step; // One over the side of the map, which is square.
-    lr_image *map;    // A depth target. Borrowed.
 } lr_shadow;
 
 // Zeroed, it holds nothing, and states light themselves: light 0 is then the headlight. Bit n of a mask is about
@@ -18,13 +28,15 @@ typedef struct lr_environment {
     uint8_t lights_given, lights_on, lights_shadowed;
     uint8_t planes_given, planes_on;
     uint16_t projectors_given, projectors_on;
-    bool depth_only; // Colours are not wanted, as in a shadow map.
-    // For the screen, not for target images: alpha says how much of the pixel is covered. Unblended surfaces write 1.
+    uint8_t outputs; // A bit for each lr_output. A shadow map has none.
+    // For the picture, and not for cameras' images: alpha says how much of the pixel is covered. Unblended surfaces
+    // write 1.
     bool alpha_is_coverage;
     lr_light lights[LR_MAX_LIGHTS];
     lr_vec4 planes[LR_MAX_CLIP_PLANES];
     lr_texgen projectors[LR_MAX_TEXTURE_UNITS]; // Only eye-linear planes are in eye space.
     lr_shadow shadows[LR_MAX_LIGHTS];
+    float constants[LR_ENVIRONMENT_CONSTANTS]; // For a full-screen program.
 } lr_environment;
 
 // The structure of an environment: all that a pipeline depends on. It has no padding, so hash and compare its bytes.
@@ -32,7 +44,8 @@ typedef struct lr_environment_key {
     uint16_t projectors_given, projectors_on;
     uint8_t lights_given, lights_on, lights_shadowed;
     uint8_t planes_given, planes_on;
-    bool depth_only, alpha_is_coverage;
+    uint8_t outputs;
+    bool alpha_is_coverage;
     uint8_t unused;
     uint8_t lights[LR_MAX_LIGHTS];            // Which terms each has. Moving a light does not change them.
     uint8_t projectors[LR_MAX_TEXTURE_UNITS]; // Likewise.

@@ -11,7 +11,7 @@ lr_values lr_direction_to(lr_builder *b, lr_values homogeneous, lr_values positi
     return lr_add_scaled3(b, homogeneous, position, lr_affine(b, homogeneous.at[3], -1, 0));
 }
 
-static lr_value distance_falloff(lr_builder *b, lr_record light, uint8_t terms, lr_value square)
+static lr_value distance_falloff(lr_builder *b, lr_fields light, uint8_t terms, lr_value square)
 {
     lr_value share = lr_emit_constant(b, 1);
     if (terms & LR_TERM_ATTENUATION) {
@@ -27,7 +27,7 @@ static lr_value distance_falloff(lr_builder *b, lr_record light, uint8_t terms, 
     return share;
 }
 
-static lr_value cone_falloff(lr_builder *b, lr_record light, uint8_t terms, lr_values direction)
+static lr_value cone_falloff(lr_builder *b, lr_fields light, uint8_t terms, lr_values direction)
 {
     lr_values axis = lr_unit3(b, lr_read_vector(b, light, offsetof(lr_light, direction)));
     lr_value cosine = lr_dot3(b, direction, lr_scaled3(b, axis, lr_emit_constant(b, -1)));
@@ -40,7 +40,7 @@ static lr_value cone_falloff(lr_builder *b, lr_record light, uint8_t terms, lr_v
 }
 
 // The vertex in the shadow map's space, after the offsets of Holbert, "Saying Goodbye to Shadow Acne", 2011.
-static lr_values shadow_coordinates(const lr_surface *surface, lr_record shadow, lr_record light)
+static lr_values shadow_coordinates(const lr_surface *surface, lr_fields shadow, lr_fields light)
 {
     lr_builder *b = surface->b;
     lr_values source = lr_read_vector(b, light, offsetof(lr_light, position));
@@ -57,10 +57,10 @@ static lr_values shadow_coordinates(const lr_surface *surface, lr_record shadow,
 }
 
 // Four bilinear comparisons, which together filter three texels by three.
-static lr_value unshadowed_share(const lr_surface *surface, int n, lr_record light)
+static lr_value unshadowed_share(const lr_surface *surface, int n, lr_fields light)
 {
     lr_builder *b = surface->b;
-    lr_record shadow = lr_environment_record(offsetof(lr_environment, shadows) + n * sizeof(lr_shadow));
+    lr_fields shadow = lr_environment_fields(offsetof(lr_environment, shadows) + n * sizeof(lr_shadow));
     lr_values at = lr_varying4(b, LR_OP_INTERPOLATE, shadow_coordinates(surface, shadow, light));
     at = lr_scaled3(b, at, lr_reciprocal(b, lr_at_least(b, at.at[3], 1e-20f)));
     lr_value step = lr_read_float(b, shadow, offsetof(lr_shadow, texel_step)), sum = lr_emit_constant(b, 0);
@@ -79,9 +79,9 @@ lr_arrival lr_light_arrival(const lr_surface *surface, int n, lr_values position
     lr_builder *b = surface->b;
     const lr_structure *s = surface->structure;
     uint8_t terms = s->light_terms[n];
-    lr_record light = lr_setting_record(LR_SETTING_LIGHT, n);
+    lr_fields light = lr_setting_fields(LR_SETTING_LIGHT, n);
     if (s->lights_given >> n & 1)
-        light = lr_environment_record(offsetof(lr_environment, lights) + n * sizeof(lr_light));
+        light = lr_environment_fields(offsetof(lr_environment, lights) + n * sizeof(lr_light));
 
     lr_values towards = lr_read_vector(b, light, offsetof(lr_light, position));
     if (terms & LR_TERM_FROM_EYE) towards = lr_constants(b, 0, 0, 1, 0);

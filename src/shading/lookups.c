@@ -34,8 +34,8 @@ static lr_values generate(const lr_surface *surface, int n, lr_values given)
         direction.at[3] = given.at[3];
         return mode == LR_GENERATE_SPHERE_MAP ? sphere_map(b, direction, given) : direction;
     }
-    lr_record texgen = lr_setting_record(LR_SETTING_TEXGEN, n);
-    if (unit->projected) texgen = lr_environment_record(offsetof(lr_environment, projectors) + n * sizeof(lr_texgen));
+    lr_fields texgen = lr_setting_fields(LR_SETTING_TEXGEN, n);
+    if (unit->projected) texgen = lr_environment_fields(offsetof(lr_environment, projectors) + n * sizeof(lr_texgen));
     lr_values point = mode == LR_GENERATE_EYE_LINEAR ? surface->position : surface->object_position;
     for (size_t i = 0; i < 4; i++)
         given.at[i] = lr_dot4(b, lr_read_vector(b, texgen, offsetof(lr_texgen, planes) + i * sizeof(lr_vec4)), point);
@@ -46,7 +46,7 @@ static lr_values generate(const lr_surface *surface, int n, lr_values given)
 static lr_values emboss(const lr_surface *surface, int n, lr_values at)
 {
     lr_builder *b = surface->b;
-    lr_record record = lr_setting_record(LR_SETTING_EMBOSS, n);
+    lr_fields record = lr_setting_fields(LR_SETTING_EMBOSS, n);
     lr_values light = lr_read_vector(b, record, offsetof(lr_emboss_shift, light));
     lr_values direction = lr_unit3(b, lr_direction_to(b, light, surface->position));
     lr_value shift = lr_read_float(b, record, offsetof(lr_emboss_shift, shift));
@@ -72,7 +72,7 @@ lr_values lr_vertex_coordinates(const lr_surface *surface, int n)
     for (int i = 0; i < 2 && unit->to_texels; i++) at.at[i] = lr_times(b, at.at[i], lr_image_side(b, n, i));
     if (unit->transformed) {
         lr_value q = at.at[3];
-        at = lr_apply_matrix(b, lr_setting_record(LR_SETTING_TEXTURE_MATRIX, n), offsetof(lr_texture_matrix, matrix),
+        at = lr_apply_matrix(b, lr_setting_fields(LR_SETTING_TEXTURE_MATRIX, n), offsetof(lr_texture_matrix, matrix),
                              unit->matrix_entries, at);
         if (unit->affine) at.at[3] = q;
     }
@@ -121,7 +121,7 @@ static lr_values sample(const lr_surface *surface, int n, lr_values at)
     }
     lr_values texel = lr_emit_lookup(b, lookup, !lr_pixel_is_float(unit->format) || unit->format == LR_PIXELS_DEPTH);
     if (unit->generated && unit->generator & LR_GENERATE_FORWARD_ONLY) {
-        lr_values border = lr_read_color(b, lr_setting_record(LR_SETTING_TEXTURE, n), offsetof(lr_texture, border));
+        lr_values border = lr_read_color(b, lr_setting_fields(LR_SETTING_TEXTURE, n), offsetof(lr_texture, border));
         texel = lr_select_each(b, lr_below(b, lr_emit_constant(b, 0), at.at[3]), texel, lr_saturate4(b, border));
     }
     return spread_channels(b, texel, unit->format);

@@ -2,8 +2,8 @@
 // eye. A light whose diffuse colour is 1 makes a matt white surface that faces it white.
 #include "shading/surface.h"
 
-#define FIELD(name) lr_read_float(b, lr_setting_record(LR_SETTING_PBR, 0), offsetof(lr_pbr_material, name))
-#define COLOR(name) lr_read_color(b, lr_setting_record(LR_SETTING_PBR, 0), offsetof(lr_pbr_material, name))
+#define FIELD(name) lr_read_float(b, lr_material_fields(LR_SETTING_PBR, false), offsetof(lr_pbr_material, name))
+#define COLOR(name) lr_read_color(b, lr_material_fields(LR_SETTING_PBR, false), offsetof(lr_pbr_material, name))
 
 typedef struct material {
     lr_values diffuse, reflectance; // The second is for light that falls straight on.
@@ -120,7 +120,7 @@ static lr_value openness(const lr_surface *surface)
     int unit = lr_unit_with_role(surface->structure, LR_ROLE_OCCLUSION);
     lr_value one = lr_emit_constant(b, 1);
     if (unit < 0) return one;
-    lr_value strength = lr_read_float(b, lr_setting_record(LR_SETTING_TEXTURE, unit), offsetof(lr_texture, strength));
+    lr_value strength = lr_read_float(b, lr_setting_fields(LR_SETTING_TEXTURE, unit), offsetof(lr_texture, strength));
     return lr_mix(b, one, surface->texels[unit].at[0], strength);
 }
 

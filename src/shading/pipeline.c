@@ -1,4 +1,4 @@
-// Joins a state's program, parameters, samplers and fixed stages, and runs the batch part.
+// Joins a state's program, parameters, samplers and raster state, and runs the batch part.
 #include "base/memory.h"
 #include "image/image.h"
 #include "shading/structure.h"
@@ -16,18 +16,12 @@ uint8_t lr_projective_sets(const lr_geometry *geometry)
 
 static const lr_program *find_program(lr_program_cache *cache, const lr_structure *structure)
 {
-    uint64_t key = lr_hash(structure, sizeof *structure, 0);
-    lr_map_value *known = lr_map_find(&cache->programs, key);
-    if (known) return known->pointer;
-
+    lr_map_value *entry =
+        lr_dictionary_insert(cache->context, &cache->programs, (lr_bytes_key){structure, sizeof *structure, 0});
+    if (!entry || entry->pointer) return entry ? entry->pointer : NULL;
     lr_program *program = lr_program_create(cache->context, structure);
-    lr_map_value *place = program ? lr_map_insert(cache->context, &cache->programs, key) : NULL;
-    if (!place) {
-        lr_free(cache->context, program);
-        return NULL;
-    }
-    program->number = (uint32_t)cache->programs.count - 1;
-    return place->pointer = program;
+    if (program) program->number = cache->count++;
+    return entry->pointer = program;
 }
 
 const lr_light *lr_light_of_state(const lr_settings *settings, int number)
@@ -61,21 +55,47 @@ static float parameter_value(const lr_settings *settings, lr_parameter_source so
     return (float)(source.offset ? image->height : image->width);
 }
 
-static void classify(lr_pipeline *pipeline, bool depth_only)
+static void classify(lr_pipeline *pipeline)
 {
     const lr_raster *raster = &pipeline->raster;
     lr_color_mask mask = raster->color_mask;
+    bool has_color = pipeline->program->outputs >> LR_OUTPUT_COLOR & 1;
     bool nearest_wins =
         raster->depth.write && (raster->depth.compare == LR_LESS || raster->depth.compare == LR_LESS_OR_EQUAL);
-    bool replaces = !raster->blend && (depth_only || (mask.r && mask.g && mask.b && mask.a));
+    bool replaces = !raster->blend && (!has_color || (mask.r && mask.g && mask.b && mask.a));
     bool filled = raster->polygon_modes.front == LR_POLYGON_FILL && raster->polygon_modes.back == LR_POLYGON_FILL;
     bool moves_depth =
         raster->offset_fill || raster->depth_clamp || raster->depth.range_near != 0 || raster->depth.range_far != 1;
-    pipeline->discards = pipeline->program->keep != LR_NO_VALUE;
+    bool discards = pipeline->program->keep != LR_NO_VALUE;
     pipeline->order_matters = !nearest_wins || !replaces || raster->stencil_test;
-    pipeline->plain =
-        !pipeline->order_matters && !pipeline->discards && filled && !moves_depth && !raster->scissor_test;
-    pipeline->occludes = pipeline->plain && pipeline->topology == LR_TOPOLOGY_TRIANGLES && !pipeline->shader;
+    pipeline->plain = !pipeline->order_matters && !discards && filled && !moves_depth && !raster->scissor_test;
+}
+
+static lr_pipeline *assemble(lr_program_cache *cache, const lr_pipeline_desc *desc, const lr_raster *raster,
+                             const lr_structure *structure, const lr_sampler_list *samplers)
+{
+    const lr_program *program = find_program(cache, structure);
+    if (!program) return NULL;
+
+    size_t size = sizeof(lr_pipeline) + samplers->count * sizeof(lr_sampler) + program->parameter_count * sizeof(float);
+    lr_pipeline *pipeline = lr_allocate_zeroed(cache->context, 1, size);
+    if (!pipeline || !lr_settings_copy(cache->context, desc->settings, &pipeline->settings)) {
+        lr_free(cache->context, pipeline);
+        return NULL;
+    }
+    pipeline->program = program;
+    pipeline->desc = *desc;
+    pipeline->desc.settings = &pipeline->settings;
+    pipeline->topology = desc->layout.topology;
+    memcpy(&pipeline->raster, raster, sizeof *raster);
+    pipeline->shader = *(lr_shader *const *)lr_settings_value(desc->settings, LR_SETTING_SHADER, 0);
+    pipeline->sampler_count = samplers->count;
+    pipeline->samplers = memcpy(pipeline + 1, samplers->items, samplers->count * sizeof(lr_sampler));
+    pipeline->parameters = (float *)(pipeline->samplers + samplers->count);
+    for (size_t i = 0; i < program->parameter_count; i++)
+        pipeline->parameters[i] = parameter_value(desc->settings, program->parameters[i]);
+    classify(pipeline);
+    return pipeline;
 }
 
 lr_pipeline *lr_pipeline_create(lr_program_cache *cache, const lr_pipeline_desc *desc)
@@ -85,28 +105,29 @@ lr_pipeline *lr_pipeline_create(lr_program_cache *cache, const lr_pipeline_desc 
     lr_sampler_list samplers;
     lr_describe_raster(desc, &raster);
     lr_describe_state(desc, &raster, &structure, &samplers);
-    const lr_program *program = find_program(cache, &structure);
-    if (!program) return NULL;
+    return assemble(cache, desc, &raster, &structure, &samplers);
+}
 
-    size_t size = sizeof(lr_pipeline) + samplers.count * sizeof(lr_sampler) + program->parameter_count * sizeof(float);
-    lr_pipeline *pipeline = lr_allocate_zeroed(cache->context, 1, size);
-    if (!pipeline || !lr_settings_copy(cache->context, desc->settings, &pipeline->settings)) {
-        lr_free(cache->context, pipeline);
-        return NULL;
-    }
-    pipeline->program = program;
-    pipeline->desc = *desc;
-    pipeline->desc.settings = &pipeline->settings;
-    pipeline->topology = desc->topology;
-    memcpy(&pipeline->raster, &raster, sizeof raster);
-    pipeline->shader = *(lr_shader *const *)lr_settings_value(desc->settings, LR_SETTING_SHADER, 0);
-    pipeline->sampler_count = samplers.count;
-    pipeline->samplers = memcpy(pipeline + 1, samplers.items, samplers.count * sizeof(lr_sampler));
-    pipeline->parameters = (float *)(pipeline->samplers + samplers.count);
-    for (size_t i = 0; i < program->parameter_count; i++)
-        pipeline->parameters[i] = parameter_value(desc->settings, program->parameters[i]);
-    classify(pipeline, structure.depth_only);
-    return pipeline;
+lr_pipeline *lr_pipeline_create_full_screen(lr_program_cache *cache, lr_full_screen_program program)
+{
+    const lr_pipeline_desc desc = {&(lr_settings){0},
+                                   {.present = 1u << LR_POSITION, .topology = LR_TOPOLOGY_TRIANGLES},
+                                   .environment.outputs = 1u << LR_OUTPUT_COLOR};
+    lr_raster raster;
+    lr_describe_raster(&desc, &raster);
+    raster.depth_test = raster.depth.write = false;
+    raster.depth.compare = LR_ALWAYS;
+
+    lr_structure structure;
+    memset(&structure, 0, sizeof structure);
+    structure.outputs = desc.environment.outputs;
+    structure.full_screen = (uint8_t)(program + 1);
+
+    lr_sampler_list samplers = {{{.texture = lr_default_texture(NULL), .unit = -1}}, 1};
+    lr_texture *input = &samplers.items[0].texture;
+    input->min_filter = input->mag_filter = LR_NEAREST;
+    input->wrap_s = input->wrap_t = LR_WRAP_EDGE;
+    return assemble(cache, &desc, &raster, &structure, &samplers);
 }
 
 void lr_pipeline_free(lr_context *context, lr_pipeline *pipeline)
@@ -116,7 +137,8 @@ void lr_pipeline_free(lr_context *context, lr_pipeline *pipeline)
     lr_free(context, pipeline);
 }
 
-void lr_pipeline_evaluate(const lr_pipeline *pipeline, const lr_environment *environment, float *values)
+void lr_pipeline_evaluate(const lr_pipeline *pipeline, const lr_environment *environment,
+                          const lr_material_row *material, float *values)
 {
     const lr_program *program = pipeline->program;
     for (size_t i = 0; i < program->starts[LR_RATE_INSTANCE]; i++) {
@@ -126,6 +148,7 @@ void lr_pipeline_evaluate(const lr_pipeline *pipeline, const lr_environment *env
         switch (instruction->op) {
         case LR_OP_CONSTANT: values[i] = instruction->constant; break;
         case LR_OP_PARAMETER: values[i] = pipeline->parameters[instruction->index]; break;
+        case LR_OP_MATERIAL: values[i] = material->values[4 * instruction->index + instruction->component]; break;
         case LR_OP_ENVIRONMENT: values[i] = number_at(environment, instruction->index, instruction->component); break;
         default: values[i] = lr_op_apply(instruction->op, in[0], in[1], in[2]);
         }

@@ -3,7 +3,7 @@
 #include "shading/builder.h"
 #include <string.h>
 
-enum { LOOKUP_INPUTS = 10, RESULTS = 6, NEEDED = 0 };
+enum { LOOKUP_INPUTS = 10, RESULTS = 9, NEEDED = 0 };
 
 static lr_value *lookup_input(lr_lookup *lookup, int i)
 {
@@ -73,19 +73,27 @@ static void copy_needed(const lr_builder *b, lr_value *places, lr_program *progr
     }
 }
 
-// The back end saturates colours anyway.
+// An attachment of bytes saturates colours anyway, and one of floats should not.
 static lr_value final_channel(lr_builder *b, lr_value x)
 {
     if (b->rates[x] == LR_RATE_PIXEL && b->instructions[x].op == LR_OP_SATURATE) return b->instructions[x].operands[0];
     return lr_emit_varying(b, LR_OP_INTERPOLATE, x);
 }
 
+lr_results lr_no_results(void)
+{
+    lr_results results;
+    memset(&results, 0xff, sizeof results);
+    return results;
+}
+
 lr_program *lr_builder_finish(lr_context *context, lr_builder *b, lr_results results)
 {
     lr_value roots[RESULTS];
     for (int i = 0; i < 4; i++) roots[i] = final_channel(b, results.color.at[i]);
-    roots[4] = lr_is_constant(b, results.keep, 1) ? LR_NO_VALUE : results.keep;
+    roots[4] = results.keep == LR_NO_VALUE || lr_is_constant(b, results.keep, 1) ? LR_NO_VALUE : results.keep;
     roots[5] = results.point_size;
+    for (int i = 0; i < 3; i++) roots[6 + i] = lr_emit_varying(b, LR_OP_INTERPOLATE, results.normal.at[i]);
 
     // The table has done its work, and now holds each value's place in the program.
     lr_value *places = b->table;
@@ -100,6 +108,7 @@ lr_program *lr_builder_finish(lr_context *context, lr_builder *b, lr_results res
     if (!program) return NULL;
     copy_needed(b, places, program);
     for (int i = 0; i < 4; i++) program->color[i] = places[roots[i]];
+    for (int i = 0; i < 3; i++) program->normal[i] = placed(places, roots[6 + i]);
     program->keep = placed(places, roots[4]);
     program->point_size = placed(places, roots[5]);
     for (int i = 0; i < 4 * LR_EXPORT_COUNT; i++)
@@ -109,8 +118,7 @@ lr_program *lr_builder_finish(lr_context *context, lr_builder *b, lr_results res
 
 void lr_program_cache_free(lr_program_cache *cache)
 {
-    size_t cursor = 0;
-    for (lr_map_value *program; (program = lr_map_next(&cache->programs, &cursor, NULL));)
-        lr_free(cache->context, program->pointer);
-    lr_map_free(cache->context, &cache->programs);
+    for (const lr_dictionary_entry *entry = cache->programs.first; entry; entry = entry->next)
+        lr_free(cache->context, entry->value.pointer);
+    lr_dictionary_free(cache->context, &cache->programs);
 }

@@ -6,7 +6,7 @@
 // projection * (model-view * position).
 #pragma once
 
-#include "base/map.h"
+#include "base/dictionary.h"
 #include <larch/mesh.h>
 #include <larch/state.h>
 
@@ -32,6 +32,8 @@ typedef enum lr_op {
     LR_OP_COSINE,      // Of a, in degrees.
 
     // Inputs.
+    // `component` of the four floats at `index` in the material's row: in the instance part if materials vary.
+    LR_OP_MATERIAL,
     LR_OP_MATRIX,      // Instance part: row `index` (0 to 2), column `component` (0 to 3) of the model-view matrix.
     LR_OP_ATTRIBUTE,   // `component` of attribute `index`, which is present: in the instance part if it is constant.
     LR_OP_FACING,      // Pixel part: 1 on front faces, lines and points, and 0 on back faces.
@@ -123,7 +125,9 @@ typedef struct lr_program {
     lr_parameter_source *parameters;
 
     // The results. Each may be of an earlier part, but only the point size of the vertex part.
-    lr_value color[4];   // The back end holds them between 0 and 1.
+    uint8_t outputs;     // A bit for each lr_output.
+    lr_value color[4];   // An attachment of bytes holds them between 0 and 1. All 0 if colour is no output.
+    lr_value normal[3];  // LR_NO_VALUE unless it is an output.
     lr_value keep;       // The pixel is discarded where this is 0. LR_NO_VALUE: never.
     lr_value point_size; // In pixels. LR_NO_VALUE where no points are drawn.
     lr_value exports[LR_EXPORT_COUNT][4];
@@ -143,7 +147,8 @@ float lr_op_apply(lr_op op, float a, float b, float c);
 // Makes each program once, and keeps it until it is freed itself. Start one as {.context = context}.
 typedef struct lr_program_cache {
     lr_context *context;
-    lr_map programs;
+    lr_dictionary programs; // By their structures.
+    uint32_t count;
 } lr_program_cache;
 
 void lr_program_cache_free(lr_program_cache *cache);

@@ -1,4 +1,4 @@
-// Reduces settings to the fixed stages around the program.
+// Reduces settings to the raster state around the program.
 #include "shading/structure.h"
 
 #include <string.h>
@@ -47,6 +47,7 @@ void lr_describe_raster(const lr_pipeline_desc *desc, lr_raster *raster)
 {
     const lr_settings *settings = desc->settings;
     const lr_depth *depth = &SETTING(lr_depth, DEPTH);
+    const bool has_color = desc->environment.outputs >> LR_OUTPUT_COLOR & 1;
     memset(raster, 0, sizeof *raster);
     raster->depth_test = MODE(DEPTH_TEST);
     raster->depth_clamp = MODE(DEPTH_CLAMP);
@@ -54,12 +55,11 @@ void lr_describe_raster(const lr_pipeline_desc *desc, lr_raster *raster)
     raster->depth.write = raster->depth_test && depth->write;
     raster->depth.range_near = depth->range_near;
     raster->depth.range_far = depth->range_far;
-    if (!desc->environment.depth_only) raster->color_mask = SETTING(lr_color_mask, COLOR_MASK);
+    if (has_color) raster->color_mask = SETTING(lr_color_mask, COLOR_MASK);
 
     raster->factors = (lr_blend){LR_ONE, LR_ZERO, LR_ONE, LR_ZERO};
     raster->equations = (lr_blend_equations){LR_BLEND_ADD, LR_BLEND_ADD};
-    if (MODE(BLEND) && !desc->environment.depth_only)
-        describe_blending(settings, desc->environment.alpha_is_coverage, raster);
+    if (MODE(BLEND) && has_color) describe_blending(settings, desc->environment.alpha_is_coverage, raster);
 
     raster->stencil_test = MODE(STENCIL_TEST);
     lr_stencil neutral = lr_default_stencil();
@@ -69,8 +69,8 @@ void lr_describe_raster(const lr_pipeline_desc *desc, lr_raster *raster)
     if (raster->scissor_test) raster->scissor = *scissor;
 
     raster->polygon_modes = (lr_polygon_modes){LR_POLYGON_FILL, LR_POLYGON_FILL};
-    if (desc->topology == LR_TOPOLOGY_TRIANGLES) describe_polygons(settings, raster);
-    bool has_lines = desc->topology == LR_TOPOLOGY_LINES || raster->polygon_modes.front == LR_POLYGON_LINES ||
+    if (desc->layout.topology == LR_TOPOLOGY_TRIANGLES) describe_polygons(settings, raster);
+    bool has_lines = desc->layout.topology == LR_TOPOLOGY_LINES || raster->polygon_modes.front == LR_POLYGON_LINES ||
                      raster->polygon_modes.back == LR_POLYGON_LINES;
     raster->line_width = has_lines ? SETTING(float, LINE_WIDTH) : 1;
 }

@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-static bool is_black(lr_color color) { return color.r == 0 && color.g == 0 && color.b == 0; }
-static bool is_same(lr_color a, lr_color b) { return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a; }
-
 uint8_t lr_light_terms_of(const lr_light *light)
 {
     bool placed = light->position.w != 0, spot = light->spot_cutoff != 180;
@@ -13,8 +10,8 @@ uint8_t lr_light_terms_of(const lr_light *light)
         light->constant_attenuation != 1 || light->linear_attenuation != 0 || light->quadratic_attenuation != 0;
     return (placed ? LR_TERM_POSITION : 0) | (placed && fades ? LR_TERM_ATTENUATION : 0) | (spot ? LR_TERM_SPOT : 0) |
            (spot && light->spot_inner >= 0 ? LR_TERM_INNER_CONE : 0) |
-           (placed && light->range > 0 ? LR_TERM_RANGE : 0) | (is_black(light->ambient) ? 0 : LR_TERM_AMBIENT) |
-           (is_black(light->specular) ? 0 : LR_TERM_SPECULAR);
+           (placed && light->range > 0 ? LR_TERM_RANGE : 0) | (lr_is_black(light->ambient) ? 0 : LR_TERM_AMBIENT) |
+           (lr_is_black(light->specular) ? 0 : LR_TERM_SPECULAR);
 }
 
 uint8_t lr_generator_of(const lr_texgen *texgen, bool has_projector)
@@ -39,7 +36,7 @@ lr_environment_key lr_environment_key_of(const lr_environment *environment)
         .lights_shadowed = environment->lights_shadowed,
         .planes_given = environment->planes_given,
         .planes_on = environment->planes_on,
-        .depth_only = environment->depth_only,
+        .outputs = environment->outputs,
         .alpha_is_coverage = environment->alpha_is_coverage,
     };
     for (int n = 0; n < LR_MAX_LIGHTS; n++)
@@ -56,32 +53,30 @@ bool lr_mode_in_force(const lr_settings *settings, lr_setting mode, int index, b
 
 static void describe_material(const lr_settings *settings, lr_structure *s)
 {
-    const lr_materials *materials = lr_settings_value(settings, LR_SETTING_MATERIAL, 0);
-    const lr_material *front = &materials->front, *back = &materials->back;
-    s->tracking = (uint16_t)front->tracking;
+    uint32_t traits = lr_material_traits(LR_SETTING_MATERIAL, lr_settings_value(settings, LR_SETTING_MATERIAL, 0));
+    s->tracking = (uint16_t)(traits >> LR_MATERIAL_TRACKING_SHIFT);
     s->color_sum = !s->lit && lr_settings_on(settings, LR_MODE_COLOR_SUM, 0);
     if (!s->lit) return;
 
     const lr_light_model *model = lr_settings_value(settings, LR_SETTING_LIGHT_MODEL, 0);
     s->two_sided = model->two_sided && s->topology == LR_TOPOLOGY_TRIANGLES;
-    s->specular = front->tracking == LR_TRACK_SPECULAR || !is_black(front->specular) ||
-                  (s->two_sided && !is_black(back->specular));
+    s->specular = s->tracking == LR_TRACK_SPECULAR || traits & LR_MATERIAL_FRONT_SPECULAR ||
+                  (s->two_sided && traits & LR_MATERIAL_BACK_SPECULAR);
     s->local_viewer = s->specular && model->local_viewer;
     s->separate_specular = s->specular && model->separate_specular;
-    s->one_material = s->two_sided && is_same(front->ambient, back->ambient) &&
-                      is_same(front->diffuse, back->diffuse) && is_same(front->specular, back->specular) &&
-                      is_same(front->emission, back->emission) && front->shininess == back->shininess;
+    s->one_material = s->two_sided && traits & LR_MATERIAL_FACES_ALIKE;
 }
 
 static void describe_physical(const lr_pbr_material *material, lr_structure *s)
 {
     bool has_normals = s->present >> LR_NORMAL & 1 || s->topology == LR_TOPOLOGY_TRIANGLES;
+    uint32_t traits = lr_material_traits(LR_SETTING_PBR, material);
     s->physical = true;
-    s->lit &= !material->unlit && has_normals;
-    s->white = material->base_color.r == 1 && material->base_color.g == 1 && material->base_color.b == 1;
-    s->opaque = material->opaque;
-    s->emissive = !is_black(material->emissive);
-    s->two_sided = material->double_sided;
+    s->lit &= !(traits & LR_MATERIAL_UNLIT) && has_normals;
+    s->white = traits & LR_MATERIAL_WHITE;
+    s->opaque = traits & LR_MATERIAL_OPAQUE;
+    s->emissive = traits & LR_MATERIAL_EMISSIVE;
+    s->two_sided = traits & LR_MATERIAL_DOUBLE_SIDED;
 }
 
 static lr_sampler shadow_sampler(int light)
@@ -92,7 +87,7 @@ static lr_sampler shadow_sampler(int light)
     texture.border = (lr_color){1, 1, 1, 1};
     texture.compares = true;
     texture.depth_compare = LR_LESS_OR_EQUAL;
-    return (lr_sampler){.texture = texture, .unit = -1, .shadow = (int8_t)light};
+    return (lr_sampler){.texture = texture, .unit = -1, .environment_texture = (int8_t)light};
 }
 
 static void describe_lights(const lr_pipeline_desc *desc, lr_structure *s, lr_sampler_list *samplers)
@@ -129,7 +124,7 @@ static void describe_points(const lr_settings *settings, lr_structure *s)
                       !lr_settings_on(settings, LR_MODE_POINT_SPRITE, 0);
 }
 
-static void describe_pixel_stages(const lr_pipeline_desc *desc, lr_structure *s)
+static void describe_pixel_tests(const lr_pipeline_desc *desc, lr_structure *s)
 {
     const lr_settings *settings = desc->settings;
     for (int n = 0; n < LR_MAX_CLIP_PLANES; n++)
@@ -158,16 +153,17 @@ void lr_describe_state(const lr_pipeline_desc *desc, const lr_raster *raster, lr
     const uint32_t built_in = (1u << LR_GENERIC0) - 1 - (1u << LR_JOINTS) - (1u << LR_WEIGHTS);
     memset(s, 0, sizeof *s);
     samplers->count = 0;
-    s->present = desc->present & built_in;
-    s->constant = desc->constant & built_in;
-    s->projective = desc->projective;
+    s->present = desc->layout.present & built_in;
+    s->constant = desc->layout.constant & built_in;
+    s->projective = (uint8_t)desc->layout.projective;
     s->own_stages = desc->own_stages;
-    s->topology = (uint8_t)desc->topology;
+    s->topology = (uint8_t)desc->layout.topology;
     s->lit = lr_settings_on(settings, LR_MODE_LIGHTING, 0);
     s->flat = *(const bool *)lr_settings_value(settings, LR_SETTING_FLAT_SHADING, 0);
     s->normalize = lr_settings_on(settings, LR_MODE_NORMALIZE, 0);
     s->rescale = !s->normalize && lr_settings_on(settings, LR_MODE_RESCALE_NORMAL, 0);
-    s->depth_only = desc->environment.depth_only;
+    s->outputs = desc->environment.outputs;
+    s->materials_vary = desc->materials_vary;
     s->alpha_is_one = desc->environment.alpha_is_coverage && !raster->blend;
 
     const lr_pbr_material *physical = lr_settings_find(settings, LR_SETTING_PBR, 0);
@@ -175,11 +171,13 @@ void lr_describe_state(const lr_pipeline_desc *desc, const lr_raster *raster, lr
         describe_physical(physical, s);
     else
         describe_material(settings, s);
-    if (desc->topology == LR_TOPOLOGY_POINTS || raster->polygon_modes.front == LR_POLYGON_POINTS ||
+    if (desc->layout.topology == LR_TOPOLOGY_POINTS || raster->polygon_modes.front == LR_POLYGON_POINTS ||
         raster->polygon_modes.back == LR_POLYGON_POINTS)
         describe_points(settings, s);
-    describe_pixel_stages(desc, s);
-    if (!s->depth_only || s->alpha_compare || *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0))
+    describe_pixel_tests(desc, s);
+    const bool has_color = s->outputs >> LR_OUTPUT_COLOR & 1, has_normal = s->outputs >> LR_OUTPUT_NORMAL & 1;
+    if (has_color || has_normal || s->alpha_compare ||
+        *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0))
         lr_describe_units(desc, s, samplers);
-    if (s->lit && !s->depth_only) describe_lights(desc, s, samplers);
+    if (s->lit && has_color) describe_lights(desc, s, samplers);
 }

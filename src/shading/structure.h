@@ -1,7 +1,7 @@
 // The structure of a state: all that its program depends on, and nothing else, so that many states share few programs.
 #pragma once
 
-#include "shading/pipeline.h"
+#include "shading/shading.h"
 
 typedef enum lr_light_terms {
     LR_TERM_POSITION = 1,
@@ -13,6 +13,20 @@ typedef enum lr_light_terms {
     LR_TERM_SPECULAR = 64,
     LR_TERM_FROM_EYE = 128, // It shines exactly along -z, from afar.
 } lr_light_terms;
+
+// The bits of lr_material_traits.
+enum {
+    LR_MATERIAL_FRONT_SPECULAR = 1,
+    LR_MATERIAL_BACK_SPECULAR = 2,
+    LR_MATERIAL_FACES_ALIKE = 4,
+    // A physical material's.
+    LR_MATERIAL_WHITE = 8,
+    LR_MATERIAL_EMISSIVE = 16,
+    LR_MATERIAL_UNLIT = 32,
+    LR_MATERIAL_OPAQUE = 64,
+    LR_MATERIAL_DOUBLE_SIDED = 128,
+    LR_MATERIAL_TRACKING_SHIFT = 8, // Above this lies the lr_color_tracking.
+};
 
 // Where a unit's generated coordinates come from: one of the first five, and flags.
 typedef enum lr_generator {
@@ -66,7 +80,9 @@ typedef struct lr_structure {
     bool fog_from_mesh, fog_radial;
     bool points, attenuated_points, round_points;
     bool outlined;
-    bool depth_only, alpha_is_one;
+    bool alpha_is_one, materials_vary;
+    uint8_t outputs;
+    uint8_t full_screen; // One more than an lr_full_screen_program, or 0.
 
     uint16_t units_on;
     lr_unit_structure units[LR_MAX_TEXTURE_UNITS];
@@ -83,6 +99,7 @@ void lr_describe_state(const lr_pipeline_desc *desc, const lr_raster *raster, lr
 void lr_describe_units(const lr_pipeline_desc *desc, lr_structure *structure, lr_sampler_list *samplers);
 void lr_describe_raster(const lr_pipeline_desc *desc, lr_raster *raster);
 
+bool lr_is_black(lr_color color);
 uint8_t lr_light_terms_of(const lr_light *light);
 uint8_t lr_generator_of(const lr_texgen *texgen, bool has_projector);
 

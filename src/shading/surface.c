@@ -23,7 +23,7 @@ static lr_values apply_fog(const lr_surface *surface, lr_values color)
 {
     const float log2_e = 1.44269504f;
     lr_builder *b = surface->b;
-    lr_record fog = lr_setting_record(LR_SETTING_FOG, 0);
+    lr_fields fog = lr_setting_fields(LR_SETTING_FOG, 0);
     lr_value distance = fog_distance(surface), clear;
     if (surface->structure->fog_mode == LR_FOG_LINEAR) {
         lr_value end = lr_read_float(b, fog, offsetof(lr_fog, end));
@@ -42,7 +42,7 @@ static lr_values apply_fog(const lr_surface *surface, lr_values color)
 lr_value lr_point_size(const lr_surface *surface)
 {
     lr_builder *b = surface->b;
-    lr_record points = lr_setting_record(LR_SETTING_POINTS, 0);
+    lr_fields points = lr_setting_fields(LR_SETTING_POINTS, 0);
     lr_value size = lr_read_float(b, points, offsetof(lr_points, size));
     if (surface->structure->attenuated_points) {
         lr_value distance = eye_distance(surface, surface->position), divisor = lr_emit_constant(b, 0);
@@ -69,7 +69,7 @@ static lr_value point_coverage(lr_builder *b, lr_value size)
 
 static lr_value passes_alpha_test(lr_builder *b, lr_compare compare, lr_value alpha)
 {
-    lr_record test = lr_setting_record(LR_SETTING_ALPHA_TEST, 0);
+    lr_fields test = lr_setting_fields(LR_SETTING_ALPHA_TEST, 0);
     lr_value reference = lr_saturate(b, lr_read_float(b, test, offsetof(lr_alpha_test, reference)));
     // Interpolation must not make an alpha of 1 differ from a reference of 1.
     lr_value less = lr_below(b, alpha, lr_affine(b, reference, 1, -1e-5f));
@@ -92,8 +92,8 @@ static lr_value passes_clip_planes(const lr_surface *surface)
     for (int n = 0; n < LR_MAX_CLIP_PLANES; n++) {
         if (!(surface->structure->planes_on >> n & 1)) continue;
         bool given = surface->structure->planes_given >> n & 1;
-        lr_record plane = given ? lr_environment_record(offsetof(lr_environment, planes) + n * sizeof(lr_vec4))
-                                : lr_setting_record(LR_SETTING_CLIP_PLANE, n);
+        lr_fields plane = given ? lr_environment_fields(offsetof(lr_environment, planes) + n * sizeof(lr_vec4))
+                                : lr_setting_fields(LR_SETTING_CLIP_PLANE, n);
         lr_value distance =
             lr_dot4(b, lr_read_vector(b, plane, 0), given ? surface->position : surface->object_position);
         lr_value outside = lr_below(b, lr_emit_varying(b, LR_OP_INTERPOLATE, distance), lr_emit_constant(b, 0));
@@ -113,8 +113,8 @@ static lr_values surface_color(const lr_surface *surface)
 lr_results lr_write_program(lr_builder *b, const lr_structure *s)
 {
     lr_surface surface = {.b = b, .structure = s};
-    lr_results results = {.point_size = LR_NO_VALUE};
-    for (int i = 0; i < LR_EXPORT_COUNT; i++) results.exports[i] = lr_splat(LR_NO_VALUE);
+    lr_results results = lr_no_results();
+    b->material_rate = s->materials_vary ? LR_RATE_INSTANCE : LR_RATE_BATCH;
     lr_place_vertex(&surface);
     if (s->points) {
         results.point_size = lr_point_size(&surface);
@@ -133,7 +133,8 @@ lr_results lr_write_program(lr_builder *b, const lr_structure *s)
     }
     if (s->alpha_compare) results.keep = lr_times(b, results.keep, passes_alpha_test(b, s->alpha_compare, *alpha));
     if (s->opaque || s->alpha_is_one) *alpha = lr_emit_constant(b, 1);
-    if (s->depth_only) results.color = lr_constants(b, 0, 0, 0, 0);
+    if (!(s->outputs >> LR_OUTPUT_COLOR & 1)) results.color = lr_constants(b, 0, 0, 0, 0);
+    if (s->outputs >> LR_OUTPUT_NORMAL & 1) results.normal = lr_output_normal(&surface);
     return results;
 }
 
@@ -141,9 +142,11 @@ lr_program *lr_program_create(lr_context *context, const lr_structure *structure
 {
     lr_builder *b = lr_builder_create(context);
     if (!b) return NULL;
-    lr_results results =
-        structure->own_stages ? lr_write_partial_program(b, structure) : lr_write_program(b, structure);
+    lr_results results = structure->full_screen  ? lr_write_full_screen_program(b, structure->full_screen - 1)
+                         : structure->own_stages ? lr_write_partial_program(b, structure)
+                                                 : lr_write_program(b, structure);
     lr_program *program = lr_builder_finish(context, b, results);
     lr_free(context, b);
+    if (program) program->outputs = structure->outputs;
     return program;
 }

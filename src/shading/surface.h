@@ -20,7 +20,7 @@ typedef struct lr_colors {
 
 // One light, as it arrives at a point.
 typedef struct lr_arrival {
-    lr_record light;
+    lr_fields light;
     lr_values direction; // Towards the light, of unit length.
     lr_value reach;      // What distance and the cone leave of it.
     lr_value direct;     // And what shadows then leave.
@@ -32,6 +32,9 @@ void lr_place_vertex(lr_surface *surface);
 
 // The unit normal at the pixel, bent by the normal map if there is one.
 lr_values lr_pixel_normal(const lr_surface *surface);
+
+// What LR_OUTPUT_NORMAL gets.
+lr_values lr_output_normal(const lr_surface *surface);
 
 // lookups.c
 lr_values lr_vertex_coordinates(const lr_surface *surface, int n);
@@ -51,6 +54,9 @@ lr_values lr_direction_to(lr_builder *b, lr_values homogeneous, lr_values positi
 // surface.c
 lr_results lr_write_program(lr_builder *b, const lr_structure *structure);
 lr_value lr_point_size(const lr_surface *surface);
+
+// full_screen.c
+lr_results lr_write_full_screen_program(lr_builder *b, lr_full_screen_program program);
 
 // partial.c
 lr_results lr_write_partial_program(lr_builder *b, const lr_structure *structure);

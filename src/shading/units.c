@@ -101,7 +101,7 @@ static void describe_combiner(const lr_combiner *combiner, lr_combiner_structure
 static void describe_coordinates(const lr_pipeline_desc *desc, int n, int set, lr_unit_structure *unit)
 {
     unit->set = (uint8_t)(set < 0 ? n : set);
-    unit->emboss = lr_settings_entry(desc->settings, LR_SETTING_EMBOSS, n) && desc->present >> LR_TANGENT & 1;
+    unit->emboss = lr_settings_entry(desc->settings, LR_SETTING_EMBOSS, n) && desc->layout.present >> LR_TANGENT & 1;
     describe_generation(desc, n, unit);
     const lr_texture_matrix *matrix = lr_settings_find(desc->settings, LR_SETTING_TEXTURE_MATRIX, n);
     if (matrix) describe_matrix(matrix, unit);
@@ -116,7 +116,7 @@ static void describe_unit(const lr_pipeline_desc *desc, int n, const lr_texture 
     describe_coordinates(desc, n, texture->texcoords, unit);
 
     const lr_sprite_origin *origin = lr_settings_find(settings, LR_SETTING_SPRITE, n);
-    if (origin && desc->topology == LR_TOPOLOGY_POINTS && lr_settings_on(settings, LR_MODE_POINT_SPRITE, 0))
+    if (origin && desc->layout.topology == LR_TOPOLOGY_POINTS && lr_settings_on(settings, LR_MODE_POINT_SPRITE, 0))
         unit->sprite = *origin == LR_SPRITE_LOWER_LEFT ? 1 : 2;
 
     const lr_texture_env *env = lr_settings_value(settings, LR_SETTING_TEXTURE_ENV, n);
@@ -137,7 +137,8 @@ void lr_describe_units(const lr_pipeline_desc *desc, lr_structure *structure, lr
 
         uint8_t clamped = 0;
         lr_sampler *sampler = &samplers->items[samplers->count++];
-        *sampler = (lr_sampler){.texture = simplified(*texture, &clamped), .unit = (int8_t)n, .shadow = -1};
+        *sampler =
+            (lr_sampler){.texture = simplified(*texture, &clamped), .unit = (int8_t)n, .environment_texture = -1};
         if (!on) continue;
 
         lr_unit_structure *unit = &structure->units[n];

@@ -83,11 +83,11 @@ static lr_values facet_normal(const lr_surface *surface)
     return lr_scaled3(b, lr_cross3(b, across, up), sign);
 }
 
-lr_values lr_pixel_normal(const lr_surface *surface)
+// `faceted`: it starts from the triangle's own normal.
+static lr_values mapped_normal(const lr_surface *surface, bool faceted)
 {
     lr_builder *b = surface->b;
     const lr_structure *s = surface->structure;
-    bool faceted = s->physical && !(s->present >> LR_NORMAL & 1);
     lr_op varying = s->flat ? LR_OP_FLAT : LR_OP_INTERPOLATE;
     lr_values normal = lr_unit3(b, faceted ? facet_normal(surface) : lr_varying4(b, varying, surface->normal));
     int unit = lr_unit_with_role(s, LR_ROLE_NORMAL);
@@ -95,9 +95,24 @@ lr_values lr_pixel_normal(const lr_surface *surface)
 
     lr_values axes[2] = {surface->tangent, surface->bitangent}, texel = surface->texels[unit];
     if (faceted || !(s->present >> LR_TANGENT & 1)) derive_tangents(surface, unit, normal, axes);
-    lr_value strength = lr_read_float(b, lr_setting_record(LR_SETTING_TEXTURE, unit), offsetof(lr_texture, strength));
+    lr_value strength = lr_read_float(b, lr_setting_fields(LR_SETTING_TEXTURE, unit), offsetof(lr_texture, strength));
     normal = lr_scaled3(b, normal, lr_affine(b, texel.at[2], 2, -1));
     for (int i = 0; i < 2; i++)
         normal = lr_add_scaled3(b, normal, axes[i], lr_times(b, lr_affine(b, texel.at[i], 2, -1), strength));
     return lr_unit3(b, normal);
+}
+
+lr_values lr_pixel_normal(const lr_surface *surface)
+{
+    const lr_structure *s = surface->structure;
+    return mapped_normal(surface, s->physical && !(s->present >> LR_NORMAL & 1));
+}
+
+lr_values lr_output_normal(const lr_surface *surface)
+{
+    lr_builder *b = surface->b;
+    const lr_structure *s = surface->structure;
+    if (s->own_stages) return lr_constants(b, 0, 0, 0, 0); // A user's shader tells nothing of its normals.
+    lr_values normal = mapped_normal(surface, s->topology == LR_TOPOLOGY_TRIANGLES && !(s->present >> LR_NORMAL & 1));
+    return lr_scaled3(b, normal, lr_affine(b, lr_emit_input(b, LR_OP_FACING, LR_RATE_PIXEL, 0, 0), 2, -1));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/list.h"
-#include "spatial/float4.h"
+#include "math/float4.h"
 #include <larch/math.h>
 
 // The fourth lanes mean nothing. It is empty where min > max, and always finite.

@@ -3,7 +3,6 @@
 
 #include "base/system.h"
 #include "base/text.h"
-#include "viewer/viewpoint.h"
 #include <larch/visit.h>
 #include <math.h>
 
@@ -26,7 +25,7 @@ static void dispose_viewer(lr_object *object)
     lr_cancel_on_destroy(object->context, &viewer->closing);
     close_viewer(viewer);
     lr_release(viewer->renderer);
-    lr_release(viewer->stage);
+    lr_release(viewer->top);
     lr_free(object->context, viewer->help);
     LR_LIST_FREE(object->context, &viewer->handlers);
 }
@@ -74,12 +73,12 @@ static void go_to_scene(lr_viewer *viewer, bool keep)
     viewer->changed = true;
 }
 
-static bool set_stage(lr_viewer *viewer, lr_node *root, const lr_viewer_desc *desc)
+static bool make_top(lr_viewer *viewer, lr_node *root, const lr_viewer_desc *desc)
 {
     lr_context *context = viewer->object.context;
     lr_node *scene = root ? lr_retain(root) : lr_group_create(context);
-    viewer->stage = lr_group_create(context);
-    bool staged = lr_add_child(viewer->stage, scene) &&
+    viewer->top = lr_group_create(context);
+    bool staged = lr_add_child(viewer->top, scene) &&
                   (!desc->on_event || lr_viewer_add_handler(viewer, desc->on_event, desc->user));
     lr_release(scene);
     if (!staged) return false;
@@ -109,6 +108,9 @@ static bool open_window(lr_viewer *viewer, lr_error *error)
            open_window_for(viewer, LR_BACKEND_CPU, error);
 }
 
+static void hold_window(void *viewer) { lr_window_hold(&((lr_viewer *)viewer)->window); }
+static void let_go_of_window(void *viewer) { lr_window_let_go(&((lr_viewer *)viewer)->window); }
+
 static bool open_viewer(lr_viewer *viewer, lr_node *root, const lr_viewer_desc *desc, lr_error *error)
 {
     viewer->window = (lr_window){.on_event = receive_event, .user = viewer};
@@ -117,14 +119,12 @@ static bool open_viewer(lr_viewer *viewer, lr_node *root, const lr_viewer_desc *
     viewer->controls = desc->controls;
     viewer->given_walk_step = desc->walk_step;
     viewer->load = desc->load;
-    if (!set_stage(viewer, root, desc)) return lr_fail_as_refused(error, viewer->object.context);
+    if (!make_top(viewer, root, desc)) return lr_fail_as_refused(error, viewer->object.context);
     go_to_scene(viewer, true);
 
-    viewer->renderer = lr_renderer_prepare(viewer->stage, error);
+    viewer->renderer = lr_renderer_prepare(viewer->top, error);
     if (!viewer->renderer) return false;
-    viewer->renderer->own_depth = 1;
-    viewer->renderer->owner = viewer;
-    viewer->renderer->window = &viewer->window;
+    viewer->renderer->owner = (lr_renderer_owner){viewer, hold_window, let_go_of_window, .own_depth = 1};
     // Hooks run latest first, so this one precedes the renderer's.
     viewer->closing = (lr_destroy_hook){.run = close_viewer, .user = viewer};
     lr_on_destroy(viewer->object.context, &viewer->closing);
@@ -185,7 +185,7 @@ static bool draw_frame(lr_viewer *viewer, lr_error *error)
     int height = viewer->settings.height = LR_MIN(window->height, LR_MAX_PICTURE_SIDE);
     viewer->frame_start = lr_clock_seconds();
     viewer->changed = false;
-    if (!lr_panels_arrange(&viewer->panels, viewer->stage, width, height, lr_window_scale(window)))
+    if (!lr_panels_arrange(&viewer->panels, viewer->top, width, height, lr_window_scale(window)))
         return lr_fail_as_refused(error, context);
 
     if (!lr_renderer_submit(viewer->renderer, &viewer->settings, false, error)) return false;
@@ -197,7 +197,7 @@ static bool draw_frame(lr_viewer *viewer, lr_error *error)
     lr_panels_record(&viewer->panels, statistics, lr_clock_seconds() - viewer->frame_start);
     // The first frame prepares the scene, and that is no part of the scene's time.
     if (statistics.frames == 1) viewer->clock = lr_clock_seconds();
-    return lr_window_present(window, context, viewer->renderer->backend, width, height, error);
+    return lr_window_present(window, viewer->renderer, error);
 }
 
 static bool step(lr_viewer *viewer, double wait_seconds, lr_error *error)
@@ -268,11 +268,11 @@ lr_render_desc *lr_viewer_settings(lr_viewer *viewer)
 }
 
 lr_renderer *lr_viewer_renderer(const lr_viewer *viewer) { return viewer ? viewer->renderer : NULL; }
-lr_node *lr_viewer_scene(const lr_viewer *viewer) { return viewer ? lr_child(viewer->stage, 0) : NULL; }
+lr_node *lr_viewer_scene(const lr_viewer *viewer) { return viewer ? lr_child(viewer->top, 0) : NULL; }
 
 bool lr_viewer_set_scene(lr_viewer *viewer, lr_node *root)
 {
-    if (!viewer || !lr_insert_child(viewer->stage, 0, root) || !lr_remove_child_at(viewer->stage, 1)) return false;
+    if (!viewer || !lr_insert_child(viewer->top, 0, root) || !lr_remove_child_at(viewer->top, 1)) return false;
     go_to_scene(viewer, false);
     return true;
 }

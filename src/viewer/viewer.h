@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "render/render.h"
 #include "viewer/panels.h"
-#include "viewer/renderer.h"
 #include "viewer/window.h"
 
 typedef struct lr_handler {
@@ -16,7 +16,7 @@ struct lr_viewer {
     lr_destroy_hook closing;
     lr_window window;
     lr_renderer *renderer;
-    lr_node *stage; // What the renderer draws: the scene, which is its first child, and the panels.
+    lr_node *top; // What the renderer draws: the scene, which is its first child, and the panels.
     lr_panels panels;
     char *help;
     LR_LIST(lr_handler) handlers;

@@ -164,17 +164,18 @@ static void paint(lr_window *window, int width, int height)
     toolkit->XSync(display, False);
 }
 
-bool lr_window_present(lr_window *window, lr_context *context, lr_backend *backend, int width, int height,
-                       lr_error *error)
+bool lr_window_present(lr_window *window, lr_renderer *renderer, lr_error *error)
 {
+    lr_context *context = renderer->object.context;
+    const int width = renderer->width, height = renderer->height;
     window->exposed = false;
     if (window->opengl) {
-        lr_gl_present(backend, 0);
+        lr_renderer_present(renderer, 0);
         window->toolkit.glfwSwapBuffers(window->handle);
         return true;
     }
     if (!LR_RESIZE(context, &window->pixels, 4 * (size_t)width * (size_t)height)) return lr_fail_memory(error);
-    if (!backend->type->read(backend, LR_READ_RGBA, window->pixels.items, error)) return false;
+    if (!lr_renderer_read_rgba(renderer, window->pixels.items, error)) return false;
     flip_and_swap(window->pixels.items, (size_t)width, (size_t)height);
     paint(window, width, height);
     return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "render/render.h"
 #include "viewer/toolkit.h"
 #include <larch/viewer.h>
 
@@ -50,8 +51,7 @@ void lr_window_let_go(lr_window *window);
 double lr_window_scale(const lr_window *window);
 
 // Shows the back end's latest picture, which has this size. The window must be held.
-bool lr_window_present(lr_window *window, lr_context *context, struct lr_backend *backend, int width, int height,
-                       lr_error *error);
+bool lr_window_present(lr_window *window, lr_renderer *renderer, lr_error *error);
 
 // Starts passing events on.
 void lr_window_listen(lr_window *window);

@@ -3,32 +3,32 @@
 
 #include <stdlib.h>
 
-lr_frame_view flat_view(int width, int height)
+test_view flat_view(int width, int height)
 {
-    lr_frame_view view = lr_default_frame_view(width, height);
-    view.projection = lr_mat4_orthographic(0, width, 0, height, -1, 1);
-    view.background = (lr_color){0, 0, 0, 1};
-    view.fit_depth = false;
-    view.small_feature = 0;
+    test_view view = default_view(width, height);
+    view.params.projection = lr_mat4_orthographic(0, width, 0, height, -1, 1);
+    view.params.background = (lr_color){0, 0, 0, 1};
+    view.params.fit_depth = false;
+    view.params.small_feature = 0;
     return view;
 }
 
-lr_frame_view deep_view(int width, int height)
+test_view deep_view(int width, int height)
 {
-    lr_frame_view view = flat_view(width, height);
-    view.projection = lr_mat4_perspective(60, (double)width / height, 0.5, 30);
+    test_view view = flat_view(width, height);
+    view.params.projection = lr_mat4_perspective(60, (double)width / height, 0.5, 30);
     return view;
 }
 
-studio open_studio(lr_node *root, lr_frame_view view, const lr_cpu_desc *desc)
+studio open_studio(lr_node *root, test_view view, const lr_cpu_desc *desc)
 {
-    const size_t pixels = (size_t)view.width * view.height;
+    const size_t pixels = (size_t)view.params.viewport.width * view.params.viewport.height;
     studio self = {lr_frame_create(root),
                    lr_cpu_create(lr_context_of(root), desc, NULL),
                    view,
                    malloc(pixels * sizeof(uint32_t)),
-                   view.keep_depth ? malloc(pixels * sizeof(float)) : NULL,
-                   view.ids ? malloc(pixels * sizeof(uint32_t)) : NULL};
+                   view.params.distances ? malloc(pixels * sizeof(float)) : NULL,
+                   view.params.outputs >> LR_OUTPUT_ID & 1 ? malloc(pixels * sizeof(uint32_t)) : NULL};
     assert_true(self.frame && self.backend);
     lr_frame_set_backend(self.frame, self.backend);
     draw_again(&self);
@@ -39,12 +39,13 @@ void draw_again(studio *self)
 {
     const lr_backend_class *type = self->backend->type;
     assert_true(lr_frame_update(self->frame, 0, NULL));
-    const lr_draw_list *list = lr_frame_build(self->frame, &self->view, NULL);
+    const lr_draw_list *list = build_view(self->frame, &self->view, NULL);
     assert_true(list && type->draw(self->backend, list, NULL));
     type->finish(self->backend);
-    assert_true(type->read(self->backend, LR_READ_RGBA, self->colors, NULL));
-    if (self->depths) assert_true(type->read(self->backend, LR_READ_DEPTH, self->depths, NULL));
-    if (self->ids) assert_true(type->read(self->backend, LR_READ_IDS, self->ids, NULL));
+    lr_picture_images images = lr_frame_picture(self->frame);
+    assert_true(type->read(self->backend, images.outputs[LR_OUTPUT_COLOR], LR_PIXELS_RGBA, self->colors, NULL));
+    if (self->depths) assert_true(type->read(self->backend, images.distances, LR_PIXELS_FLOAT, self->depths, NULL));
+    if (self->ids) assert_true(type->read(self->backend, images.outputs[LR_OUTPUT_ID], LR_PIXELS_ID, self->ids, NULL));
 }
 
 void close_studio(studio *self)
@@ -58,18 +59,18 @@ void close_studio(studio *self)
 
 uint32_t color_at(const studio *self, int x, int y)
 {
-    return self->colors[(size_t)y * self->view.width + x] & 0xFFFFFF;
+    return self->colors[(size_t)y * self->view.params.viewport.width + x] & 0xFFFFFF;
 }
 
 size_t count_color(const studio *self, uint32_t color)
 {
     size_t count = 0;
-    for (size_t i = 0; i < (size_t)self->view.width * self->view.height; i++)
+    for (size_t i = 0; i < (size_t)self->view.params.viewport.width * self->view.params.viewport.height; i++)
         count += (self->colors[i] & 0xFFFFFF) == color;
     return count;
 }
 
-void at_every_level(lr_node *root, lr_frame_view view, void (*check)(const studio *picture, void *user), void *user)
+void at_every_level(lr_node *root, test_view view, void (*check)(const studio *picture, void *user), void *user)
 {
     lr_cpu_desc desc = lr_default_cpu_desc();
     for (int level = desc.level; level >= 0; level--) {

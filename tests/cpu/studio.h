@@ -2,26 +2,26 @@
 #pragma once
 
 #include "cpu/cpu.h"
-#include "frame/frame.h"
+#include "support/frames.h"
 #include "support/support.h"
 
 typedef struct studio {
     lr_frame *frame;
     lr_backend *backend;
-    lr_frame_view view;
+    test_view view;
     uint32_t *colors; // 0xAABBGGRR.
     float *depths;    // These two only where the view asks for them.
     uint32_t *ids;
 } studio;
 
 // x and y count pixels, and z runs from -1, far, to 1. The background is black.
-lr_frame_view flat_view(int width, int height);
+test_view flat_view(int width, int height);
 
 // From the origin along -z.
-lr_frame_view deep_view(int width, int height);
+test_view deep_view(int width, int height);
 
 // `desc` may be NULL. It draws the first picture.
-studio open_studio(lr_node *root, lr_frame_view view, const lr_cpu_desc *desc);
+studio open_studio(lr_node *root, test_view view, const lr_cpu_desc *desc);
 void draw_again(studio *self);
 void close_studio(studio *self);
 
@@ -30,7 +30,7 @@ uint32_t color_at(const studio *self, int x, int y);
 size_t count_color(const studio *self, uint32_t color);
 
 // Runs `check` on the scene's picture at each instruction-set level that the processor has.
-void at_every_level(lr_node *root, lr_frame_view view, void (*check)(const studio *picture, void *user), void *user);
+void at_every_level(lr_node *root, test_view view, void (*check)(const studio *picture, void *user), void *user);
 
 // A group with lighting off.
 lr_node *unlit_group(lr_context *context);

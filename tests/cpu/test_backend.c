@@ -44,13 +44,14 @@ static void targets_take_color_and_depth(void **state)
     }
 }
 
-static void keeps_the_first_stage(const studio *picture, void *user)
+static void keeps_what_came_first(const studio *picture, void *user)
 {
     (void)user;
     assert_int_equal(color_at(picture, 5, 5), 0xFFFFFF);
     assert_int_equal(color_at(picture, 15, 5), 0x0000FF);
-    assert_near(picture->depths[0], 0.25, 1e-6);
-    assert_near(picture->depths[15], 1, 0);
+    if (!picture->ids) return;
+    assert_near(picture->depths[0], -0.5, 1e-6);
+    assert_near(picture->depths[15], 0, 0);
     assert_true(picture->ids[0] && !picture->ids[15]);
 }
 
@@ -65,10 +66,12 @@ static void the_screen_resumes_after_another_target(void **state)
     overlay.order_number = 1;
     overlay.clear.buffers = 0;
     add_rectangle(lr_add_child(root, lr_camera_create(*state, &overlay)), (lr_rect){0, 0, 20, 10}, 0, red);
-    lr_frame_view view = flat_view(20, 10);
-    view.keep_depth = view.ids = true;
-    for (view.samples = 1; view.samples <= 4; view.samples += 3)
-        at_every_level(root, view, keeps_the_first_stage, NULL);
+    test_view view = flat_view(20, 10);
+    view.samples = 4;
+    at_every_level(root, view, keeps_what_came_first, NULL);
+    view.params.distances = true;
+    view.params.outputs |= 1u << LR_OUTPUT_ID;
+    at_every_level(root, view, keeps_what_came_first, NULL);
 }
 
 static void clears_only_its_viewport(const studio *picture, void *user)
@@ -132,11 +135,12 @@ static bool draws(lr_context *context, void *scene)
     if (!backend) return false;
     lr_frame *frame = lr_frame_create(scene);
     lr_frame_set_backend(frame, backend);
-    lr_frame_view view = deep_view(40, 30);
-    view.keep_depth = view.ids = true;
+    test_view view = deep_view(40, 30);
+    view.params.distances = true;
+    view.params.outputs |= 1u << LR_OUTPUT_ID;
     view.samples = 4;
     assert_true(lr_frame_update(frame, 0, NULL));
-    const lr_draw_list *list = lr_frame_build(frame, &view, NULL);
+    const lr_draw_list *list = build_view(frame, &view, NULL);
     lr_error error;
     bool drawn = backend->type->draw(backend, list, &error);
     if (!drawn) assert_int_equal(error.code, LR_ERROR_MEMORY);
@@ -173,10 +177,8 @@ static void wrong_requests_are_refused(void **state)
 {
     studio picture = open_studio(unlit_group(*state), flat_view(4, 4), NULL);
     lr_error error;
-    float depths[16];
-    assert_false(picture.backend->type->read(picture.backend, LR_READ_DEPTH, depths, &error));
-    assert_int_equal(error.code, LR_ERROR_ARGUMENT);
-    assert_false(picture.backend->type->draw(picture.backend, &(lr_draw_list){.width = 20000, .height = 1}, &error));
+    const lr_draw_list list = {.passes = &(lr_pass){.target = {.width = 20000, .height = 1}}, .pass_count = 1};
+    assert_false(picture.backend->type->draw(picture.backend, &list, &error));
     assert_contains(error.message, "16384");
     close_studio(&picture);
 }

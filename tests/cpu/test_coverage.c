@@ -21,15 +21,16 @@ static lr_node *adding_group(lr_context *context)
 static void is_covered_once(const studio *picture, void *user)
 {
     (void)user;
-    assert_int_equal(count_color(picture, QUARTER), picture->view.width * picture->view.height);
+    assert_int_equal(count_color(picture, QUARTER),
+                     picture->view.params.viewport.width * picture->view.params.viewport.height);
 }
 
 // The area must be white, and all else black.
 static void shows_only(const studio *picture, void *user)
 {
     const lr_rect *area = user;
-    for (int y = 0; y < picture->view.height; y++)
-        for (int x = 0; x < picture->view.width; x++) {
+    for (int y = 0; y < picture->view.params.viewport.height; y++)
+        for (int x = 0; x < picture->view.params.viewport.width; x++) {
             bool inside = x >= area->x && x < area->x + area->width && y >= area->y && y < area->y + area->height;
             if (color_at(picture, x, y) != (inside ? WHITE : 0))
                 fail_msg("(%d, %d) is %06x", x, y, color_at(picture, x, y));
@@ -52,7 +53,7 @@ static void a_jumbled_grid_covers_each_sample_once(void **state)
     lr_mesh_clear_primitives(mesh);
     for (uint32_t a = 0; a < SIDE * (SIDE - 1); a++)
         if (a % SIDE < SIDE - 1) lr_mesh_add(mesh, LR_QUADS, (uint32_t[]){a, a + 1, a + SIDE + 1, a + SIDE}, 4);
-    lr_frame_view view = flat_view(301, 203);
+    test_view view = flat_view(301, 203);
     at_every_level(root, view, is_covered_once, NULL);
     view.samples = 4;
     at_every_level(root, view, is_covered_once, NULL);
@@ -73,8 +74,8 @@ static void a_box_around_the_eye_is_clipped_without_cracks(void **state)
             add_shape(box, LR_QUADS, corners[0], 4, quarter);
         }
         lr_add_child(root, lr_place(box, lr_mat4_rotation((lr_vec3){1, turn, 3}, random_between(&seed, 0, 360))));
-        lr_frame_view view = deep_view(280, 150);
-        view.projection = lr_mat4_perspective(turn % 2 ? 100 : 0.5, 2, 0.001, 100);
+        test_view view = deep_view(280, 150);
+        view.params.projection = lr_mat4_perspective(turn % 2 ? 100 : 0.5, 2, 0.001, 100);
         at_every_level(root, view, is_covered_once, NULL);
     }
 }
@@ -98,7 +99,7 @@ static void antialiasing_gives_the_covered_share(void **state)
 {
     lr_node *root = unlit_group(*state);
     add_shape(root, LR_QUADS, (float[]){0, 0, 0, 4.5f, 0, 0, 4.5f, 8, 0, 0, 8, 0}, 4, white);
-    lr_frame_view view = flat_view(8, 8);
+    test_view view = flat_view(8, 8);
     view.samples = 4;
     at_every_level(root, view, has_smooth_edge, NULL);
 }

@@ -5,11 +5,14 @@
 
 enum { WIDTH = 403, HEIGHT = 261, PIXELS = WIDTH * HEIGHT };
 
-static lr_frame_view view_for(uint64_t seed)
+static test_view view_for(uint64_t seed)
 {
-    lr_frame_view view = deep_view(WIDTH, HEIGHT);
+    test_view view = deep_view(WIDTH, HEIGHT);
     view.samples = seed % 3 == 2 ? 4 : 1;
-    view.keep_depth = view.ids = seed % 2;
+    view.params.distances = seed % 2;
+    if (seed % 2) view.params.outputs |= 1u << LR_OUTPUT_ID | 1u << LR_OUTPUT_NORMAL;
+    // Two seeds in four have a range of depth that is reversed.
+    if (seed / 2 % 2) view.params.projection = lr_mat4_perspective(60, (double)WIDTH / HEIGHT, 1e-5, 30);
     return view;
 }
 

@@ -1,6 +1,6 @@
 # Checks that each folder includes only from itself and from the rows above it. Run with cmake -DROOT=... -P.
 cmake_minimum_required(VERSION 3.21)
-set(rows base math image scene spatial ops formats shading frame gl,cpu viewer)
+set(rows base math image scene spatial ops formats shading compiled view query paging gl,cpu render viewer)
 
 function(check_includes folder allowed)
   file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.[ch] ${ROOT}/${folder}/*.cpp)

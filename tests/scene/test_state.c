@@ -18,8 +18,8 @@ static lr_state *with_width(lr_context *context, float width, int priority)
 static float inherited_width(lr_context *context, int outer, int inner)
 {
     lr_settings merged;
-    assert_true(lr_settings_merge(context, &with_width(context, 2, outer)->settings,
-                                  &with_width(context, 3, inner)->settings, &merged));
+    assert_true(lr_settings_inherit(context, &with_width(context, 2, outer)->settings,
+                                    &with_width(context, 3, inner)->settings, &merged));
     float width = *(const float *)lr_settings_value(&merged, LR_SETTING_LINE_WIDTH, 0);
     lr_settings_free(context, &merged);
     return width;
@@ -41,7 +41,7 @@ static void the_two_kinds_of_material_hide_each_other(void **state)
     for (int overrides = 0; overrides < 2; overrides++) {
         lr_state_set_priority(classic, LR_SETTING_COUNT, 0, overrides ? LR_OVERRIDE : LR_ORDINARY);
         lr_settings merged;
-        assert_true(lr_settings_merge(*state, &classic->settings, &modern->settings, &merged));
+        assert_true(lr_settings_inherit(*state, &classic->settings, &modern->settings, &merged));
         assert_int_equal(merged.count, 1);
         assert_non_null(lr_settings_find(&merged, overrides ? LR_SETTING_MATERIAL : LR_SETTING_PBR, 0));
         lr_settings_free(*state, &merged);

@@ -1,5 +1,5 @@
 // Programs are shared by structure, are well formed, and hold no more than they need.
-#include "shading/pipeline.h"
+#include "shading/shading.h"
 #include "support/support.h"
 #include <larch/image.h>
 
@@ -8,7 +8,9 @@ static const uint32_t usual = 1u << LR_POSITION | 1u << LR_NORMAL | 1u << LR_TEX
 static lr_pipeline *create(lr_program_cache *cache, const lr_state *state, uint32_t present,
                            const lr_environment *environment)
 {
-    lr_pipeline_desc desc = {.settings = &state->settings, .present = present, .topology = LR_TOPOLOGY_TRIANGLES};
+    lr_pipeline_desc desc = {.settings = &state->settings,
+                             .layout = {present, .topology = LR_TOPOLOGY_TRIANGLES},
+                             .environment.outputs = 1u << LR_OUTPUT_COLOR};
     if (environment) desc.environment = lr_environment_key_of(environment);
     return lr_pipeline_create(cache, &desc);
 }
@@ -46,7 +48,7 @@ static void many_materials_share_one_short_program(void **state)
         lr_material material = {.diffuse = {(float)i / 1000, 1, 0, 1}, .ambient = {1, 1, 1, 1}};
         lr_state_set_material(paint, &material);
         lr_pipeline *pipeline = create(&cache, paint, usual, NULL);
-        assert_true(pipeline->plain && pipeline->occludes);
+        assert_true(pipeline->plain);
         // A dot product, its clamp, and a multiply-add and a clamp for each channel.
         assert_int_equal(arithmetic_in(pipeline->program, LR_RATE_VERTEX), 3 + 1 + 6);
         assert_int_equal(arithmetic_in(pipeline->program, LR_RATE_PIXEL), 0);
@@ -65,7 +67,8 @@ static void an_unlit_colour_is_found_once_for_a_batch(void **state)
     lr_state_enable(paint, LR_MODE_LIGHTING, false);
     lr_pipeline *pipeline = create(&cache, paint, usual, NULL);
     float values[LR_MAX_VALUES];
-    lr_pipeline_evaluate(pipeline, &(lr_environment){0}, values);
+    lr_material_row material = lr_material_row_of(&paint->settings);
+    lr_pipeline_evaluate(pipeline, &(lr_environment){0}, &material, values);
     assert_int_equal(lr_program_size(pipeline->program), pipeline->program->starts[LR_RATE_INSTANCE]);
     assert_near(values[pipeline->program->color[0]], 0.25, 0);
     assert_near(values[pipeline->program->color[1]], 1, 0);
@@ -77,13 +80,13 @@ static void a_shadow_caster_keeps_only_its_alpha_test(void **state)
 {
     lr_program_cache cache = {.context = *state};
     lr_state *leaf = lr_state_create(*state);
-    lr_environment shadow_pass = {.depth_only = true};
+    lr_environment shadow_pass = {.outputs = 0};
     lr_state_set_image(leaf, lr_image_create(*state, 1, 1, LR_PIXELS_RGBA, NULL));
     lr_pipeline *solid = create(&cache, leaf, usual, &shadow_pass);
     assert_true(solid->plain && !solid->sampler_count && !solid->program->attributes);
     lr_state_set_alpha_test(leaf, LR_GREATER, 0.5f);
     lr_pipeline *cut = create(&cache, leaf, usual, &shadow_pass);
-    assert_true(cut->discards && !cut->plain && !cut->order_matters);
+    assert_true(cut->program->keep != LR_NO_VALUE && !cut->plain && !cut->order_matters);
     assert_int_equal(cut->program->lookups[0].channels, 1u << 3);
     lr_pipeline_free(*state, solid);
     lr_pipeline_free(*state, cut);
@@ -99,7 +102,8 @@ static bool set_everything(lr_state *all, lr_environment *environment)
     texture.kind = LR_TEXTURE_3D;
     env.mode = LR_ENV_COMBINE;
     env.rgb.function = env.alpha.function = LR_COMBINE_INTERPOLATE;
-    *environment = (lr_environment){255, 255, 255, 255, 255, UINT16_MAX, UINT16_MAX, .depth_only = false};
+    *environment =
+        (lr_environment){255, 255, 255, 255, 255, UINT16_MAX, UINT16_MAX, .outputs = (1u << LR_OUTPUT_COUNT) - 1};
     bool set = lr_state_set_light_model(all, &(lr_light_model){.two_sided = true, .local_viewer = true}) &&
                lr_state_set_color(all, (lr_color){1, 0, 0, 1}) && lr_state_set_fog(all, NULL);
     for (int n = 0; n < LR_MAX_TEXTURE_UNITS; n++) {

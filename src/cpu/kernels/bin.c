@@ -4,7 +4,7 @@
 // A cluster that touches more tiles than this is dealt out primitive by primitive.
 enum { FEW_TILES = 6 };
 
-// Clusters of one view, each of any instance.
+// Clusters of one pass, each of any instance.
 typedef struct cluster_list {
     const void *matrices[LANES], *clusters[LANES];
     const lr_cpu_style *styles[LANES];
@@ -21,12 +21,12 @@ typedef struct clip_box {
 
 typedef struct screen_box {
     pixel_bounds pixels;
-    floats nearest;   // From -1 to 1.
-    unsigned bounded; // The lanes that are wholly in front of the eye. The others get the whole view.
+    floats nearest;   // As z / w.
+    unsigned bounded; // The lanes that are wholly in front of the eye. The others get the whole pass.
     unsigned beyond;  // Those that are wholly nearer than the near plane, or farther than the far one.
 } screen_box;
 
-INLINE clip_box clip_box_of(const lr_cpu_view *view, const cluster_list *list)
+INLINE clip_box clip_box_of(const lr_cpu_pass *pass, const cluster_list *list)
 {
     floats matrix[12], center[4], extent[4], farthest[3], size = splat(0);
     UNROLLED for (int k = 0; k < 3; k++) load_columns(list->matrices, k * sizeof(quad), matrix + 4 * k);
@@ -34,11 +34,11 @@ INLINE clip_box clip_box_of(const lr_cpu_view *view, const cluster_list *list)
     load_columns(list->clusters, offsetof(lr_cluster, extent), extent);
 
     clip_box box;
-    project(view, matrix, center, box.center);
+    project(pass, matrix, center, box.center);
     UNROLLED for (int j = 0; j < 3; j++)
     {
         floats edge[] = {matrix[j] * extent[j], matrix[4 + j] * extent[j], matrix[8 + j] * extent[j]};
-        UNROLLED for (int k = 0; k < 4; k++) box.edges[j][k] = project_row(view, k, edge, false);
+        UNROLLED for (int k = 0; k < 4; k++) box.edges[j][k] = project_row(pass, k, edge, false);
         farthest[j] = absolute(center[j]) + extent[j];
     }
     UNROLLED for (int k = 0; k < 3; k++)
@@ -48,22 +48,22 @@ INLINE clip_box clip_box_of(const lr_cpu_view *view, const cluster_list *list)
     }
     UNROLLED for (int k = 0; k < 4; k++)
     {
-        const float *row = view->projection[k];
+        const float *row = pass->projection[k];
         float gain = __builtin_fabsf(row[0]) + __builtin_fabsf(row[1]) + __builtin_fabsf(row[2]);
         box.doubt[k] = (size * gain + __builtin_fabsf(row[3])) * 0x1p-21f;
     }
     return box;
 }
 
-// The most that sign * z + w reaches in the box.
-INLINE floats deepest_inside(const clip_box *box, float sign)
+// The most that sign * z + reach * w comes to in the box.
+INLINE floats deepest_inside(const clip_box *box, float sign, float reach)
 {
-    floats sum = box->center[2] * sign + box->center[3] + box->doubt[2] + box->doubt[3];
-    UNROLLED for (int j = 0; j < 3; j++) sum += absolute(box->edges[j][2] * sign + box->edges[j][3]);
+    floats sum = box->center[2] * sign + (box->center[3] + box->doubt[3]) * reach + box->doubt[2];
+    UNROLLED for (int j = 0; j < 3; j++) sum += absolute(box->edges[j][2] * sign + box->edges[j][3] * reach);
     return sum;
 }
 
-INLINE screen_box screen_box_of(const lr_job *job, const lr_cpu_view *view, const clip_box *box, floats reach)
+INLINE screen_box screen_box_of(const lr_job *job, const lr_cpu_pass *pass, const clip_box *box, floats reach)
 {
     floats low[4], high[3];
     UNROLLED for (int corner = 0; corner < 8; corner++)
@@ -97,10 +97,11 @@ INLINE screen_box screen_box_of(const lr_job *job, const lr_cpu_view *view, cons
         first[k] = job->middle[k] - truncated(floored(clamp(-from, -far_away, far_away)));
         last[k] = job->middle[k] + truncated(floored(clamp(to, -far_away, far_away)));
     }
-    pixel_bounds pixels = {most_int(first[0], splat_int(view->area.x0)), most_int(first[1], splat_int(view->area.y0)),
-                           least_int(last[0], splat_int(view->area.x1)), least_int(last[1], splat_int(view->area.y1))};
-    return (screen_box){pixels, choose(bounded, low[2] - doubt[2], splat(-2)), bits_of(bounded),
-                        bits_of(less(least(deepest_inside(box, 1), deepest_inside(box, -1)), splat(0)))};
+    pixel_bounds pixels = {most_int(first[0], splat_int(pass->area.x0)), most_int(first[1], splat_int(pass->area.y0)),
+                           least_int(last[0], splat_int(pass->area.x1)), least_int(last[1], splat_int(pass->area.y1))};
+    return (screen_box){
+        pixels, choose(bounded, low[2] - doubt[2], splat(-2)), bits_of(bounded),
+        bits_of(less(least(deepest_inside(box, 1, 1), deepest_inside(box, -1, pass->far_depth)), splat(0)))};
 }
 
 INLINE bool add_entries(const lr_job *job, lr_bin_set *set, const lr_tile_entry *entry, lr_area area, size_t count)
@@ -112,15 +113,22 @@ INLINE bool add_entries(const lr_job *job, lr_bin_set *set, const lr_tile_entry 
     return true;
 }
 
+// Less than any depth that rounding can make of this z / w or a greater one.
+INLINE float least_depth(const lr_cpu_style *style, float z)
+{
+    const float scaled = z * style->depth_scale;
+    return scaled + style->depth_offset - (__builtin_fabsf(scaled) + __builtin_fabsf(style->depth_offset)) * 0x1p-22f;
+}
+
 static void bin_list(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, cluster_list *list)
 {
-    const lr_cpu_view *view = list->styles[0]->view;
+    const lr_cpu_pass *pass = list->styles[0]->pass;
     for (size_t i = list->count; i < LANES; i++) {
         list->matrices[i] = list->matrices[0];
         list->clusters[i] = list->clusters[0];
     }
-    clip_box clipped = clip_box_of(view, list);
-    screen_box box = screen_box_of(job, view, &clipped, to_floats(load_ints(list->reaches)));
+    clip_box clipped = clip_box_of(pass, list);
+    screen_box box = screen_box_of(job, pass, &clipped, to_floats(load_ints(list->reaches)));
     const bool culls = job->shortcuts & LR_CPU_CLUSTER_CULLING, deals = job->shortcuts & LR_CPU_TRIANGLE_BINNING;
     for (unsigned lanes = low_bits(list->count) & (culls ? nonempty(box.pixels) : ALL_LANES); lanes;
          lanes &= lanes - 1) {
@@ -135,7 +143,7 @@ static void bin_list(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, 
                                .instance = list->instances[i],
                                .cluster = list->numbers[i],
                                .deferred = style->deferred,
-                               .nearest = box.nearest[i] * style->depth_scale + style->depth_offset - 0x1p-22f};
+                               .nearest = least_depth(style, box.nearest[i])};
         lr_area tiles = tiles_of(area);
         const size_t count = (size_t)(tiles.x1 - tiles.x0 + 1) * (tiles.y1 - tiles.y0 + 1);
         set->failed |= deals && count > FEW_TILES ? !lr_deal_primitives(job, worker, set, entry, area)
@@ -159,7 +167,7 @@ static void bin_range(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set,
 {
     cluster_list list = {0};
     for (const lr_cpu_draw *draw = find_draw(job, next); next < end; draw++) {
-        if (list.count && list.styles[0]->view != draw->style->view) bin_list(job, worker, set, &list);
+        if (list.count && list.styles[0]->pass != draw->style->pass) bin_list(job, worker, set, &list);
         const lr_clusters *clusters = &draw->part->clusters;
         uint64_t skipped = next - draw->first_cluster;
         uint32_t instance = draw->first_instance + (skipped ? skipped / clusters->count : 0);

@@ -12,17 +12,17 @@ typedef struct point {
 
 static int plane_count(const lr_tile *tile) { return tile->style->pipeline->raster.depth_clamp ? 4 : 6; }
 
-// Not negative on the inside.
-static double distance_to(int plane, point at)
+// Planes come in pairs, for x, y and z. The distance is not negative on the inside.
+static double distance_to(const lr_tile *tile, int plane, point at)
 {
-    double limit = plane < 4 ? at.clip[3] * (LR_GUARD_BAND * LR_SUBPIXELS) : at.clip[3];
-    return plane & 1 ? limit - at.clip[plane / 2] : limit + at.clip[plane / 2];
+    double reach = plane < 4 ? LR_GUARD_BAND * LR_SUBPIXELS : plane == 4 ? 1 : tile->style->pass->far_depth;
+    return at.clip[3] * reach + (plane & 1 ? -at.clip[plane / 2] : at.clip[plane / 2]);
 }
 
 // Always from the inside outwards, so that triangles which share an edge cut it at the same place.
-static point crossing(int plane, point inside, point outside)
+static point crossing(const lr_tile *tile, int plane, point inside, point outside)
 {
-    double near = distance_to(plane, inside), share = near / (near - distance_to(plane, outside));
+    double before = distance_to(tile, plane, inside), share = before / (before - distance_to(tile, plane, outside));
     for (int k = 0; k < 4; k++) inside.clip[k] += share * (outside.clip[k] - inside.clip[k]);
     return inside;
 }
@@ -48,16 +48,16 @@ static bool place(const lr_tile *tile, point at, lr_triangles *triangles, int co
     return at.clip[3] > 1e-30 && fabs(at.clip[0]) <= limit && fabs(at.clip[1]) <= limit;
 }
 
-static int cut_polygon(int plane, point *points, int count)
+static int cut_polygon(const lr_tile *tile, int plane, point *points, int count)
 {
     point kept[2 * MOST_CORNERS];
     int kept_count = 0;
     for (int i = 0; i < count; i++) {
         point from = points[i], to = points[i + 1 < count ? i + 1 : 0];
-        bool from_inside = distance_to(plane, from) >= 0, to_inside = distance_to(plane, to) >= 0;
+        bool from_inside = distance_to(tile, plane, from) >= 0, to_inside = distance_to(tile, plane, to) >= 0;
         if (from_inside) kept[kept_count++] = from;
         if (from_inside != to_inside)
-            kept[kept_count++] = from_inside ? crossing(plane, from, to) : crossing(plane, to, from);
+            kept[kept_count++] = from_inside ? crossing(tile, plane, from, to) : crossing(tile, plane, to, from);
     }
     kept_count = LR_MIN(kept_count, MOST_CORNERS); // Only rounding could make more.
     memcpy(points, kept, kept_count * sizeof *kept);
@@ -69,7 +69,7 @@ void lr_clip_triangle(lr_tile *tile, const lr_vertices *vertices, const int corn
     point points[MOST_CORNERS];
     int count = 3;
     if (!read_points(vertices, corners, count, points)) return;
-    for (int plane = plane_count(tile); plane--;) count = cut_polygon(plane, points, count);
+    for (int plane = plane_count(tile); plane--;) count = cut_polygon(tile, plane, points, count);
 
     lr_triangles fan = {.key = splat_int(key)};
     for (int first = 0; first < count - 2; first += LANES) {
@@ -87,10 +87,11 @@ bool lr_clip_line(const lr_tile *tile, const lr_vertices *vertices, const int en
     point points[2];
     if (!read_points(vertices, ends, 2, points)) return false;
     for (int plane = plane_count(tile); plane--;) {
-        bool first_outside = distance_to(plane, points[0]) < 0, second_outside = distance_to(plane, points[1]) < 0;
+        bool first_outside = distance_to(tile, plane, points[0]) < 0,
+             second_outside = distance_to(tile, plane, points[1]) < 0;
         if (first_outside && second_outside) return false;
-        if (first_outside) points[0] = crossing(plane, points[1], points[0]);
-        if (second_outside) points[1] = crossing(plane, points[0], points[1]);
+        if (first_outside) points[0] = crossing(tile, plane, points[1], points[0]);
+        if (second_outside) points[1] = crossing(tile, plane, points[0], points[1]);
     }
     return place(tile, points[0], lines, 0, lane) && place(tile, points[1], lines, 1, lane);
 }

@@ -13,7 +13,7 @@ static size_t gather_entries(const lr_job *job, size_t number, lr_tile_entry *en
     return count;
 }
 
-// A view's start and its end each belong to one job.
+// A pass's start belongs to one job.
 INLINE bool job_holds(const lr_job *job, uint64_t cluster)
 {
     return cluster >= job->first_cluster && (cluster < job->end_cluster || job->last);
@@ -32,14 +32,12 @@ static void draw_tile(void *user, size_t index, int worker_index)
     tile->entries = worker->entries.items;
     const size_t count = gather_entries(job, number, worker->entries.items);
 
-    const uint32_t needed = count ? job->used : job->stored | job->shown;
-    const lr_cpu_view *view = job->views;
-    lr_load_tile(tile, needed & ~(job_holds(job, 0) && fills_tile(tile, view->area) ? view->clears : 0));
-    for (size_t next = 0; view < job->views + job->view_count; view++) {
-        if (job_holds(job, view->first_cluster)) lr_clear_tile(tile, view, view->clears & needed);
-        next = lr_draw_view(tile, view, next, count, worker->order.items);
-        if (view->depth_picture && job_holds(job, view->end_cluster))
-            lr_copy_out(tile, tile->planes[LR_PLANE_DEPTH][0], view->depth_picture);
+    const uint32_t needed = count ? job->used : job->stored | job->averaged;
+    const lr_cpu_pass *pass = job->passes;
+    lr_load_tile(tile, needed & ~(job_holds(job, 0) && fills_tile(tile, pass->area) ? pass->clears : 0));
+    for (size_t next = 0; pass < job->passes + job->pass_count; pass++) {
+        if (job_holds(job, pass->first_cluster)) lr_clear_tile(tile, pass, pass->clears & needed);
+        next = lr_draw_pass(tile, pass, next, count, worker->order.items);
     }
     lr_store_tile(tile);
 }

@@ -19,7 +19,7 @@ static void take_style(lr_tile *tile, const lr_cpu_style *style)
     const lr_cpu_style *before = tile->style;
     if (tile->waiting_count) lr_flush_placed(tile);
     if (before && before->tests_late) lr_flush_stamps(tile); // Later tests need its depths.
-    if (!before || !before->hidable || before->view != style->view) tile->bounded = false;
+    if (!before || !before->hidable || before->pass != style->pass) tile->bounded = false;
     lr_area area = tile->area = area_in_tile(tile, style->area);
     tile->style = style;
     tile->cropped = (area.x0 | (area.x1 + 1)) % STAMP_WIDTH || (area.y0 | (area.y1 + 1)) % STAMP_HEIGHT;
@@ -95,28 +95,28 @@ static void advance(lr_tile *tile, pending *queue, const lr_tile_entry *entry)
 }
 
 // It falls as depth grows, about as the logarithm of the distance does.
-INLINE uint32_t nearness(const lr_tile_entry *entry)
+INLINE uint32_t nearness(const lr_tile_entry *entry, float far_depth)
 {
-    float left = LR_CLAMP(1 - entry->nearest, 0x1p-24f, 1);
+    float left = LR_CLAMP(far_depth - entry->nearest, far_depth ? 0x1p-24f : 0x1p-36f, 1);
     uint32_t bits;
     memcpy(&bits, &left, sizeof bits);
     return bits;
 }
 
 // Roughly nearest first, by one counting pass. Only speed depends on it.
-static void order_by_depth(const lr_tile_entry *entries, size_t count, uint32_t *order)
+static void order_by_depth(const lr_tile_entry *entries, size_t count, float far_depth, uint32_t *order)
 {
     uint32_t nearest = 0, farthest = UINT32_MAX, places[1 << SORT_BITS];
     for (size_t i = 0; i < count; i++) {
-        nearest = LR_MAX(nearest, nearness(&entries[i]));
-        farthest = LR_MIN(farthest, nearness(&entries[i]));
+        nearest = LR_MAX(nearest, nearness(&entries[i], far_depth));
+        farthest = LR_MIN(farthest, nearness(&entries[i], far_depth));
     }
     const int bits = LR_MIN(33 - __builtin_clz((uint32_t)count), SORT_BITS);
     const int shift = LR_MAX(32 - __builtin_clz((nearest - farthest) | 1) - bits, 0);
     memset(places, 0, sizeof *places << bits);
-    for (size_t i = 0; i < count; i++) places[(nearest - nearness(&entries[i])) >> shift]++;
+    for (size_t i = 0; i < count; i++) places[(nearest - nearness(&entries[i], far_depth)) >> shift]++;
     sum_before(places, (size_t)1 << bits);
-    for (size_t i = 0; i < count; i++) order[places[(nearest - nearness(&entries[i])) >> shift]++] = i;
+    for (size_t i = 0; i < count; i++) order[places[(nearest - nearness(&entries[i], far_depth)) >> shift]++] = i;
 }
 
 static void draw_deferred(lr_tile *tile, size_t first, size_t count, uint32_t *order)
@@ -128,7 +128,7 @@ static void draw_deferred(lr_tile *tile, size_t first, size_t count, uint32_t *o
     pending queue = {0};
     finish_drawing(tile);
     take_style_of(tile, entries);
-    if (sorts) order_by_depth(entries, count, order);
+    if (sorts) order_by_depth(entries, count, tile->style->pass->far_depth, order);
     for (size_t i = 0; i < count; i++) {
         const lr_tile_entry *entry = &entries[sorts ? order[i] : i];
         if (sorts && i + LOOK_AHEAD < count) __builtin_prefetch(&entries[order[i + LOOK_AHEAD]]);
@@ -152,13 +152,13 @@ static void draw_forward(lr_tile *tile, const lr_tile_entry *entry)
     if (!tile->style->hidable || !is_hidden(tile, entry)) draw_entry(tile, entry);
 }
 
-size_t lr_draw_view(lr_tile *tile, const lr_cpu_view *view, size_t next, size_t count, uint32_t *order)
+size_t lr_draw_pass(lr_tile *tile, const lr_cpu_pass *pass, size_t next, size_t count, uint32_t *order)
 {
     const lr_tile_entry *entries = tile->entries;
-    while (next < count && entries[next].draw < view->end_draw) {
+    while (next < count && entries[next].draw < pass->end_draw) {
         if (next + LOOK_AHEAD < count) expect_entry(tile->job, &entries[next + LOOK_AHEAD]);
         size_t end = next;
-        while (end < count && entries[end].draw < view->end_draw && entries[end].deferred) end++;
+        while (end < count && entries[end].draw < pass->end_draw && entries[end].deferred) end++;
         if (end > next)
             draw_deferred(tile, next, end - next, order);
         else

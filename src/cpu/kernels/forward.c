@@ -12,8 +12,6 @@ INLINE void cover_forward(lr_tile *tile, const lr_setup *setup, const lr_visit *
 {
     const lr_cpu_style style = *tile->style;
     const lr_raster *raster = &style.pipeline->raster;
-    const float half_range = raster->depth_clamp ? __builtin_fabsf(style.depth_scale) : 0.5f;
-    const float middle = raster->depth_clamp ? style.depth_offset : 0.5f;
     const bool clamps = raster->depth_clamp || raster->offset_fill || raster->offset_line || raster->offset_point;
     for (size_t i = 0; i < count; i++) {
         size_t lane = visits[i] >> 16, next = tile->stamp_count;
@@ -25,7 +23,7 @@ INLINE void cover_forward(lr_tile *tile, const lr_setup *setup, const lr_visit *
         for (int s = 0; s < samples; s++) {
             flags inside = covered(setup, lane, s, at, tile->cropped ? &tile->area : NULL);
             depths[s] = depth_at(setup, lane, s, at);
-            if (clamps) depths[s] = clamp(depths[s], middle - half_range, middle + half_range);
+            if (clamps) depths[s] = clamp(depths[s], style.depth_limits[0], style.depth_limits[1]);
             if (style.tests_late && style.hidable)
                 inside &= at_most(depths[s], (floats)*stamp_of(tile, LR_PLANE_DEPTH, s, stamp.offset));
             cover |= (uint64_t)bits_of(inside) << 16 * s;

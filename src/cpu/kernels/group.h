@@ -37,9 +37,15 @@ INLINE floats spread(const lr_group *group, floats window, size_t vector)
     return (floats)permute((ints)window, ((const ints *)group->owners)[vector]);
 }
 
+INLINE const void *material_of(const lr_job *job, const lr_tile_entry *entry)
+{
+    return &job->materials[job->material_rows[entry->instance]];
+}
+
 // vertex_stage.c: the first runs the program's instance and vertex parts for so many corners of each primitive.
 void lr_shade_vertices(lr_tile *tile, const lr_cpu_style *style, size_t corners);
 void lr_fetch_attribute(lr_group *group, lr_attribute attribute, const lr_register results[4], size_t vectors);
+void lr_fetch_material(lr_group *group, const lr_step *step);
 
 // interpolate.c: for each primitive, then for each chunk of pixels, then for each value.
 void lr_find_planes(lr_tile *tile);
@@ -54,3 +60,6 @@ void lr_sample(lr_group *group, const lr_step *step, size_t vectors);
 
 // merge.c: writes the chunk's colours to the stamps from `first` up to `end`.
 void lr_merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t first, size_t end);
+
+// merge_floats.c: writes the covered samples of a stamp whose pixels start at `next` among the chunk's.
+void lr_merge_floats(lr_tile *tile, lr_stamp stamp, uint64_t cover, size_t next);

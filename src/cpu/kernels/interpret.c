@@ -70,6 +70,7 @@ INLINE void run_step(lr_group *group, const lr_step *step, size_t vectors)
     case LR_OP_POWER: FOR_EACH_VECTOR(exp2_of(log2_of(a) * b));
     case LR_OP_LESS: FOR_EACH_VECTOR(choose(less(a, b), splat(1), splat(0)));
     case LR_OP_SELECT: FOR_EACH_VECTOR(choose(differs(a, splat(0)), b, c));
+    case LR_OP_MATERIAL: lr_fetch_material(group, step); break;
     case LR_OP_ATTRIBUTE: lr_fetch_attribute(group, step->index, step->results, vectors); break;
     case LR_OP_INTERPOLATE: lr_interpolate(group, step, vectors); break;
     case LR_OP_LOOKUP: lr_sample(group, step, vectors); break;

@@ -105,16 +105,11 @@ static void merge_plainly(lr_tile *tile, const lr_stamp *stamps, size_t first, s
     }
 }
 
-INLINE bool writes_objects(const lr_cpu_style *style)
+static void write_id(lr_tile *tile, lr_stamp stamp, unsigned lanes)
 {
-    return style->view->writes_objects && style->pipeline->raster.depth.write;
-}
-
-static void write_object(lr_tile *tile, lr_stamp stamp, unsigned lanes)
-{
-    ints *stored = stamp_of(tile, LR_PLANE_OBJECT, 0, stamp.offset);
-    uint32_t object = tile->job->objects[tile->entries[stamp.key >> KEY_ENTRY_SHIFT].instance];
-    *stored = choose_int(flags_of(lanes), splat_int((int32_t)object), *stored);
+    ints *stored = stamp_of(tile, LR_PLANE_ID, 0, stamp.offset);
+    uint32_t id = tile->job->ids[tile->entries[stamp.key >> KEY_ENTRY_SHIFT].instance];
+    *stored = choose_int(flags_of(lanes), splat_int((int32_t)id), *stored);
 }
 
 // `how` is NULL for no blending.
@@ -123,7 +118,7 @@ INLINE void merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers,
 {
     const lr_group *group = &tile->group;
     const lr_cpu_style style = *group->style;
-    const bool discards = style.code->keep != LR_NO_REGISTER, objects = writes_objects(&style);
+    const bool discards = style.code->keep != LR_NO_REGISTER;
     for (size_t i = first, next = 0; i < end; next += count_bits(stamps[i++].mask)) {
         const lr_stamp stamp = stamps[i];
         uint64_t cover = samples == 1 ? stamp.mask : covers[i];
@@ -132,7 +127,8 @@ INLINE void merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers,
                      UINT64_C(0x0001000100010001);
         if (style.tests_late)
             cover = test_samples(tile, &style.pipeline->raster, stamp, cover, tile->late_depths + i * samples, samples);
-        if (objects) write_object(tile, stamp, cover & ALL_LANES);
+        if (style.writes_ids) write_id(tile, stamp, cover & ALL_LANES);
+        if (style.float_planes) lr_merge_floats(tile, stamp, cover, next);
 
         const ints source = expand(load_ints(group->colors + next), stamp.mask);
         for (int s = 0; s < samples && style.color_mask; s++) {
@@ -154,7 +150,7 @@ void lr_merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, siz
     const lr_raster *raster = &style->pipeline->raster;
     const blending how = {raster->factors, raster->equations};
     const bool single = tile->samples == 1;
-    if (single && !raster->blend && style->code->keep == LR_NO_REGISTER && !writes_objects(style) &&
+    if (single && !raster->blend && style->code->keep == LR_NO_REGISTER && !style->writes_ids && !style->float_planes &&
         style->color_mask == UINT32_MAX)
         merge_plainly(tile, stamps, first, end);
     else if (single && !memcmp(&how, &over, sizeof how))

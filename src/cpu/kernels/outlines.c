@@ -113,7 +113,7 @@ static void add_polygons(outline_list *list, const lr_tile_entry *entry, const i
     depth_slopes(&triangles, area, slopes);
     flags edge_on = ~differs(area, splat(0));
     for (int k = 0; k < 2; k++) slopes[k] = choose(wild | edge_on, splat(0), slopes[k]);
-    floats offsets = polygon_offset(raster, slopes);
+    floats offsets = polygon_offset(list->tile->style, triangles.z, slopes);
     area = choose(wild, determinant_of(list->vertices, corners), choose(edge_on, splat(1), area));
 
     unsigned backs = back_faces(raster, area);

@@ -1,11 +1,11 @@
 // Fills a tile's planes, and moves them to and from whole pictures, whose pixels lie in plain rows.
 #include "cpu/kernels/tile.h"
 
-static int samples_of(const lr_tile *tile, lr_plane plane) { return plane == LR_PLANE_OBJECT ? 1 : tile->samples; }
-
-static uint32_t *picture_of(const lr_job *job, lr_plane plane, int sample)
+static lr_plane_image image_of(const lr_job *job, lr_plane plane, int sample)
 {
-    return job->planes[plane] + (size_t)sample * job->width * job->height;
+    lr_plane_image image = job->planes[plane];
+    image.values += (size_t)sample * job->width * job->height;
+    return image;
 }
 
 INLINE size_t pixel_offset(int x, int y)
@@ -13,33 +13,34 @@ INLINE size_t pixel_offset(int x, int y)
     return stamp_offset(x, y) + y % STAMP_HEIGHT * STAMP_WIDTH + x % STAMP_WIDTH;
 }
 
-void lr_copy_out(const lr_tile *tile, const uint32_t *plane, uint32_t *picture)
+static void copy_out(const lr_tile *tile, const uint32_t *plane, lr_plane_image image)
 {
     const lr_job *job = tile->job;
     const int width = LR_MIN(LR_TILE_WIDTH, job->width - tile->x),
               height = LR_MIN(LR_TILE_HEIGHT, job->height - tile->y);
     for (int y = 0; y < height; y++) {
-        uint32_t *row = picture + (size_t)(tile->y + y) * job->width + tile->x;
+        uint32_t *row = image.values + ((size_t)(tile->y + y) * job->width + tile->x) * image.stride;
         int x = 0;
-        for (const uint32_t *from = plane + pixel_offset(0, y); x + LANES <= width; x += LANES) {
+        for (const uint32_t *from = plane + pixel_offset(0, y); image.stride == 1 && x + LANES <= width; x += LANES) {
             quad rows[LANES];
             UNROLLED for (int i = 0; i < LANES; i += STAMP_WIDTH, from += LANES) rows[i] = load_quad(from);
             store_ints(row + x, (ints)join_quads(rows));
         }
-        for (; x < width; x++) row[x] = plane[pixel_offset(x, y)];
+        for (; x < width; x++) row[x * image.stride] = plane[pixel_offset(x, y)];
     }
 }
 
-static void copy_in(const lr_tile *tile, uint32_t *plane, const uint32_t *picture)
+static void copy_in(const lr_tile *tile, uint32_t *plane, lr_plane_image image)
 {
     const lr_job *job = tile->job;
     const int width = LR_MIN(LR_TILE_WIDTH, job->width - tile->x),
               height = LR_MIN(LR_TILE_HEIGHT, job->height - tile->y);
     for (int y = 0; y < height; y++) {
-        const uint32_t *row = picture + (size_t)(tile->y + y) * job->width + tile->x;
+        const uint32_t *row = image.values + ((size_t)(tile->y + y) * job->width + tile->x) * image.stride;
         int x = 0;
-        for (; x + STAMP_WIDTH <= width; x += STAMP_WIDTH) memcpy(plane + pixel_offset(x, y), row + x, sizeof(quad));
-        for (; x < width; x++) plane[pixel_offset(x, y)] = row[x];
+        for (; image.stride == 1 && x + STAMP_WIDTH <= width; x += STAMP_WIDTH)
+            memcpy(plane + pixel_offset(x, y), row + x, sizeof(quad));
+        for (; x < width; x++) plane[pixel_offset(x, y)] = row[x * image.stride];
     }
 }
 
@@ -52,9 +53,9 @@ void lr_load_tile(lr_tile *tile, uint32_t planes)
 {
     const uint32_t farthest = (uint32_t)((ints)splat(1))[0];
     for (; planes; planes &= planes - 1)
-        for (int plane = first_bit(planes), s = 0; s < samples_of(tile, plane); s++) {
+        for (int plane = first_bit(planes), s = 0; s < tile->samples; s++) {
             if (tile->job->loaded >> plane & 1)
-                copy_in(tile, tile->planes[plane][s], picture_of(tile->job, plane, s));
+                copy_in(tile, tile->planes[plane][s], image_of(tile->job, plane, s));
             else
                 fill(tile->planes[plane][s], plane == LR_PLANE_DEPTH ? farthest : 0);
         }
@@ -68,20 +69,20 @@ static void fill_area(uint32_t *plane, uint32_t value, lr_area area)
     }
 }
 
-void lr_clear_tile(lr_tile *tile, const lr_cpu_view *view, uint32_t planes)
+void lr_clear_tile(lr_tile *tile, const lr_cpu_pass *pass, uint32_t planes)
 {
-    const lr_area area = area_in_tile(tile, view->area);
+    const lr_area area = area_in_tile(tile, pass->area);
     if (lr_area_is_empty(area)) return;
     for (; planes; planes &= planes - 1)
-        for (int plane = first_bit(planes), s = 0; s < samples_of(tile, plane); s++) {
-            if (fills_tile(tile, view->area))
-                fill(tile->planes[plane][s], view->clear_values[plane]);
+        for (int plane = first_bit(planes), s = 0; s < tile->samples; s++) {
+            if (fills_tile(tile, pass->area))
+                fill(tile->planes[plane][s], pass->clear_values[plane]);
             else
-                fill_area(tile->planes[plane][s], view->clear_values[plane], area);
+                fill_area(tile->planes[plane][s], pass->clear_values[plane], area);
         }
 }
 
-// Into the first sample's plane.
+// These two leave the mean in the first sample's plane.
 static void average_colors(lr_tile *tile)
 {
     for (size_t i = 0; i < LR_TILE_PIXELS; i += LANES) {
@@ -96,13 +97,27 @@ static void average_colors(lr_tile *tile)
     }
 }
 
+static void average_floats(lr_tile *tile, lr_plane plane)
+{
+    for (size_t i = 0; i < LR_TILE_PIXELS; i += LANES) {
+        floats sum = splat(0);
+        UNROLLED for (int s = 0; s < LR_CPU_SAMPLES; s++) sum += (floats)*stamp_of(tile, plane, s, i);
+        *stamp_of(tile, plane, 0, i) = (ints)(sum * (1.0f / LR_CPU_SAMPLES));
+    }
+}
+
 void lr_store_tile(lr_tile *tile)
 {
     const lr_job *job = tile->job;
     for (uint32_t planes = job->stored; planes; planes &= planes - 1)
-        for (int plane = first_bit(planes), s = 0; s < samples_of(tile, plane); s++)
-            lr_copy_out(tile, tile->planes[plane][s], picture_of(job, plane, s));
-    if (!job->mean_color) return;
-    average_colors(tile);
-    lr_copy_out(tile, tile->planes[LR_PLANE_COLOR][0], job->mean_color);
+        for (int plane = first_bit(planes), s = 0; s < tile->samples; s++)
+            copy_out(tile, tile->planes[plane][s], image_of(job, plane, s));
+    for (uint32_t planes = job->averaged; planes; planes &= planes - 1) {
+        const int plane = first_bit(planes);
+        if (plane == LR_PLANE_COLOR)
+            average_colors(tile);
+        else
+            average_floats(tile, plane);
+        copy_out(tile, tile->planes[plane][0], job->means[plane]);
+    }
 }

@@ -38,17 +38,17 @@ INLINE floats dot_3(const floats row[3], const floats v[3], floats sum)
 }
 
 // Row k of the projection, for a direction (w = 0) or a point (w = 1).
-INLINE floats project_row(const lr_cpu_view *view, int k, const floats eye[3], bool point)
+INLINE floats project_row(const lr_cpu_pass *pass, int k, const floats eye[3], bool point)
 {
-    const float *row = view->projection[k];
+    const float *row = pass->projection[k];
     return dot_3((floats[]){splat(row[0]), splat(row[1]), splat(row[2])}, eye, splat(point ? row[3] : 0));
 }
 
-INLINE void project(const lr_cpu_view *view, const floats matrix[12], const floats position[3], floats clip[4])
+INLINE void project(const lr_cpu_pass *pass, const floats matrix[12], const floats position[3], floats clip[4])
 {
     floats eye[3];
     UNROLLED for (int k = 0; k < 3; k++) eye[k] = dot_3(matrix + 4 * k, position, matrix[4 * k + 3]);
-    UNROLLED for (int k = 0; k < 4; k++) clip[k] = project_row(view, k, eye, true);
+    UNROLLED for (int k = 0; k < 4; k++) clip[k] = project_row(pass, k, eye, true);
 }
 
 INLINE snapped snap(const floats clip[4], const int origin[2])
@@ -121,10 +121,14 @@ INLINE unsigned find_wild(const lr_vertices *vertices, const ints corners[3], un
     return *lanes & bits_of(less_int(splat_int(WILD - 1), codes[0] | codes[1] | codes[2]));
 }
 
-// What polygon offset adds to depths with these gradients. Its unit is two steps of a 24-bit buffer, as in Mesa.
-INLINE floats polygon_offset(const lr_raster *raster, const floats slopes[2])
+// What polygon offset adds to depths with these gradients. Its unit is two steps of a 24-bit buffer, as in Mesa, and
+// with reversed depth a share of the nearest corner's.
+INLINE floats polygon_offset(const lr_cpu_style *style, const floats z[3], const floats slopes[2])
 {
-    return most(absolute(slopes[0]), absolute(slopes[1])) * raster->offset.factor + raster->offset.units * 0x1p-23f;
+    const lr_polygon_offset offset = style->pipeline->raster.offset;
+    floats unit = splat(0x1p-23f);
+    if (!style->pass->far_depth) unit *= clamp(-least(least(z[0], z[1]), z[2]), 0, 1) * (float)LR_REVERSED_OFFSET_STEPS;
+    return most(absolute(slopes[0]), absolute(slopes[1])) * offset.factor + offset.units * unit;
 }
 
 // For each pixel rightwards and upwards.

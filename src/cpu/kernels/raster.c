@@ -38,14 +38,14 @@ INLINE void set_up_edges(const lr_triangles *triangles, floats area, int samples
     }
 }
 
-INLINE void set_up_depth(const lr_triangles *triangles, floats area, const lr_raster *offsetting, int samples,
+INLINE void set_up_depth(const lr_triangles *triangles, floats area, const lr_cpu_style *offsetting, int samples,
                          lr_setup *setup)
 {
     depth_slopes(triangles, area, setup->slopes);
     floats first = triangles->z[0];
     setup->nearest = least(least(first, triangles->z[1]), triangles->z[2]);
     if (offsetting) {
-        floats offset = polygon_offset(offsetting, setup->slopes);
+        floats offset = polygon_offset(offsetting, triangles->z, setup->slopes);
         first += offset;
         setup->nearest += offset;
     }
@@ -173,7 +173,7 @@ INLINE void rasterize(lr_tile *tile, const lr_triangles *triangles, unsigned lan
     setup.key = choose_int(flags_of(faces ? back_faces(raster, area) : 0), triangles->key | KEY_BACK, triangles->key);
     if (tile->style->deferred) setup.key = raster->depth.compare == LR_LESS ? ~setup.key : setup.key + 1;
     set_up_edges(triangles, area, samples, &setup);
-    set_up_depth(triangles, area, faces && raster->offset_fill ? raster : NULL, samples, &setup);
+    set_up_depth(triangles, area, faces && raster->offset_fill ? tile->style : NULL, samples, &setup);
     visit_stamps(tile, &setup, bounds, lanes, samples);
 }
 

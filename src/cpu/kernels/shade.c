@@ -70,7 +70,7 @@ static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_
     const lr_cpu_draw *leader = draw_of(job, &tile->entries[keys[0] >> KEY_ENTRY_SHIFT]);
     const lr_cpu_style *style = leader->style;
     const uint64_t layout = leader->part->layout;
-    const bool filled = style->filled;
+    const bool filled = style->filled, reads_materials = style->code->reads_materials;
     const uint32_t wanted = streams_read(leader->part, style->pipeline->program);
     lr_group *group = &tile->group;
     group->present = leader->part->present;
@@ -85,6 +85,7 @@ static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_
         if (!filled && shape_of(style->pipeline, key) != group->shape) break;
         find_vertices(job, entry, (key >> KEY_PRIMITIVE_SHIFT) % LR_CLUSTER_SIZE, group, i);
         group->matrices[i] = &job->instances[entry->instance];
+        if (reads_materials) group->materials[i] = material_of(job, entry);
         group->streams[i] = part->streams;
         group->facing[i] = (float)(~key / KEY_BACK & 1);
         if (part->large) expect_attributes(part, wanted, group, i);
@@ -99,7 +100,7 @@ static void pack_colors(lr_group *group, size_t vectors)
     const lr_code *code = group->style->code;
     operand channels[4];
     UNROLLED for (int k = 0; k < 4; k++) channels[k] = operand_of(group, code->color[k]);
-    for (size_t i = 0; i < vectors; i++) {
+    for (size_t i = 0, count = group->style->color_mask ? vectors : 0; i < count; i++) {
         ints packed = splat_int(0);
         UNROLLED for (int k = 0; k < 4; k++) packed |= rounded(clamp(value_at(channels[k], i), 0, 1) * 255.0f) << 8 * k;
         store_ints(group->colors + i * LANES, packed);

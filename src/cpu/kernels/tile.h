@@ -13,8 +13,7 @@
 #define lr_load_tile AT_LEVEL(lr_load_tile)
 #define lr_clear_tile AT_LEVEL(lr_clear_tile)
 #define lr_store_tile AT_LEVEL(lr_store_tile)
-#define lr_copy_out AT_LEVEL(lr_copy_out)
-#define lr_draw_view AT_LEVEL(lr_draw_view)
+#define lr_draw_pass AT_LEVEL(lr_draw_pass)
 #define lr_is_hidden AT_LEVEL(lr_is_hidden)
 #define lr_draw_placed AT_LEVEL(lr_draw_placed)
 #define lr_flush_placed AT_LEVEL(lr_flush_placed)
@@ -39,6 +38,8 @@
 #define lr_sample AT_LEVEL(lr_sample)
 #define lr_add_probes AT_LEVEL(lr_add_probes)
 #define lr_filter_texels AT_LEVEL(lr_filter_texels)
+#define lr_fetch_material AT_LEVEL(lr_fetch_material)
+#define lr_merge_floats AT_LEVEL(lr_merge_floats)
 #define lr_merge AT_LEVEL(lr_merge)
 
 enum {
@@ -84,6 +85,7 @@ typedef struct lr_group {
     int32_t kept[CHUNK_PIXELS + 16];
 
     const void *matrices[GROUP_PRIMITIVES];
+    const void *materials[GROUP_PRIMITIVES]; // Only where the program reads them for each instance.
     const lr_stream *streams[GROUP_PRIMITIVES];
     uint32_t vertices[3][GROUP_PRIMITIVES];
     const lr_cpu_style *style; // Whose uniforms are in place.
@@ -119,7 +121,7 @@ typedef struct lr_tile {
     const lr_job *job;
     const lr_tile_entry *entries;
     int x, y;      // Of its lower left pixel.
-    int origin[2]; // Turns the view's subpixels into ones from the centre of that pixel.
+    int origin[2]; // Turns the pass's subpixels into ones from the centre of that pixel.
     int samples;
 
     const lr_cpu_style *style; // Of what is being rasterized.
@@ -219,12 +221,11 @@ INLINE lr_area tiles_of(lr_area area)
 
 // planes.c: between the tile and whole pictures.
 void lr_load_tile(lr_tile *tile, uint32_t planes);
-void lr_clear_tile(lr_tile *tile, const lr_cpu_view *view, uint32_t planes);
+void lr_clear_tile(lr_tile *tile, const lr_cpu_pass *pass, uint32_t planes);
 void lr_store_tile(lr_tile *tile);
-void lr_copy_out(const lr_tile *tile, const uint32_t *plane, uint32_t *picture);
 
-// entries.c: draws the tile's entries from `next` on that belong to the view, and returns the first that does not.
-size_t lr_draw_view(lr_tile *tile, const lr_cpu_view *view, size_t next, size_t count, uint32_t *order);
+// entries.c: draws the tile's entries from `next` on that belong to the pass, and returns the first that does not.
+size_t lr_draw_pass(lr_tile *tile, const lr_cpu_pass *pass, size_t next, size_t count, uint32_t *order);
 
 // occlusion.c: whether every sample under the entry is nearer than it.
 bool lr_is_hidden(lr_tile *tile, const lr_tile_entry *entry);

@@ -3,7 +3,8 @@
 
 INLINE flags needs_no_clipping(const lr_cpu_style *style, const floats clip[4], snapped vertex)
 {
-    return style->pipeline->raster.depth_clamp ? vertex.tame : vertex.tame & at_most(absolute(clip[2]), clip[3]);
+    if (style->pipeline->raster.depth_clamp) return vertex.tame;
+    return vertex.tame & at_most(-clip[3], clip[2]) & at_most(clip[2], clip[3] * style->pass->far_depth);
 }
 
 INLINE ints bit_where(flags which, int bit) { return choose_int(which, splat_int(bit), splat_int(0)); }
@@ -21,7 +22,8 @@ static void find_codes(const lr_cpu_style *style, const int origin[2], lr_area a
             codes |= bit_where(less(clip[3] * (float)(high[k] * LR_SUBPIXELS + reach - origin[k]), clip[k]), 4 << k);
         }
         if (!style->pipeline->raster.depth_clamp)
-            codes |= bit_where(less(clip[2], -clip[3]), 16) | bit_where(less(clip[3], clip[2]), 32);
+            codes |=
+                bit_where(less(clip[2], -clip[3]), 16) | bit_where(less(clip[3] * style->pass->far_depth, clip[2]), 32);
         store_ints(vertices->codes + i, codes);
     }
 }
@@ -45,7 +47,7 @@ void lr_transform_cluster(const lr_job *job, const lr_tile_entry *entry, const i
         UNROLLED for (int lane = 0; lane < LANES; lane++) rows[lane] =
             load_quad(lr_stream_at(&positions, indices[i + lane]));
         transpose(rows, position);
-        project(style->view, matrix, position, clip);
+        project(style->pass, matrix, position, clip);
         snapped vertex = snap(clip, origin);
         store_ints(vertices->x + i, vertex.x);
         store_ints(vertices->y + i, vertex.y);

@@ -21,6 +21,15 @@ void lr_fetch_attribute(lr_group *group, lr_attribute attribute, const lr_regist
         }
 }
 
+void lr_fetch_material(lr_group *group, const lr_step *step)
+{
+    for (size_t first = 0; first < group->stride; first += LANES) {
+        floats columns[4];
+        load_columns(group->materials + first, step->index * sizeof(quad), columns);
+        UNROLLED for (int k = 0; k < 4; k++) register_at(group, step->results[k])[first / LANES] = columns[k];
+    }
+}
+
 static void fetch_matrices(lr_group *group)
 {
     for (size_t first = 0; first < group->stride; first += LANES)
@@ -38,6 +47,7 @@ static void pad(lr_group *group)
     group->stride = (group->count + LANES - 1) / LANES * LANES;
     for (size_t i = group->count; i < group->stride; i++) {
         group->matrices[i] = group->matrices[0];
+        group->materials[i] = group->materials[0];
         group->streams[i] = group->streams[0];
         for (int k = 0; k < 3; k++) group->vertices[k][i] = group->vertices[k][0];
     }
@@ -72,6 +82,7 @@ void lr_find_point_sizes(lr_tile *tile, const lr_tile_entry *entry, float sizes[
     group->present = draw->part->present;
     for (size_t i = 0; i < group->count; i++) {
         group->matrices[i] = &tile->job->instances[entry->instance];
+        if (draw->style->code->reads_materials) group->materials[i] = material_of(tile->job, entry);
         group->streams[i] = draw->part->streams;
         group->vertices[0][i] = draw->part->clusters.vertices[cluster->first_vertex + i];
     }

@@ -113,7 +113,7 @@ static bool arrive(lr_walk *walk, const lr_visit *visit)
     if (node->kind == LR_NODE_LOD) stop->finest = finest_measure(node);
     if (node->state) {
         lr_settings outer = stop->settings;
-        if (!lr_settings_merge(walk->writer->context, &outer, &node->state->settings, &stop->settings))
+        if (!lr_settings_inherit(walk->writer->context, &outer, &node->state->settings, &stop->settings))
             return lr_fail_memory(walk->writer->error);
         if (node->state->name) stop->state_name = node->state->name;
         if (node->state->leftovers && node->state->leftovers->object.type == walk->own_leftovers)

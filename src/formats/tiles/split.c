@@ -213,7 +213,7 @@ static bool inherit_state(const lr_visit *visit, lr_state *outer, lr_state **sta
         if (!own) continue;
         *state = above ? lr_state_create(context) : lr_retain(own);
         bool merged =
-            *state && (!above || lr_settings_merge(context, &above->settings, &own->settings, &(*state)->settings));
+            *state && (!above || lr_settings_inherit(context, &above->settings, &own->settings, &(*state)->settings));
         lr_release(above);
         if (!merged) return false;
     }

@@ -110,7 +110,7 @@ static bool bake_stack(baker *out, bundle from)
         lr_quat q = pose.rotation;
         lr_store3(positions + 3 * key, lr_float4_of(pose.position));
         lr_store3(scales + 3 * key, lr_float4_of(pose.scale));
-        *(lr_float4 *)(rotations + 4 * key) = (lr_float4){(float)q.x, (float)q.y, (float)q.z, (float)q.w};
+        lr_store4(rotations + 4 * key, (lr_float4){(float)q.x, (float)q.y, (float)q.z, (float)q.w});
     }
     for (lr_animated part = LR_ANIMATE_POSITION; part <= LR_ANIMATE_SCALE; part++) {
         channel.property = part;

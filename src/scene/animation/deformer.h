@@ -1,8 +1,8 @@
 // The component that rewrites a mesh node's vertices: morphs first, then the skin.
 #pragma once
 
+#include "math/float4.h"
 #include "scene/animation/target.h"
-#include "scene/float4.h"
 
 // What a deformer changes.
 enum { LR_DEFORM_POSITIONS, LR_DEFORM_NORMALS, LR_DEFORM_TANGENTS, LR_DEFORM_STREAMS };

@@ -198,7 +198,7 @@ bool lr_skin_fill_palette(lr_skin *skin)
         }
         for (size_t k = 0; k < 4; k++) {
             lr_float4 column = lr_float4_of(lr_mat4_column(&matrix, k));
-            lr_mask4 differs = column != skin->palette[4 * i + k];
+            lr_int4 differs = column != skin->palette[4 * i + k];
             changed |= (differs[0] | differs[1] | differs[2]) != 0;
             skin->palette[4 * i + k] = column;
         }

@@ -16,7 +16,7 @@ static const lr_float4 *morph_stream(const lr_deformer *deformer, int stream)
         values = morphed;
     }
     for (size_t i = 0; morphed && values == morphed && stream != LR_DEFORM_POSITIONS && i < count; i++) {
-        float length = sqrtf(lr_dot3(morphed[i], morphed[i]));
+        float length = sqrtf(lr_float4_dot3(morphed[i], morphed[i]));
         if (length > 0) morphed[i] /= (lr_float4){length, length, length, 1};
     }
     return values;
@@ -83,7 +83,7 @@ void lr_deform_vertices(lr_deformer *deformer)
         if (skin.posed)
             matrix = blend_joints(skin.palette, skin.influences + skin.starts[i], skin.influences + skin.starts[i + 1]);
         lr_float4 position = turn(&matrix, from[LR_DEFORM_POSITIONS][i]) + matrix.w;
-        low = lr_min4(low, position), high = lr_max4(high, position);
+        low = lr_min4(position, low), high = lr_max4(position, high);
         lr_store3(positions + 3 * i, position);
         if (normals) lr_store3(normals + 3 * i, turn(&matrix, from[LR_DEFORM_NORMALS][i]));
         if (tangents) {

@@ -1,7 +1,7 @@
 // Turns a system's particles into quads, lines and points for one view.
 #include "base/threads.h"
 #include "math/bounds.h"
-#include "scene/float4.h"
+#include "math/float4.h"
 #include "scene/particles/particles.h"
 
 enum { CHUNK = 8192, DEPTH_BUCKETS = 4096 };
@@ -119,16 +119,16 @@ static void place_quads(const job *work, size_t first, size_t end)
         lr_float4 rising = (x + y) * now.size, falling = (x - y) * now.size;
         lr_float4 a = now.position - rising, b = now.position + falling;
         lr_float4 c = now.position + rising, d = now.position - falling;
-        *(lr_float4 *)positions = (lr_float4){a[0], a[1], a[2], b[0]};
-        *(lr_float4 *)(positions + 4) = (lr_float4){b[1], b[2], c[0], c[1]};
-        *(lr_float4 *)(positions + 8) = (lr_float4){c[2], d[0], d[1], d[2]};
+        lr_store4(positions, (lr_float4){a[0], a[1], a[2], b[0]});
+        lr_store4(positions + 4, (lr_float4){b[1], b[2], c[0], c[1]});
+        lr_store4(positions + 8, (lr_float4){c[2], d[0], d[1], d[2]});
     }
 }
 
 static void color_quads(const job *work, size_t first, size_t end)
 {
     const looks all = looks_of(work);
-    lr_float4 *colors = (lr_float4 *)work->values + 4 * first;
+    lr_unaligned_float4 *colors = (lr_unaligned_float4 *)work->values + 4 * first;
     for (size_t i = first; i < end; i++, colors += 4) {
         lr_float4 color = look_of(&all, i).color;
         colors[0] = color, colors[1] = color, colors[2] = color, colors[3] = color;
@@ -139,7 +139,8 @@ static void tile_quads(const job *work, size_t first, size_t end)
 {
     const lr_particle kind = work->emitter->desc.particle;
     const looks all = looks_of(work);
-    lr_float4 tile = tile_at(&kind, 0), *texcoords = (lr_float4 *)work->values + 2 * first;
+    lr_float4 tile = tile_at(&kind, 0);
+    lr_unaligned_float4 *texcoords = (lr_unaligned_float4 *)work->values + 2 * first;
     for (size_t i = first; i < end; i++, texcoords += 2) {
         if (kind.tiles > 1) tile = tile_at(&kind, look_of(&all, i).age);
         texcoords[0] = (lr_float4){tile[0], tile[1], tile[2], tile[1]};
@@ -162,8 +163,8 @@ static void put_rung(const job *work, const looks *all, size_t i, size_t lower, 
     look now = look_of(all, i);
     lr_vec3 along = lr_subtract(lr_lane_vector(swarm, LR_LANE_POSITION, LR_MIN(i + 1, swarm->count - 1)),
                                 lr_lane_vector(swarm, LR_LANE_POSITION, i ? i - 1 : 0));
-    lr_vec3 sight = lr_subtract(lr_lane_vector(swarm, LR_LANE_POSITION, i), work->eye);
-    lr_float4 across = lr_float4_of(lr_normalize(lr_cross(along, sight))) * now.size;
+    lr_vec3 seen = lr_subtract(lr_lane_vector(swarm, LR_LANE_POSITION, i), work->eye);
+    lr_float4 across = lr_float4_of(lr_normalize(lr_cross(along, seen))) * now.size;
     float s = all->ages[i] - (float)fmod(work->system->time - work->system->lead, 1024); // Fixed to the particle.
     put_vertex(work, lower, now.position - across, now.color, s, 0);
     put_vertex(work, upper, now.position + across, now.color, s, 1);
@@ -211,7 +212,7 @@ static job face_view(const lr_particle_system *system, const lr_mat4 *model_view
     lr_float4 *axes[] = {&work.x_axis, &work.y_axis};
     for (size_t i = 0; i < 2 && !system->desc.fixed; i++) {
         lr_float4 turned = to_system(&work, *axes[i]);
-        float square = lr_dot3(turned, turned);
+        float square = lr_float4_dot3(turned, turned);
         if (square > 0) *axes[i] /= system->desc.world_sizes ? square : sqrtf(square);
     }
     return work;
@@ -230,10 +231,10 @@ static const uint32_t *sorted_indices(const float *positions, size_t quads, cons
     uint32_t *indices = lr_arena_allocate(arena, quads, 6 * sizeof *indices), starts[DEPTH_BUCKETS + 1] = {0};
     uint16_t *buckets = lr_arena_allocate(arena, quads, sizeof *buckets);
     if (!indices || !buckets) return NULL;
-    lr_box seen = lr_box_transform(box, model_view);
+    lr_box in_eye = lr_box_transform(box, model_view);
     for (size_t i = 0; i < quads; i++) {
         lr_vec3 center = lr_lerp(lr_vec3_of_floats(positions + 12 * i), lr_vec3_of_floats(positions + 12 * i + 6), 0.5);
-        double nearness = (lr_affine_point(model_view, center).z - seen.min.z) / (seen.max.z - seen.min.z);
+        double nearness = (lr_affine_point(model_view, center).z - in_eye.min.z) / (in_eye.max.z - in_eye.min.z);
         buckets[i] = (uint16_t)(LR_CLAMP(nearness, 0, 1) * (DEPTH_BUCKETS - 1));
         starts[buckets[i] + 1]++;
     }
@@ -242,13 +243,15 @@ static const uint32_t *sorted_indices(const float *positions, size_t quads, cons
     return indices;
 }
 
-// These are the same in every frame, so the system keeps them.
+// These are the same in every frame and every view, so the system keeps them.
 static const uint32_t *plain_indices(lr_particle_system *system, size_t quads)
 {
-    if (!LR_RESERVE(system->component.object.context, &system->quad_indices, 6 * quads)) return NULL;
-    for (; system->quad_indices.count < 6 * quads; system->quad_indices.count += 6)
+    lr_lock(&system->index_lock);
+    bool room = LR_RESERVE(system->component.object.context, &system->quad_indices, 6 * quads);
+    for (; room && system->quad_indices.count < 6 * quads; system->quad_indices.count += 6)
         index_quad(system->quad_indices.items + system->quad_indices.count, (uint32_t)(system->quad_indices.count / 6));
-    return system->quad_indices.items;
+    lr_unlock(&system->index_lock);
+    return room ? system->quad_indices.items : NULL;
 }
 
 static const uint32_t *rising_indices(uint32_t first, uint32_t count, lr_arena *arena)
@@ -315,7 +318,7 @@ static bool list_streams(lr_geometry *geometry, lr_arena *arena)
     return true;
 }
 
-const lr_geometry *lr_particle_geometry(lr_component *component, const lr_sight *sight, const lr_mat4 *model_view,
+const lr_geometry *lr_particle_geometry(lr_component *component, const lr_node_in_view *seen, const lr_mat4 *model_view,
                                         lr_arena *arena)
 {
     lr_particle_system *system = (lr_particle_system *)component;
@@ -324,7 +327,7 @@ const lr_geometry *lr_particle_geometry(lr_component *component, const lr_sight 
     if (!made) return NULL;
     *made = (generated){{.streams = made->streams, .parts = made->parts}, .view = face_view(system, model_view)};
     lr_geometry *geometry = &made->geometry;
-    if (sight->defer_streams && !system->desc.sorted) geometry->write = write_attribute;
+    if (seen->defer_streams && !system->desc.sorted) geometry->write = write_attribute;
     lr_store3(geometry->box_min, lr_float4_of(system->box.min));
     lr_store3(geometry->box_max, lr_float4_of(system->box.max));
     if (!list_parts(system, geometry, arena) || !list_streams(geometry, arena)) return NULL;

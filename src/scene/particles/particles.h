@@ -1,6 +1,7 @@
 // Particle systems as they are stored. A system holds its emitters, and each emitter its own particles, oldest first.
 #pragma once
 
+#include "base/threads.h"
 #include "scene/node.h"
 #include <larch/particles.h>
 
@@ -84,6 +85,7 @@ typedef struct lr_particle_system {
     bool foreseen; // The emitters' reaches come from their true places.
     lr_box box;
     LR_LIST(uint32_t) quad_indices;
+    lr_mutex index_lock; // Guards those, which views share.
 } lr_particle_system;
 
 // Each is NULL for a node that has none.
@@ -151,5 +153,5 @@ lr_box lr_swarm_box(const lr_swarm *swarm, const lr_particle *kind, double lead)
 void lr_particles_foresee(lr_node *node, lr_particle_system *system);
 
 // The component's `generate` hook.
-const lr_geometry *lr_particle_geometry(lr_component *component, const lr_sight *sight, const lr_mat4 *model_view,
+const lr_geometry *lr_particle_geometry(lr_component *component, const lr_node_in_view *seen, const lr_mat4 *model_view,
                                         lr_arena *arena);

@@ -1,6 +1,6 @@
 // Steps an emitter's particles through time.
 #include "math/bounds.h"
-#include "scene/float4.h"
+#include "math/float4.h"
 #include "scene/particles/particles.h"
 
 // A system's reach is found with about this many particles, over this many seconds at most.
@@ -117,11 +117,11 @@ static void find_range(const float *places, const float *speeds, size_t count, f
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
         lr_float4 place = lr_load4(places + i) + lr_load4(speeds + i) * lead;
-        low = lr_min4(low, place), high = lr_max4(high, place);
+        low = lr_min4(place, low), high = lr_max4(place, high);
     }
     for (; i < count; i++) {
         lr_float4 place = lr_splat4(places[i] + speeds[i] * lead);
-        low = lr_min4(low, place), high = lr_max4(high, place);
+        low = lr_min4(place, low), high = lr_max4(place, high);
     }
     *min = fminf(fminf(low[0], low[1]), fminf(low[2], low[3]));
     *max = fmaxf(fmaxf(high[0], high[1]), fmaxf(high[2], high[3]));

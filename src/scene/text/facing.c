@@ -10,14 +10,14 @@ typedef struct facing {
     bool face_screen, in_pixels;
 } facing;
 
-static void place(const lr_component *component, const lr_sight *sight, lr_mat4 *model_view)
+static void place(const lr_component *component, const lr_node_in_view *seen, lr_mat4 *model_view)
 {
     const facing *label = (const facing *)component;
-    const double *projection = sight->projection->m;
+    const double *projection = seen->projection->m;
     lr_vec3 eye = lr_affine_point(model_view, label->position);
     double w = fabs(projection[3] * eye.x + projection[7] * eye.y + projection[11] * eye.z + projection[15]);
-    double pixel_width = 2 * w / fabs(projection[0] * sight->viewport.width);
-    double pixel_height = 2 * w / fabs(projection[5] * sight->viewport.height);
+    double pixel_width = 2 * w / fabs(projection[0] * seen->viewport.width);
+    double pixel_height = 2 * w / fabs(projection[5] * seen->viewport.height);
     if (label->face_screen) *model_view = (lr_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     for (size_t axis = 0; axis < 3; axis++) {
         double length = label->face_screen ? 1 : lr_length(lr_mat4_column(model_view, axis)), scale = 1;

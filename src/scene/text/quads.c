@@ -1,6 +1,6 @@
 // Makes a label's mesh: its box, its shadow and its glyphs, from back to front.
+#include "math/float4.h"
 #include "math/matrix.h"
-#include "scene/float4.h"
 #include "scene/text/label.h"
 
 // Texels of the field that are kept outside a glyph's outline, for its soft edge when it is drawn small.

@@ -1,0 +1,116 @@
+// Meshes, interned. Each is flattened into a record when something first needs its triangles.
+#include "base/threads.h"
+#include "compiled/compiler.h"
+
+enum { MESHES_IN_A_TASK = 16 };
+
+uint32_t lr_intern_mesh(lr_compiled *scene, lr_mesh *mesh)
+{
+    uint32_t *entry = lr_entry_for(scene, mesh);
+    if (!entry || *entry) return entry ? *entry : 0;
+    if (!LR_RESERVE(scene->context, &scene->idle_meshes, scene->meshes.count + 2)) return 0;
+    if (!(*entry = LR_TAKE_SLOT(scene->context, &scene->meshes))) return 0;
+    scene->meshes.items[*entry].mesh = lr_retain(mesh);
+    mesh->watched = true;
+    return *entry;
+}
+
+void lr_describe_mesh(lr_mesh_slot *slot)
+{
+    const lr_geometry *geometry = slot->record->geometry;
+    slot->layout = (lr_part_layout){geometry->present, geometry->constant, .projective = lr_projective_sets(geometry)};
+    slot->part_count = geometry->part_count;
+    if (!geometry->part_count) return;
+    slot->layout.topology = (uint16_t)geometry->parts[0].topology;
+    slot->primitives = lr_primitives_in(&geometry->parts[0]);
+}
+
+bool lr_flatten_mesh(lr_compiled *scene, lr_mesh_slot *slot)
+{
+    if (slot->record) return true;
+    lr_mesh_record *record = lr_allocate(scene->context, 1, sizeof *record);
+    lr_geometry *geometry = record ? lr_geometry_create(slot->mesh) : NULL;
+    if (!geometry) {
+        lr_free(scene->context, record);
+        return false;
+    }
+    *record = (lr_mesh_record){.geometry = geometry, .version = 1, .layout_version = 1};
+    slot->record = record;
+    lr_describe_mesh(slot);
+    return true;
+}
+
+static void flatten_some(void *user, size_t task, int worker)
+{
+    (void)worker;
+    lr_compiled *scene = user;
+    const lr_indices *meshes = &scene->unflattened;
+    for (size_t i = task * MESHES_IN_A_TASK; i < LR_MIN((task + 1) * MESHES_IN_A_TASK, meshes->count); i++)
+        lr_flatten_mesh(scene, &scene->meshes.items[meshes->items[i]]);
+}
+
+bool lr_compiled_flatten(lr_compiled *scene, const uint32_t *draws, size_t count)
+{
+    lr_indices *meshes = &scene->unflattened;
+    scene->valid = LR_RESERVE(scene->context, meshes, LR_MIN(count, scene->meshes.count));
+    for (size_t i = 0; i < count && scene->valid; i++) {
+        lr_draw_instance *draw = &scene->draw_instances.items[draws[i]];
+        lr_mesh_slot *slot = &scene->meshes.items[draw->mesh];
+        draw->flags &= ~LR_DRAW_UNFLATTENED;
+        if (slot->record || slot->queued) continue;
+        slot->queued = true;
+        meshes->items[meshes->count++] = draw->mesh;
+    }
+    lr_parallel_for(scene->context, (meshes->count + MESHES_IN_A_TASK - 1) / MESHES_IN_A_TASK, flatten_some, scene);
+    for (; meshes->count; meshes->count--) {
+        lr_mesh_slot *slot = &scene->meshes.items[meshes->items[meshes->count - 1]];
+        slot->queued = false;
+        scene->valid &= slot->record != NULL;
+    }
+    return scene->valid;
+}
+
+bool lr_compiled_prepare_mesh_for_rays(lr_compiled *scene, uint32_t mesh)
+{
+    lr_mesh_slot *slot = &scene->meshes.items[mesh];
+    bool ready = lr_flatten_mesh(scene, slot);
+    if (ready && !slot->hierarchy && lr_wants_mesh_hierarchy(slot->record->geometry))
+        ready = (slot->hierarchy = lr_mesh_hierarchy_create(scene->context, slot->record->geometry));
+    atomic_store_explicit(&slot->ready_for_rays, ready, memory_order_release);
+    return ready;
+}
+
+bool lr_refresh_mesh(lr_compiled *scene, lr_mesh_slot *slot)
+{
+    bool reshaped = slot->reshaped;
+    slot->edited = slot->reshaped = false;
+    lr_mesh_hierarchy_free(scene->context, slot->hierarchy);
+    slot->hierarchy = NULL;
+    atomic_store_explicit(&slot->ready_for_rays, false, memory_order_relaxed);
+    lr_mesh_record *record = slot->record;
+    if (!record) return true;
+    record->version++;
+    if (!reshaped) return lr_geometry_refresh((lr_geometry *)record->geometry, slot->mesh);
+
+    lr_geometry *geometry = lr_geometry_create(slot->mesh);
+    if (!geometry) return false;
+    lr_geometry_free(scene->context, (lr_geometry *)record->geometry);
+    record->geometry = geometry;
+    record->layout_version++;
+    lr_describe_mesh(slot);
+    return true;
+}
+
+void lr_free_mesh(lr_compiled *scene, uint32_t index)
+{
+    lr_mesh_slot *slot = &scene->meshes.items[index];
+    lr_mesh_hierarchy_free(scene->context, slot->hierarchy);
+    if (slot->record) {
+        scene->listener.mesh_freed(scene->listener.user, slot->record);
+        lr_geometry_free(scene->context, (lr_geometry *)slot->record->geometry);
+        lr_free(scene->context, slot->record);
+    }
+    scene->by_object.items[slot->mesh->object.id] = 0;
+    lr_release(slot->mesh);
+    LR_FREE_SLOT(&scene->meshes, index);
+}

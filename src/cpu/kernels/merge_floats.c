@@ -1,0 +1,91 @@
+// Puts shaded pixels into planes of floats: colours, which are blended and never clamped, and normals.
+#include "cpu/kernels/group.h"
+
+typedef struct blend_inputs {
+    floats source[4], destination[4];
+    float constant[4];
+} blend_inputs;
+
+// A result of the program for the pixels of one stamp, which start at `next` among the chunk's.
+INLINE floats result_for(const lr_group *group, lr_register result, size_t next, unsigned mask)
+{
+    const operand from = operand_of(group, result);
+    return from.step ? (floats)expand(load_ints((const float *)from.at + next), mask) : *from.at;
+}
+
+INLINE void write_lanes(lr_tile *tile, lr_plane plane, int sample, size_t offset, unsigned lanes, floats values)
+{
+    ints *stored = stamp_of(tile, plane, sample, offset);
+    *stored = choose_int(flags_of(lanes), (ints)values, *stored);
+}
+
+static floats factor_of(lr_blend_factor factor, const blend_inputs *in, int k)
+{
+    switch (factor) {
+    case LR_ONE: return splat(1);
+    case LR_SRC_COLOR: return in->source[k];
+    case LR_ONE_MINUS_SRC_COLOR: return 1.0f - in->source[k];
+    case LR_SRC_ALPHA: return in->source[3];
+    case LR_ONE_MINUS_SRC_ALPHA: return 1.0f - in->source[3];
+    case LR_DST_ALPHA: return in->destination[3];
+    case LR_ONE_MINUS_DST_ALPHA: return 1.0f - in->destination[3];
+    case LR_DST_COLOR: return in->destination[k];
+    case LR_ONE_MINUS_DST_COLOR: return 1.0f - in->destination[k];
+    case LR_SRC_ALPHA_SATURATE: return k == 3 ? splat(1) : least(in->source[3], 1.0f - in->destination[3]);
+    case LR_CONSTANT_COLOR: return splat(in->constant[k]);
+    case LR_ONE_MINUS_CONSTANT_COLOR: return splat(1 - in->constant[k]);
+    case LR_CONSTANT_ALPHA: return splat(in->constant[3]);
+    case LR_ONE_MINUS_CONSTANT_ALPHA: return splat(1 - in->constant[3]);
+    default: return splat(0);
+    }
+}
+
+static floats blend_channel(const lr_raster *raster, const blend_inputs *in, int k)
+{
+    const lr_blend_equation equation = k == 3 ? raster->equations.alpha : raster->equations.color;
+    if (equation == LR_BLEND_MIN) return least(in->source[k], in->destination[k]);
+    if (equation == LR_BLEND_MAX) return most(in->source[k], in->destination[k]);
+    const lr_blend *factors = &raster->factors;
+    floats source = in->source[k] * factor_of(k == 3 ? factors->source_alpha : factors->source, in, k);
+    floats destination =
+        in->destination[k] * factor_of(k == 3 ? factors->destination_alpha : factors->destination, in, k);
+    if (equation == LR_BLEND_SUBTRACT) return source - destination;
+    return equation == LR_BLEND_REVERSE_SUBTRACT ? destination - source : source + destination;
+}
+
+static void blend_colors(lr_tile *tile, lr_stamp stamp, uint64_t cover, size_t next)
+{
+    const lr_cpu_style *style = tile->group.style;
+    const lr_raster *raster = &style->pipeline->raster;
+    blend_inputs in = {
+        .constant = {raster->blend_color.r, raster->blend_color.g, raster->blend_color.b, raster->blend_color.a}};
+    for (int k = 0; k < 4; k++) in.source[k] = result_for(&tile->group, style->code->color[k], next, stamp.mask);
+    for (int s = 0; s < tile->samples; s++) {
+        for (int k = 0; k < 4; k++)
+            in.destination[k] = style->pass->written >> (LR_PLANE_FLOAT_COLOR + k) & 1
+                                    ? (floats)*stamp_of(tile, LR_PLANE_FLOAT_COLOR + k, s, stamp.offset)
+                                    : splat(k == 3);
+        for (int k = 0; k < 4; k++)
+            if (style->float_planes >> (LR_PLANE_FLOAT_COLOR + k) & 1)
+                write_lanes(tile, LR_PLANE_FLOAT_COLOR + k, s, stamp.offset, cover >> 16 * s & ALL_LANES,
+                            blend_channel(raster, &in, k));
+    }
+}
+
+void lr_merge_floats(lr_tile *tile, lr_stamp stamp, uint64_t cover, size_t next)
+{
+    const lr_cpu_style *style = tile->group.style;
+    uint32_t planes = style->float_planes;
+    if (style->pipeline->raster.blend && planes & 15 << LR_PLANE_FLOAT_COLOR) {
+        blend_colors(tile, stamp, cover, next);
+        planes &= ~(15u << LR_PLANE_FLOAT_COLOR);
+    }
+    for (; planes; planes &= planes - 1) {
+        const int plane = first_bit(planes);
+        const lr_register result = plane < LR_PLANE_NORMAL ? style->code->color[plane - LR_PLANE_FLOAT_COLOR]
+                                                           : style->code->normal[plane - LR_PLANE_NORMAL];
+        const floats values = result_for(&tile->group, result, next, stamp.mask);
+        for (int s = 0; s < tile->samples; s++)
+            write_lanes(tile, plane, s, stamp.offset, cover >> 16 * s & ALL_LANES, values);
+    }
+}

@@ -1,0 +1,231 @@
+// The steps of a frame: update, page, cull, flatten and plan.
+#include "render/frame.h"
+
+#include "base/error.h"
+#include "base/system.h"
+#include "query/query.h"
+
+struct lr_frame {
+    lr_context *context;
+    lr_compiled scene;
+    lr_planner *planner;
+    lr_pager *pager; // NULL until the scene has something to page.
+    const lr_backend *backend;
+    LR_LIST(lr_view_state *) views;
+    size_t view_count;         // In the latest list.
+    lr_tile_requests requests; // Of all the views.
+    lr_ray_caster caster;
+    uint64_t drawn_version, drawn_images; // When the latest list was built.
+    lr_frame_statistics statistics;
+};
+
+lr_frame *lr_frame_create(lr_node *root)
+{
+    lr_context *context = lr_context_of(root);
+    lr_frame *frame = lr_allocate_zeroed(context, 1, sizeof *frame);
+    if (!frame || !(frame->planner = lr_planner_create(context))) {
+        lr_free(context, frame);
+        return NULL;
+    }
+    frame->context = context;
+    lr_compiled_init(&frame->scene, root, lr_planner_listener(frame->planner));
+    return frame;
+}
+
+void lr_frame_destroy(lr_frame *frame)
+{
+    if (!frame) return;
+    if (frame->pager) lr_pager_destroy(frame->pager);
+    lr_compiled_free(&frame->scene);
+    for (size_t i = 0; i < frame->views.count; i++) lr_view_state_destroy(frame->views.items[i], frame->planner);
+    lr_planner_destroy(frame->planner);
+    lr_ray_caster_free(frame->context, &frame->caster);
+    LR_LIST_FREE(frame->context, &frame->views);
+    LR_LIST_FREE(frame->context, &frame->requests);
+    lr_free(frame->context, frame);
+}
+
+void lr_frame_set_backend(lr_frame *frame, lr_backend *backend)
+{
+    frame->backend = backend;
+    lr_planner_set_backend(frame->planner, backend);
+}
+
+// Has the next update compile the scene afresh, since a failed step may have lost edits.
+static bool fail(lr_frame *frame, lr_error *error)
+{
+    frame->scene.valid = false;
+    frame->view_count = 0;
+    return frame->scene.refused ? lr_fail_as_refused(error, frame->context) : lr_fail_memory(error);
+}
+
+bool lr_frame_update(lr_frame *frame, double time, lr_error *error)
+{
+    double start = lr_clock_seconds();
+    frame->scene.refused = false;
+    if ((frame->pager && !lr_join_tiles(frame->pager)) || !lr_compiled_update(&frame->scene, time))
+        return fail(frame, error);
+    frame->statistics.update_seconds = lr_clock_seconds() - start;
+    return true;
+}
+
+static bool start_pager(lr_frame *frame)
+{
+    return frame->pager || !frame->scene.proxy_count || (frame->pager = lr_pager_create(&frame->scene, frame->planner));
+}
+
+static bool add_views(lr_frame *frame, size_t count)
+{
+    if (!LR_RESERVE(frame->context, &frame->views, count)) return false;
+    for (; frame->views.count < count; frame->views.count++)
+        if (!(frame->views.items[frame->views.count] = lr_view_state_create(frame->context))) return false;
+    return true;
+}
+
+typedef struct culling {
+    const lr_frame *frame;
+    const lr_view_params *params;
+    bool tiles_only;
+} culling;
+
+static void cull_one_view(void *user, size_t index, int worker)
+{
+    (void)worker;
+    const culling *c = user;
+    lr_view_state *view = c->frame->views.items[index];
+    if (c->tiles_only)
+        lr_find_view_tiles(view, &c->frame->scene, &c->params[index]);
+    else
+        lr_cull_view(view, &c->frame->scene, &c->params[index], c->frame->backend);
+}
+
+// Each thread takes whole views where there are enough to go round. Otherwise the threads share the work of each.
+static bool cull_views(lr_frame *frame, const lr_frame_params *params, bool tiles_only, lr_error *error)
+{
+    culling c = {frame, params->views, tiles_only};
+    if (params->view_count >= (size_t)lr_context_threads(frame->context))
+        lr_parallel_for(frame->context, params->view_count, cull_one_view, &c);
+    else
+        for (size_t i = 0; i < params->view_count; i++) cull_one_view(&c, i, 0);
+
+    frame->requests.count = 0;
+    for (size_t i = 0; i < params->view_count; i++) {
+        const lr_view_findings *found = lr_findings_of(frame->views.items[i]);
+        if (found->error.code) return lr_fail(error, found->error.code, "%s", found->error.message);
+        for (size_t k = 0; k < found->tiles.count; k++)
+            if (!LR_PUSH(frame->context, &frame->requests, found->tiles.items[k])) return lr_fail_memory(error);
+    }
+    return true;
+}
+
+// Level by level, since each tile names the next. Components that arrive with them must run before they are drawn.
+static bool wait_for_tiles(lr_frame *frame, const lr_frame_params *params, lr_error *error)
+{
+    size_t live_nodes = frame->scene.live_nodes.count;
+    for (bool changed = frame->pager; changed;) {
+        if (!cull_views(frame, params, true, error)) return false;
+        if (!lr_page_for_views(frame->pager, &frame->requests, params->tile_memory, &changed) ||
+            !lr_compiled_refresh(&frame->scene))
+            return fail(frame, error);
+    }
+    return frame->scene.live_nodes.count <= live_nodes || lr_frame_update(frame, frame->scene.time, error);
+}
+
+static const lr_draw_list *plan(lr_frame *frame, const lr_frame_params *params)
+{
+    for (size_t i = 0; i < params->view_count; i++) {
+        const lr_indices *draws = &lr_findings_of(frame->views.items[i])->unflattened;
+        if (draws->count && !lr_compiled_flatten(&frame->scene, draws->items, draws->count)) return NULL;
+    }
+    const lr_draw_list *list = lr_plan_passes(frame->planner, &frame->scene, lr_compiled_take_materials(&frame->scene),
+                                              &params->picture, frame->views.items, params->view_count);
+    if (!list || params->wait_for_tiles || !frame->pager) return list;
+    return lr_page_in_background(frame->pager, &frame->requests, params->tile_memory) ? list : NULL;
+}
+
+// It grows whenever edits are taken in, or a tile's loading ends.
+static uint64_t version_of(const lr_frame *frame)
+{
+    return frame->scene.version + lr_tile_totals_of(frame->pager).arrivals;
+}
+
+static bool prepare(lr_frame *frame, const lr_frame_params *params, lr_error *error)
+{
+    if (!frame->scene.valid) return lr_fail(error, LR_ERROR_ARGUMENT, "a frame must be updated before it is built");
+    frame->view_count = 0;
+    if (!start_pager(frame) || !add_views(frame, params->view_count)) return lr_fail_memory(error);
+    return (!params->wait_for_tiles || wait_for_tiles(frame, params, error)) && cull_views(frame, params, false, error);
+}
+
+const lr_draw_list *lr_frame_build(lr_frame *frame, const lr_frame_params *params, lr_error *error)
+{
+    double start = lr_clock_seconds();
+    if (!prepare(frame, params, error)) return NULL;
+    const lr_draw_list *list = plan(frame, params);
+    if (!list) {
+        fail(frame, error);
+        return NULL;
+    }
+    frame->view_count = params->view_count;
+    frame->drawn_version = version_of(frame);
+    frame->drawn_images = lr_sum_image_versions(frame->planner);
+    frame->statistics.instances = list->instance_count;
+    frame->statistics.batches = list->batch_count;
+    frame->statistics.triangles = lr_planned_triangles(frame->planner);
+    frame->statistics.build_seconds = lr_clock_seconds() - start;
+    return list;
+}
+
+bool lr_frame_is_moving(const lr_frame *frame)
+{
+    return version_of(frame) != frame->drawn_version || lr_tile_totals_of(frame->pager).pending ||
+           lr_compiled_is_moving(&frame->scene) || lr_sum_image_versions(frame->planner) != frame->drawn_images;
+}
+
+const lr_compiled *lr_frame_scene(const lr_frame *frame) { return &frame->scene; }
+lr_picture_images lr_frame_picture(const lr_frame *frame) { return lr_planned_picture(frame->planner); }
+
+lr_frame_statistics lr_frame_statistics_of(const lr_frame *frame)
+{
+    lr_frame_statistics statistics = frame->statistics;
+    statistics.tiles = lr_tile_totals_of(frame->pager);
+    return statistics;
+}
+
+// The rays are cast again for as long as they reach tiles that bring finer levels.
+static bool cast(lr_frame *frame, const lr_ray_query *query, lr_hit *hits, lr_error *error)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        if (!lr_compiled_prepare_for_rays(&frame->scene, query->count) ||
+            !lr_cast_segments(&frame->caster, &frame->scene, query, hits) || !start_pager(frame) ||
+            (frame->pager && !lr_page_for_rays(frame->pager, &frame->caster.tiles, &changed)))
+            return fail(frame, error);
+    }
+    return true;
+}
+
+bool lr_frame_pick_segments(lr_frame *frame, uint32_t mask, const lr_segment *segments, size_t count, lr_hit *hits,
+                            lr_error *error)
+{
+    if (frame->pager && !lr_trim_tiles(frame->pager)) return lr_fail_memory(error);
+    return cast(frame, &(lr_ray_query){NULL, mask, segments, count}, hits, error);
+}
+
+static bool contains(lr_rect box, double x, double y)
+{
+    return x >= box.x && y >= box.y && x < (double)box.x + box.width && y < (double)box.y + box.height;
+}
+
+// A point outside every viewport goes by the first view, as when a drag leaves the window.
+bool lr_frame_pick_pixel(lr_frame *frame, double x, double y, lr_hit *hit, lr_error *error)
+{
+    if (!frame->view_count) return lr_fail(error, LR_ERROR_ARGUMENT, "nothing has been drawn yet to pick from");
+    size_t index = frame->view_count - 1;
+    while (index && !contains(lr_findings_of(frame->views.items[index])->params.viewport, x, y)) index--;
+    const lr_view_findings *view = lr_findings_of(frame->views.items[index]);
+    lr_segment segment;
+    *hit = (lr_hit){0};
+    return !lr_segment_under_pixel(&view->camera, x - view->params.viewport.x, y - view->params.viewport.y, &segment) ||
+           cast(frame, &(lr_ray_query){&view->camera, view->camera.mask, &segment, 1}, hit, error);
+}

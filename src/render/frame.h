@@ -1,0 +1,52 @@
+// A frame joins the parts that turn a scene into draw lists: one compiled scene, one pager, one planner, and any number
+// of views.
+#pragma once
+
+#include "paging/paging.h"
+#include <larch/pick.h>
+
+typedef struct lr_frame lr_frame;
+
+typedef struct lr_frame_params {
+    lr_picture_params picture;
+    const lr_view_params *views; // A view's caches go by its place here.
+    size_t view_count;           // At least 1.
+    bool wait_for_tiles;         // Otherwise they load in the background, and coarser levels stand in.
+    size_t tile_memory;          // The pager's budget.
+} lr_frame_params;
+
+typedef struct lr_frame_statistics {
+    uint64_t instances, batches, triangles; // Of the latest list.
+    lr_tile_totals tiles;
+    double update_seconds, build_seconds;
+} lr_frame_statistics;
+
+// Holds a reference to the root, and compiles it at the first update. NULL when memory runs out.
+lr_frame *lr_frame_create(lr_node *root);
+void lr_frame_destroy(lr_frame *frame);
+
+// The back end must outlive the frame. It may be set once, after an update, so that the choice can depend on the scene.
+void lr_frame_set_backend(lr_frame *frame, lr_backend *backend);
+
+// Runs the components, takes in the edits, and moves what follows a path. After a failure, a later call starts afresh.
+bool lr_frame_update(lr_frame *frame, double time, lr_error *error);
+
+// Culls and sorts the scene as it stood at the last update, after which it must not have been edited.
+const lr_draw_list *lr_frame_build(lr_frame *frame, const lr_frame_params *params, lr_error *error);
+
+// Whether another update could change the picture: something is animated, or a node, state, mesh or image was edited.
+bool lr_frame_is_moving(const lr_frame *frame);
+
+const lr_compiled *lr_frame_scene(const lr_frame *frame);
+lr_picture_images lr_frame_picture(const lr_frame *frame);
+lr_frame_statistics lr_frame_statistics_of(const lr_frame *frame);
+
+// Both take in any edits first, and load the finest tiles along the way. A miss leaves a hit's node NULL, and a hit's
+// id is its draw instance.
+
+// With no view, after an update. Tiles that earlier calls loaded may be evicted.
+bool lr_frame_pick_segments(lr_frame *frame, uint32_t mask, const lr_segment *segments, size_t count, lr_hit *hits,
+                            lr_error *error);
+
+// Under a point of the latest picture, in pixels from its lower left corner, as the topmost view there shows it.
+bool lr_frame_pick_pixel(lr_frame *frame, double x, double y, lr_hit *hit, lr_error *error);

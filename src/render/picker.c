@@ -1,0 +1,110 @@
+// The public picker: a frame that is never drawn.
+#include "base/error.h"
+#include "render/frame.h"
+
+struct lr_picker {
+    lr_object object;
+    lr_destroy_hook closing;
+    lr_frame *frame;
+    uint32_t mask;
+    bool updating, casting; // Update callbacks run during the first, and warning handlers during both.
+};
+
+// The frame edits the scene as it goes, so this runs before a dying context disposes of any object.
+static void close_picker(void *user)
+{
+    lr_picker *picker = user;
+    lr_frame_destroy(picker->frame);
+    picker->frame = NULL;
+}
+
+static void dispose(lr_object *object)
+{
+    lr_cancel_on_destroy(object->context, &((lr_picker *)object)->closing);
+    close_picker(object);
+}
+
+static const lr_class picker_class = {"picker", dispose};
+
+lr_picker *lr_picker_create(lr_node *root)
+{
+    if (!root) return NULL;
+    lr_context *context = lr_context_of(root);
+    lr_picker *picker = lr_object_create(context, &picker_class, sizeof *picker);
+    if (!picker) return NULL;
+    picker->mask = UINT32_MAX;
+    picker->closing = (lr_destroy_hook){.run = close_picker, .user = picker};
+    lr_on_destroy(context, &picker->closing);
+    if ((picker->frame = lr_frame_create(root))) return picker;
+    lr_release(picker);
+    lr_refuse_memory(context);
+    return NULL;
+}
+
+static bool refuse_callback(lr_error *error)
+{
+    return lr_fail(error, LR_ERROR_ARGUMENT, "a picker cannot do this for a callback that it is running");
+}
+
+// The reference lets a callback release the picker that runs it.
+static bool update(lr_picker *picker, double time, lr_error *error)
+{
+    if (picker->updating || picker->casting) return refuse_callback(error);
+    lr_retain(picker);
+    picker->updating = true;
+    bool updated = lr_frame_update(picker->frame, time, error);
+    picker->updating = false;
+    lr_release(picker);
+    return updated;
+}
+
+static bool cast(lr_picker *picker, const lr_segment *segments, size_t count, lr_hit *hits, lr_error *error)
+{
+    const lr_compiled *scene = lr_frame_scene(picker->frame);
+    if (!scene->valid && !update(picker, scene->time, error)) return false;
+    picker->casting = true;
+    bool done = lr_frame_pick_segments(picker->frame, picker->mask, segments, count, hits, error);
+    picker->casting = false;
+    return done;
+}
+
+bool lr_picker_set_time(lr_picker *picker, double time, lr_error *error)
+{
+    if (!picker) return lr_fail(error, LR_ERROR_ARGUMENT, "the picker is NULL");
+    if (!isfinite(time)) return lr_fail(error, LR_ERROR_ARGUMENT, "the time is not finite");
+    return update(picker, time, error);
+}
+
+bool lr_picker_set_mask(lr_picker *picker, uint32_t mask)
+{
+    if (picker) picker->mask = mask;
+    return picker;
+}
+
+bool lr_pick_segments(lr_picker *picker, const lr_segment *segments, size_t count, lr_hit *hits, lr_error *error)
+{
+    if (!picker) return lr_fail(error, LR_ERROR_ARGUMENT, "the picker is NULL");
+    if (count && (!segments || !hits)) return lr_fail(error, LR_ERROR_ARGUMENT, "the segments or the hits are NULL");
+    for (size_t i = 0; i < count; i++)
+        if (!lr_is_finite(lr_subtract(segments[i].to, segments[i].from)))
+            return lr_fail(error, LR_ERROR_ARGUMENT, "segment %zu is not finite", i);
+    if (picker->casting) return refuse_callback(error);
+    bool done = cast(lr_retain(picker), segments, count, hits, error);
+    lr_release(picker);
+    return done;
+}
+
+bool lr_pick(lr_picker *picker, lr_vec3 from, lr_vec3 to, lr_hit *hit)
+{
+    if (!picker) return false;
+    lr_context *context = picker->object.context;
+    lr_error error;
+    if (lr_pick_segments(picker, &(lr_segment){from, to}, 1, hit, &error)) return hit->node;
+    if (hit) *hit = (lr_hit){0};
+    return lr_refuse(context, error.code, "%s", error.message);
+}
+
+size_t lr_hit_path(const lr_picker *picker, const lr_hit *hit, lr_node **path, size_t capacity)
+{
+    return picker && hit ? lr_compiled_node_path(lr_frame_scene(picker->frame), hit->id, path, path ? capacity : 0) : 0;
+}

@@ -1,0 +1,335 @@
+// Renderers: the choice of a back end, and the steps of a frame.
+#include "render/render.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/system.h"
+#include "cpu/cpu.h"
+#include "gl/gl.h"
+#include "math/bounds.h"
+#include <larch/visit.h>
+#include <string.h>
+
+lr_render_desc lr_default_render_desc(void)
+{
+    lr_view_params view = lr_default_view_params(800, 600);
+    return (lr_render_desc){
+        .width = view.viewport.width,
+        .height = view.viewport.height,
+        .samples = 1,
+        .viewpoint = lr_default_viewpoint(),
+        .background = view.background,
+        .mask = view.mask,
+        .polygon_mode = LR_POLYGON_FILL,
+        .lighting = true,
+        .textures = true,
+        .headlight = true,
+        .lod_scale = view.lod_scale,
+        .small_feature = view.small_feature,
+    };
+}
+
+const char *lr_cpu_instruction_set(void) { return lr_cpu_level_name(lr_default_cpu_desc().level); }
+
+static const char *fault_of(const lr_render_desc *desc)
+{
+    lr_color color = desc->background;
+    if ((unsigned)desc->backend > LR_BACKEND_CPU) return "an unknown back end";
+    if ((unsigned)desc->picture > LR_PICTURE_IDS) return "an unknown kind of picture";
+    if (desc->polygon_mode < LR_POLYGON_POINTS || desc->polygon_mode > LR_POLYGON_FILL)
+        return "an unknown polygon mode";
+    if (!isfinite(desc->time)) return "a time that is not finite";
+    if (!isfinite(color.r + color.g + color.b + color.a)) return "a background that is not finite";
+    if (!(desc->lod_scale > 0 && isfinite(desc->lod_scale))) return "an lod_scale that is not positive";
+    if (!(desc->small_feature >= 0)) return "a negative small_feature";
+    return NULL;
+}
+
+bool lr_render_desc_check(const lr_render_desc *desc, lr_error *error)
+{
+    if (LR_MIN(desc->width, desc->height) < 1 || LR_MAX(desc->width, desc->height) > LR_MAX_PICTURE_SIDE)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "each side of a picture must have 1 to %d pixels, not %dx%d",
+                       LR_MAX_PICTURE_SIDE, desc->width, desc->height);
+    if (desc->samples < 1 || desc->samples > LR_MAX_SAMPLES)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "a pixel must have 1 to %d samples, not %d", LR_MAX_SAMPLES,
+                       desc->samples);
+    if (fault_of(desc)) return lr_fail(error, LR_ERROR_ARGUMENT, "the render desc has %s", fault_of(desc));
+    return lr_viewpoint_check(&desc->viewpoint, error);
+}
+
+void lr_renderer_close(lr_renderer *renderer)
+{
+    if (renderer->owner.object) renderer->owner.enter(renderer->owner.object);
+    if (renderer->frame) lr_frame_destroy(renderer->frame);
+    if (renderer->backend) renderer->backend->type->destroy(renderer->backend);
+    if (renderer->owner.object) renderer->owner.leave(renderer->owner.object);
+    renderer->owner = (lr_renderer_owner){0};
+    renderer->frame = NULL;
+    renderer->backend = NULL;
+    renderer->width = renderer->height = 0;
+}
+
+// The frame reads the scene as it goes, so this runs before a dying context disposes of any object.
+static void close_renderer(void *user) { lr_renderer_close(user); }
+
+static void dispose_renderer(lr_object *object)
+{
+    lr_renderer *renderer = (lr_renderer *)object;
+    lr_cancel_on_destroy(object->context, &renderer->closing);
+    lr_renderer_close(renderer);
+}
+
+static const lr_class renderer_class = {"renderer", dispose_renderer};
+
+lr_renderer *lr_renderer_prepare(lr_node *root, lr_error *error)
+{
+    if (!root) {
+        lr_fail(error, LR_ERROR_ARGUMENT, "there is no scene to draw");
+        return NULL;
+    }
+    lr_context *context = lr_context_of(root);
+    lr_renderer *renderer = lr_object_create(context, &renderer_class, sizeof *renderer);
+    if (!renderer || !(renderer->frame = lr_frame_create(root))) {
+        lr_release(renderer);
+        lr_fail_memory(error);
+        return NULL;
+    }
+    renderer->root = root;
+    renderer->statistics.device = "";
+    renderer->closing = (lr_destroy_hook){.run = close_renderer, .user = renderer};
+    lr_on_destroy(context, &renderer->closing);
+    return renderer;
+}
+
+// The device files of Mesa's drivers, of NVIDIA's, and of Windows' for Linux.
+static bool has_gpu(void)
+{
+    static const char *const devices[] = {"/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/nvidiactl", "/dev/dxg"};
+    for (size_t i = 0; i < LR_COUNT_OF(devices); i++)
+        if (lr_file_kind_of(devices[i], NULL) != LR_FILE_ABSENT) return true;
+    return false;
+}
+
+bool lr_renderer_may_want_opengl(const lr_renderer *renderer)
+{
+    return lr_frame_scene(renderer->frame)->shader_count || has_gpu();
+}
+
+// A device file is no promise of a driver, and the CPU back end is faster than any of Mesa's software ones.
+static bool is_worth_using(const lr_renderer *renderer, const lr_backend *opengl)
+{
+    const char *name = lr_gl_device_name(opengl);
+    return lr_frame_scene(renderer->frame)->shader_count || !(strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+}
+
+bool lr_renderer_start(lr_renderer *renderer, lr_backend_kind kind, bool embedded, lr_error *error)
+{
+    lr_context *context = renderer->object.context;
+    bool opengl = kind != LR_BACKEND_CPU;
+    lr_backend *backend = !opengl    ? lr_cpu_create(context, NULL, error)
+                          : embedded ? lr_gl_create_on_current(context, !renderer->owner.object, error)
+                                     : lr_gl_create_headless(context, error);
+    if (!backend) return false;
+    if (kind == LR_BACKEND_AUTO && !is_worth_using(renderer, backend)) {
+        backend->type->destroy(backend);
+        return lr_fail(error, LR_ERROR_DEVICE, "OpenGL has only a software driver");
+    }
+    renderer->backend = backend;
+    renderer->embedded = embedded && !renderer->owner.object;
+    renderer->statistics.backend = opengl ? LR_BACKEND_GL : LR_BACKEND_CPU;
+    renderer->statistics.device = opengl ? lr_gl_device_name(backend) : lr_cpu_instruction_set();
+    lr_frame_set_backend(renderer->frame, backend);
+    return true;
+}
+
+static bool start_automatically(lr_renderer *renderer, lr_error *error)
+{
+    return (lr_renderer_may_want_opengl(renderer) && lr_renderer_start(renderer, LR_BACKEND_AUTO, false, NULL)) ||
+           lr_renderer_start(renderer, LR_BACKEND_CPU, false, error);
+}
+
+static lr_renderer *create_renderer(lr_node *root, lr_backend_kind kind, bool embedded, lr_error *error)
+{
+    lr_renderer *renderer = lr_renderer_prepare(root, error);
+    if (!renderer || kind == LR_BACKEND_AUTO || lr_renderer_start(renderer, kind, embedded, error)) return renderer;
+    lr_release(renderer);
+    return NULL;
+}
+
+lr_renderer *lr_renderer_create(lr_node *root, const lr_render_desc *desc, lr_error *error)
+{
+    if (desc && !lr_render_desc_check(desc, error)) return NULL;
+    return create_renderer(root, desc ? desc->backend : LR_BACKEND_AUTO, false, error);
+}
+
+lr_renderer *lr_renderer_create_embedded(lr_node *root, lr_error *error)
+{
+    return create_renderer(root, LR_BACKEND_GL, true, error);
+}
+
+static lr_view_params view_of(const lr_render_desc *desc, const lr_viewpoint *viewpoint, lr_picture_kind picture)
+{
+    lr_view_params view = lr_default_view_params(desc->width, desc->height);
+    view.view = lr_mat4_look_at(viewpoint->eye, viewpoint->center, viewpoint->up);
+    view.projection = lr_viewpoint_projection(viewpoint, (double)desc->width / desc->height);
+    view.fit_depth = viewpoint->z_far == 0;
+    view.transparent = picture == LR_PICTURE_TRANSPARENT;
+    view.distances = picture == LR_PICTURE_DEPTH;
+    view.outputs |= (picture == LR_PICTURE_IDS) << LR_OUTPUT_ID;
+    view.background = desc->background;
+    view.mask = desc->mask;
+    view.lod_scale = desc->lod_scale;
+    view.small_feature = desc->small_feature;
+    view.overrides = (lr_overrides){
+        .polygon_mode = desc->polygon_mode == LR_POLYGON_FILL ? 0 : desc->polygon_mode,
+        .no_lighting = !desc->lighting,
+        .no_textures = !desc->textures,
+        .no_headlight = !desc->headlight,
+        .shadows = desc->shadows,
+    };
+    return view;
+}
+
+// Brings the frame up to the desc's time, and gives the viewpoint to draw from.
+static bool update(lr_renderer *renderer, const lr_render_desc *desc, lr_viewpoint *viewpoint, lr_error *error)
+{
+    bool framing = lr_viewpoint_is_unset(&desc->viewpoint);
+    lr_sphere sphere = framing ? lr_node_bound(renderer->root) : lr_empty_sphere();
+    if (!lr_frame_update(renderer->frame, desc->time, error)) return false;
+    *viewpoint = desc->viewpoint;
+    if (!framing) return true;
+    // Particles, for one, have no extent until time has passed.
+    if (!(sphere.radius > 0)) sphere = lr_node_bound(renderer->root);
+    *viewpoint = lr_viewpoint_frame(*viewpoint, sphere, (double)desc->width / desc->height);
+    return true;
+}
+
+static double milliseconds_since(double start) { return 1e3 * (lr_clock_seconds() - start); }
+
+bool lr_renderer_begin(lr_renderer *renderer, lr_error *error)
+{
+    if (!renderer || !renderer->frame)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "there is no renderer, or its window has closed");
+    if (renderer->busy)
+        return lr_fail(error, LR_ERROR_ARGUMENT,
+                       "a renderer cannot be used from an update callback or a warning handler that it is running");
+    lr_retain(renderer);
+    lr_retain(renderer->owner.object);
+    if (renderer->owner.object) renderer->owner.enter(renderer->owner.object);
+    return renderer->busy = true;
+}
+
+bool lr_renderer_end(lr_renderer *renderer, bool result)
+{
+    renderer->busy = false;
+    if (renderer->owner.object) renderer->owner.leave(renderer->owner.object);
+    lr_release(renderer->owner.object);
+    lr_release(renderer);
+    return result;
+}
+
+bool lr_renderer_submit(lr_renderer *renderer, const lr_render_desc *given, bool for_picture, lr_error *error)
+{
+    lr_render_desc desc = given ? *given : lr_default_render_desc();
+    if (!lr_render_desc_check(&desc, error)) return false;
+    lr_viewpoint viewpoint;
+    renderer->width = renderer->height = 0;
+    if (!update(renderer, &desc, &viewpoint, error)) return false;
+    if (!renderer->backend && !start_automatically(renderer, error)) return false;
+
+    lr_view_params view = view_of(&desc, &viewpoint, for_picture ? desc.picture : LR_PICTURE_COLOR);
+    lr_frame_params params = {.picture = {desc.width, desc.height, desc.samples, LR_PIXELS_RGBA},
+                              .views = &view,
+                              .view_count = 1,
+                              .wait_for_tiles = for_picture,
+                              .tile_memory = (size_t)LR_MIN(desc.memory, SIZE_MAX)};
+    const lr_draw_list *list = lr_frame_build(renderer->frame, &params, error);
+    double start = lr_clock_seconds();
+    if (!list || !renderer->backend->type->draw(renderer->backend, list, error)) return false;
+    renderer->statistics.draw_ms = milliseconds_since(start);
+    renderer->statistics.frames++;
+    renderer->width = desc.width;
+    renderer->height = desc.height;
+    return true;
+}
+
+void lr_renderer_finish(lr_renderer *renderer)
+{
+    double start = lr_clock_seconds();
+    renderer->backend->type->finish(renderer->backend);
+    renderer->statistics.draw_ms += milliseconds_since(start);
+}
+
+bool lr_renderer_draw(lr_renderer *renderer, const lr_render_desc *desc, lr_error *error)
+{
+    if (!lr_renderer_begin(renderer, error)) return false;
+    bool drawn = lr_renderer_submit(renderer, desc, false, error);
+    if (drawn) lr_renderer_finish(renderer);
+    return lr_renderer_end(renderer, drawn);
+}
+
+void lr_renderer_present(lr_renderer *renderer, unsigned framebuffer)
+{
+    lr_gl_present(renderer->backend, lr_frame_picture(renderer->frame).outputs[LR_OUTPUT_COLOR], framebuffer);
+}
+
+bool lr_renderer_draw_into(lr_renderer *renderer, const lr_render_desc *desc, unsigned framebuffer, lr_error *error)
+{
+    if (renderer && !renderer->embedded)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "only an embedded renderer can draw into a host's framebuffer");
+    if (!lr_renderer_begin(renderer, error)) return false;
+    bool drawn = lr_renderer_submit(renderer, desc, false, error);
+    if (drawn) lr_renderer_present(renderer, framebuffer);
+    return lr_renderer_end(renderer, drawn);
+}
+
+bool lr_renderer_needs_frame(lr_renderer *renderer)
+{
+    return renderer && (!renderer->width || lr_frame_is_moving(renderer->frame));
+}
+
+static bool pick_pixel(lr_renderer *renderer, double x, double y, lr_hit *hit, lr_error *error)
+{
+    if (!renderer->width) return lr_fail(error, LR_ERROR_ARGUMENT, "no frame has been drawn to pick from");
+    return lr_frame_pick_pixel(renderer->frame, x, y, hit, error);
+}
+
+bool lr_renderer_pick(lr_renderer *renderer, double x, double y, lr_hit *hit)
+{
+    if (!renderer) return false;
+    lr_context *context = renderer->object.context;
+    if (!hit || !isfinite(x + y))
+        return lr_refuse(context, LR_ERROR_ARGUMENT, "picking needs a finite point and a hit");
+    *hit = (lr_hit){0};
+    lr_error error;
+    bool picked =
+        lr_renderer_begin(renderer, &error) && lr_renderer_end(renderer, pick_pixel(renderer, x, y, hit, &error));
+    return picked ? hit->node != NULL : lr_refuse(context, error.code, "%s", error.message);
+}
+
+size_t lr_renderer_path(const lr_renderer *renderer, uint32_t id, lr_node **path, size_t capacity)
+{
+    if (!renderer || !renderer->width) return 0;
+    lr_node *whole[LR_MAX_DEPTH + 1];
+    size_t length = lr_compiled_node_path(lr_frame_scene(renderer->frame), id, whole, LR_COUNT_OF(whole));
+    if (length <= renderer->owner.own_depth || length > LR_COUNT_OF(whole)) return 0;
+    length -= renderer->owner.own_depth;
+    if (path && length <= capacity) memcpy(path, whole + renderer->owner.own_depth, length * sizeof *path);
+    return length;
+}
+
+lr_statistics lr_renderer_statistics(const lr_renderer *renderer)
+{
+    if (!renderer || !renderer->frame) return (lr_statistics){.device = ""};
+    lr_frame_statistics frame = lr_frame_statistics_of(renderer->frame);
+    lr_statistics statistics = renderer->statistics;
+    statistics.instances = frame.instances;
+    statistics.batches = frame.batches;
+    statistics.triangles = frame.triangles;
+    statistics.tiles_pending = frame.tiles.pending;
+    statistics.tiles_loaded = frame.tiles.loaded;
+    statistics.memory = frame.tiles.tile_bytes + frame.tiles.fixed_bytes;
+    statistics.update_ms = 1e3 * frame.update_seconds;
+    statistics.cull_ms = 1e3 * frame.build_seconds;
+    return statistics;
+}

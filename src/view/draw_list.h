@@ -1,0 +1,144 @@
+// What a frame hands to a back end: a list of passes, in the order in which to draw them. It holds no node.
+//
+// A pass draws batches into a render target. A batch draws meshes with one pipeline, and each mesh is drawn once for
+// each of its instances.
+#pragma once
+
+#include "compiled/records.h"
+#include <larch/node.h>
+
+// Records stay at their addresses until the back end is told to forget them. `resident` starts as NULL, and is for the
+// back end's own data.
+
+// One image, or the six of a cube, however they are sampled. Compare the images' versions to see edits.
+typedef struct lr_texture_record {
+    lr_image *images[6];                // The last five are NULL but for a cube.
+    struct lr_texture_record *faces[6]; // For a cube, the record of each image alone, which a pass may draw into.
+    void *resident;
+    bool float_depth; // It is a depth attachment of targets with LR_FLOAT_DEPTH.
+} lr_texture_record;
+
+// It never changes: an edited state gives another record.
+typedef struct lr_pipeline_record {
+    lr_pipeline *pipeline;
+    lr_texture_record *textures[LR_MAX_SAMPLERS]; // For each of its samplers. NULL where the environment has it.
+    void *resident;
+} lr_pipeline_record;
+
+typedef struct lr_environment_record {
+    lr_environment values;
+    lr_texture_record *textures[LR_ENVIRONMENT_TEXTURES];
+} lr_environment_record;
+
+// From a mesh's space to eye space, row by row: x = dot(rows[0], (position, 1)).
+typedef struct lr_instance {
+    float rows[3][4];
+} lr_instance;
+
+// One part of a mesh, drawn once for each of a range of the list's instances.
+typedef struct lr_mesh_draw {
+    lr_mesh_record *mesh;
+    uint32_t part; // Of the mesh's geometry.
+    uint32_t first_instance, instance_count;
+} lr_mesh_draw;
+
+// What a batch is drawn with. A list has each once, so that a back end can prepare it once however its batches are
+// interleaved with others.
+typedef struct lr_batch_state {
+    lr_pipeline_record *pipeline;
+    const lr_environment_record *environment;
+    uint32_t material; // A row of the material table. 0 where the pipeline's materials vary by instance.
+} lr_batch_state;
+
+typedef struct lr_batch {
+    uint32_t state; // Among the list's.
+    uint32_t first_draw, draw_count;
+} lr_batch;
+
+static inline lr_texture_record *lr_texture_for_sampler(const lr_batch_state *state, size_t sampler)
+{
+    int slot = (int)state->pipeline->pipeline->samplers[sampler].environment_texture;
+    return slot < 0 ? state->pipeline->textures[sampler] : state->environment->textures[slot];
+}
+
+// Each comes with 8 bits of stencil.
+typedef enum lr_depth_format { LR_NO_DEPTH, LR_FIXED_DEPTH, LR_FLOAT_DEPTH } lr_depth_format;
+
+// The images that a pass draws into. They keep their contents from pass to pass, and from frame to frame.
+typedef struct lr_render_target {
+    // For each lr_output, or NULL. Colour may have bytes or floats, ids are LR_PIXELS_ID, and normals RGB floats.
+    lr_texture_record *outputs[LR_OUTPUT_COUNT];
+    // With NULL, the back end supplies the depth. What it supplies lasts through the list for the frame's picture,
+    // and for any other target only while passes to it follow each other.
+    lr_texture_record *depth;
+    lr_depth_format depth_format;
+    int width, height;
+    // More than 1 only for a picture with no attachment but colour, which gets their mean after the picture's last
+    // pass.
+    int samples;
+    bool is_picture;
+} lr_render_target;
+
+static inline bool lr_same_target(const lr_render_target *a, const lr_render_target *b)
+{
+    for (int i = 0; i < LR_OUTPUT_COUNT; i++)
+        if (a->outputs[i] != b->outputs[i]) return false;
+    return a->depth == b->depth;
+}
+
+// A change of projection, viewport or target starts a new pass, so one target may have many.
+typedef struct lr_pass {
+    lr_render_target target;
+    // A bit for each lr_output that it writes, as its pipelines' programs do. Ids and normals are written where depth
+    // is, and never blended.
+    uint32_t outputs;
+    lr_rect region; // It touches nothing outside this. Viewports and scissor boxes count from its corner.
+    lr_rect viewport;
+    // lr_clear_bits. Clearing is limited to the viewport, and ignores the pipelines' masks. Clearing the colour also
+    // sets the pass's other outputs to 0.
+    uint32_t clear;
+    lr_color clear_color;
+    float clear_depth;
+    int clear_stencil;
+    lr_mat4 projection;
+    lr_mat4 view;         // Already in the instances' matrices. For users' shaders.
+    float depth_range[2]; // The part of the depth buffer's range that it uses. A pipeline's own range lies within it.
+    // The buffer holds each depth's distance from 1, where floats are finest, with a sign of the back end's choosing.
+    // Everything else here, and in the pipelines, is given as usual: 0 is near and 1 is far.
+    bool reversed_depth;
+    uint32_t first_batch, batch_count;
+} lr_pass;
+
+// Valid until the frame next builds or updates.
+typedef struct lr_draw_list {
+    double time;
+    uint64_t serial; // Counts the frame's lists, from 1.
+    const lr_pass *passes;
+    const lr_batch *batches;
+    const lr_batch_state *states;
+    const lr_mesh_draw *draws;
+    const lr_instance *instances;
+    const uint32_t *ids;           // For each instance, and never 0. NULL unless some pass writes ids.
+    const uint32_t *material_rows; // For each instance. NULL unless some pipeline's materials vary.
+    uint32_t pass_count, batch_count, state_count, draw_count, instance_count;
+    lr_material_table materials;
+    // The textures that no earlier list used, so that their images can be decoded together.
+    lr_texture_record *const *new_textures;
+    uint32_t new_texture_count;
+} lr_draw_list;
+
+// The viewport or a scissor box, in the target's pixels.
+static inline lr_rect lr_rect_in_target(const lr_pass *pass, lr_rect box)
+{
+    return (lr_rect){(int)LR_MIN((int64_t)box.x + pass->region.x, INT32_MAX),
+                     (int)LR_MIN((int64_t)box.y + pass->region.y, INT32_MAX), box.width, box.height};
+}
+
+// A depth from a pipeline's range, within the pass's.
+static inline double lr_depth_in_pass(const lr_pass *pass, double depth)
+{
+    return pass->depth_range[0] + (pass->depth_range[1] - pass->depth_range[0]) * depth;
+}
+
+// With reversed depth, a unit of polygon offset is this many of a float's steps: more than rounding moves a vertex.
+enum { LR_REVERSED_OFFSET_STEPS = 64 };

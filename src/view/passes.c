@@ -1,0 +1,291 @@
+// Plans a frame's passes. Every pass starts here: for each view, those of its cameras in their order, each after the
+// shadow maps that it reads, and then any full-screen programs.
+#include "image/image.h"
+#include "spatial/radix_sort.h"
+#include "view/planner.h"
+
+enum { CLEAR_ALL = LR_CLEAR_COLOR | LR_CLEAR_DEPTH | LR_CLEAR_STENCIL, COLOR = 1 << LR_OUTPUT_COLOR };
+
+// One that covers its target, and as yet clears and draws nothing.
+static lr_pass pass_to(lr_render_target target)
+{
+    lr_pass pass = {.target = target,
+                    .region = {0, 0, target.width, target.height},
+                    .viewport = {0, 0, target.width, target.height},
+                    .clear_depth = 1,
+                    .projection = lr_mat4_identity(),
+                    .view = lr_mat4_identity(),
+                    .depth_range = {0, 1}};
+    for (int i = 0; i < LR_OUTPUT_COUNT; i++) pass.outputs |= (target.outputs[i] != NULL) << i;
+    return pass;
+}
+
+static lr_render_target target_of_images(lr_texture_record *color, lr_texture_record *depth, lr_depth_format format)
+{
+    const lr_image *image = (color ? color : depth)->images[0];
+    return (lr_render_target){{[LR_OUTPUT_COLOR] = color}, depth, format, image->width, image->height, .samples = 1};
+}
+
+static bool plan_shadow_map(lr_planner *planner, lr_view_state *view, size_t index)
+{
+    const lr_shadow_map *map = &view->shadow_maps.items[index];
+    lr_pass pass = pass_to(target_of_images(NULL, view->shadow_targets.items[index], LR_FIXED_DEPTH));
+    pass.clear = LR_CLEAR_DEPTH;
+    pass.projection = map->projection;
+    pass.view = map->view;
+    if (!lr_add_pass(planner, &pass)) return false;
+    for (uint32_t i = 0; i < map->groups.count; i++) {
+        const lr_caster_group *group = &view->caster_groups.items[map->groups.first + i];
+        if (!lr_group_items(planner, view, group->items) ||
+            !lr_add_batches(planner, view, group->items, group->environment))
+            return false;
+    }
+    return true;
+}
+
+// Gives each of the view's shadow maps an image, and hands those to the environments that read them.
+static bool attach_shadow_maps(lr_planner *planner, lr_view_state *view)
+{
+    for (size_t i = 0; i < view->shadow_maps.count; i++) {
+        int side = view->shadow_maps.items[i].side;
+        if ((i == view->shadow_targets.count && !LR_PUSH(view->context, &view->shadow_targets, NULL)) ||
+            !lr_use_attachment(planner, &view->shadow_targets.items[i], side, side, LR_PIXELS_DEPTH))
+            return false;
+    }
+    for (size_t i = 0; i < view->environments.count; i++) {
+        lr_view_environment *environment = &view->environments.items[i];
+        for (int light = 0; light < LR_MAX_LIGHTS; light++)
+            if (environment->record.values.lights_shadowed >> light & 1)
+                environment->record.textures[light] = view->shadow_targets.items[environment->shadow_maps[light]];
+    }
+    return true;
+}
+
+static bool attach_camera_images(lr_planner *planner, const lr_view_state *view)
+{
+    for (size_t i = 1; i < view->cameras.count; i++) {
+        const lr_camera_state *camera = &view->cameras.items[i];
+        lr_camera_images *images = &planner->camera_images.items[camera->subtree];
+        if (!lr_use_image(planner, &images->color, camera->desc->color_image) ||
+            !lr_use_image(planner, &images->depth, camera->desc->depth_image))
+            return false;
+    }
+    return true;
+}
+
+// The first pass of a camera that owns its passes.
+static lr_pass opening_pass(const lr_planner *planner, const lr_view_state *view, const lr_camera_state *owner)
+{
+    const lr_view_params *params = &view->findings.params;
+    const lr_camera_desc *desc = owner->desc;
+    const lr_camera_images *images = &planner->camera_images.items[owner->subtree];
+    const bool reversed = view->reversed_depth && !images->depth;
+    lr_pass pass = pass_to(lr_draws_into_images(owner) ? target_of_images(images->color, images->depth,
+                                                                          reversed ? LR_FLOAT_DEPTH : LR_FIXED_DEPTH)
+                                                       : planner->picture);
+    if (pass.target.is_picture) pass.region = params->viewport;
+    pass.outputs = view->environments.items[owner->environment].record.values.outputs;
+    pass.viewport = owner->camera.viewport;
+    pass.projection = owner->camera.projection;
+    pass.view = owner->camera.view;
+    pass.reversed_depth = reversed;
+
+    lr_clear_desc clear = desc ? desc->clear : (lr_clear_desc){params->background, CLEAR_ALL};
+    if (owner->clear) clear = *LR_NODE_DATA(lr_clear_desc, lr_node_instance_at(view->scene, owner->clear)->node);
+    pass.clear = clear.buffers & CLEAR_ALL;
+    pass.clear_color = clear.color;
+    if (desc) {
+        pass.clear_depth = (float)desc->clear_depth;
+        pass.clear_stencil = desc->clear_stencil;
+    } else {
+        pass.clear_color.a = params->background.a;
+        if (params->transparent) pass.clear_color = (lr_color){0, 0, 0, 0};
+    }
+    return pass;
+}
+
+// Nested cameras' items are sorted among the owner's, so each run of one camera's items is a pass.
+static bool plan_items(lr_planner *planner, lr_view_state *view, const lr_camera_state *owner)
+{
+    lr_pass pass = opening_pass(planner, view, owner);
+    if (!lr_sort_items(planner, view, owner) || !lr_add_pass(planner, &pass)) return false;
+    const uint32_t limit = owner->items.first + owner->items.count;
+    for (uint32_t first = owner->items.first, end; first < limit; first = end) {
+        uint32_t subtree = lr_state_at(view, first)->destination.subtree;
+        for (end = owner->has_nested ? first : limit; end < limit; end++)
+            if (lr_state_at(view, end)->destination.subtree != subtree) break;
+        const lr_camera_state *camera = lr_camera_of_subtree(view, subtree);
+        if (first > owner->items.first || camera != owner) {
+            pass.clear = 0;
+            pass.viewport = camera->camera.viewport;
+            pass.projection = camera->camera.projection;
+            pass.view = camera->camera.view;
+            if (!lr_add_pass(planner, &pass)) return false;
+        }
+        lr_span items = {first, end - first};
+        if (!(camera->split ? lr_add_sliced_batches(planner, view, camera, items)
+                            : lr_add_batches(planner, view, items, LR_NO_ENVIRONMENT)))
+            return false;
+    }
+    return true;
+}
+
+// Turns the picture's depths into distances, before a camera that comes after can clear them.
+static bool plan_distances(lr_planner *planner, lr_view_state *view)
+{
+    const lr_camera_state *own = &view->cameras.items[0];
+    const lr_depth_encoding encoding = {own->split ? own->slices[0] : own->camera.projection, own->slices[1],
+                                        own->split ? LR_NEAR_SLICE_SHARE : 0, view->reversed_depth};
+    lr_set_depth_encoding(&view->distance_environment.values, &encoding);
+    view->distance_environment.textures[0] = planner->picture.depth;
+
+    lr_pass pass = pass_to(planner->distances);
+    pass.region = view->findings.params.viewport;
+    pass.viewport.x = -pass.region.x; // The quad then covers the whole target, and so lines up with the depth image.
+    pass.viewport.y = -pass.region.y;
+    pass.clear = LR_CLEAR_COLOR; // Tells the back end that the old contents need not be loaded.
+    return lr_add_pass(planner, &pass) &&
+           lr_add_full_screen_batch(planner, LR_FULL_SCREEN_DISTANCES, &view->distance_environment);
+}
+
+static bool plan_camera(lr_planner *planner, lr_view_state *view, uint32_t owner);
+
+// Recursion is bounded by the depth of the scene.
+static bool plan_inner_cameras(lr_planner *planner, lr_view_state *view, uint32_t owner, lr_camera_order order)
+{
+    uint32_t end = owner + 1, count = 0;
+    while (lr_is_under_camera(view, end, owner)) end++;
+    if (end == owner + 1) return true;
+    uint64_t *words = lr_arena_allocate(&view->arena, 2 * (size_t)(end - owner), sizeof *words);
+    if (!words) return false;
+    for (uint32_t index = owner + 1; index < end; index++) {
+        const lr_camera_state *camera = &view->cameras.items[index];
+        if (camera->desc->order == order && view->cameras.items[camera->outer].owner == owner)
+            words[count++] = lr_sort_word((uint32_t)camera->desc->order_number ^ 1u << 31, index);
+    }
+    lr_radix_sort(words, words + count, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!plan_camera(planner, view, (uint32_t)words[i])) return false;
+    return true;
+}
+
+static bool plan_camera(lr_planner *planner, lr_view_state *view, uint32_t owner)
+{
+    if (!plan_inner_cameras(planner, view, owner, LR_CAMERA_BEFORE)) return false;
+    lr_span maps = view->cameras.items[owner].shadow_maps;
+    for (uint32_t i = 0; i < maps.count; i++)
+        if (!plan_shadow_map(planner, view, maps.first + i)) return false;
+    return plan_items(planner, view, &view->cameras.items[owner]) &&
+           (owner || !view->findings.params.distances || plan_distances(planner, view)) &&
+           plan_inner_cameras(planner, view, owner, LR_CAMERA_AFTER);
+}
+
+// A clear node may spare buffers, to keep what an earlier camera drew. The last frame must not show through.
+static bool plan_initial_clear(lr_planner *planner, const lr_view_state *view)
+{
+    lr_camera_state own = view->cameras.items[0];
+    if (opening_pass(planner, view, &own).clear == CLEAR_ALL) return true;
+    own.clear = 0;
+    lr_pass pass = opening_pass(planner, view, &own);
+    return lr_add_pass(planner, &pass);
+}
+
+static bool plan_view(lr_planner *planner, lr_view_state *view)
+{
+    return attach_camera_images(planner, view) && attach_shadow_maps(planner, view) &&
+           plan_initial_clear(planner, view) && plan_camera(planner, view, 0);
+}
+
+// Views need not cover the picture, nor all want the same outputs. What none of them draws is 0.
+static bool plan_blank_picture(lr_planner *planner, lr_view_state *const *views, size_t count)
+{
+    const lr_rect first = views[0]->findings.params.viewport;
+    if (count == 1 && first.width == planner->picture.width && first.height == planner->picture.height) return true;
+    lr_pass passes[] = {pass_to(planner->distances), pass_to(planner->picture)};
+    for (size_t i = !planner->distances.outputs[LR_OUTPUT_COLOR]; i < LR_COUNT_OF(passes); i++) {
+        passes[i].clear = LR_CLEAR_COLOR;
+        if (!lr_add_pass(planner, &passes[i])) return false;
+    }
+    return true;
+}
+
+static bool attach_distances(lr_planner *planner)
+{
+    lr_render_target *picture = &planner->picture;
+    const bool floats = picture->depth_format == LR_FLOAT_DEPTH;
+    if (planner->picture_depth && planner->picture_depth->float_depth != floats)
+        lr_use_image(planner, &planner->picture_depth, NULL);
+    if (!lr_use_attachment(planner, &planner->picture_depth, picture->width, picture->height, LR_PIXELS_DEPTH) ||
+        !lr_use_attachment(planner, &planner->picture_distances, picture->width, picture->height, LR_PIXELS_FLOAT))
+        return false;
+    picture->depth = planner->picture_depth;
+    picture->depth->float_depth = floats;
+    planner->distances = target_of_images(planner->picture_distances, NULL, LR_NO_DEPTH);
+    return true;
+}
+
+// The picture gets an attachment for each output that some view wants.
+static bool attach_picture(lr_planner *planner, const lr_picture_params *params, lr_view_state *const *views,
+                           size_t count)
+{
+    uint32_t outputs = 0;
+    bool distances = false, reversed = false;
+    for (size_t i = 0; i < count; i++) {
+        outputs |= views[i]->findings.params.outputs;
+        distances |= views[i]->findings.params.distances;
+        reversed |= views[i]->reversed_depth;
+    }
+    planner->has_ids = outputs >> LR_OUTPUT_ID & 1;
+    planner->distances = (lr_render_target){0};
+    planner->picture = (lr_render_target){.depth_format = reversed ? LR_FLOAT_DEPTH : LR_FIXED_DEPTH,
+                                          .width = params->width,
+                                          .height = params->height,
+                                          .samples = outputs == COLOR && !distances ? LR_MAX(params->samples, 1) : 1,
+                                          .is_picture = true};
+    const lr_pixel_format formats[] = {[LR_OUTPUT_COLOR] = params->color_format,
+                                       [LR_OUTPUT_ID] = LR_PIXELS_ID,
+                                       [LR_OUTPUT_NORMAL] = LR_PIXELS_RGB_FLOAT};
+    for (int i = 0; i < LR_OUTPUT_COUNT; i++) {
+        if (!(outputs >> i & 1)) continue;
+        if (!lr_use_attachment(planner, &planner->picture_outputs[i], params->width, params->height, formats[i]))
+            return false;
+        planner->picture.outputs[i] = planner->picture_outputs[i];
+    }
+    return !distances || attach_distances(planner);
+}
+
+static bool begin_list(lr_planner *planner, const lr_compiled *scene)
+{
+    return lr_begin_batches(planner, scene) &&
+           LR_GROW_ZEROED(planner->context, &planner->states, scene->resolved_states.count) &&
+           LR_GROW_ZEROED(planner->context, &planner->camera_images, scene->subtrees.count);
+}
+
+const lr_draw_list *lr_plan_passes(lr_planner *planner, const lr_compiled *scene, lr_material_table materials,
+                                   const lr_picture_params *picture, lr_view_state *const *views, size_t count)
+{
+    if (!begin_list(planner, scene) || !attach_picture(planner, picture, views, count) ||
+        !plan_blank_picture(planner, views, count))
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!plan_view(planner, views[i])) return NULL;
+    planner->list = (lr_draw_list){.time = scene->time,
+                                   .serial = planner->list.serial + 1,
+                                   .passes = planner->passes.items,
+                                   .batches = planner->batches.items,
+                                   .states = planner->batch_states.items,
+                                   .draws = planner->draws.items,
+                                   .instances = planner->instances.items,
+                                   .ids = planner->has_ids ? planner->ids.items : NULL,
+                                   .material_rows = planner->has_material_rows ? planner->material_rows.items : NULL,
+                                   .pass_count = (uint32_t)planner->passes.count,
+                                   .batch_count = (uint32_t)planner->batches.count,
+                                   .state_count = (uint32_t)planner->batch_states.count,
+                                   .draw_count = (uint32_t)planner->draws.count,
+                                   .instance_count = (uint32_t)planner->instances.count,
+                                   .materials = materials,
+                                   .new_textures = planner->new_textures.items,
+                                   .new_texture_count = (uint32_t)planner->new_textures.count};
+    planner->new_textures.count = 0;
+    return &planner->list;
+}

@@ -1,0 +1,150 @@
+// Each resolved state's pipelines: one for every layout of mesh, kind of environment and set of overrides that it has
+// been drawn with.
+#include "view/planner.h"
+
+// It has no padding.
+typedef struct variant_key {
+    lr_part_layout layout;
+    lr_environment_key environment;
+    uint8_t overrides; // An index of the planner's `override_states`.
+    bool materials_vary;
+    uint8_t unused[2];
+} variant_key;
+
+struct lr_pipeline_variant {
+    lr_pipeline_variant *next;
+    variant_key key;
+    lr_pipeline_record record;
+};
+
+static void empty_record(lr_planner *planner, lr_pipeline_record *record)
+{
+    if (record->resident) planner->backend->type->forget_pipeline(planner->backend, record);
+    for (int i = 0; i < LR_MAX_SAMPLERS; i++) lr_release_texture(planner, record->textures[i]);
+    lr_pipeline_free(planner->context, record->pipeline);
+}
+
+static void free_first_variant(lr_planner *planner, lr_state_memo *memo)
+{
+    lr_pipeline_variant *variant = memo->variants;
+    memo->variants = variant->next;
+    empty_record(planner, &variant->record);
+    lr_free(planner->context, variant);
+}
+
+void lr_free_variants(lr_planner *planner, lr_state_memo *memo)
+{
+    while (memo->variants) free_first_variant(planner, memo);
+}
+
+void lr_shed_unused_pipelines(lr_planner *planner)
+{
+    for (lr_state_memo *memo = planner->states.items; memo < planner->states.items + planner->states.count; memo++)
+        if (!memo->drawn_in_tile && memo->serial != planner->list.serial) lr_free_variants(planner, memo);
+}
+
+void lr_free_pipelines(lr_planner *planner)
+{
+    for (int i = 0; i < LR_FULL_SCREEN_PROGRAMS; i++) empty_record(planner, &planner->full_screen_pipelines[i]);
+    for (int i = 0; i < LR_OVERRIDE_STATES; i++) lr_release(planner->override_states[i]);
+    lr_release(planner->depth_sorted_state);
+    lr_program_cache_free(&planner->programs);
+}
+
+// 0 where the view overrides no setting.
+static uint8_t override_index(const lr_overrides *overrides)
+{
+    int mode = overrides->polygon_mode ? overrides->polygon_mode - LR_POLYGON_POINTS + 1 : 0;
+    return (uint8_t)(4 * mode + 2 * overrides->no_lighting + overrides->no_textures);
+}
+
+static bool set_overrides(lr_state *state, const lr_overrides *overrides)
+{
+    bool done = state;
+    if (overrides->polygon_mode) done = done && lr_state_set_polygon_mode(state, overrides->polygon_mode);
+    if (overrides->no_lighting) done = done && lr_state_enable(state, LR_MODE_LIGHTING, false);
+    for (int unit = 0; overrides->no_textures && unit < LR_MAX_TEXTURE_UNITS; unit++)
+        for (lr_texture_kind kind = LR_TEXTURE_1D; kind <= LR_TEXTURE_RECTANGLE; kind++)
+            done = done && lr_state_enable_at(state, lr_texture_mode(kind), unit, false);
+    return done && lr_state_set_priority(state, LR_SETTING_COUNT, 0, LR_OVERRIDE);
+}
+
+static lr_state *override_state(lr_planner *planner, const lr_overrides *overrides)
+{
+    lr_state **kept = &planner->override_states[override_index(overrides)];
+    if (*kept) return *kept;
+    lr_state *state = lr_state_create(planner->context);
+    if (set_overrides(state, overrides)) return *kept = state;
+    lr_release(state);
+    return NULL;
+}
+
+// As in OpenSceneGraph, a bin that is sorted from far to near discards wholly transparent pixels.
+static lr_state *depth_sorted_state(lr_planner *planner)
+{
+    if (planner->depth_sorted_state) return planner->depth_sorted_state;
+    lr_state *state = lr_state_create(planner->context);
+    if (lr_state_set_alpha_test(state, LR_GREATER, 0)) return planner->depth_sorted_state = state;
+    lr_release(state);
+    return NULL;
+}
+
+// The overrides, and the bin's own state, apply as if they stood above the root.
+static lr_pipeline *create_pipeline(lr_planner *planner, const lr_resolved_state *state, const lr_overrides *overrides,
+                                    const variant_key *key)
+{
+    const lr_state *outside[2] = {0};
+    if (key->overrides && !(outside[0] = override_state(planner, overrides))) return NULL;
+    if (state->destination.sort == LR_SORT_FAR_TO_NEAR && !(outside[1] = depth_sorted_state(planner))) return NULL;
+    lr_pipeline_desc desc = {&state->settings, key->layout, key->environment, .materials_vary = key->materials_vary};
+    lr_settings merged[2] = {{0}};
+    bool ready = true;
+    for (int i = 0; i < 2 && ready; i++) {
+        if (!outside[i]) continue;
+        ready = lr_settings_inherit(planner->context, &outside[i]->settings, desc.settings, &merged[i]);
+        desc.settings = &merged[i];
+    }
+    lr_pipeline *pipeline = ready ? lr_pipeline_create(&planner->programs, &desc) : NULL;
+    for (int i = 0; i < 2; i++) lr_settings_free(planner->context, &merged[i]);
+    return pipeline;
+}
+
+static bool hold_textures(lr_planner *planner, lr_pipeline_record *record)
+{
+    for (uint32_t i = 0; i < record->pipeline->sampler_count; i++) {
+        const lr_sampler *sampler = &record->pipeline->samplers[i];
+        if (sampler->environment_texture >= 0) continue;
+        lr_image *images[6] = {sampler->texture.images[0]};
+        if (sampler->texture.kind == LR_TEXTURE_CUBE) memcpy(images, sampler->texture.images, sizeof images);
+        if (!(record->textures[i] = lr_hold_texture(planner, images))) return false;
+    }
+    return true;
+}
+
+lr_pipeline_record *lr_pipeline_for(lr_planner *planner, const lr_view_state *view, uint32_t state,
+                                    lr_part_layout layout, uint32_t environment)
+{
+    const lr_resolved_state *resolved = &view->scene->resolved_states.items[state];
+    const lr_overrides *overrides = &view->findings.params.overrides;
+    const variant_key key = {layout, view->environments.items[environment].key, override_index(overrides),
+                             .materials_vary = resolved->materials_vary};
+    lr_state_memo *memo = &planner->states.items[state];
+    for (lr_pipeline_variant *variant = memo->variants; variant; variant = variant->next)
+        if (memcmp(&variant->key, &key, sizeof key) == 0) return &variant->record;
+
+    lr_pipeline_variant *variant = lr_allocate(planner->context, 1, sizeof *variant);
+    if (!variant) return NULL;
+    *variant =
+        (lr_pipeline_variant){memo->variants, key, {.pipeline = create_pipeline(planner, resolved, overrides, &key)}};
+    memo->variants = variant;
+    if (variant->record.pipeline && hold_textures(planner, &variant->record)) return &variant->record;
+    free_first_variant(planner, memo);
+    return NULL;
+}
+
+lr_pipeline_record *lr_full_screen_pipeline(lr_planner *planner, lr_full_screen_program program)
+{
+    lr_pipeline_record *record = &planner->full_screen_pipelines[program];
+    if (!record->pipeline) record->pipeline = lr_pipeline_create_full_screen(&planner->programs, program);
+    return record->pipeline ? record : NULL;
+}

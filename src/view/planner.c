@@ -1,0 +1,68 @@
+// A planner's life, and how it lets go of what it cached for records that the compiled scene frees.
+#include "view/planner.h"
+
+lr_planner *lr_planner_create(lr_context *context)
+{
+    lr_planner *planner = lr_allocate_zeroed(context, 1, sizeof *planner);
+    if (planner) planner->context = planner->programs.context = context;
+    return planner;
+}
+
+void lr_planner_set_backend(lr_planner *planner, lr_backend *backend) { planner->backend = backend; }
+
+static void forget_mesh(void *user, lr_mesh_record *record)
+{
+    lr_backend *backend = ((lr_planner *)user)->backend;
+    if (record->resident) backend->type->forget_mesh(backend, record);
+}
+
+void lr_planner_destroy(lr_planner *p)
+{
+    forget_mesh(p, &p->full_screen_quad);
+    lr_free_pipelines(p);
+    for (int i = 0; i < LR_OUTPUT_COUNT; i++) lr_release_texture(p, p->picture_outputs[i]);
+    lr_release_texture(p, p->picture_depth);
+    lr_release_texture(p, p->picture_distances);
+    void *arrays[] = {p->states.items,        (void *)p->new_textures.items,
+                      p->camera_images.items, p->groups.items,
+                      p->spare.items,         p->tags.items,
+                      p->runs.items,          p->words.items,
+                      p->passes.items,        p->batches.items,
+                      p->batch_states.items,  p->links.items,
+                      p->first_links.items,   p->draws.items,
+                      p->instances.items,     p->ids.items,
+                      p->material_rows.items};
+    for (size_t i = 0; i < LR_COUNT_OF(arrays); i++) lr_free(p->context, arrays[i]);
+    lr_map_free(p->context, &p->textures.map);
+    lr_free(p->context, p);
+}
+
+static void forget_state(void *user, uint32_t resolved)
+{
+    lr_planner *planner = user;
+    if (resolved >= planner->states.count) return;
+    lr_free_variants(planner, &planner->states.items[resolved]);
+    planner->states.items[resolved] = (lr_state_memo){0};
+}
+
+static void forget_subtree(void *user, uint32_t subtree)
+{
+    lr_planner *planner = user;
+    if (subtree >= planner->camera_images.count) return;
+    lr_use_image(planner, &planner->camera_images.items[subtree].color, NULL);
+    lr_use_image(planner, &planner->camera_images.items[subtree].depth, NULL);
+}
+
+lr_compiled_listener lr_planner_listener(lr_planner *planner)
+{
+    return (lr_compiled_listener){forget_mesh, forget_state, forget_subtree, planner};
+}
+
+lr_picture_images lr_planned_picture(const lr_planner *planner)
+{
+    lr_picture_images images = {.distances = planner->distances.outputs[LR_OUTPUT_COLOR]};
+    for (int i = 0; i < LR_OUTPUT_COUNT; i++) images.outputs[i] = planner->picture.outputs[i];
+    return images;
+}
+
+uint64_t lr_planned_triangles(const lr_planner *planner) { return planner->triangles; }

@@ -1,0 +1,126 @@
+// The inside of a planner: the pipelines and textures that views share, and the draw list in the making.
+#pragma once
+
+#include "view/view_state.h"
+
+typedef struct lr_pipeline_variant lr_pipeline_variant;
+
+// What is kept for each resolved state.
+typedef struct lr_state_memo {
+    lr_pipeline_variant *variants;
+    uint64_t serial; // Of the latest list that drew it.
+    bool drawn_in_tile;
+    // In the view that is being planned.
+    bool regroupable; // Only which of two surfaces at one depth shows depends on the order of its items.
+    uint32_t environment;
+} lr_state_memo;
+
+// A camera node's images. They are held while the node lives, so that what it drew stays while it is hidden.
+typedef struct lr_camera_images {
+    lr_texture_record *color, *depth;
+} lr_camera_images;
+
+// Neighbouring entries of an order that share a key.
+typedef struct lr_run {
+    uint32_t key, first, count;
+} lr_run;
+
+// Chains the batch states that have one key.
+typedef struct lr_batch_state_link {
+    uint32_t key, next; // `next` is one more than an index, or 0.
+    lr_part_layout layout;
+} lr_batch_state_link;
+
+// One for each polygon mode or none, with and without lighting, and with and without textures.
+enum { LR_OVERRIDE_STATES = 4 * 2 * 2 };
+
+struct lr_planner {
+    lr_context *context;
+    lr_backend *backend;
+
+    lr_program_cache programs;
+    LR_LIST(lr_state_memo) states;
+    lr_state *override_states[LR_OVERRIDE_STATES]; // Each is made when it is first needed.
+    lr_state *depth_sorted_state;
+    lr_pipeline_record full_screen_pipelines[LR_FULL_SCREEN_PROGRAMS];
+    lr_mesh_record full_screen_quad;
+
+    lr_table textures;
+    LR_LIST(lr_texture_record *) new_textures;
+    LR_LIST(lr_camera_images) camera_images; // By camera subtree.
+    lr_texture_record *picture_outputs[LR_OUTPUT_COUNT], *picture_depth, *picture_distances;
+    lr_render_target picture, distances; // In the latest list. The second has no attachment if it is not wanted.
+
+    // For sorting.
+    lr_indices groups;      // By key. All zero between uses.
+    lr_indices spare, tags; // As long as the order.
+    LR_LIST(lr_run) runs;   // A stack: each grouping adds its own.
+    LR_LIST(uint64_t) words;
+
+    LR_LIST(lr_pass) passes;
+    LR_LIST(lr_batch) batches;
+    LR_LIST(lr_batch_state) batch_states;
+    LR_LIST(lr_batch_state_link) links; // Beside those.
+    lr_indices first_links;             // By lr_batch_key: one more than the index of a link, or 0.
+    LR_LIST(lr_mesh_draw) draws;
+    LR_LIST(lr_instance) instances;
+    lr_indices ids, material_rows; // Beside the instances, where the list has them.
+    bool has_ids, has_material_rows;
+    uint64_t triangles;
+    lr_draw_list list;
+};
+
+static inline lr_state_memo *lr_memo_at(const lr_planner *planner, const lr_view_state *view, size_t position)
+{
+    return &planner->states.items[lr_item_at(view, position)->state];
+}
+
+// Items can share a batch if they have one material, or one state whose materials vary.
+static inline uint32_t lr_batch_key(const lr_compiled *scene, const lr_item *item)
+{
+    bool varies = scene->varying_count && scene->resolved_states.items[item->state].materials_vary;
+    return varies ? (uint32_t)scene->materials.count + item->state : item->material;
+}
+
+static inline size_t lr_batch_key_count(const lr_compiled *scene)
+{
+    return scene->materials.count + scene->resolved_states.count;
+}
+
+// A function that returns false or NULL has run out of memory.
+
+// sort.c
+// Puts an owner's items in the order of drawing, and fills in their states' memos.
+bool lr_sort_items(lr_planner *planner, lr_view_state *view, const lr_camera_state *owner);
+// Only brings equal states and meshes together, for a pass in which order does not matter.
+bool lr_group_items(lr_planner *planner, lr_view_state *view, lr_span items);
+
+// batches.c
+// Empties the list.
+bool lr_begin_batches(lr_planner *planner, const lr_compiled *scene);
+bool lr_add_pass(lr_planner *planner, const lr_pass *pass);
+// Adds items to the last pass, in one environment, or with LR_NO_ENVIRONMENT in each state's own.
+bool lr_add_batches(lr_planner *planner, const lr_view_state *view, lr_span items, uint32_t environment);
+// Has the last pass, whose projection is the identity, run a program on every pixel.
+bool lr_add_full_screen_batch(lr_planner *planner, lr_full_screen_program program,
+                              const lr_environment_record *environment);
+
+// depth_slices.c. Adds the items of a camera with a split, with passes like the last one for each of its slices.
+bool lr_add_sliced_batches(lr_planner *planner, lr_view_state *view, const lr_camera_state *camera, lr_span items);
+// The part of the depth buffer's range that the near slice has. The far one has the rest.
+#define LR_NEAR_SLICE_SHARE 0.5f
+
+// pipelines.c
+lr_pipeline_record *lr_pipeline_for(lr_planner *planner, const lr_view_state *view, uint32_t state,
+                                    lr_part_layout layout, uint32_t environment);
+lr_pipeline_record *lr_full_screen_pipeline(lr_planner *planner, lr_full_screen_program program);
+void lr_free_variants(lr_planner *planner, lr_state_memo *memo);
+void lr_free_pipelines(lr_planner *planner);
+
+// textures.c
+lr_texture_record *lr_hold_texture(lr_planner *planner, lr_image *const images[6]);
+void lr_release_texture(lr_planner *planner, lr_texture_record *record);
+// Makes *record that of an image, or NULL for none.
+bool lr_use_image(lr_planner *planner, lr_texture_record **record, lr_image *image);
+// Makes *record that of an image of the planner's own, unless it already has this size and format.
+bool lr_use_attachment(lr_planner *planner, lr_texture_record **record, int width, int height, lr_pixel_format format);

@@ -1,0 +1,150 @@
+// Views: from a compiled scene, which they only read, to a draw list.
+//
+// A frame has three steps. Each view is culled, into memory of its own, so that several can be culled at once. The
+// caller then flattens the meshes that they found. Last, one planner sorts every view's items into passes.
+#pragma once
+
+#include "compiled/compiled.h"
+#include "view/backend.h"
+
+// What a view may force on the whole scene. Protected settings resist it.
+typedef struct lr_overrides {
+    lr_polygon_mode polygon_mode; // 0: the scene's own.
+    bool no_lighting, no_textures;
+    bool no_headlight;
+    bool shadows; // Every directional and spot light casts them. A scene with no such light gets a sun.
+} lr_overrides;
+
+typedef struct lr_view_params {
+    lr_mat4 view, projection;
+    lr_rect viewport;    // Within the frame's picture.
+    uint32_t outputs;    // A bit for each lr_output that is wanted.
+    bool distances;      // Each pixel's distance along the line of sight is wanted too.
+    lr_color background; // Unless a clear node gives another.
+    bool transparent;    // Clears to (0, 0, 0, 0) whatever the background.
+    bool fit_depth;      // Moves the projection's near and far planes to fit what is seen.
+    uint32_t mask;
+    double lod_scale;     // Multiplies the distances, and divides the sizes, by which LODs choose.
+    double small_feature; // Pixels. What is smaller is left out.
+    lr_overrides overrides;
+} lr_view_params;
+
+// OpenSceneGraph's: its background, fitted depth, and small features of 2 pixels. The matrices are the identity.
+lr_view_params lr_default_view_params(int width, int height);
+
+// Cameras and visibility ---------------------------------------------------------------------------------------------
+
+// The view's own camera, or a camera node as the view finds it.
+typedef struct lr_view_camera {
+    lr_mat4 view, projection;
+    lr_rect viewport; // From the corner of the view, or of the camera's own images.
+    uint32_t mask;
+    bool fit_depth;
+    double lod_scale;
+} lr_view_camera;
+
+// From the space of a node instance's children, or of its mesh, to the camera's eye space. With no camera it leads to
+// the space of the camera subtree, and billboards stand unturned.
+lr_mat4 lr_model_view(const lr_compiled *scene, const lr_view_camera *camera, uint32_t index);
+
+// The same for a draw instance, once its components have placed it.
+lr_mat4 lr_placed_model_view(const lr_compiled *scene, const lr_view_camera *camera, const lr_draw_instance *draw);
+
+// Answers whether visibility conditions hold, and remembers the answers. Zeroed, it is empty.
+typedef struct lr_visibility {
+    const lr_compiled *scene;
+    bool finest_tiles; // Paged LODs choose their finest children, as rays want.
+    bool starved;      // Memory ran out in a question, so the answers may be wrong.
+    uint32_t serial;
+    lr_indices answers; // For each condition: twice the serial that it is known for, plus 1 if it holds.
+    LR_LIST(struct lr_lod_memo) lods;
+    LR_LIST(lr_sphere) spheres; // A stack, for finding those of LODs.
+} lr_visibility;
+
+// Forgets the answers. False when memory runs out.
+bool lr_visibility_begin(lr_visibility *visibility, const lr_compiled *scene);
+void lr_visibility_free(lr_context *context, lr_visibility *visibility);
+
+// With no camera, an LOD chooses its finest child. Threads may ask at once only what has been asked before.
+bool lr_is_visible(lr_visibility *visibility, const lr_view_camera *camera, uint32_t mask, uint32_t condition);
+
+// A paged proxy that a view or a ray has reached. Its file is wanted if it has no child.
+typedef struct lr_tile_request {
+    lr_node *proxy;
+    uint32_t outer; // The id of the nearest paged proxy above it, or 0.
+    float priority; // How many times over its LOD's measure has passed the point at which it is wanted.
+} lr_tile_request;
+
+typedef LR_LIST(lr_tile_request) lr_tile_requests;
+
+// For a draw instance with LR_DRAW_PROXY that has been found visible.
+lr_tile_request lr_tile_request_for(const lr_visibility *visibility, const lr_draw_instance *draw);
+
+// Culling ------------------------------------------------------------------------------------------------------------
+
+// A view's caches and results. Its memory is kept from frame to frame.
+typedef struct lr_view_state lr_view_state;
+typedef struct lr_planner lr_planner;
+
+// Valid until the view is next culled.
+typedef struct lr_view_findings {
+    lr_error error; // Why culling failed.
+    lr_view_params params;
+    lr_view_camera camera;  // The view's own, with its fitted planes.
+    lr_indices unflattened; // Draw instances, for lr_compiled_flatten.
+    lr_tile_requests tiles;
+} lr_view_findings;
+
+// NULL when memory runs out. Destroy it before the planner that drew it.
+lr_view_state *lr_view_state_create(lr_context *context);
+void lr_view_state_destroy(lr_view_state *view, lr_planner *planner);
+
+// Finds what the view's cameras and lights see. `backend` says what may be asked of it, and may be NULL.
+bool lr_cull_view(lr_view_state *view, const lr_compiled *scene, const lr_view_params *params,
+                  const lr_backend *backend);
+
+// Finds only the tiles.
+bool lr_find_view_tiles(lr_view_state *view, const lr_compiled *scene, const lr_view_params *params);
+
+const lr_view_findings *lr_findings_of(const lr_view_state *view);
+
+// Planning -----------------------------------------------------------------------------------------------------------
+
+typedef struct lr_picture_params {
+    int width, height;
+    int samples;                  // More than 1 applies only where nothing but colour is wanted.
+    lr_pixel_format color_format; // LR_PIXELS_RGBA or LR_PIXELS_RGBA_FLOAT.
+} lr_picture_params;
+
+// Where the latest list's picture goes. What no view wanted is NULL.
+typedef struct lr_picture_images {
+    lr_texture_record *outputs[LR_OUTPUT_COUNT];
+    lr_texture_record *distances; // LR_PIXELS_FLOAT, with 0 where there is nothing.
+} lr_picture_images;
+
+// A planner holds the draw list, and the pipelines and textures that all the views share. NULL when memory runs out.
+lr_planner *lr_planner_create(lr_context *context);
+
+// After the compiled scene that it listens to.
+void lr_planner_destroy(lr_planner *planner);
+lr_compiled_listener lr_planner_listener(lr_planner *planner);
+
+// The back end that is told when records go. It must outlive the planner.
+void lr_planner_set_backend(lr_planner *planner, lr_backend *backend);
+
+// Takes views that have been culled, and whose meshes have been flattened. Later ones are drawn over earlier ones.
+// NULL when memory runs out.
+const lr_draw_list *lr_plan_passes(lr_planner *planner, const lr_compiled *scene, lr_material_table materials,
+                                   const lr_picture_params *picture, lr_view_state *const *views, size_t count);
+
+lr_picture_images lr_planned_picture(const lr_planner *planner);
+uint64_t lr_planned_triangles(const lr_planner *planner);
+
+// NULL if no pipeline or camera uses the image.
+lr_texture_record *lr_find_texture(const lr_planner *planner, lr_image *image);
+
+// It changes when an image that is in use is edited.
+uint64_t lr_sum_image_versions(const lr_planner *planner);
+
+// Frees the pipelines, and so the textures, of the states that the latest list did not draw and that no tile has used.
+void lr_shed_unused_pipelines(lr_planner *planner);
