@@ -283,8 +283,8 @@ typedef struct lr_clear_desc {
 LR_API lr_node *lr_background_create(lr_context *context, lr_color color);
 
 typedef enum lr_camera_order {
-    LR_CAMERA_BEFORE, // A stage of its own, before the enclosing one.
-    LR_CAMERA_NESTED, // Within the enclosing stage: only the matrices and the viewport change.
+    LR_CAMERA_BEFORE, // A pass of its own, before the enclosing one.
+    LR_CAMERA_NESTED, // Within the enclosing pass: only the matrices and the viewport change.
     LR_CAMERA_AFTER,
 } lr_camera_order;
 
@@ -307,7 +307,7 @@ typedef struct lr_camera_desc {
     lr_image *color_image, *depth_image; // From lr_image_create_target. With neither, it draws on the screen.
 } lr_camera_desc;
 
-// Absolute, after the enclosing stage, clearing depth only.
+// Absolute, after the enclosing pass, clearing depth only.
 LR_API lr_camera_desc lr_default_camera_desc(void);
 LR_API lr_node *lr_camera_create(lr_context *context, const lr_camera_desc *desc);
 

@@ -35,7 +35,7 @@ LR_API lr_viewpoint lr_viewpoint_frame(lr_viewpoint viewpoint, lr_sphere sphere,
 // Moves the eye around the centre: rightwards about `up`, then upwards. It stops short of the poles.
 LR_API lr_viewpoint lr_viewpoint_orbit(lr_viewpoint viewpoint, double right_degrees, double up_degrees);
 
-// Turns the line of sight about the eye, likewise.
+// Turns the line of sight about the eye, in the same way.
 LR_API lr_viewpoint lr_viewpoint_turn(lr_viewpoint viewpoint, double right_degrees, double up_degrees);
 
 // Slides the view across the screen, by shares of the height that it shows at its centre.

@@ -1,6 +1,6 @@
 // The CPU back end as the frame and the viewer see it.
 #include "base/error.h"
-#include "cpu/state.h"
+#include "cpu/device.h"
 
 #include <string.h>
 
@@ -22,10 +22,10 @@ static bool draw_runs(lr_cpu *cpu, const lr_draw_list *list)
         if (pass->target.is_picture) last_of_picture = pass;
     for (const lr_pass *first = list->passes, *next = first; first < end; first = next) {
         while (next < end && lr_same_target(&first->target, &next->target)) next++;
-        if (!LR_GROW_ZEROED(cpu->context, &cpu->style_of_state, list->state_count)) return false;
+        if (!LR_GROW_ZEROED(cpu->context, &cpu->latest_states, list->state_count)) return false;
         bool drawn =
             lr_cpu_draw_passes(cpu, list, first, next - first, first->target.is_picture && last_of_picture >= next);
-        for (size_t i = 0; i < cpu->styles.count; i++) cpu->style_of_state.items[cpu->styles.items[i].index] = NULL;
+        for (size_t i = 0; i < cpu->states.count; i++) cpu->latest_states.items[cpu->states.items[i].index] = NULL;
         if (!drawn) return false;
     }
     return true;
@@ -65,12 +65,8 @@ static void destroy(lr_backend *backend)
         LR_LIST_FREE(context, &cpu->picture_canvas.planes[plane]);
         LR_LIST_FREE(context, &cpu->other_canvas.planes[plane]);
     }
-    void *const lists[] = {(void *)cpu->style_of_state.items,
-                           cpu->passes.items,
-                           cpu->draws.items,
-                           cpu->styles.items,
-                           cpu->stale_parts.items,
-                           cpu->codes.items};
+    void *const lists[] = {(void *)cpu->latest_states.items, cpu->passes.items, cpu->draws.items, cpu->states.items,
+                           cpu->stale_parts.items,           cpu->codes.items};
     for (size_t i = 0; i < LR_COUNT_OF(lists); i++) lr_free(context, lists[i]);
     for (int i = 0; i < LR_MIPMAPPINGS; i++) LR_LIST_FREE(context, &cpu->undecoded[i]);
     lr_arena_free(&cpu->arena);

@@ -9,7 +9,7 @@ typedef enum lr_cpu_level { LR_CPU_BASELINE, LR_CPU_AVX2, LR_CPU_AVX512 } lr_cpu
 // Ways of skipping work, none of which changes a pixel.
 typedef enum lr_cpu_shortcut {
     LR_CPU_CLUSTER_CULLING = 1,  // Clusters go only to the tiles that their boxes touch.
-    LR_CPU_TRIANGLE_BINNING = 2, // Those that touch many tiles are dealt out primitive by primitive.
+    LR_CPU_TRIANGLE_BINNING = 2, // Those that touch many tiles are binned primitive by primitive.
     LR_CPU_OCCLUSION = 4,        // Clusters are drawn nearest first, and hidden ones are skipped.
     LR_CPU_DEFERRED_SHADING = 8, // Opaque surfaces are shaded once it is known which are seen.
     LR_CPU_ALL_SHORTCUTS = 15,
@@ -19,7 +19,7 @@ typedef enum lr_cpu_shortcut {
 typedef struct lr_cpu_desc {
     lr_cpu_level level;    // At most the default, which is the best that the processor has.
     uint32_t shortcuts;    // lr_cpu_shortcut bits.
-    uint32_t job_clusters; // How many clusters are dealt to tiles at a time, which bounds the memory.
+    uint32_t job_clusters; // How many clusters are binned at a time, which bounds the memory.
 } lr_cpu_desc;
 
 lr_cpu_desc lr_default_cpu_desc(void);

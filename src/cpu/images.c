@@ -1,5 +1,5 @@
 // Finds the images that passes sample and draw into. Only targets have anything resident: an image of their own.
-#include "cpu/state.h"
+#include "cpu/device.h"
 
 // Each channel, or each pixel of bytes, fills one plane.
 static lr_pixel_format stored_format(lr_pixel_format format)
@@ -53,16 +53,16 @@ static bool note_undecoded(lr_cpu *cpu, lr_image *const images[6], lr_mipmapping
 // Goes through every sampler of the run of passes, to bind it or else to note what must be decoded first.
 static bool visit_samplers(lr_cpu *cpu, const lr_render_target *target, bool binds)
 {
-    for (size_t i = 0; i < cpu->styles.count; i++) {
-        const lr_made_style *made = &cpu->styles.items[i];
-        const lr_pipeline *pipeline = made->style->pipeline;
+    for (size_t i = 0; i < cpu->states.count; i++) {
+        const lr_state_source *made = &cpu->states.items[i];
+        const lr_pipeline *pipeline = made->state->pipeline;
         for (size_t k = 0; k < pipeline->sampler_count; k++) {
             const lr_sampler *sampler = &pipeline->samplers[k];
-            lr_texture_record *record = lr_texture_for_sampler(made->state, k);
+            lr_texture_record *record = lr_texture_for_sampler(made->batch, k);
             lr_image *images[6] = {0};
             if (!find_images(cpu, target, record, images)) return false;
             if (binds)
-                lr_cpu_texture_bind(&made->style->textures[k], sampler, images,
+                lr_cpu_texture_bind(&made->state->textures[k], sampler, images,
                                     images[0] ? record->images[0]->format : LR_PIXELS_RGBA);
             else if (!note_undecoded(cpu, images, lr_mipmapping_of(&sampler->texture, sampler->srgb)))
                 return false;

@@ -1,5 +1,5 @@
 // Runs a job's two loops on the context's threads, with all the memory that they need at hand.
-#include "cpu/state.h"
+#include "cpu/device.h"
 
 #include <string.h>
 
@@ -27,8 +27,8 @@ void lr_cpu_free_workers(lr_cpu *cpu)
         LR_LIST_FREE(context, &cpu->bin_sets[i].found);
         LR_LIST_FREE(context, &cpu->bin_sets[i].entries);
         LR_LIST_FREE(context, &cpu->bin_sets[i].starts);
-        LR_LIST_FREE(context, &cpu->bin_sets[i].found_placed);
-        LR_LIST_FREE(context, &cpu->bin_sets[i].placed);
+        LR_LIST_FREE(context, &cpu->bin_sets[i].found_projected);
+        LR_LIST_FREE(context, &cpu->bin_sets[i].projected);
     }
     for (size_t i = 0; i < cpu->worker_count; i++) {
         lr_free_aligned(context, cpu->workers[i].tile);

@@ -1,5 +1,5 @@
 // What the kernels are given to draw. A job is a range of clusters that go to one target. It runs in two parallel
-// loops: the first deals the clusters out to the tiles, and the second draws each tile from start to finish.
+// loops: the first bins the clusters into the tiles, and the second draws each tile from start to finish.
 #pragma once
 
 #include "base/list.h"
@@ -9,9 +9,9 @@
 #include "spatial/clusters.h"
 
 enum {
-    LR_TILE_WIDTH = 128,
-    LR_TILE_HEIGHT = 64,
-    LR_TILE_PIXELS = LR_TILE_WIDTH * LR_TILE_HEIGHT,
+    LR_SCREEN_TILE_WIDTH = 128,
+    LR_SCREEN_TILE_HEIGHT = 64,
+    LR_SCREEN_TILE_PIXELS = LR_SCREEN_TILE_WIDTH * LR_SCREEN_TILE_HEIGHT,
     LR_CPU_SAMPLES = 4,
     LR_SUBPIXEL_BITS = 8,
     LR_SUBPIXELS = 1 << LR_SUBPIXEL_BITS,
@@ -19,8 +19,8 @@ enum {
     LR_GUARD_BAND = 8192, // Pixels from a target's middle, within which edge functions fit 32 bits.
     LR_MAX_WIDTH = 255,   // Of points and lines, in pixels.
     LR_MAX_JOB_CLUSTERS = 1 << 19,
-    LR_PLACED_BITS = 25,
-    LR_MAX_BIN_SETS = 1 << (32 - LR_PLACED_BITS),
+    LR_PROJECTED_BITS = 25,
+    LR_MAX_BIN_SETS = 1 << (32 - LR_PROJECTED_BITS),
 };
 
 // Pixels, with both ends included.
@@ -72,7 +72,7 @@ typedef struct lr_cpu_pass {
 } lr_cpu_pass;
 
 // A batch state in a pass.
-typedef struct lr_cpu_style {
+typedef struct lr_draw_state {
     const lr_cpu_pass *pass;
     const lr_pipeline *pipeline;
     const lr_code *code;
@@ -91,7 +91,7 @@ typedef struct lr_cpu_style {
     bool hidable;    // Samples that fail the depth test have no effect, and those that are farther do fail it.
     bool shaded;     // Otherwise it affects only depth and stencil, and the program need not run.
     bool tests_late; // Depth and stencil are written only once the program has kept the pixel.
-} lr_cpu_style;
+} lr_draw_state;
 
 // A part of a mesh.
 typedef struct lr_cpu_part {
@@ -106,57 +106,57 @@ typedef struct lr_cpu_part {
 // A mesh draw. A run of passes numbers its clusters in the order of drawing: by draw, by instance, and then within the
 // part.
 typedef struct lr_cpu_draw {
-    const lr_cpu_style *style;
+    const lr_draw_state *state;
     const lr_cpu_part *part;
     uint64_t first_cluster;
     uint32_t first_instance, instance_count;
 } lr_cpu_draw;
 
 // A cluster of an instance, in one tile.
-typedef struct lr_tile_entry {
+typedef struct lr_bin_entry {
     uint64_t primitives; // A bit for each that may touch the tile.
     uint32_t draw, instance;
     uint32_t cluster : 31;
-    uint32_t deferred : 1;  // As its style is.
+    uint32_t deferred : 1;  // As its draw state is.
     float nearest;          // No sample has a smaller depth.
     uint8_t x0, y0, x1, y1; // Within the tile.
     // If not 0, its primitives are already on the screen: a bin set's number, and below that one more than where the
     // first lies among the set's.
-    uint32_t placed;
-} lr_tile_entry;
+    uint32_t projected;
+} lr_bin_entry;
 
-typedef struct lr_placed_corner {
+typedef struct lr_projected_corner {
     int32_t x, y; // In subpixels of the target.
     float z;
     uint32_t vertex;
-} lr_placed_corner;
+} lr_projected_corner;
 
-typedef struct lr_placed {
-    lr_placed_corner corners[3];
-} lr_placed;
+typedef struct lr_projected {
+    lr_projected_corner corners[3];
+} lr_projected;
 
 typedef struct lr_found {
-    lr_tile_entry entry;
+    lr_bin_entry entry;
     uint32_t tile;
 } lr_found;
 
 // What one task of the first loop makes.
 typedef struct lr_bin_set {
     _Alignas(64) LR_LIST(lr_found) found;
-    LR_LIST(lr_tile_entry) entries;          // The same, by tile.
-    LR_LIST(uint32_t) starts;                // For each tile, and one more.
-    LR_LIST(lr_placed) found_placed, placed; // For each of the two lists, in its order.
+    LR_LIST(lr_bin_entry) entries;                    // The same, by tile.
+    LR_LIST(uint32_t) starts;                         // For each tile, and one more.
+    LR_LIST(lr_projected) found_projected, projected; // For each of the two lists, in its order.
     bool failed;
 } lr_bin_set;
 
 // One thread's memory.
 typedef struct lr_cpu_worker {
-    struct lr_tile *tile;
+    struct lr_screen_tile *tile;
     bool unused; // The tile's memory is still undefined.
     char *registers;
     size_t register_bytes;
-    LR_LIST(uint64_t) masks;        // One for each tile, and zero between uses.
-    LR_LIST(lr_tile_entry) entries; // This and the next have room for the fullest tile.
+    LR_LIST(uint64_t) masks;       // One for each tile, and zero between uses.
+    LR_LIST(lr_bin_entry) entries; // This and the next have room for the fullest tile.
     LR_LIST(uint32_t) order;
 } lr_cpu_worker;
 

@@ -1,5 +1,5 @@
 // Keeps clusters for the parts of meshes that are drawn. Vertices are never copied.
-#include "cpu/state.h"
+#include "cpu/device.h"
 
 // A part with more indices than this is shared among the threads. Smaller ones go so many to a task.
 enum { MANY_INDICES = 1 << 17, PARTS_IN_TASK = 32 };

@@ -1,5 +1,5 @@
 // Turns a run of passes to one render target into jobs, and decides which planes must leave the tiles' own memory.
-#include "cpu/state.h"
+#include "cpu/device.h"
 
 #include <string.h>
 
@@ -53,8 +53,8 @@ static bool attach_target(pass_run *run, const lr_render_target *target)
     job->samples = target->samples > 1 ? LR_CPU_SAMPLES : 1;
     job->middle[0] = job->width / 2;
     job->middle[1] = job->height / 2;
-    job->columns = (job->width + LR_TILE_WIDTH - 1) / LR_TILE_WIDTH;
-    job->rows = (job->height + LR_TILE_HEIGHT - 1) / LR_TILE_HEIGHT;
+    job->columns = (job->width + LR_SCREEN_TILE_WIDTH - 1) / LR_SCREEN_TILE_WIDTH;
+    job->rows = (job->height + LR_SCREEN_TILE_HEIGHT - 1) / LR_SCREEN_TILE_HEIGHT;
     if (!attach(run, target->outputs[LR_OUTPUT_COLOR], LR_PLANE_COLOR) ||
         !attach(run, target->outputs[LR_OUTPUT_ID], LR_PLANE_ID) ||
         !attach(run, target->outputs[LR_OUTPUT_NORMAL], LR_PLANE_NORMAL) || !attach(run, target->depth, LR_PLANE_DEPTH))
@@ -107,12 +107,12 @@ static lr_cpu_pass describe_pass(const pass_run *run, const lr_pass *pass)
     return result;
 }
 
-static bool add_draws(pass_run *run, const lr_batch *batch, const lr_cpu_style *style)
+static bool add_draws(pass_run *run, const lr_batch *batch, const lr_draw_state *state)
 {
     lr_cpu *cpu = run->cpu;
     const lr_mesh_draw *draw = &run->list->draws[batch->first_draw], *last = run->list->draws + run->list->draw_count;
-    if (!style || !LR_RESERVE(cpu->context, &cpu->draws, cpu->draws.count + batch->draw_count + 1)) return false;
-    if (style->pipeline->raster.stencil_test) run->job.used |= STENCIL;
+    if (!state || !LR_RESERVE(cpu->context, &cpu->draws, cpu->draws.count + batch->draw_count + 1)) return false;
+    if (state->pipeline->raster.stencil_test) run->job.used |= STENCIL;
     for (const lr_mesh_draw *end = draw + batch->draw_count; draw < end; draw++) {
         // Records lie all over memory, and a scene may have a draw for every one.
         if (last - draw > 2 * LOOK_AHEAD) {
@@ -122,7 +122,7 @@ static bool add_draws(pass_run *run, const lr_batch *batch, const lr_cpu_style *
         const lr_cpu_part *part = lr_cpu_part_of(cpu, draw);
         if (!part) return false;
         cpu->draws.items[cpu->draws.count++] =
-            (lr_cpu_draw){style, part, 0, draw->first_instance, draw->instance_count};
+            (lr_cpu_draw){state, part, 0, draw->first_instance, draw->instance_count};
     }
     return true;
 }
@@ -136,7 +136,7 @@ static bool add_passes(pass_run *run, const lr_pass *passes, size_t count)
         *pass = describe_pass(run, &passes[i]);
         for (size_t k = 0; k < passes[i].batch_count; k++) {
             const lr_batch *batch = &run->list->batches[passes[i].first_batch + k];
-            if (!add_draws(run, batch, lr_cpu_style_of(cpu, run->list, &run->job, &passes[i], pass, batch->state)))
+            if (!add_draws(run, batch, lr_cpu_draw_state_of(cpu, run->list, &run->job, &passes[i], pass, batch->state)))
                 return false;
         }
         pass->end_draw = cpu->draws.count;
@@ -206,7 +206,7 @@ bool lr_cpu_draw_passes(lr_cpu *cpu, const lr_draw_list *list, const lr_pass *pa
                             .ids = list->ids,
                             .material_rows = list->material_rows,
                             .materials = list->materials.rows}};
-    cpu->draws.count = cpu->styles.count = 0;
+    cpu->draws.count = cpu->states.count = 0;
     lr_arena_reset(&cpu->arena);
     bool listed = attach_target(&run, &passes->target) && add_passes(&run, passes, count);
     bool refreshed = lr_cpu_refresh_parts(cpu); // Even after a failure, since they are already marked as fresh.

@@ -24,7 +24,7 @@ void lr_evict_tile(lr_pager *pager, lr_paged_tile *tile)
     lr_empty_tile(pager->context, tile);
     pager->joined--;
     pager->bytes -= tile->bytes;
-    tile->status = LR_TILE_WANTED;
+    tile->status = LR_PAGED_WANTED;
 }
 
 // Those with no finer tile inside them: first the longest unseen, and then, of those in sight, the least needed.
@@ -35,12 +35,12 @@ static void list_victims(plan *p)
     for (size_t i = 0; i < pager->tiles.count; i++) tiles[i]->has_inner = false;
     for (size_t i = 0; i < pager->tiles.count; i++) {
         lr_map_value *outer =
-            tiles[i]->status == LR_TILE_JOINED ? lr_map_find(&pager->by_proxy, tiles[i]->outer) : NULL;
+            tiles[i]->status == LR_PAGED_JOINED ? lr_map_find(&pager->by_proxy, tiles[i]->outer) : NULL;
         if (outer) ((lr_paged_tile *)outer->pointer)->has_inner = true;
     }
     size_t count = 0;
     for (uint32_t i = 0; i < pager->tiles.count; i++) {
-        if (tiles[i]->status != LR_TILE_JOINED || tiles[i]->has_inner) continue;
+        if (tiles[i]->status != LR_PAGED_JOINED || tiles[i]->has_inner) continue;
         uint64_t age = pager->round - tiles[i]->seen;
         uint32_t key = age ? INT32_MAX - (uint32_t)LR_MIN(age, INT32_MAX) : lr_float_key(tiles[i]->priority);
         pager->victims.items[count++] = lr_sort_word(key, i);
@@ -80,9 +80,9 @@ static bool make_room(plan *p, size_t bytes, float priority)
 
 static size_t expected_bytes(const lr_pager *pager, const lr_paged_tile *tile)
 {
-    return tile->status == LR_TILE_LOADED ? lr_total_bytes(&tile->use)
-           : tile->bytes                  ? tile->bytes
-                                          : pager->typical_bytes;
+    return tile->status == LR_PAGED_LOADED ? lr_total_bytes(&tile->use)
+           : tile->bytes                   ? tile->bytes
+                                           : pager->typical_bytes;
 }
 
 // Lists this round's requests, most needed first. Returns how many tiles are on their way.
@@ -92,9 +92,9 @@ static size_t list_wanted(plan *p)
     size_t count = 0, coming = 0;
     for (uint32_t i = 0; i < pager->tiles.count; i++) {
         lr_paged_tile *tile = pager->tiles.items[i];
-        if (tile->status == LR_TILE_WANTED && tile->seen == pager->round)
+        if (tile->status == LR_PAGED_WANTED && tile->seen == pager->round)
             pager->wanted.items[count++] = lr_sort_word(lr_float_key(-tile->priority), i);
-        if (tile->status != LR_TILE_LOADING && tile->status != LR_TILE_LOADED) continue;
+        if (tile->status != LR_PAGED_LOADING && tile->status != LR_PAGED_LOADED) continue;
         p->promised += expected_bytes(pager, tile);
         coming++;
     }
@@ -135,7 +135,7 @@ bool lr_plan_tiles(lr_pager *pager, size_t budget, size_t lead, bool *refused)
     pager->pending = coming + (*refused ? queued : pager->wanted.count);
     while (queued-- > 0) {
         lr_paged_tile *tile = pager->tiles.items[(uint32_t)pager->wanted.items[queued]];
-        tile->status = LR_TILE_QUEUED;
+        tile->status = LR_PAGED_QUEUED;
         pager->queue.items[pager->queue.count++] = tile;
     }
     return true;

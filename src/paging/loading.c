@@ -30,7 +30,7 @@ static void load(lr_context *context, lr_paged_tile *tile, bool decodes)
 static void load_next(lr_pager *pager, bool decodes)
 {
     lr_paged_tile *tile = pager->queue.items[--pager->queue.count];
-    tile->status = LR_TILE_LOADING;
+    tile->status = LR_PAGED_LOADING;
     pager->loading++;
     bool trims = pager->wants_trim;
     pager->wants_trim = false;
@@ -39,7 +39,7 @@ static void load_next(lr_pager *pager, bool decodes)
     if (trims) lr_return_free_pages();
     load(pager->context, tile, decodes);
     lr_lock(&pager->mutex);
-    tile->status = LR_TILE_LOADED;
+    tile->status = LR_PAGED_LOADED;
     if (--pager->loading == 0) lr_wake_all(&pager->changed);
 }
 

@@ -6,7 +6,7 @@ enum { JOINED_IN_A_FRAME = 6 << 20, LOADED_AHEAD = 2 * JOINED_IN_A_FRAME };
 
 static void free_tile(lr_pager *pager, lr_paged_tile *tile)
 {
-    if (tile->status == LR_TILE_JOINED) lr_evict_tile(pager, tile);
+    if (tile->status == LR_PAGED_JOINED) lr_evict_tile(pager, tile);
     lr_empty_tile(pager->context, tile);
     lr_map_remove(&pager->by_proxy, tile->proxy->object.id);
     lr_release(tile->proxy);
@@ -50,15 +50,15 @@ static bool note_request(lr_pager *pager, const lr_tile_request *request)
 // The program, or another frame's pager, may have filled or emptied the proxy, or taken it out of the scene.
 static bool is_obsolete(const lr_pager *pager, const lr_paged_tile *tile)
 {
-    if (tile->status == LR_TILE_LOADING) return false;
-    if (tile->status == LR_TILE_JOINED)
+    if (tile->status == LR_PAGED_LOADING) return false;
+    if (tile->status == LR_PAGED_JOINED)
         return !tile->proxy->child_count || !lr_compiled_has_node(pager->scene, tile->proxy);
     return tile->seen != pager->round || !wants_file(tile->proxy);
 }
 
 static void take_back_queue(lr_pager *pager)
 {
-    while (pager->queue.count) pager->queue.items[--pager->queue.count]->status = LR_TILE_WANTED;
+    while (pager->queue.count) pager->queue.items[--pager->queue.count]->status = LR_PAGED_WANTED;
 }
 
 static void drop_obsolete(lr_pager *pager)
@@ -108,7 +108,7 @@ static bool join(lr_pager *pager, lr_paged_tile *tile)
     bool wanted = wants_file(tile->proxy), starved = !tile->scene && !tile->failure;
     pager->arrivals++;
     if (wanted && tile->scene && lr_add_child(tile->proxy, tile->scene)) {
-        tile->status = LR_TILE_JOINED;
+        tile->status = LR_PAGED_JOINED;
         pager->joined++;
         pager->bytes += tile->bytes = lr_total_bytes(&tile->use);
         pager->typical_bytes = pager->typical_bytes ? (3 * pager->typical_bytes + tile->bytes) / 4 : tile->bytes;
@@ -117,7 +117,7 @@ static bool join(lr_pager *pager, lr_paged_tile *tile)
     starved |= wanted && tile->scene;
     if (wanted && tile->failure) report_failure(pager, tile);
     lr_empty_tile(pager->context, tile);
-    tile->status = LR_TILE_WANTED;
+    tile->status = LR_PAGED_WANTED;
     return !starved;
 }
 
@@ -128,7 +128,7 @@ static bool join_within(lr_pager *pager, size_t allowance)
         lr_paged_tile *best = NULL;
         for (size_t i = 0; i < pager->tiles.count; i++) {
             lr_paged_tile *tile = pager->tiles.items[i];
-            if (tile->status == LR_TILE_LOADED && (!best || tile->priority > best->priority)) best = tile;
+            if (tile->status == LR_PAGED_LOADED && (!best || tile->priority > best->priority)) best = tile;
         }
         if (!best || (spent && spent + lr_total_bytes(&best->use) > allowance)) return true;
         spent += lr_total_bytes(&best->use);
@@ -143,7 +143,7 @@ bool lr_join_tiles(lr_pager *pager)
     lr_discard_copied_pixels(pager, &pager->fixed);
     for (size_t i = 0; i < pager->tiles.count; i++) {
         const lr_paged_tile *tile = pager->tiles.items[i];
-        if (tile->status == LR_TILE_JOINED) lr_discard_copied_pixels(pager, &tile->use);
+        if (tile->status == LR_PAGED_JOINED) lr_discard_copied_pixels(pager, &tile->use);
     }
     bool joined = join_within(pager, JOINED_IN_A_FRAME);
     lr_unlock_pager(pager, &detour);
@@ -166,7 +166,7 @@ static bool finish_loading(lr_pager *pager, const lr_warning_detour *detour, boo
     *changed = false;
     lr_load_queue_now(pager);
     for (size_t i = 0; done && i < pager->tiles.count; i++) {
-        if (pager->tiles.items[i]->status != LR_TILE_LOADED) continue;
+        if (pager->tiles.items[i]->status != LR_PAGED_LOADED) continue;
         *changed = true;
         done = join(pager, pager->tiles.items[i]);
     }
@@ -195,8 +195,8 @@ static bool queue_for_rays(lr_pager *pager, const lr_tile_requests *requests)
     for (size_t i = 0; i < requests->count; i++) {
         lr_map_value *found = lr_map_find(&pager->by_proxy, requests->items[i].proxy->object.id);
         lr_paged_tile *tile = found ? found->pointer : NULL;
-        if (!tile || tile->status != LR_TILE_WANTED || !wants_file(tile->proxy)) continue;
-        tile->status = LR_TILE_QUEUED;
+        if (!tile || tile->status != LR_PAGED_WANTED || !wants_file(tile->proxy)) continue;
+        tile->status = LR_PAGED_QUEUED;
         pager->queue.items[pager->queue.count++] = tile;
     }
     return true;
@@ -218,10 +218,10 @@ bool lr_trim_tiles(lr_pager *pager)
     return planned;
 }
 
-lr_tile_totals lr_tile_totals_of(const lr_pager *pager)
+lr_paging_totals lr_paging_totals_of(const lr_pager *pager)
 {
-    if (!pager) return (lr_tile_totals){0};
-    return (lr_tile_totals){pager->pending, pager->joined, pager->arrivals, pager->bytes, pager->fixed_bytes};
+    if (!pager) return (lr_paging_totals){0};
+    return (lr_paging_totals){pager->pending, pager->joined, pager->arrivals, pager->bytes, pager->fixed_bytes};
 }
 
 lr_pager *lr_pager_create(lr_compiled *scene, lr_planner *planner)

@@ -6,13 +6,13 @@
 #include "base/warnings.h"
 #include "paging/paging.h"
 
-typedef enum lr_tile_status {
-    LR_TILE_WANTED,
-    LR_TILE_QUEUED,
-    LR_TILE_LOADING,
-    LR_TILE_LOADED, // Or it failed to, and has no scene.
-    LR_TILE_JOINED,
-} lr_tile_status;
+typedef enum lr_paging_status {
+    LR_PAGED_WANTED,
+    LR_PAGED_QUEUED,
+    LR_PAGED_LOADING,
+    LR_PAGED_LOADED, // Or it failed to, and has no scene.
+    LR_PAGED_JOINED,
+} lr_paging_status;
 
 // The bytes that a scene holds, and those that its images take while they can be drawn.
 typedef struct lr_memory_use {
@@ -29,7 +29,7 @@ typedef struct lr_paged_tile {
     uint64_t seen;  // The round in which it was last requested.
     float priority; // In that round.
     bool has_inner; // Scratch, for choosing what to evict: a finer tile is loaded inside it.
-    lr_tile_status status;
+    lr_paging_status status;
     size_t bytes; // What it counts for in the budget. Until it has once been loaded, 0.
 
     char *file;

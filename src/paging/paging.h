@@ -30,11 +30,11 @@ bool lr_page_for_rays(lr_pager *pager, const lr_tile_requests *requests, bool *c
 // For a scene that is never drawn: evicts the tiles that were least lately used, down to the default budget.
 bool lr_trim_tiles(lr_pager *pager);
 
-typedef struct lr_tile_totals {
+typedef struct lr_paging_totals {
     uint64_t pending, loaded;
     uint64_t arrivals;                // Counts every load that has ended, well or not.
     uint64_t tile_bytes, fixed_bytes; // What counts against the budget: the tiles, and the rest of the scene.
-} lr_tile_totals;
+} lr_paging_totals;
 
 // The pager may be NULL.
-lr_tile_totals lr_tile_totals_of(const lr_pager *pager);
+lr_paging_totals lr_paging_totals_of(const lr_pager *pager);

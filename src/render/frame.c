@@ -146,7 +146,7 @@ static const lr_draw_list *plan(lr_frame *frame, const lr_frame_params *params)
 // It grows whenever edits are taken in, or a tile's loading ends.
 static uint64_t version_of(const lr_frame *frame)
 {
-    return frame->scene.version + lr_tile_totals_of(frame->pager).arrivals;
+    return frame->scene.version + lr_paging_totals_of(frame->pager).arrivals;
 }
 
 static bool prepare(lr_frame *frame, const lr_frame_params *params, lr_error *error)
@@ -178,7 +178,7 @@ const lr_draw_list *lr_frame_build(lr_frame *frame, const lr_frame_params *param
 
 bool lr_frame_is_moving(const lr_frame *frame)
 {
-    return version_of(frame) != frame->drawn_version || lr_tile_totals_of(frame->pager).pending ||
+    return version_of(frame) != frame->drawn_version || lr_paging_totals_of(frame->pager).pending ||
            lr_compiled_is_moving(&frame->scene) || lr_sum_image_versions(frame->planner) != frame->drawn_images;
 }
 
@@ -188,7 +188,7 @@ lr_picture_images lr_frame_picture(const lr_frame *frame) { return lr_planned_pi
 lr_frame_statistics lr_frame_statistics_of(const lr_frame *frame)
 {
     lr_frame_statistics statistics = frame->statistics;
-    statistics.tiles = lr_tile_totals_of(frame->pager);
+    statistics.tiles = lr_paging_totals_of(frame->pager);
     return statistics;
 }
 

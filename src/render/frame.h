@@ -17,7 +17,7 @@ typedef struct lr_frame_params {
 
 typedef struct lr_frame_statistics {
     uint64_t instances, batches, triangles; // Of the latest list.
-    lr_tile_totals tiles;
+    lr_paging_totals tiles;
     double update_seconds, build_seconds;
 } lr_frame_statistics;
 

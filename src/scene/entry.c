@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "scene/setting.h"
+#include "scene/setting_types.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "image/image.h"
 #include "math/matrix.h"
-#include "scene/setting.h"
+#include "scene/setting_types.h"
 
 #include <float.h>
 #include <string.h>

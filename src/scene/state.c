@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "scene/change.h"
 #include "scene/entry.h"
-#include "scene/setting.h"
+#include "scene/setting_types.h"
 
 #include <string.h>
 

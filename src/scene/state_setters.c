@@ -1,6 +1,6 @@
 // The typed setters and the defaults, over lr_state_set.
 #include "base/error.h"
-#include "scene/setting.h"
+#include "scene/setting_types.h"
 #include "scene/state.h"
 
 #define INITIAL(type, setting) (*(const type *)lr_setting_type_of(setting, 0)->initial)

@@ -5,13 +5,13 @@
 // A distance field changes by 1 across this many of its texels.
 static const float field_span = 16;
 
-typedef struct stage {
+typedef struct texture_unit {
     const lr_surface *surface;
     int n;
     lr_values primary, previous, constant;
-} stage;
+} texture_unit;
 
-static lr_values argument(const stage *at, const lr_combiner_structure *combiner, int i)
+static lr_values argument(const texture_unit *at, const lr_combiner_structure *combiner, int i)
 {
     unsigned source = combiner->sources[i], operand = combiner->operands[i], unit = source - LR_SOURCE_UNIT0;
     lr_values value = at->surface->texels[unit < LR_MAX_TEXTURE_UNITS ? (int)unit : at->n];
@@ -40,7 +40,7 @@ static lr_value combine_channel(lr_builder *b, lr_combine function, lr_values in
     return lr_affine(b, lr_dot3(b, first, lr_each3(b, LR_OP_SUBTRACT, in[1], half)), 4, 0);
 }
 
-static lr_values combine(const stage *at)
+static lr_values combine(const texture_unit *at)
 {
     lr_builder *b = at->surface->b;
     const lr_unit_structure *unit = &at->surface->structure->units[at->n];
@@ -60,7 +60,7 @@ static lr_values combine(const stage *at)
 }
 
 // The older modes leave alone whatever the image's format lacks.
-static lr_values apply_mode(const stage *at)
+static lr_values apply_mode(const texture_unit *at)
 {
     lr_builder *b = at->surface->b;
     const lr_unit_structure *unit = &at->surface->structure->units[at->n];
@@ -121,7 +121,7 @@ static lr_values apply_distance_field(const lr_surface *surface, int n, lr_value
 lr_values lr_apply_textures(const lr_surface *surface, lr_values primary)
 {
     lr_builder *b = surface->b;
-    stage at = {.surface = surface, .primary = primary, .previous = primary};
+    texture_unit at = {.surface = surface, .primary = primary, .previous = primary};
     for (; at.n < LR_MAX_TEXTURE_UNITS; at.n++) {
         const lr_unit_structure *unit = &surface->structure->units[at.n];
         if (!(surface->structure->units_on >> at.n & 1)) continue;

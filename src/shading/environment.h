@@ -48,7 +48,7 @@ typedef struct lr_environment_key {
     bool alpha_is_coverage;
     uint8_t unused;
     uint8_t lights[LR_MAX_LIGHTS];            // Which terms each has. Moving a light does not change them.
-    uint8_t projectors[LR_MAX_TEXTURE_UNITS]; // Likewise.
+    uint8_t projectors[LR_MAX_TEXTURE_UNITS]; // Which terms each has, as for the lights.
 } lr_environment_key;
 
 lr_environment_key lr_environment_key_of(const lr_environment *environment);

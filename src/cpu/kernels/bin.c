@@ -1,13 +1,13 @@
 // Projects the boxes of clusters, a vector of them at a time, and gives each to the tiles that it touches.
 #include "cpu/kernels/primitives.h"
 
-// A cluster that touches more tiles than this is dealt out primitive by primitive.
+// A cluster that touches more tiles than this is binned primitive by primitive.
 enum { FEW_TILES = 6 };
 
 // Clusters of one pass, each of any instance.
 typedef struct cluster_list {
     const void *matrices[LANES], *clusters[LANES];
-    const lr_cpu_style *styles[LANES];
+    const lr_draw_state *states[LANES];
     uint32_t draws[LANES], instances[LANES], numbers[LANES];
     int32_t reaches[LANES];
     size_t count;
@@ -16,7 +16,7 @@ typedef struct cluster_list {
 // In clip space: a centre, and half of each of three edges.
 typedef struct clip_box {
     floats center[4], edges[3][4];
-    floats doubt[4]; // More than rounding can move a vertex.
+    floats error[4]; // A bound on how far rounding can move a vertex.
 } clip_box;
 
 typedef struct screen_box {
@@ -50,7 +50,7 @@ INLINE clip_box clip_box_of(const lr_cpu_pass *pass, const cluster_list *list)
     {
         const float *row = pass->projection[k];
         float gain = __builtin_fabsf(row[0]) + __builtin_fabsf(row[1]) + __builtin_fabsf(row[2]);
-        box.doubt[k] = (size * gain + __builtin_fabsf(row[3])) * 0x1p-21f;
+        box.error[k] = (size * gain + __builtin_fabsf(row[3])) * 0x1p-21f;
     }
     return box;
 }
@@ -58,7 +58,7 @@ INLINE clip_box clip_box_of(const lr_cpu_pass *pass, const cluster_list *list)
 // The most that sign * z + reach * w comes to in the box.
 INLINE floats deepest_inside(const clip_box *box, float sign, float reach)
 {
-    floats sum = box->center[2] * sign + (box->center[3] + box->doubt[3]) * reach + box->doubt[2];
+    floats sum = box->center[2] * sign + (box->center[3] + box->error[3]) * reach + box->error[2];
     UNROLLED for (int j = 0; j < 3; j++) sum += absolute(box->edges[j][2] * sign + box->edges[j][3] * reach);
     return sum;
 }
@@ -83,15 +83,15 @@ INLINE screen_box screen_box_of(const lr_job *job, const lr_cpu_pass *pass, cons
         }
     }
     const float far_away = 2 * LR_GUARD_BAND;
-    floats inverse_w = 1.0f / (low[3] - box->doubt[3]), doubt[3];
-    UNROLLED for (int k = 0; k < 3; k++) doubt[k] =
-        fused(most(absolute(low[k]), absolute(high[k])), box->doubt[3], box->doubt[k]) * inverse_w;
-    flags bounded = less(box->doubt[3] * 4.0f, low[3]) & less(doubt[0] + doubt[1] + doubt[2], splat(1e30f));
+    floats inverse_w = 1.0f / (low[3] - box->error[3]), error[3];
+    UNROLLED for (int k = 0; k < 3; k++) error[k] =
+        fused(most(absolute(low[k]), absolute(high[k])), box->error[3], box->error[k]) * inverse_w;
+    flags bounded = less(box->error[3] * 4.0f, low[3]) & less(error[0] + error[1] + error[2], splat(1e30f));
 
     ints first[2], last[2];
     UNROLLED for (int k = 0; k < 2; k++)
     {
-        floats margin = doubt[k] + reach + 1.0f; // One subpixel is for snapping.
+        floats margin = error[k] + reach + 1.0f; // One subpixel is for snapping.
         floats from = choose(bounded, (low[k] - margin) * (1.0f / LR_SUBPIXELS), splat(-far_away));
         floats to = choose(bounded, (high[k] + margin) * (1.0f / LR_SUBPIXELS), splat(far_away));
         first[k] = job->middle[k] - truncated(floored(clamp(-from, -far_away, far_away)));
@@ -100,11 +100,11 @@ INLINE screen_box screen_box_of(const lr_job *job, const lr_cpu_pass *pass, cons
     pixel_bounds pixels = {most_int(first[0], splat_int(pass->area.x0)), most_int(first[1], splat_int(pass->area.y0)),
                            least_int(last[0], splat_int(pass->area.x1)), least_int(last[1], splat_int(pass->area.y1))};
     return (screen_box){
-        pixels, choose(bounded, low[2] - doubt[2], splat(-2)), bits_of(bounded),
+        pixels, choose(bounded, low[2] - error[2], splat(-2)), bits_of(bounded),
         bits_of(less(least(deepest_inside(box, 1, 1), deepest_inside(box, -1, pass->far_depth)), splat(0)))};
 }
 
-INLINE bool add_entries(const lr_job *job, lr_bin_set *set, const lr_tile_entry *entry, lr_area area, size_t count)
+INLINE bool add_entries(const lr_job *job, lr_bin_set *set, const lr_bin_entry *entry, lr_area area, size_t count)
 {
     if (!LR_RESERVE(job->context, &set->found, set->found.count + count)) return false;
     const lr_area tiles = tiles_of(area);
@@ -114,40 +114,40 @@ INLINE bool add_entries(const lr_job *job, lr_bin_set *set, const lr_tile_entry 
 }
 
 // Less than any depth that rounding can make of this z / w or a greater one.
-INLINE float least_depth(const lr_cpu_style *style, float z)
+INLINE float least_depth(const lr_draw_state *state, float z)
 {
-    const float scaled = z * style->depth_scale;
-    return scaled + style->depth_offset - (__builtin_fabsf(scaled) + __builtin_fabsf(style->depth_offset)) * 0x1p-22f;
+    const float scaled = z * state->depth_scale;
+    return scaled + state->depth_offset - (__builtin_fabsf(scaled) + __builtin_fabsf(state->depth_offset)) * 0x1p-22f;
 }
 
 static void bin_list(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, cluster_list *list)
 {
-    const lr_cpu_pass *pass = list->styles[0]->pass;
+    const lr_cpu_pass *pass = list->states[0]->pass;
     for (size_t i = list->count; i < LANES; i++) {
         list->matrices[i] = list->matrices[0];
         list->clusters[i] = list->clusters[0];
     }
     clip_box clipped = clip_box_of(pass, list);
     screen_box box = screen_box_of(job, pass, &clipped, to_floats(load_ints(list->reaches)));
-    const bool culls = job->shortcuts & LR_CPU_CLUSTER_CULLING, deals = job->shortcuts & LR_CPU_TRIANGLE_BINNING;
+    const bool culls = job->shortcuts & LR_CPU_CLUSTER_CULLING, by_primitive = job->shortcuts & LR_CPU_TRIANGLE_BINNING;
     for (unsigned lanes = low_bits(list->count) & (culls ? nonempty(box.pixels) : ALL_LANES); lanes;
          lanes &= lanes - 1) {
         const int i = first_bit(lanes);
-        const lr_cpu_style *style = list->styles[i];
+        const lr_draw_state *state = list->states[i];
         lr_area area = {box.pixels.x0[i], box.pixels.y0[i], box.pixels.x1[i], box.pixels.y1[i]};
-        area = culls ? lr_area_overlap(area, style->area) : style->area;
-        if (lr_area_is_empty(area) || (culls && box.beyond >> i & 1 && !style->pipeline->raster.depth_clamp)) continue;
+        area = culls ? lr_area_overlap(area, state->area) : state->area;
+        if (lr_area_is_empty(area) || (culls && box.beyond >> i & 1 && !state->pipeline->raster.depth_clamp)) continue;
 
-        lr_tile_entry entry = {.primitives = low_bits(((const lr_cluster *)list->clusters[i])->primitive_count),
-                               .draw = list->draws[i],
-                               .instance = list->instances[i],
-                               .cluster = list->numbers[i],
-                               .deferred = style->deferred,
-                               .nearest = least_depth(style, box.nearest[i])};
+        lr_bin_entry entry = {.primitives = low_bits(((const lr_cluster *)list->clusters[i])->primitive_count),
+                              .draw = list->draws[i],
+                              .instance = list->instances[i],
+                              .cluster = list->numbers[i],
+                              .deferred = state->deferred,
+                              .nearest = least_depth(state, box.nearest[i])};
         lr_area tiles = tiles_of(area);
         const size_t count = (size_t)(tiles.x1 - tiles.x0 + 1) * (tiles.y1 - tiles.y0 + 1);
-        set->failed |= deals && count > FEW_TILES ? !lr_deal_primitives(job, worker, set, entry, area)
-                                                  : !add_entries(job, set, &entry, area, count);
+        set->failed |= by_primitive && count > FEW_TILES ? !lr_bin_primitives(job, worker, set, entry, area)
+                                                         : !add_entries(job, set, &entry, area, count);
     }
     list->count = 0;
 }
@@ -167,7 +167,7 @@ static void bin_range(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set,
 {
     cluster_list list = {0};
     for (const lr_cpu_draw *draw = find_draw(job, next); next < end; draw++) {
-        if (list.count && list.styles[0]->pass != draw->style->pass) bin_list(job, worker, set, &list);
+        if (list.count && list.states[0]->pass != draw->state->pass) bin_list(job, worker, set, &list);
         const lr_clusters *clusters = &draw->part->clusters;
         uint64_t skipped = next - draw->first_cluster;
         uint32_t instance = draw->first_instance + (skipped ? skipped / clusters->count : 0);
@@ -176,8 +176,8 @@ static void bin_range(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set,
             size_t i = list.count++;
             list.matrices[i] = &job->instances[instance];
             list.clusters[i] = &clusters->items[number];
-            list.styles[i] = draw->style;
-            list.reaches[i] = draw->style->reach;
+            list.states[i] = draw->state;
+            list.reaches[i] = draw->state->reach;
             list.draws[i] = draw - job->draws;
             list.instances[i] = instance;
             list.numbers[i] = number++;
@@ -205,15 +205,15 @@ static void sort_by_tile(const lr_job *job, lr_bin_set *set)
 }
 
 // Now, while they are in this thread's cache, so that each tile can read its own in one sweep.
-static void sort_placed(const lr_job *job, lr_bin_set *set)
+static void sort_projected(const lr_job *job, lr_bin_set *set)
 {
-    set->failed |= !LR_RESERVE(job->context, &set->placed, set->found_placed.count);
+    set->failed |= !LR_RESERVE(job->context, &set->projected, set->found_projected.count);
     for (size_t i = 0, next = 0; !set->failed && i < set->entries.count; i++) {
-        lr_tile_entry *entry = &set->entries.items[i];
-        if (!entry->placed) continue;
-        const lr_placed *from = set->found_placed.items + entry->placed - 1;
-        entry->placed = (set - job->bin_sets) << LR_PLACED_BITS | (next + 1);
-        for (uint64_t left = entry->primitives; left; left &= left - 1) set->placed.items[next++] = *from++;
+        lr_bin_entry *entry = &set->entries.items[i];
+        if (!entry->projected) continue;
+        const lr_projected *from = set->found_projected.items + entry->projected - 1;
+        entry->projected = (set - job->bin_sets) << LR_PROJECTED_BITS | (next + 1);
+        for (uint64_t left = entry->primitives; left; left &= left - 1) set->projected.items[next++] = *from++;
     }
 }
 
@@ -224,10 +224,10 @@ void lr_bin_clusters(void *user, size_t index, int worker_index)
     lr_bin_set *set = &job->bin_sets[index];
     const uint64_t count = job->end_cluster - job->first_cluster;
     begin_task(job, worker);
-    set->found.count = set->found_placed.count = 0;
+    set->found.count = set->found_projected.count = 0;
     set->failed = false;
     bin_range(job, worker, set, job->first_cluster + count * index / job->bin_set_count,
               job->first_cluster + count * (index + 1) / job->bin_set_count);
     sort_by_tile(job, set);
-    if (set->found_placed.count) sort_placed(job, set);
+    if (set->found_projected.count) sort_projected(job, set);
 }

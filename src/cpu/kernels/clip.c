@@ -10,17 +10,17 @@ typedef struct point {
     double clip[4];
 } point;
 
-static int plane_count(const lr_tile *tile) { return tile->style->pipeline->raster.depth_clamp ? 4 : 6; }
+static int plane_count(const lr_screen_tile *tile) { return tile->state->pipeline->raster.depth_clamp ? 4 : 6; }
 
 // Planes come in pairs, for x, y and z. The distance is not negative on the inside.
-static double distance_to(const lr_tile *tile, int plane, point at)
+static double distance_to(const lr_screen_tile *tile, int plane, point at)
 {
-    double reach = plane < 4 ? LR_GUARD_BAND * LR_SUBPIXELS : plane == 4 ? 1 : tile->style->pass->far_depth;
+    double reach = plane < 4 ? LR_GUARD_BAND * LR_SUBPIXELS : plane == 4 ? 1 : tile->state->pass->far_depth;
     return at.clip[3] * reach + (plane & 1 ? -at.clip[plane / 2] : at.clip[plane / 2]);
 }
 
 // Always from the inside outwards, so that triangles which share an edge cut it at the same place.
-static point crossing(const lr_tile *tile, int plane, point inside, point outside)
+static point crossing(const lr_screen_tile *tile, int plane, point inside, point outside)
 {
     double before = distance_to(tile, plane, inside), share = before / (before - distance_to(tile, plane, outside));
     for (int k = 0; k < 4; k++) inside.clip[k] += share * (outside.clip[k] - inside.clip[k]);
@@ -36,7 +36,7 @@ static bool read_points(const lr_vertices *vertices, const int *corners, int cou
 }
 
 // Makes the point one corner in one lane. False if rounding has left it far from the frustum.
-static bool place(const lr_tile *tile, point at, lr_triangles *triangles, int corner, int lane)
+static bool place(const lr_screen_tile *tile, point at, lr_triangles *triangles, int corner, int lane)
 {
     const double limit = at.clip[3] * (LR_GUARD_BAND + 1) * LR_SUBPIXELS;
     floats clip[4];
@@ -44,11 +44,11 @@ static bool place(const lr_tile *tile, point at, lr_triangles *triangles, int co
     snapped vertex = snap(clip, tile->origin);
     triangles->x[corner][lane] = vertex.x[0];
     triangles->y[corner][lane] = vertex.y[0];
-    triangles->z[corner][lane] = depth_of(tile->style, clip, vertex.inverse_w)[0];
+    triangles->z[corner][lane] = depth_of(tile->state, clip, vertex.inverse_w)[0];
     return at.clip[3] > 1e-30 && fabs(at.clip[0]) <= limit && fabs(at.clip[1]) <= limit;
 }
 
-static int cut_polygon(const lr_tile *tile, int plane, point *points, int count)
+static int cut_polygon(const lr_screen_tile *tile, int plane, point *points, int count)
 {
     point kept[2 * MOST_CORNERS];
     int kept_count = 0;
@@ -64,7 +64,7 @@ static int cut_polygon(const lr_tile *tile, int plane, point *points, int count)
     return kept_count;
 }
 
-void lr_clip_triangle(lr_tile *tile, const lr_vertices *vertices, const int corners[3], int key)
+void lr_clip_triangle(lr_screen_tile *tile, const lr_vertices *vertices, const int corners[3], int key)
 {
     point points[MOST_CORNERS];
     int count = 3;
@@ -82,7 +82,8 @@ void lr_clip_triangle(lr_tile *tile, const lr_vertices *vertices, const int corn
     }
 }
 
-bool lr_clip_line(const lr_tile *tile, const lr_vertices *vertices, const int ends[2], lr_triangles *lines, int lane)
+bool lr_clip_line(const lr_screen_tile *tile, const lr_vertices *vertices, const int ends[2], lr_triangles *lines,
+                  int lane)
 {
     point points[2];
     if (!read_points(vertices, ends, 2, points)) return false;

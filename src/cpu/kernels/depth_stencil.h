@@ -30,18 +30,18 @@ static inline flags apply_stencil(const lr_stencil *rule, ints *stencil, flags i
     return passes;
 }
 
-// Applies both tests to a stamp, with their writes, and returns the samples that pass.
-INLINE uint64_t test_samples(lr_tile *tile, const lr_raster *raster, lr_stamp stamp, uint64_t cover,
+// Applies both tests to a block, with their writes, and returns the samples that pass.
+INLINE uint64_t test_samples(lr_screen_tile *tile, const lr_raster *raster, lr_pixel_block block, uint64_t cover,
                              const floats *depths, int samples)
 {
     uint64_t passed = 0;
     for (int s = 0; s < samples; s++) {
-        floats *stored = (floats *)stamp_of(tile, LR_PLANE_DEPTH, s, stamp.offset);
+        floats *stored = (floats *)block_of(tile, LR_PLANE_DEPTH, s, block.offset);
         flags inside = flags_of(cover >> 16 * s & ALL_LANES);
         flags passes = compare(raster->depth.compare, depths[s], *stored);
         if (raster->stencil_test)
-            passes &= apply_stencil(stamp.key & KEY_BACK ? &raster->stencils.back : &raster->stencils.front,
-                                    stamp_of(tile, LR_PLANE_STENCIL, s, stamp.offset), inside, passes);
+            passes &= apply_stencil(block.key & KEY_BACK ? &raster->stencils.back : &raster->stencils.front,
+                                    block_of(tile, LR_PLANE_STENCIL, s, block.offset), inside, passes);
         passes &= inside;
         if (raster->depth.write) store_whole(stored, (ints)choose(passes, depths[s], *stored));
         passed |= (uint64_t)bits_of(passes) << 16 * s;

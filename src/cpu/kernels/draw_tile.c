@@ -2,7 +2,7 @@
 #include "cpu/kernels/tile.h"
 
 // The bin sets are in the order of drawing, and so is each one's list.
-static size_t gather_entries(const lr_job *job, size_t number, lr_tile_entry *entries)
+static size_t gather_entries(const lr_job *job, size_t number, lr_bin_entry *entries)
 {
     size_t count = 0;
     for (const lr_bin_set *set = job->bin_sets; set < job->bin_sets + job->bin_set_count; set++) {
@@ -23,10 +23,10 @@ static void draw_tile(void *user, size_t index, int worker_index)
 {
     const lr_job *job = user;
     lr_cpu_worker *worker = &job->workers[worker_index];
-    lr_tile *tile = begin_task(job, worker);
+    lr_screen_tile *tile = begin_task(job, worker);
     const uint32_t number = job->tile_order[index];
-    tile->x = (int)(number % job->columns) * LR_TILE_WIDTH;
-    tile->y = (int)(number / job->columns) * LR_TILE_HEIGHT;
+    tile->x = (int)(number % job->columns) * LR_SCREEN_TILE_WIDTH;
+    tile->y = (int)(number / job->columns) * LR_SCREEN_TILE_HEIGHT;
     tile->origin[0] = (job->middle[0] - tile->x) * LR_SUBPIXELS;
     tile->origin[1] = (job->middle[1] - tile->y) * LR_SUBPIXELS;
     tile->entries = worker->entries.items;
@@ -42,4 +42,4 @@ static void draw_tile(void *user, size_t index, int worker_index)
     lr_store_tile(tile);
 }
 
-const lr_kernels AT_LEVEL(lr_kernels) = {sizeof(lr_tile), lr_bin_clusters, draw_tile};
+const lr_kernels AT_LEVEL(lr_kernels) = {sizeof(lr_screen_tile), lr_bin_clusters, draw_tile};

@@ -5,49 +5,49 @@ enum { SORT_BITS = 10, LOOK_AHEAD = 8 };
 
 // Entries of large meshes that seem visible, and wait for their vertices to arrive from memory. The oldest is first.
 typedef struct pending {
-    const lr_tile_entry *entries[2];
+    const lr_bin_entry *entries[2];
 } pending;
 
-static void finish_drawing(lr_tile *tile)
+static void finish_drawing(lr_screen_tile *tile)
 {
-    lr_flush_placed(tile);
-    lr_flush_stamps(tile);
+    lr_flush_projected(tile);
+    lr_flush_blocks(tile);
 }
 
-static void take_style(lr_tile *tile, const lr_cpu_style *style)
+static void take_state(lr_screen_tile *tile, const lr_draw_state *state)
 {
-    const lr_cpu_style *before = tile->style;
-    if (tile->waiting_count) lr_flush_placed(tile);
-    if (before && before->tests_late) lr_flush_stamps(tile); // Later tests need its depths.
-    if (!before || !before->hidable || before->pass != style->pass) tile->bounded = false;
-    lr_area area = tile->area = area_in_tile(tile, style->area);
-    tile->style = style;
-    tile->cropped = (area.x0 | (area.x1 + 1)) % STAMP_WIDTH || (area.y0 | (area.y1 + 1)) % STAMP_HEIGHT;
+    const lr_draw_state *before = tile->state;
+    if (tile->waiting_count) lr_flush_projected(tile);
+    if (before && before->tests_late) lr_flush_blocks(tile); // Later tests need its depths.
+    if (!before || !before->hidable || before->pass != state->pass) tile->bounded = false;
+    lr_area area = tile->area = area_in_tile(tile, state->area);
+    tile->state = state;
+    tile->cropped = (area.x0 | (area.x1 + 1)) % BLOCK_WIDTH || (area.y0 | (area.y1 + 1)) % BLOCK_HEIGHT;
 }
 
-INLINE void take_style_of(lr_tile *tile, const lr_tile_entry *entry)
+INLINE void take_state_of(lr_screen_tile *tile, const lr_bin_entry *entry)
 {
-    const lr_cpu_style *style = draw_of(tile->job, entry)->style;
-    if (style != tile->style) take_style(tile, style);
+    const lr_draw_state *state = draw_of(tile->job, entry)->state;
+    if (state != tile->state) take_state(tile, state);
 }
 
-INLINE bool is_hidden(lr_tile *tile, const lr_tile_entry *entry)
+INLINE bool is_hidden(lr_screen_tile *tile, const lr_bin_entry *entry)
 {
     return tile->job->shortcuts & LR_CPU_OCCLUSION && lr_is_hidden(tile, entry);
 }
 
-static void draw_entry(lr_tile *tile, const lr_tile_entry *entry)
+static void draw_entry(lr_screen_tile *tile, const lr_bin_entry *entry)
 {
     const int key = (int)(entry - tile->entries) << KEY_ENTRY_SHIFT;
-    take_style_of(tile, entry);
-    if (entry->placed) {
-        lr_draw_placed(tile, entry, key);
+    take_state_of(tile, entry);
+    if (entry->projected) {
+        lr_draw_projected(tile, entry, key);
         return;
     }
-    if (tile->waiting_count) lr_flush_placed(tile);
+    if (tile->waiting_count) lr_flush_projected(tile);
     lr_vertices vertices;
     lr_transform_cluster(tile->job, entry, tile->origin, tile->area, &vertices);
-    if (tile->style->filled)
+    if (tile->state->filled)
         lr_draw_triangles(tile, entry, &vertices, entry->primitives, key);
     else
         lr_draw_outlines(tile, entry, &vertices, key);
@@ -55,18 +55,18 @@ static void draw_entry(lr_tile *tile, const lr_tile_entry *entry)
 
 // Each of these three starts to fetch what the next needs.
 
-INLINE void expect_entry(const lr_job *job, const lr_tile_entry *entry)
+INLINE void expect_entry(const lr_job *job, const lr_bin_entry *entry)
 {
-    if (entry->placed) {
-        __builtin_prefetch(placed_of(job, entry));
-        __builtin_prefetch(placed_of(job, entry) + 1);
+    if (entry->projected) {
+        __builtin_prefetch(projected_of(job, entry));
+        __builtin_prefetch(projected_of(job, entry) + 1);
         return;
     }
     __builtin_prefetch(&job->instances[entry->instance]);
     __builtin_prefetch(cluster_of(job, entry));
 }
 
-INLINE void expect_indices(const lr_job *job, const lr_tile_entry *entry)
+INLINE void expect_indices(const lr_job *job, const lr_bin_entry *entry)
 {
     const lr_clusters *clusters = &draw_of(job, entry)->part->clusters;
     const lr_cluster *cluster = cluster_of(job, entry);
@@ -77,7 +77,7 @@ INLINE void expect_indices(const lr_job *job, const lr_tile_entry *entry)
 }
 
 // Neighbours in the list are mostly neighbours in memory. The step is odd since a strip's two rows take turns.
-INLINE void expect_positions(const lr_job *job, const lr_tile_entry *entry)
+INLINE void expect_positions(const lr_job *job, const lr_bin_entry *entry)
 {
     const lr_cpu_part *part = draw_of(job, entry)->part;
     const lr_cluster *cluster = cluster_of(job, entry);
@@ -86,7 +86,7 @@ INLINE void expect_positions(const lr_job *job, const lr_tile_entry *entry)
 }
 
 // `entry` may be NULL.
-static void advance(lr_tile *tile, pending *queue, const lr_tile_entry *entry)
+static void advance(lr_screen_tile *tile, pending *queue, const lr_bin_entry *entry)
 {
     if (entry) expect_indices(tile->job, entry);
     if (queue->entries[1]) expect_positions(tile->job, queue->entries[1]);
@@ -95,7 +95,7 @@ static void advance(lr_tile *tile, pending *queue, const lr_tile_entry *entry)
 }
 
 // It falls as depth grows, about as the logarithm of the distance does.
-INLINE uint32_t nearness(const lr_tile_entry *entry, float far_depth)
+INLINE uint32_t nearness(const lr_bin_entry *entry, float far_depth)
 {
     float left = LR_CLAMP(far_depth - entry->nearest, far_depth ? 0x1p-24f : 0x1p-36f, 1);
     uint32_t bits;
@@ -104,7 +104,7 @@ INLINE uint32_t nearness(const lr_tile_entry *entry, float far_depth)
 }
 
 // Roughly nearest first, by one counting pass. Only speed depends on it.
-static void order_by_depth(const lr_tile_entry *entries, size_t count, float far_depth, uint32_t *order)
+static void order_by_depth(const lr_bin_entry *entries, size_t count, float far_depth, uint32_t *order)
 {
     uint32_t nearest = 0, farthest = UINT32_MAX, places[1 << SORT_BITS];
     for (size_t i = 0; i < count; i++) {
@@ -119,42 +119,42 @@ static void order_by_depth(const lr_tile_entry *entries, size_t count, float far
     for (size_t i = 0; i < count; i++) order[places[(nearest - nearness(&entries[i], far_depth)) >> shift]++] = i;
 }
 
-static void draw_deferred(lr_tile *tile, size_t first, size_t count, uint32_t *order)
+static void draw_deferred(lr_screen_tile *tile, size_t first, size_t count, uint32_t *order)
 {
     const lr_job *job = tile->job;
-    const lr_tile_entry *entries = tile->entries + first;
+    const lr_bin_entry *entries = tile->entries + first;
     const bool sorts = job->shortcuts & LR_CPU_OCCLUSION;
-    lr_area drawn = {LR_TILE_WIDTH, LR_TILE_HEIGHT, -1, -1};
+    lr_area drawn = {LR_SCREEN_TILE_WIDTH, LR_SCREEN_TILE_HEIGHT, -1, -1};
     pending queue = {0};
     finish_drawing(tile);
-    take_style_of(tile, entries);
-    if (sorts) order_by_depth(entries, count, tile->style->pass->far_depth, order);
+    take_state_of(tile, entries);
+    if (sorts) order_by_depth(entries, count, tile->state->pass->far_depth, order);
     for (size_t i = 0; i < count; i++) {
-        const lr_tile_entry *entry = &entries[sorts ? order[i] : i];
+        const lr_bin_entry *entry = &entries[sorts ? order[i] : i];
         if (sorts && i + LOOK_AHEAD < count) __builtin_prefetch(&entries[order[i + LOOK_AHEAD]]);
         if (is_hidden(tile, entry)) continue;
         if (sorts && i + 2 < count) expect_entry(job, &entries[order[i + 2]]);
         drawn = (lr_area){LR_MIN(drawn.x0, entry->x0), LR_MIN(drawn.y0, entry->y0), LR_MAX(drawn.x1, entry->x1),
                           LR_MAX(drawn.y1, entry->y1)};
-        if (!entry->placed && draw_of(job, entry)->part->large)
+        if (!entry->projected && draw_of(job, entry)->part->large)
             advance(tile, &queue, entry);
         else
             draw_entry(tile, entry);
     }
     for (size_t i = 0; i < LR_COUNT_OF(queue.entries); i++) advance(tile, &queue, NULL);
-    lr_flush_placed(tile);
+    lr_flush_projected(tile);
     lr_resolve(tile, drawn, first << KEY_ENTRY_SHIFT, (first + count) << KEY_ENTRY_SHIFT);
 }
 
-static void draw_forward(lr_tile *tile, const lr_tile_entry *entry)
+static void draw_forward(lr_screen_tile *tile, const lr_bin_entry *entry)
 {
-    take_style_of(tile, entry);
-    if (!tile->style->hidable || !is_hidden(tile, entry)) draw_entry(tile, entry);
+    take_state_of(tile, entry);
+    if (!tile->state->hidable || !is_hidden(tile, entry)) draw_entry(tile, entry);
 }
 
-size_t lr_draw_pass(lr_tile *tile, const lr_cpu_pass *pass, size_t next, size_t count, uint32_t *order)
+size_t lr_draw_pass(lr_screen_tile *tile, const lr_cpu_pass *pass, size_t next, size_t count, uint32_t *order)
 {
-    const lr_tile_entry *entries = tile->entries;
+    const lr_bin_entry *entries = tile->entries;
     while (next < count && entries[next].draw < pass->end_draw) {
         if (next + LOOK_AHEAD < count) expect_entry(tile->job, &entries[next + LOOK_AHEAD]);
         size_t end = next;

@@ -1,6 +1,6 @@
 // Reads and weighs the texels of footprints. Neighbours in a row come in one load of eight bytes.
 #include "cpu/kernels/compare.h"
-#include "cpu/kernels/probes.h"
+#include "cpu/kernels/taps.h"
 
 // Two texels for each lane. Of every four lanes, the first two are in `front`, and the others in `back`.
 typedef struct texel_pairs {
@@ -81,34 +81,34 @@ INLINE ints weigh_row(texel_pairs pairs, const pairing *gap, int part, ints weig
 }
 #endif
 
-static void filter_bytes(lr_probes *probes, const uint8_t *start, const lr_footprint *at, size_t count)
+static void filter_bytes(lr_taps *taps, const uint8_t *start, const lr_footprint *at, size_t count)
 {
-    const int size = probes->texture->texel_size;
+    const int size = taps->texture->texel_size;
     const pairing order = pairing_for(size);
     for (const lr_footprint *end = at + count; at < end; at++) {
         const texel_pairs rows[] = {load_row(start, at, 0, size), load_row(start, at, 1, size)};
-        byte_sums sums = probes->bytes[at->vector];
+        byte_sums sums = taps->bytes[at->vector];
         UNROLLED for (int part = 0; part < 2; part++) sums.parts[part] +=
             scale_shorts(weigh_row(rows[0], &order, part, at->across), at->down[0]) +
             scale_shorts(weigh_row(rows[1], &order, part, at->across), at->down[1]);
-        probes->bytes[at->vector] = sums;
+        taps->bytes[at->vector] = sums;
     }
 }
 
-static void add_border_bytes(lr_probes *probes, const lr_footprint *at, size_t count)
+static void add_border_bytes(lr_taps *taps, const lr_footprint *at, size_t count)
 {
-    const byte_sums border = border_bytes(probes->texture);
+    const byte_sums border = border_bytes(taps->texture);
     for (const lr_footprint *end = at + count; at < end; at++)
-        UNROLLED for (int part = 0; part < 2; part++) probes->bytes[at->vector].parts[part] -=
+        UNROLLED for (int part = 0; part < 2; part++) taps->bytes[at->vector].parts[part] -=
             scale_shorts((ints)border.parts[part], at->in_border);
 }
 
 // The value itself, unless the texture compares.
-INLINE floats compared(const lr_probes *probes, size_t vector, floats value)
+INLINE floats compared(const lr_taps *taps, size_t vector, floats value)
 {
-    const lr_texture *sampling = probes->texture->sampling;
+    const lr_texture *sampling = taps->texture->sampling;
     if (!sampling->compares) return value;
-    floats reference = clamp(value_at(probes->reference, vector), 0, 1);
+    floats reference = clamp(value_at(taps->reference, vector), 0, 1);
     return choose(compare(sampling->depth_compare, reference, value), splat(1), splat(0));
 }
 
@@ -118,24 +118,24 @@ INLINE floats add_share(floats sum, floats value, floats share)
     return choose(less(splat(0), share), fused(value, share, sum), sum);
 }
 
-static void filter_floats(const lr_probes *probes, const uint8_t *start, const lr_footprint *at, size_t count, int part)
+static void filter_floats(const lr_taps *taps, const uint8_t *start, const lr_footprint *at, size_t count, int part)
 {
-    const bool bordered = probes->texture->bordered;
-    const floats border = splat(probes->texture->border[part]);
+    const bool bordered = taps->texture->bordered;
+    const floats border = splat(taps->texture->border[part]);
     for (const lr_footprint *end = at + count; at < end; at++) {
         const floats columns[] = {to_floats(at->across & 255) * (1.0f / 255),
                                   to_floats(shift_right(at->across, 24)) * (1.0f / 255)};
-        floats sum = probes->sums[part][at->vector];
+        floats sum = taps->sums[part][at->vector];
         UNROLLED for (int row = 0; row < 2; row++)
         {
             texel_pairs pairs = load_row(start + sizeof(float) * part, at, row, sizeof(float));
             floats across = splat(0);
             UNROLLED for (int k = 0; k < 2; k++) across =
-                add_share(across, compared(probes, at->vector, half_of(pairs, k)), columns[k]);
+                add_share(across, compared(taps, at->vector, half_of(pairs, k)), columns[k]);
             sum = add_share(sum, across, share_of(at->down[row]));
         }
-        if (bordered) sum = add_share(sum, compared(probes, at->vector, border), share_of(at->in_border));
-        probes->sums[part][at->vector] = sum;
+        if (bordered) sum = add_share(sum, compared(taps, at->vector, border), share_of(at->in_border));
+        taps->sums[part][at->vector] = sum;
     }
 }
 
@@ -158,9 +158,9 @@ INLINE floats weigh_part(const ints texels[4], const floats shares[4], int part,
     return sum;
 }
 
-static void filter_srgb(lr_probes *probes, const uint8_t *start, const lr_footprint *at, size_t count)
+static void filter_srgb(lr_taps *taps, const uint8_t *start, const lr_footprint *at, size_t count)
 {
-    const int size = probes->texture->texel_size, colors = size < 3 ? 1 : 3;
+    const int size = taps->texture->texel_size, colors = size < 3 ? 1 : 3;
     for (const lr_footprint *end = at + count; at < end; at++) {
         ints texels[4];
         floats shares[4];
@@ -175,19 +175,19 @@ static void filter_srgb(lr_probes *probes, const uint8_t *start, const lr_footpr
         }
         UNROLLED for (int part = 0; part < 4; part++)
         {
-            floats *sums = probes->sums[part];
+            floats *sums = taps->sums[part];
             if (sums) sums[at->vector] = weigh_part(texels, shares, part, part < colors, sums[at->vector]);
         }
     }
 }
 
-void lr_filter_texels(lr_probes *probes, const uint8_t *start, const lr_footprint *footprints, size_t count)
+void lr_filter_texels(lr_taps *taps, const uint8_t *start, const lr_footprint *footprints, size_t count)
 {
-    if (probes->texture->floats) {
+    if (taps->texture->floats) {
         for (int part = 0; part < 4; part++)
-            if (probes->sums[part]) filter_floats(probes, start, footprints, count, part);
+            if (taps->sums[part]) filter_floats(taps, start, footprints, count, part);
         return;
     }
-    (probes->texture->srgb ? filter_srgb : filter_bytes)(probes, start, footprints, count);
-    if (probes->texture->bordered) add_border_bytes(probes, footprints, count);
+    (taps->texture->srgb ? filter_srgb : filter_bytes)(taps, start, footprints, count);
+    if (taps->texture->bordered) add_border_bytes(taps, footprints, count);
 }

@@ -1,17 +1,17 @@
-// Finds the texels that probes read. All of a chunk's are found before any is read: short loops let the processor
+// Finds the texels that taps read. All of a chunk's are found before any is read: short loops let the processor
 // work on many vectors at once, which hides the wait for memory.
-#include "cpu/kernels/probes.h"
+#include "cpu/kernels/taps.h"
 
 // A lane reads two levels at most, but the first level lies apart from the others in memory. So there are three
 // rounds, of which a vector needs the first and the last only if its lanes straddle level 1.
 typedef enum mip_round { TOP_LEVEL, FINER_MIPMAP, COARSER_MIPMAP, ROUND_COUNT } mip_round;
 
 // The two neighbouring texels along one axis.
-typedef struct taps {
+typedef struct texel_pair {
     ints places[2];
     ints fraction;   // The second one's share.
     flags inside[2]; // Not in the border.
-} taps;
+} texel_pair;
 
 typedef struct level_weight {
     ints level, weight;
@@ -33,8 +33,8 @@ INLINE ints for_level(const void *table, const ints *level)
 }
 
 // Whatever the coordinate, even a NaN, the places are within the level. With no level it is the first.
-INLINE taps taps_along(const lr_cpu_texture *texture, int axis, lr_wrap wrap, floats coordinate, const ints *level,
-                       flags linear)
+INLINE texel_pair texels_along(const lr_cpu_texture *texture, int axis, lr_wrap wrap, floats coordinate,
+                               const ints *level, flags linear)
 {
     if (wrap == LR_WRAP_REPEAT)
         coordinate -= floored(coordinate);
@@ -48,18 +48,19 @@ INLINE taps taps_along(const lr_cpu_texture *texture, int axis, lr_wrap wrap, fl
     fixed = choose_int(linear, fixed - LR_WHOLE_WEIGHT / 2, fixed & -LR_WHOLE_WEIGHT);
     if (wrap == LR_WRAP_REPEAT) {
         ints first = least_unsigned(whole_below(fixed), last);
-        return (taps){{first, choose_int(equal_int(first, last), zero, first + 1)}, fraction_of(fixed), {all, all}};
+        return (texel_pair){
+            {first, choose_int(equal_int(first, last), zero, first + 1)}, fraction_of(fixed), {all, all}};
     }
     if (wrap != LR_WRAP_BORDER) {
         fixed = clamp_int(fixed, zero, last << LR_WEIGHT_BITS);
-        return (taps){{whole_below(fixed), whole_above(fixed)}, fraction_of(fixed), {all, all}};
+        return (texel_pair){{whole_below(fixed), whole_above(fixed)}, fraction_of(fixed), {all, all}};
     }
     ints first = whole_below(fixed), places[] = {clamp_int(first, zero, last), clamp_int(first + 1, zero, last)};
-    return (taps){
+    return (texel_pair){
         {places[0], places[1]}, fraction_of(fixed), {equal_int(places[0], first), equal_int(places[1], first + 1)}};
 }
 
-INLINE void weigh(taps s, taps t, ints weight, bool bordered, lr_footprint *found)
+INLINE void weigh(texel_pair s, texel_pair t, ints weight, bool bordered, lr_footprint *found)
 {
     const ints zero = splat_int(0), first_column = splat_int(0x00FF00FF);
     ints across = (s.fraction + 1) * first_column, second = times_weight(weight_of(t.fraction), weight);
@@ -77,7 +78,7 @@ INLINE void weigh(taps s, taps t, ints weight, bool bordered, lr_footprint *foun
 }
 
 // Makes the footprint, and the next, those in two neighbouring slices.
-static void split_into_slices(lr_footprint *found, taps r, ints slice_size, ints weight)
+static void split_into_slices(lr_footprint *found, texel_pair r, ints slice_size, ints weight)
 {
     found[1] = found[0];
     for (int k = 0; k < 2; k++) {
@@ -91,22 +92,22 @@ static void split_into_slices(lr_footprint *found, taps r, ints slice_size, ints
 }
 
 // A wrap of 0 stands for the texture's own, and allows a volume. Returns how many footprints there are.
-INLINE size_t find_footprints(const lr_probes *probes, mip_round which, uint64_t vectors, lr_wrap wrap,
+INLINE size_t find_footprints(const lr_taps *taps, mip_round which, uint64_t vectors, lr_wrap wrap,
                               lr_footprint *restrict found)
 {
-    const lr_cpu_texture *texture = probes->texture;
+    const lr_cpu_texture *texture = taps->texture;
     const lr_texture *sampling = texture->sampling;
     const lr_wrap wraps[] = {wrap ? wrap : sampling->wrap_s, wrap ? wrap : sampling->wrap_t};
     const int size = texture->texel_size;
     size_t count = 0;
     for (; vectors; vectors &= vectors - 1) {
         const size_t i = first_bit(vectors);
-        const level_weight in = level_in(which, probes->levels[i]);
+        const level_weight in = level_in(which, taps->levels[i]);
         const ints *level = which == TOP_LEVEL ? NULL : &in.level, pitch = for_level(texture->pitches, level);
-        const ints weight = probes->weighted ? times_weight(in.weight, probes->weights[i]) : in.weight;
-        taps s = taps_along(texture, 0, wraps[0], value_at(probes->coordinates[0], i), level, probes->linear[i]);
-        taps t = taps_along(texture, 1, wraps[1], value_at(probes->coordinates[1], i), level, probes->linear[i]);
-        ints column = s.places[0] * size + (level ? pick_16(texture->offsets[probes->face], *level) : splat_int(0));
+        const ints weight = taps->weighted ? times_weight(in.weight, taps->weights[i]) : in.weight;
+        texel_pair s = texels_along(texture, 0, wraps[0], value_at(taps->coordinates[0], i), level, taps->linear[i]);
+        texel_pair t = texels_along(texture, 1, wraps[1], value_at(taps->coordinates[1], i), level, taps->linear[i]);
+        ints column = s.places[0] * size + (level ? pick_16(texture->offsets[taps->face], *level) : splat_int(0));
         lr_footprint *at = &found[count++];
         UNROLLED for (int k = 0; k < 2; k++) at->rows[k] = t.places[k] * pitch + column;
         weigh(s, t, weight, !wrap, at);
@@ -116,38 +117,38 @@ INLINE size_t find_footprints(const lr_probes *probes, mip_round which, uint64_t
         at->seam = (s.places[1] - s.places[0]) * size;
         if (wrap || sampling->kind != LR_TEXTURE_3D) continue;
 
-        taps r =
-            taps_along(texture, 2, sampling->wrap_r, value_at(probes->coordinates[2], i), level, probes->linear[i]);
+        texel_pair r =
+            texels_along(texture, 2, sampling->wrap_r, value_at(taps->coordinates[2], i), level, taps->linear[i]);
         split_into_slices(at, r, pitch * (for_level(texture->lasts[1], level) + 1), weight);
         count++;
     }
     return count;
 }
 
-INLINE void run_round(lr_probes *probes, mip_round which, uint64_t vectors)
+INLINE void run_round(lr_taps *taps, mip_round which, uint64_t vectors)
 {
-    const lr_cpu_texture *texture = probes->texture;
+    const lr_cpu_texture *texture = taps->texture;
     const lr_texture *sampling = texture->sampling;
     const lr_wrap wrap = sampling->wrap_s == sampling->wrap_t && sampling->kind != LR_TEXTURE_3D ? sampling->wrap_s : 0;
     lr_footprint found[2 * CHUNK_VECTORS];
-    size_t count = wrap == LR_WRAP_REPEAT ? find_footprints(probes, which, vectors, LR_WRAP_REPEAT, found)
-                   : wrap == LR_WRAP_EDGE ? find_footprints(probes, which, vectors, LR_WRAP_EDGE, found)
-                                          : find_footprints(probes, which, vectors, 0, found);
-    lr_filter_texels(probes, texture->starts[probes->face][which != TOP_LEVEL], found, count);
+    size_t count = wrap == LR_WRAP_REPEAT ? find_footprints(taps, which, vectors, LR_WRAP_REPEAT, found)
+                   : wrap == LR_WRAP_EDGE ? find_footprints(taps, which, vectors, LR_WRAP_EDGE, found)
+                                          : find_footprints(taps, which, vectors, 0, found);
+    lr_filter_texels(taps, texture->starts[taps->face][which != TOP_LEVEL], found, count);
 }
 
-void lr_add_probes(lr_probes *probes)
+void lr_add_taps(lr_taps *taps)
 {
     uint64_t wanted[ROUND_COUNT] = {0};
-    for (uint64_t left = probes->vectors; left; left &= left - 1) {
-        const ints levels = probes->levels[first_bit(left)];
+    for (uint64_t left = taps->vectors; left; left &= left - 1) {
+        const ints levels = taps->levels[first_bit(left)];
         const uint64_t bit = left & -left;
         const unsigned top = bits_of(less_int(levels, splat_int(LR_WHOLE_WEIGHT)));
         wanted[TOP_LEVEL] |= top ? bit : 0;
         wanted[FINER_MIPMAP] |= bits_of(less_int(splat_int(0), levels)) ? bit : 0;
         wanted[COARSER_MIPMAP] |= bits_of(less_int(splat_int(0), fraction_of(levels))) & ~top ? bit : 0;
     }
-    if (wanted[TOP_LEVEL]) run_round(probes, TOP_LEVEL, wanted[TOP_LEVEL]);
-    if (wanted[FINER_MIPMAP]) run_round(probes, FINER_MIPMAP, wanted[FINER_MIPMAP]);
-    if (wanted[COARSER_MIPMAP]) run_round(probes, COARSER_MIPMAP, wanted[COARSER_MIPMAP]);
+    if (wanted[TOP_LEVEL]) run_round(taps, TOP_LEVEL, wanted[TOP_LEVEL]);
+    if (wanted[FINER_MIPMAP]) run_round(taps, FINER_MIPMAP, wanted[FINER_MIPMAP]);
+    if (wanted[COARSER_MIPMAP]) run_round(taps, COARSER_MIPMAP, wanted[COARSER_MIPMAP]);
 }

@@ -37,18 +37,18 @@ INLINE floats spread(const lr_group *group, floats window, size_t vector)
     return (floats)permute((ints)window, ((const ints *)group->owners)[vector]);
 }
 
-INLINE const void *material_of(const lr_job *job, const lr_tile_entry *entry)
+INLINE const void *material_of(const lr_job *job, const lr_bin_entry *entry)
 {
     return &job->materials[job->material_rows[entry->instance]];
 }
 
-// vertex_stage.c: the first runs the program's instance and vertex parts for so many corners of each primitive.
-void lr_shade_vertices(lr_tile *tile, const lr_cpu_style *style, size_t corners);
+// shade_vertices.c: the first runs the program's instance and vertex parts for so many corners of each primitive.
+void lr_shade_vertices(lr_screen_tile *tile, const lr_draw_state *state, size_t corners);
 void lr_fetch_attribute(lr_group *group, lr_attribute attribute, const lr_register results[4], size_t vectors);
 void lr_fetch_material(lr_group *group, const lr_step *step);
 
 // interpolate.c: for each primitive, then for each chunk of pixels, then for each value.
-void lr_find_planes(lr_tile *tile);
+void lr_find_planes(lr_screen_tile *tile);
 void lr_find_weights(lr_group *group, size_t vectors);
 void lr_interpolate(lr_group *group, const lr_step *step, size_t vectors);
 
@@ -58,8 +58,8 @@ void lr_run_steps(lr_group *group, lr_rate rate, size_t vectors);
 // sample.c
 void lr_sample(lr_group *group, const lr_step *step, size_t vectors);
 
-// merge.c: writes the chunk's colours to the stamps from `first` up to `end`.
-void lr_merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t first, size_t end);
+// merge.c: writes the chunk's colours to the blocks from `first` up to `end`.
+void lr_merge(lr_screen_tile *tile, const lr_pixel_block *blocks, const uint64_t *covers, size_t first, size_t end);
 
-// merge_floats.c: writes the covered samples of a stamp whose pixels start at `next` among the chunk's.
-void lr_merge_floats(lr_tile *tile, lr_stamp stamp, uint64_t cover, size_t next);
+// merge_floats.c: writes the covered samples of a block whose pixels start at `next` among the chunk's.
+void lr_merge_floats(lr_screen_tile *tile, lr_pixel_block block, uint64_t cover, size_t next);

@@ -12,20 +12,20 @@ typedef struct triple {
 typedef struct corner {
     triple exact;
     floats x, y, inverse_w; // As the rasterizer rounded them.
-    flags tame;
+    flags unclipped;
 } corner;
 
-INLINE corner corner_of(const lr_tile *tile, const floats matrix[12], size_t vector)
+INLINE corner corner_of(const lr_screen_tile *tile, const floats matrix[12], size_t vector)
 {
     const lr_group *group = &tile->group;
     floats position[3], clip[4];
     UNROLLED for (int k = 0; k < 3; k++) position[k] = nth_register(group, LR_REGISTER_POSITION, k)[vector];
-    project(group->style->pass, matrix, position, clip);
+    project(group->state->pass, matrix, position, clip);
     snapped at = snap(clip, tile->origin);
     const float pixel = 1.0f / LR_SUBPIXELS;
     triple exact = {fused(clip[3], splat((float)tile->origin[0]), clip[0]) * pixel,
                     fused(clip[3], splat((float)tile->origin[1]), clip[1]) * pixel, clip[3]};
-    return (corner){exact, to_floats(at.x) * pixel, to_floats(at.y) * pixel, at.inverse_w, at.tame};
+    return (corner){exact, to_floats(at.x) * pixel, to_floats(at.y) * pixel, at.inverse_w, at.unclipped};
 }
 
 INLINE triple cross(triple a, triple b)
@@ -38,16 +38,17 @@ INLINE triple sum_of(triple a, triple b) { return (triple){a.x + b.x, a.y + b.y,
 // Where it can, it uses the rounded corners, since a sliver's samples may lie far outside the exact ones.
 INLINE void triangle_planes(const corner corners[3], triple planes[3])
 {
-    flags tame = corners[0].tame & corners[1].tame & corners[2].tame;
+    flags unclipped = corners[0].unclipped & corners[1].unclipped & corners[2].unclipped;
     triple weights[3];
     UNROLLED for (int k = 0; k < 3; k++)
     {
         const corner *from = &corners[(k + 1) % 3], *to = &corners[(k + 2) % 3];
         floats a = (from->y - to->y) * corners[k].inverse_w, b = (to->x - from->x) * corners[k].inverse_w;
         weights[k] = (triple){a, b, -fused(a, from->x, b * from->y)};
-        if (bits_of(tame) == ALL_LANES) continue;
+        if (bits_of(unclipped) == ALL_LANES) continue;
         triple exact = cross(from->exact, to->exact);
-        weights[k] = (triple){choose(tame, a, exact.x), choose(tame, b, exact.y), choose(tame, weights[k].w, exact.w)};
+        weights[k] = (triple){choose(unclipped, a, exact.x), choose(unclipped, b, exact.y),
+                              choose(unclipped, weights[k].w, exact.w)};
     }
     planes[0] = weights[1];
     planes[1] = weights[2];
@@ -70,14 +71,14 @@ static void line_planes(triple from, triple to, triple planes[3])
 static void point_planes(const lr_group *group, const corner *center, size_t vector, triple planes[3])
 {
     floats size = splat(1), zero = splat(0), one = splat(1);
-    if (group->style->code->sprites)
-        size = clamp(value_at(operand_of(group, group->style->code->point_size), vector), 1, LR_MAX_WIDTH);
+    if (group->state->code->sprites)
+        size = clamp(value_at(operand_of(group, group->state->code->point_size), vector), 1, LR_MAX_WIDTH);
     planes[0] = (triple){one, zero, size * 0.5f - center->x};
     planes[1] = (triple){zero, one, size * 0.5f - center->y};
     planes[2] = (triple){zero, zero, size};
 }
 
-void lr_find_planes(lr_tile *tile)
+void lr_find_planes(lr_screen_tile *tile)
 {
     lr_group *group = &tile->group;
     const size_t vectors = group->stride / LANES;
@@ -111,7 +112,7 @@ INLINE floats *weights_of(lr_group *group, int kind, int corner_after_first)
 
 INLINE void find_weights(lr_group *group, size_t vectors, bool narrow)
 {
-    const bool differentiates = group->style->code->differentiates;
+    const bool differentiates = group->state->code->differentiates;
     floats windows[3][3];
     for (size_t i = 0; i < vectors; i++) {
         if (!narrow || !i)
@@ -142,7 +143,7 @@ void lr_find_weights(lr_group *group, size_t vectors)
     for (size_t i = 0; i < vectors; i++)
         store_ints(group->owners + i * LANES,
                    (load_ints(group->pixels + i * LANES) >> 16) - (int)first_owner(group, group->narrow ? 0 : i));
-    if (!group->style->code->interpolates) return;
+    if (!group->state->code->interpolates) return;
     if (group->narrow)
         find_weights(group, vectors, true);
     else

@@ -85,7 +85,7 @@ INLINE void run_step(lr_group *group, const lr_step *step, size_t vectors)
 
 void lr_run_steps(lr_group *group, lr_rate rate, size_t vectors)
 {
-    const lr_code *code = group->style->code;
+    const lr_code *code = group->state->code;
     for (const lr_step *step = code->steps + code->starts[rate], *end = code->steps + code->starts[rate + 1];
          step < end; step++)
         run_step(group, step, vectors);

@@ -94,69 +94,69 @@ INLINE ints blend(blending how, blend_inputs in)
     return with_alpha(colors, combine(how.equations.alpha, in, source, destination));
 }
 
-static void merge_plainly(lr_tile *tile, const lr_stamp *stamps, size_t first, size_t end)
+static void merge_plainly(lr_screen_tile *tile, const lr_pixel_block *blocks, size_t first, size_t end)
 {
     const uint32_t *colors = tile->group.colors;
     for (size_t i = first; i < end; i++) {
-        lr_stamp stamp = stamps[i];
-        ints *stored = stamp_of(tile, LR_PLANE_COLOR, 0, stamp.offset);
-        store_whole(stored, choose_int(flags_of(stamp.mask), expand(load_ints(colors), stamp.mask), *stored));
-        colors += count_bits(stamp.mask);
+        lr_pixel_block block = blocks[i];
+        ints *stored = block_of(tile, LR_PLANE_COLOR, 0, block.offset);
+        store_whole(stored, choose_int(flags_of(block.mask), expand(load_ints(colors), block.mask), *stored));
+        colors += count_bits(block.mask);
     }
 }
 
-static void write_id(lr_tile *tile, lr_stamp stamp, unsigned lanes)
+static void write_id(lr_screen_tile *tile, lr_pixel_block block, unsigned lanes)
 {
-    ints *stored = stamp_of(tile, LR_PLANE_ID, 0, stamp.offset);
-    uint32_t id = tile->job->ids[tile->entries[stamp.key >> KEY_ENTRY_SHIFT].instance];
+    ints *stored = block_of(tile, LR_PLANE_ID, 0, block.offset);
+    uint32_t id = tile->job->ids[tile->entries[block.key >> KEY_ENTRY_SHIFT].instance];
     *stored = choose_int(flags_of(lanes), splat_int((int32_t)id), *stored);
 }
 
 // `how` is NULL for no blending.
-INLINE void merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t first, size_t end,
+INLINE void merge(lr_screen_tile *tile, const lr_pixel_block *blocks, const uint64_t *covers, size_t first, size_t end,
                   const blending *how, int samples)
 {
     const lr_group *group = &tile->group;
-    const lr_cpu_style style = *group->style;
-    const bool discards = style.code->keep != LR_NO_REGISTER;
-    for (size_t i = first, next = 0; i < end; next += count_bits(stamps[i++].mask)) {
-        const lr_stamp stamp = stamps[i];
-        uint64_t cover = samples == 1 ? stamp.mask : covers[i];
+    const lr_draw_state state = *group->state;
+    const bool discards = state.code->keep != LR_NO_REGISTER;
+    for (size_t i = first, next = 0; i < end; next += count_bits(blocks[i++].mask)) {
+        const lr_pixel_block block = blocks[i];
+        uint64_t cover = samples == 1 ? block.mask : covers[i];
         if (discards)
-            cover &= bits_of(differs((floats)expand(load_ints(group->kept + next), stamp.mask), splat(0))) *
+            cover &= bits_of(differs((floats)expand(load_ints(group->kept + next), block.mask), splat(0))) *
                      UINT64_C(0x0001000100010001);
-        if (style.tests_late)
-            cover = test_samples(tile, &style.pipeline->raster, stamp, cover, tile->late_depths + i * samples, samples);
-        if (style.writes_ids) write_id(tile, stamp, cover & ALL_LANES);
-        if (style.float_planes) lr_merge_floats(tile, stamp, cover, next);
+        if (state.tests_late)
+            cover = test_samples(tile, &state.pipeline->raster, block, cover, tile->late_depths + i * samples, samples);
+        if (state.writes_ids) write_id(tile, block, cover & ALL_LANES);
+        if (state.float_planes) lr_merge_floats(tile, block, cover, next);
 
-        const ints source = expand(load_ints(group->colors + next), stamp.mask);
-        for (int s = 0; s < samples && style.color_mask; s++) {
-            ints *stored = stamp_of(tile, LR_PLANE_COLOR, s, stamp.offset), old = *stored;
-            ints color = how ? blend(*how, (blend_inputs){source, old, splat_int((int)style.blend_color)}) : source;
+        const ints source = expand(load_ints(group->colors + next), block.mask);
+        for (int s = 0; s < samples && state.color_mask; s++) {
+            ints *stored = block_of(tile, LR_PLANE_COLOR, s, block.offset), old = *stored;
+            ints color = how ? blend(*how, (blend_inputs){source, old, splat_int((int)state.blend_color)}) : source;
             store_whole(stored, choose_int(flags_of(cover >> 16 * s & ALL_LANES),
-                                           old ^ ((old ^ color) & (int)style.color_mask), old));
+                                           old ^ ((old ^ color) & (int)state.color_mask), old));
         }
     }
 }
 
 // The two usual ways to blend on the screen get loops of their own, with nothing left to choose.
-void lr_merge(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t first, size_t end)
+void lr_merge(lr_screen_tile *tile, const lr_pixel_block *blocks, const uint64_t *covers, size_t first, size_t end)
 {
     static const blending over = {{LR_SRC_ALPHA, LR_ONE_MINUS_SRC_ALPHA, LR_ONE, LR_ONE_MINUS_SRC_ALPHA},
                                   {LR_BLEND_ADD, LR_BLEND_ADD}};
     static const blending glow = {{LR_SRC_ALPHA, LR_ONE, LR_ONE, LR_ONE_MINUS_SRC_ALPHA}, {LR_BLEND_ADD, LR_BLEND_ADD}};
-    const lr_cpu_style *style = tile->group.style;
-    const lr_raster *raster = &style->pipeline->raster;
+    const lr_draw_state *state = tile->group.state;
+    const lr_raster *raster = &state->pipeline->raster;
     const blending how = {raster->factors, raster->equations};
     const bool single = tile->samples == 1;
-    if (single && !raster->blend && style->code->keep == LR_NO_REGISTER && !style->writes_ids && !style->float_planes &&
-        style->color_mask == UINT32_MAX)
-        merge_plainly(tile, stamps, first, end);
+    if (single && !raster->blend && state->code->keep == LR_NO_REGISTER && !state->writes_ids && !state->float_planes &&
+        state->color_mask == UINT32_MAX)
+        merge_plainly(tile, blocks, first, end);
     else if (single && !memcmp(&how, &over, sizeof how))
-        merge(tile, stamps, covers, first, end, &over, 1);
+        merge(tile, blocks, covers, first, end, &over, 1);
     else if (single && !memcmp(&how, &glow, sizeof how))
-        merge(tile, stamps, covers, first, end, &glow, 1);
+        merge(tile, blocks, covers, first, end, &glow, 1);
     else
-        merge(tile, stamps, covers, first, end, raster->blend ? &how : NULL, tile->samples);
+        merge(tile, blocks, covers, first, end, raster->blend ? &how : NULL, tile->samples);
 }

@@ -6,16 +6,16 @@ typedef struct blend_inputs {
     float constant[4];
 } blend_inputs;
 
-// A result of the program for the pixels of one stamp, which start at `next` among the chunk's.
+// A result of the program for the pixels of one block, which start at `next` among the chunk's.
 INLINE floats result_for(const lr_group *group, lr_register result, size_t next, unsigned mask)
 {
     const operand from = operand_of(group, result);
     return from.step ? (floats)expand(load_ints((const float *)from.at + next), mask) : *from.at;
 }
 
-INLINE void write_lanes(lr_tile *tile, lr_plane plane, int sample, size_t offset, unsigned lanes, floats values)
+INLINE void write_lanes(lr_screen_tile *tile, lr_plane plane, int sample, size_t offset, unsigned lanes, floats values)
 {
-    ints *stored = stamp_of(tile, plane, sample, offset);
+    ints *stored = block_of(tile, plane, sample, offset);
     *stored = choose_int(flags_of(lanes), (ints)values, *stored);
 }
 
@@ -53,39 +53,39 @@ static floats blend_channel(const lr_raster *raster, const blend_inputs *in, int
     return equation == LR_BLEND_REVERSE_SUBTRACT ? destination - source : source + destination;
 }
 
-static void blend_colors(lr_tile *tile, lr_stamp stamp, uint64_t cover, size_t next)
+static void blend_colors(lr_screen_tile *tile, lr_pixel_block block, uint64_t cover, size_t next)
 {
-    const lr_cpu_style *style = tile->group.style;
-    const lr_raster *raster = &style->pipeline->raster;
+    const lr_draw_state *state = tile->group.state;
+    const lr_raster *raster = &state->pipeline->raster;
     blend_inputs in = {
         .constant = {raster->blend_color.r, raster->blend_color.g, raster->blend_color.b, raster->blend_color.a}};
-    for (int k = 0; k < 4; k++) in.source[k] = result_for(&tile->group, style->code->color[k], next, stamp.mask);
+    for (int k = 0; k < 4; k++) in.source[k] = result_for(&tile->group, state->code->color[k], next, block.mask);
     for (int s = 0; s < tile->samples; s++) {
         for (int k = 0; k < 4; k++)
-            in.destination[k] = style->pass->written >> (LR_PLANE_FLOAT_COLOR + k) & 1
-                                    ? (floats)*stamp_of(tile, LR_PLANE_FLOAT_COLOR + k, s, stamp.offset)
+            in.destination[k] = state->pass->written >> (LR_PLANE_FLOAT_COLOR + k) & 1
+                                    ? (floats)*block_of(tile, LR_PLANE_FLOAT_COLOR + k, s, block.offset)
                                     : splat(k == 3);
         for (int k = 0; k < 4; k++)
-            if (style->float_planes >> (LR_PLANE_FLOAT_COLOR + k) & 1)
-                write_lanes(tile, LR_PLANE_FLOAT_COLOR + k, s, stamp.offset, cover >> 16 * s & ALL_LANES,
+            if (state->float_planes >> (LR_PLANE_FLOAT_COLOR + k) & 1)
+                write_lanes(tile, LR_PLANE_FLOAT_COLOR + k, s, block.offset, cover >> 16 * s & ALL_LANES,
                             blend_channel(raster, &in, k));
     }
 }
 
-void lr_merge_floats(lr_tile *tile, lr_stamp stamp, uint64_t cover, size_t next)
+void lr_merge_floats(lr_screen_tile *tile, lr_pixel_block block, uint64_t cover, size_t next)
 {
-    const lr_cpu_style *style = tile->group.style;
-    uint32_t planes = style->float_planes;
-    if (style->pipeline->raster.blend && planes & 15 << LR_PLANE_FLOAT_COLOR) {
-        blend_colors(tile, stamp, cover, next);
+    const lr_draw_state *state = tile->group.state;
+    uint32_t planes = state->float_planes;
+    if (state->pipeline->raster.blend && planes & 15 << LR_PLANE_FLOAT_COLOR) {
+        blend_colors(tile, block, cover, next);
         planes &= ~(15u << LR_PLANE_FLOAT_COLOR);
     }
     for (; planes; planes &= planes - 1) {
         const int plane = first_bit(planes);
-        const lr_register result = plane < LR_PLANE_NORMAL ? style->code->color[plane - LR_PLANE_FLOAT_COLOR]
-                                                           : style->code->normal[plane - LR_PLANE_NORMAL];
-        const floats values = result_for(&tile->group, result, next, stamp.mask);
+        const lr_register result = plane < LR_PLANE_NORMAL ? state->code->color[plane - LR_PLANE_FLOAT_COLOR]
+                                                           : state->code->normal[plane - LR_PLANE_NORMAL];
+        const floats values = result_for(&tile->group, result, next, block.mask);
         for (int s = 0; s < tile->samples; s++)
-            write_lanes(tile, plane, s, stamp.offset, cover >> 16 * s & ALL_LANES, values);
+            write_lanes(tile, plane, s, block.offset, cover >> 16 * s & ALL_LANES, values);
     }
 }

@@ -8,7 +8,7 @@ typedef struct outline_list {
     float offsets[3 * LR_CLUSTER_SIZE + LANES]; // Of depth.
     size_t count;
     lr_topology shape;
-    lr_tile *tile;
+    lr_screen_tile *tile;
     const lr_vertices *vertices;
     int key;
 } outline_list;
@@ -29,28 +29,28 @@ INLINE void sweep(lr_triangles *halves_of, ints across_x, ints across_y)
 }
 
 // As in OpenGL without smoothing, width is measured along the axis that the line is less aligned with.
-static void widen_lines(const lr_cpu_style *style, lr_triangles *lines)
+static void widen_lines(const lr_draw_state *state, lr_triangles *lines)
 {
-    ints half = splat_int((int)(style->line_width * LR_SUBPIXELS / 2)), none = splat_int(0);
+    ints half = splat_int((int)(state->line_width * LR_SUBPIXELS / 2)), none = splat_int(0);
     flags steep = less_int(absolute_int(lines->x[1] - lines->x[0]), absolute_int(lines->y[1] - lines->y[0]));
     sweep(lines, choose_int(steep, half, none), choose_int(steep, none, half));
 }
 
-static void widen_points(const lr_tile *tile, floats sizes, lr_triangles *points)
+static void widen_points(const lr_screen_tile *tile, floats sizes, lr_triangles *points)
 {
-    if (!tile->style->code->sprites && tile->samples == 1) sizes = floored(sizes + 0.499f);
+    if (!tile->state->code->sprites && tile->samples == 1) sizes = floored(sizes + 0.499f);
     ints half = rounded(sizes * (0.5f * LR_SUBPIXELS));
     points->x[0] -= half;
     points->x[1] += half;
     sweep(points, splat_int(0), half);
 }
 
-void lr_draw_pairs(lr_tile *tile, lr_triangles *pairs, unsigned lanes, lr_topology shape, floats point_sizes)
+void lr_draw_pairs(lr_screen_tile *tile, lr_triangles *pairs, unsigned lanes, lr_topology shape, floats point_sizes)
 {
     if (shape == LR_TOPOLOGY_POINTS)
         widen_points(tile, point_sizes, pairs);
     else
-        widen_lines(tile->style, pairs);
+        widen_lines(tile->state, pairs);
     lr_rasterize(tile, pairs, lanes, false);
 }
 
@@ -66,14 +66,14 @@ static void flush(outline_list *list)
         pick_corners(vertices->z, ends, (ints *)shapes.z);
 
         unsigned lanes = low_bits(2 * (list->count - i)) & ALL_LANES;
-        for (unsigned wild = find_wild(vertices, ends, &lanes); wild; wild &= wild - 1) {
-            int lane = first_bit(wild);
+        for (unsigned clipped = lanes_to_clip(vertices, ends, &lanes); clipped; clipped &= clipped - 1) {
+            int lane = first_bit(clipped);
             if (list->shape == LR_TOPOLOGY_POINTS ||
                 !lr_clip_line(list->tile, vertices, (int[]){ends[0][lane], to[lane]}, &shapes, lane))
                 lanes &= ~(1u << lane);
         }
         for (int k = 0; k < 2; k++) shapes.z[k] += (floats)permute(load_ints(list->offsets + i), pairs);
-        const float size = list->tile->style->point_size;
+        const float size = list->tile->state->point_size;
         lr_draw_pairs(list->tile, &shapes, lanes, list->shape, size ? splat(size) : (floats)pick_64(list->sizes, to));
     }
     list->count = 0;
@@ -99,22 +99,22 @@ static floats determinant_of(const lr_vertices *vertices, const ints corners[3])
 }
 
 // Adds the edges or the corners of one vector of triangles, the first of which has that place in the cluster.
-static void add_polygons(outline_list *list, const lr_tile_entry *entry, const ints corners[3], unsigned lanes,
+static void add_polygons(outline_list *list, const lr_bin_entry *entry, const ints corners[3], unsigned lanes,
                          int first)
 {
-    const lr_raster *raster = &list->tile->style->pipeline->raster;
+    const lr_raster *raster = &list->tile->state->pipeline->raster;
     const uint8_t *edges = draw_of(list->tile->job, entry)->part->edges;
     lr_triangles triangles;
     pick_corners(list->vertices->x, corners, triangles.x);
     pick_corners(list->vertices->y, corners, triangles.y);
     pick_corners(list->vertices->z, corners, (ints *)triangles.z);
-    flags wild = flags_of(find_wild(list->vertices, corners, &lanes));
+    flags clipped = flags_of(lanes_to_clip(list->vertices, corners, &lanes));
     floats area = doubled_area(triangles.x, triangles.y), slopes[2];
     depth_slopes(&triangles, area, slopes);
     flags edge_on = ~differs(area, splat(0));
-    for (int k = 0; k < 2; k++) slopes[k] = choose(wild | edge_on, splat(0), slopes[k]);
-    floats offsets = polygon_offset(list->tile->style, triangles.z, slopes);
-    area = choose(wild, determinant_of(list->vertices, corners), choose(edge_on, splat(1), area));
+    for (int k = 0; k < 2; k++) slopes[k] = choose(clipped | edge_on, splat(0), slopes[k]);
+    floats offsets = polygon_offset(list->tile->state, triangles.z, slopes);
+    area = choose(clipped, determinant_of(list->vertices, corners), choose(edge_on, splat(1), area));
 
     unsigned backs = back_faces(raster, area);
     for (lanes &= unculled_faces(raster, area); lanes; lanes &= lanes - 1) {
@@ -135,16 +135,16 @@ static void add_polygons(outline_list *list, const lr_tile_entry *entry, const i
     }
 }
 
-void lr_draw_outlines(lr_tile *tile, const lr_tile_entry *entry, const lr_vertices *vertices, int key)
+void lr_draw_outlines(lr_screen_tile *tile, const lr_bin_entry *entry, const lr_vertices *vertices, int key)
 {
-    const lr_topology topology = tile->style->pipeline->topology;
+    const lr_topology topology = tile->state->pipeline->topology;
     outline_list list;
     list.count = 0;
     list.shape = topology;
     list.tile = tile;
     list.vertices = vertices;
     list.key = key;
-    if (!tile->style->point_size) lr_find_point_sizes(tile, entry, list.sizes);
+    if (!tile->state->point_size) lr_find_point_sizes(tile, entry, list.sizes);
 
     for (int i = 0; i < LR_CLUSTER_SIZE; i += LANES) {
         unsigned lanes = entry->primitives >> i & ALL_LANES;

@@ -10,35 +10,35 @@ static lr_plane_image image_of(const lr_job *job, lr_plane plane, int sample)
 
 INLINE size_t pixel_offset(int x, int y)
 {
-    return stamp_offset(x, y) + y % STAMP_HEIGHT * STAMP_WIDTH + x % STAMP_WIDTH;
+    return block_offset(x, y) + y % BLOCK_HEIGHT * BLOCK_WIDTH + x % BLOCK_WIDTH;
 }
 
-static void copy_out(const lr_tile *tile, const uint32_t *plane, lr_plane_image image)
+static void copy_out(const lr_screen_tile *tile, const uint32_t *plane, lr_plane_image image)
 {
     const lr_job *job = tile->job;
-    const int width = LR_MIN(LR_TILE_WIDTH, job->width - tile->x),
-              height = LR_MIN(LR_TILE_HEIGHT, job->height - tile->y);
+    const int width = LR_MIN(LR_SCREEN_TILE_WIDTH, job->width - tile->x),
+              height = LR_MIN(LR_SCREEN_TILE_HEIGHT, job->height - tile->y);
     for (int y = 0; y < height; y++) {
         uint32_t *row = image.values + ((size_t)(tile->y + y) * job->width + tile->x) * image.stride;
         int x = 0;
         for (const uint32_t *from = plane + pixel_offset(0, y); image.stride == 1 && x + LANES <= width; x += LANES) {
             quad rows[LANES];
-            UNROLLED for (int i = 0; i < LANES; i += STAMP_WIDTH, from += LANES) rows[i] = load_quad(from);
+            UNROLLED for (int i = 0; i < LANES; i += BLOCK_WIDTH, from += LANES) rows[i] = load_quad(from);
             store_ints(row + x, (ints)join_quads(rows));
         }
         for (; x < width; x++) row[x * image.stride] = plane[pixel_offset(x, y)];
     }
 }
 
-static void copy_in(const lr_tile *tile, uint32_t *plane, lr_plane_image image)
+static void copy_in(const lr_screen_tile *tile, uint32_t *plane, lr_plane_image image)
 {
     const lr_job *job = tile->job;
-    const int width = LR_MIN(LR_TILE_WIDTH, job->width - tile->x),
-              height = LR_MIN(LR_TILE_HEIGHT, job->height - tile->y);
+    const int width = LR_MIN(LR_SCREEN_TILE_WIDTH, job->width - tile->x),
+              height = LR_MIN(LR_SCREEN_TILE_HEIGHT, job->height - tile->y);
     for (int y = 0; y < height; y++) {
         const uint32_t *row = image.values + ((size_t)(tile->y + y) * job->width + tile->x) * image.stride;
         int x = 0;
-        for (; image.stride == 1 && x + STAMP_WIDTH <= width; x += STAMP_WIDTH)
+        for (; image.stride == 1 && x + BLOCK_WIDTH <= width; x += BLOCK_WIDTH)
             memcpy(plane + pixel_offset(x, y), row + x, sizeof(quad));
         for (; x < width; x++) plane[pixel_offset(x, y)] = row[x * image.stride];
     }
@@ -46,10 +46,10 @@ static void copy_in(const lr_tile *tile, uint32_t *plane, lr_plane_image image)
 
 static void fill(uint32_t *plane, uint32_t value)
 {
-    for (size_t i = 0; i < LR_TILE_PIXELS; i += LANES) store_ints(plane + i, splat_int((int32_t)value));
+    for (size_t i = 0; i < LR_SCREEN_TILE_PIXELS; i += LANES) store_ints(plane + i, splat_int((int32_t)value));
 }
 
-void lr_load_tile(lr_tile *tile, uint32_t planes)
+void lr_load_tile(lr_screen_tile *tile, uint32_t planes)
 {
     const uint32_t farthest = (uint32_t)((ints)splat(1))[0];
     for (; planes; planes &= planes - 1)
@@ -63,13 +63,13 @@ void lr_load_tile(lr_tile *tile, uint32_t planes)
 
 static void fill_area(uint32_t *plane, uint32_t value, lr_area area)
 {
-    for (size_t i = 0; i < LR_TILE_PIXELS; i += LANES) {
+    for (size_t i = 0; i < LR_SCREEN_TILE_PIXELS; i += LANES) {
         ints offsets = lane_numbers() + (int)i, *stored = (ints *)(plane + i);
         *stored = choose_int(within(pixel_x(offsets), pixel_y(offsets), area), splat_int((int32_t)value), *stored);
     }
 }
 
-void lr_clear_tile(lr_tile *tile, const lr_cpu_pass *pass, uint32_t planes)
+void lr_clear_tile(lr_screen_tile *tile, const lr_cpu_pass *pass, uint32_t planes)
 {
     const lr_area area = area_in_tile(tile, pass->area);
     if (lr_area_is_empty(area)) return;
@@ -83,30 +83,30 @@ void lr_clear_tile(lr_tile *tile, const lr_cpu_pass *pass, uint32_t planes)
 }
 
 // These two leave the mean in the first sample's plane.
-static void average_colors(lr_tile *tile)
+static void average_colors(lr_screen_tile *tile)
 {
-    for (size_t i = 0; i < LR_TILE_PIXELS; i += LANES) {
+    for (size_t i = 0; i < LR_SCREEN_TILE_PIXELS; i += LANES) {
         halves even = (halves){0} + LR_CPU_SAMPLES / 2, odd = even;
         UNROLLED for (int s = 0; s < LR_CPU_SAMPLES; s++)
         {
-            halves colors = (halves)*stamp_of(tile, LR_PLANE_COLOR, s, i);
+            halves colors = (halves)*block_of(tile, LR_PLANE_COLOR, s, i);
             even += colors & 255;
             odd += colors >> 8;
         }
-        *stamp_of(tile, LR_PLANE_COLOR, 0, i) = (ints)(even / LR_CPU_SAMPLES | odd / LR_CPU_SAMPLES << 8);
+        *block_of(tile, LR_PLANE_COLOR, 0, i) = (ints)(even / LR_CPU_SAMPLES | odd / LR_CPU_SAMPLES << 8);
     }
 }
 
-static void average_floats(lr_tile *tile, lr_plane plane)
+static void average_floats(lr_screen_tile *tile, lr_plane plane)
 {
-    for (size_t i = 0; i < LR_TILE_PIXELS; i += LANES) {
+    for (size_t i = 0; i < LR_SCREEN_TILE_PIXELS; i += LANES) {
         floats sum = splat(0);
-        UNROLLED for (int s = 0; s < LR_CPU_SAMPLES; s++) sum += (floats)*stamp_of(tile, plane, s, i);
-        *stamp_of(tile, plane, 0, i) = (ints)(sum * (1.0f / LR_CPU_SAMPLES));
+        UNROLLED for (int s = 0; s < LR_CPU_SAMPLES; s++) sum += (floats)*block_of(tile, plane, s, i);
+        *block_of(tile, plane, 0, i) = (ints)(sum * (1.0f / LR_CPU_SAMPLES));
     }
 }
 
-void lr_store_tile(lr_tile *tile)
+void lr_store_tile(lr_screen_tile *tile)
 {
     const lr_job *job = tile->job;
     for (uint32_t planes = job->stored; planes; planes &= planes - 1)

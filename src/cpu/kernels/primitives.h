@@ -5,15 +5,15 @@
 #include "cpu/kernels/tile.h"
 
 // A vertex's code has a bit for each side of an area that it is beyond, and this one if it needs clipping.
-enum { OUTSIDE = 63, WILD = 64 };
+enum { OUTSIDE = 63, NEEDS_CLIPPING = 64 };
 
 // Those of one cluster.
 typedef struct lr_vertices {
     _Alignas(64) int32_t x[LR_CLUSTER_SIZE], y[LR_CLUSTER_SIZE]; // In subpixels.
     float z[LR_CLUSTER_SIZE];
     float clip[4][LR_CLUSTER_SIZE];
-    int32_t codes[LR_CLUSTER_SIZE]; // Only if any is wild.
-    bool wild;
+    int32_t codes[LR_CLUSTER_SIZE]; // Only if any needs clipping.
+    bool any_clipped;
 } lr_vertices;
 
 typedef struct lr_triangles {
@@ -25,7 +25,7 @@ typedef struct lr_triangles {
 typedef struct snapped {
     ints x, y;
     floats inverse_w;
-    flags tame; // In front of the eye, and within the guard band.
+    flags unclipped; // In front of the eye, and within the guard band.
 } snapped;
 
 typedef struct pixel_bounds {
@@ -55,13 +55,13 @@ INLINE snapped snap(const floats clip[4], const int origin[2])
 {
     floats inverse_w = 1.0f / clip[3], x = clip[0] * inverse_w, y = clip[1] * inverse_w;
     floats limit = splat((LR_GUARD_BAND - 1) * LR_SUBPIXELS);
-    flags tame = less(absolute(x), limit) & less(absolute(y), limit) & less(splat(0), inverse_w);
-    return (snapped){rounded(x) + origin[0], rounded(y) + origin[1], inverse_w, tame};
+    flags unclipped = less(absolute(x), limit) & less(absolute(y), limit) & less(splat(0), inverse_w);
+    return (snapped){rounded(x) + origin[0], rounded(y) + origin[1], inverse_w, unclipped};
 }
 
-INLINE floats depth_of(const lr_cpu_style *style, const floats clip[4], floats inverse_w)
+INLINE floats depth_of(const lr_draw_state *state, const floats clip[4], floats inverse_w)
 {
-    return fused(clip[2] * inverse_w, splat(style->depth_scale), splat(style->depth_offset));
+    return fused(clip[2] * inverse_w, splat(state->depth_scale), splat(state->depth_offset));
 }
 
 // Twice the area, positive if anticlockwise. Its sign is exact: 32-bit products are, unless the result overflows.
@@ -112,22 +112,22 @@ INLINE void pick_corners(const void *table, const ints corners[3], ints values[3
 }
 
 // Takes from `lanes` the primitives that lie wholly beyond one side, and returns those left that need clipping.
-INLINE unsigned find_wild(const lr_vertices *vertices, const ints corners[3], unsigned *lanes)
+INLINE unsigned lanes_to_clip(const lr_vertices *vertices, const ints corners[3], unsigned *lanes)
 {
-    if (!vertices->wild) return 0;
+    if (!vertices->any_clipped) return 0;
     ints codes[3];
     pick_corners(vertices->codes, corners, codes);
     *lanes &= bits_of(equal_int(codes[0] & codes[1] & codes[2] & OUTSIDE, splat_int(0)));
-    return *lanes & bits_of(less_int(splat_int(WILD - 1), codes[0] | codes[1] | codes[2]));
+    return *lanes & bits_of(less_int(splat_int(NEEDS_CLIPPING - 1), codes[0] | codes[1] | codes[2]));
 }
 
 // What polygon offset adds to depths with these gradients. Its unit is two steps of a 24-bit buffer, as in Mesa, and
 // with reversed depth a share of the nearest corner's.
-INLINE floats polygon_offset(const lr_cpu_style *style, const floats z[3], const floats slopes[2])
+INLINE floats polygon_offset(const lr_draw_state *state, const floats z[3], const floats slopes[2])
 {
-    const lr_polygon_offset offset = style->pipeline->raster.offset;
+    const lr_polygon_offset offset = state->pipeline->raster.offset;
     floats unit = splat(0x1p-23f);
-    if (!style->pass->far_depth) unit *= clamp(-least(least(z[0], z[1]), z[2]), 0, 1) * (float)LR_REVERSED_OFFSET_STEPS;
+    if (!state->pass->far_depth) unit *= clamp(-least(least(z[0], z[1]), z[2]), 0, 1) * (float)LR_REVERSED_OFFSET_STEPS;
     return most(absolute(slopes[0]), absolute(slopes[1])) * offset.factor + offset.units * unit;
 }
 
@@ -142,27 +142,28 @@ INLINE void depth_slopes(const lr_triangles *triangles, floats area, floats slop
 }
 
 // transform.c: `area` is in the same pixels as the result, to which `origin` is added.
-void lr_transform_cluster(const lr_job *job, const lr_tile_entry *entry, const int origin[2], lr_area area,
+void lr_transform_cluster(const lr_job *job, const lr_bin_entry *entry, const int origin[2], lr_area area,
                           lr_vertices *vertices);
 
 // triangles.c and outlines.c: draw an entry's chosen primitives in order. The key is that of its first.
-void lr_draw_triangles(lr_tile *tile, const lr_tile_entry *entry, const lr_vertices *vertices, uint64_t chosen,
+void lr_draw_triangles(lr_screen_tile *tile, const lr_bin_entry *entry, const lr_vertices *vertices, uint64_t chosen,
                        int key);
-void lr_draw_outlines(lr_tile *tile, const lr_tile_entry *entry, const lr_vertices *vertices, int key);
+void lr_draw_outlines(lr_screen_tile *tile, const lr_bin_entry *entry, const lr_vertices *vertices, int key);
 
 // Draws lines or points, each of which is the first two corners of two neighbouring lanes.
-void lr_draw_pairs(lr_tile *tile, lr_triangles *pairs, unsigned lanes, lr_topology shape, floats point_sizes);
+void lr_draw_pairs(lr_screen_tile *tile, lr_triangles *pairs, unsigned lanes, lr_topology shape, floats point_sizes);
 
-// placed.c
-void lr_draw_placed(lr_tile *tile, const lr_tile_entry *entry, int key);
-void lr_flush_placed(lr_tile *tile);
+// projected.c
+void lr_draw_projected(lr_screen_tile *tile, const lr_bin_entry *entry, int key);
+void lr_flush_projected(lr_screen_tile *tile);
 
 // clip.c: the first draws what is left. The second puts it in one lane, as the first two corners, if there is any.
-void lr_clip_triangle(lr_tile *tile, const lr_vertices *vertices, const int corners[3], int key);
-bool lr_clip_line(const lr_tile *tile, const lr_vertices *vertices, const int ends[2], lr_triangles *lines, int lane);
+void lr_clip_triangle(lr_screen_tile *tile, const lr_vertices *vertices, const int corners[3], int key);
+bool lr_clip_line(const lr_screen_tile *tile, const lr_vertices *vertices, const int ends[2], lr_triangles *lines,
+                  int lane);
 
 // raster.c: draws the lanes in order. `faces` are culled and offset, unlike the halves of lines and points.
-void lr_rasterize(lr_tile *tile, const lr_triangles *triangles, unsigned lanes, bool faces);
+void lr_rasterize(lr_screen_tile *tile, const lr_triangles *triangles, unsigned lanes, bool faces);
 
-// vertex_stage.c: the size in pixels of a point at each of the cluster's vertices.
-void lr_find_point_sizes(lr_tile *tile, const lr_tile_entry *entry, float sizes[LR_CLUSTER_SIZE]);
+// shade_vertices.c: the size in pixels of a point at each of the cluster's vertices.
+void lr_find_point_sizes(lr_screen_tile *tile, const lr_bin_entry *entry, float sizes[LR_CLUSTER_SIZE]);

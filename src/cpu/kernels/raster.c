@@ -1,4 +1,4 @@
-// Sets up a vector of triangles at once, lists the stamps that they may touch, and for deferred surfaces keeps the
+// Sets up a vector of triangles at once, lists the blocks that they may touch, and for deferred surfaces keeps the
 // nearest at each sample. The list lets the inner loop run without a branch that depends on a triangle.
 #include "cpu/kernels/raster.h"
 
@@ -38,7 +38,7 @@ INLINE void set_up_edges(const lr_triangles *triangles, floats area, int samples
     }
 }
 
-INLINE void set_up_depth(const lr_triangles *triangles, floats area, const lr_cpu_style *offsetting, int samples,
+INLINE void set_up_depth(const lr_triangles *triangles, floats area, const lr_draw_state *offsetting, int samples,
                          lr_setup *setup)
 {
     depth_slopes(triangles, area, setup->slopes);
@@ -56,18 +56,19 @@ INLINE void set_up_depth(const lr_triangles *triangles, floats area, const lr_cp
     }
 }
 
-// Neighbouring triangles mostly meet the same stamp, so the way from its load to its store is kept short.
-INLINE void cover_deferred(lr_tile *tile, const lr_setup *setup, const lr_visit *visits, size_t count, int samples)
+// Neighbouring triangles mostly meet the same block, so the way from its load to its store is kept short.
+INLINE void cover_deferred(lr_screen_tile *tile, const lr_setup *setup, const lr_visit *visits, size_t count,
+                           int samples)
 {
     const bool cropped = tile->cropped;
     for (size_t i = 0; i < count; i++) {
         size_t lane = visits[i] >> 16, offset = visits[i] & 0xFFFF;
-        stamp_pixels at = pixels_of(visits[i]);
+        block_pixels at = pixels_of(visits[i]);
         ints key = lane_of(&setup->key, lane);
         for (int s = 0; s < samples; s++) {
             floats depth = choose(covered(setup, lane, s, at, cropped ? &tile->area : NULL),
                                   depth_at(setup, lane, s, at), splat(2));
-            ints *depths = stamp_of(tile, LR_PLANE_DEPTH, s, offset), *winners = (ints *)&tile->winners[s][offset];
+            ints *depths = block_of(tile, LR_PLANE_DEPTH, s, offset), *winners = (ints *)&tile->winners[s][offset];
             floats old = (floats)*depths;
             ints tied = choose_int(at_most(depth, old), most_int(*winners, key), *winners);
             store_whole(winners, choose_int(less(depth, old), key, tied));
@@ -76,9 +77,9 @@ INLINE void cover_deferred(lr_tile *tile, const lr_setup *setup, const lr_visit 
     }
 }
 
-INLINE void cover(lr_tile *tile, const lr_setup *setup, const lr_visit *visits, size_t count, int samples)
+INLINE void cover(lr_screen_tile *tile, const lr_setup *setup, const lr_visit *visits, size_t count, int samples)
 {
-    if (tile->style->deferred)
+    if (tile->state->deferred)
         cover_deferred(tile, setup, visits, count, samples);
     else
         lr_cover_forward(tile, setup, visits, count);
@@ -92,14 +93,14 @@ INLINE ints deepest_constant(const lr_setup *setup, int edge, int samples)
     return deepest;
 }
 
-// Lists the visits of all the triangles that span at most two stamps each way, and takes those from `lanes`. It goes
-// stamp by stamp, not triangle by triangle, so it is only for deferred ones. Returns how many visits there are.
+// Lists the visits of all the triangles that span at most two blocks each way, and takes those from `lanes`. It goes
+// block by block, not triangle by triangle, so it is only for deferred ones. Returns how many visits there are.
 INLINE size_t list_small(const lr_setup *setup, pixel_bounds bounds, unsigned *lanes, int samples, lr_visit *visits)
 {
-    const ints x = bounds.x0 & -STAMP_WIDTH, y = bounds.y0 & -STAMP_HEIGHT, next_x = x + STAMP_WIDTH,
-               next_y = y + STAMP_HEIGHT;
+    const ints x = bounds.x0 & -BLOCK_WIDTH, y = bounds.y0 & -BLOCK_HEIGHT, next_x = x + BLOCK_WIDTH,
+               next_y = y + BLOCK_HEIGHT;
     const unsigned small =
-        *lanes & bits_of(less_int(bounds.x1, next_x + STAMP_WIDTH) & less_int(bounds.y1, next_y + STAMP_HEIGHT));
+        *lanes & bits_of(less_int(bounds.x1, next_x + BLOCK_WIDTH) & less_int(bounds.y1, next_y + BLOCK_HEIGHT));
     if (!small) return 0;
     *lanes &= ~small;
 
@@ -114,7 +115,7 @@ INLINE size_t list_small(const lr_setup *setup, pixel_bounds bounds, unsigned *l
         up[0][k] = setup->b[k] * choose_int(top, least_int(bounds.y1, next_y - 1), bounds.y0) + constant;
         up[1][k] = setup->b[k] * choose_int(top, bounds.y1, next_y) + constant;
     }
-    const ints first = y * LR_TILE_WIDTH + x * STAMP_HEIGHT + (lane_numbers() << 16);
+    const ints first = y * LR_SCREEN_TILE_WIDTH + x * BLOCK_HEIGHT + (lane_numbers() << 16);
     size_t count = 0;
     UNROLLED for (int i = 0; i < 4; i++)
     {
@@ -122,48 +123,48 @@ INLINE size_t list_small(const lr_setup *setup, pixel_bounds bounds, unsigned *l
         ints signs = (column ? bounds.x1 - next_x : splat_int(0)) | (row ? bounds.y1 - next_y : splat_int(0));
         UNROLLED for (int k = 0; k < 3; k++) signs |= across[column][k] + up[row][k];
         unsigned touched = small & bits_of(less_int(splat_int(-1), signs));
-        store_ints(visits + count, compress(first + (column * LANES + row * STAMP_ROW), touched));
+        store_ints(visits + count, compress(first + (column * LANES + row * BLOCK_ROW), touched));
         count += count_bits(touched);
     }
     return count;
 }
 
-// Tries a vector of a triangle's stamps at a time, each at the corner that lies deepest inside each edge.
-INLINE void visit_stamps(lr_tile *tile, const lr_setup *setup, pixel_bounds bounds, unsigned lanes, int samples)
+// Tries a vector of a triangle's blocks at a time, each at the corner that lies deepest inside each edge.
+INLINE void visit_blocks(lr_screen_tile *tile, const lr_setup *setup, pixel_bounds bounds, unsigned lanes, int samples)
 {
     lr_visit visits[VISITS + LANES];
-    size_t count = tile->style->deferred ? list_small(setup, bounds, &lanes, samples, visits) : 0;
+    size_t count = tile->state->deferred ? list_small(setup, bounds, &lanes, samples, visits) : 0;
     ints deepest[3];
     for (int k = 0; lanes && k < 3; k++)
-        deepest[k] = deepest_constant(setup, k, samples) + most_int(setup->a[k], splat_int(0)) * (STAMP_WIDTH - 1) +
-                     most_int(setup->b[k], splat_int(0)) * (STAMP_HEIGHT - 1);
-    const ints steps_x = (lane_numbers() & 3) * STAMP_WIDTH, steps_y = (lane_numbers() >> 2) * STAMP_HEIGHT;
+        deepest[k] = deepest_constant(setup, k, samples) + most_int(setup->a[k], splat_int(0)) * (BLOCK_WIDTH - 1) +
+                     most_int(setup->b[k], splat_int(0)) * (BLOCK_HEIGHT - 1);
+    const ints steps_x = (lane_numbers() & 3) * BLOCK_WIDTH, steps_y = (lane_numbers() >> 2) * BLOCK_HEIGHT;
     for (; lanes; lanes &= lanes - 1) {
         const int lane = first_bit(lanes), x1 = bounds.x1[lane], y1 = bounds.y1[lane];
-        const int first_x = bounds.x0[lane] & -STAMP_WIDTH;
-        int x0 = first_x, y0 = bounds.y0[lane] & -STAMP_HEIGHT;
+        const int first_x = bounds.x0[lane] & -BLOCK_WIDTH;
+        int x0 = first_x, y0 = bounds.y0[lane] & -BLOCK_HEIGHT;
         do {
             ints x = steps_x + x0, y = steps_y + y0, signs = (x1 - x) | (y1 - y);
             UNROLLED for (int k = 0; k < 3; k++) signs |=
                 lane_of(&setup->a[k], lane) * x + lane_of(&setup->b[k], lane) * y + lane_of(&deepest[k], lane);
             unsigned touched = bits_of(less_int(splat_int(-1), signs));
-            store_ints(visits + count, compress(y * LR_TILE_WIDTH + x * STAMP_HEIGHT + (lane << 16), touched));
+            store_ints(visits + count, compress(y * LR_SCREEN_TILE_WIDTH + x * BLOCK_HEIGHT + (lane << 16), touched));
             count += count_bits(touched);
             if (count >= VISITS) {
                 cover(tile, setup, visits, count, samples);
                 count = 0;
             }
-            const bool row_ends = x0 + 4 * STAMP_WIDTH > x1;
-            x0 = row_ends ? first_x : x0 + 4 * STAMP_WIDTH;
-            y0 += row_ends * STAMP_HEIGHT * STAMP_HEIGHT;
+            const bool row_ends = x0 + 4 * BLOCK_WIDTH > x1;
+            x0 = row_ends ? first_x : x0 + 4 * BLOCK_WIDTH;
+            y0 += row_ends * BLOCK_HEIGHT * BLOCK_HEIGHT;
         } while (y0 <= y1);
     }
     cover(tile, setup, visits, count, samples);
 }
 
-INLINE void rasterize(lr_tile *tile, const lr_triangles *triangles, unsigned lanes, bool faces, int samples)
+INLINE void rasterize(lr_screen_tile *tile, const lr_triangles *triangles, unsigned lanes, bool faces, int samples)
 {
-    const lr_raster *raster = &tile->style->pipeline->raster;
+    const lr_raster *raster = &tile->state->pipeline->raster;
     floats area = doubled_area(triangles->x, triangles->y);
     pixel_bounds bounds = bounds_of(triangles->x, triangles->y, samples == 1 ? 0 : LR_SAMPLE_REACH, tile->area);
     lanes &= nonempty(bounds) & (faces ? unculled_faces(raster, area) : bits_of(differs(area, splat(0))));
@@ -171,13 +172,13 @@ INLINE void rasterize(lr_tile *tile, const lr_triangles *triangles, unsigned lan
 
     lr_setup setup;
     setup.key = choose_int(flags_of(faces ? back_faces(raster, area) : 0), triangles->key | KEY_BACK, triangles->key);
-    if (tile->style->deferred) setup.key = raster->depth.compare == LR_LESS ? ~setup.key : setup.key + 1;
+    if (tile->state->deferred) setup.key = raster->depth.compare == LR_LESS ? ~setup.key : setup.key + 1;
     set_up_edges(triangles, area, samples, &setup);
-    set_up_depth(triangles, area, faces && raster->offset_fill ? tile->style : NULL, samples, &setup);
-    visit_stamps(tile, &setup, bounds, lanes, samples);
+    set_up_depth(triangles, area, faces && raster->offset_fill ? tile->state : NULL, samples, &setup);
+    visit_blocks(tile, &setup, bounds, lanes, samples);
 }
 
-void lr_rasterize(lr_tile *tile, const lr_triangles *triangles, unsigned lanes, bool faces)
+void lr_rasterize(lr_screen_tile *tile, const lr_triangles *triangles, unsigned lanes, bool faces)
 {
     if (tile->samples == 1)
         rasterize(tile, triangles, lanes, faces, 1);

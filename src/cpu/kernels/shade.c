@@ -1,14 +1,14 @@
-// Cuts a list of stamps into groups of primitives and chunks of pixels, and has them shaded.
+// Cuts a list of blocks into groups of primitives and chunks of pixels, and has them shaded.
 #include "cpu/kernels/group.h"
 
-// Lists the stamps' primitives, each with the end of its stamps, and returns how many there are.
-static size_t list_primitives(lr_tile *tile, const lr_stamp *stamps, size_t count)
+// Lists the blocks' primitives, each with the end of its blocks, and returns how many there are.
+static size_t list_primitives(lr_screen_tile *tile, const lr_pixel_block *blocks, size_t count)
 {
-    uint32_t key = stamps[0].key;
+    uint32_t key = blocks[0].key;
     size_t last = 0;
     for (size_t i = 0; i < count; i++) {
-        last += stamps[i].key != key;
-        tile->primitive_keys[last] = key = stamps[i].key;
+        last += blocks[i].key != key;
+        tile->primitive_keys[last] = key = blocks[i].key;
         tile->primitive_ends[last] = i + 1;
     }
     return last + 1;
@@ -31,11 +31,11 @@ static void take_outline(lr_group *group, size_t i, uint32_t edge)
 }
 
 // Gives the group's primitive i the vertices of the one at that place in the entry's cluster.
-INLINE void find_vertices(const lr_job *job, const lr_tile_entry *entry, size_t place, lr_group *group, size_t i)
+INLINE void find_vertices(const lr_job *job, const lr_bin_entry *entry, size_t place, lr_group *group, size_t i)
 {
-    if (entry->placed) {
-        const lr_placed *placed = placed_of(job, entry) + count_bits(entry->primitives & low_bits(place));
-        UNROLLED for (int k = 0; k < 3; k++) group->vertices[k][i] = placed->corners[k].vertex;
+    if (entry->projected) {
+        const lr_projected *projected = projected_of(job, entry) + count_bits(entry->primitives & low_bits(place));
+        UNROLLED for (int k = 0; k < 3; k++) group->vertices[k][i] = projected->corners[k].vertex;
         return;
     }
     const lr_clusters *clusters = &draw_of(job, entry)->part->clusters;
@@ -63,26 +63,26 @@ INLINE void expect_attributes(const lr_cpu_part *part, uint32_t streams, const l
             __builtin_prefetch(lr_stream_at(&part->streams[first_bit(streams)], group->vertices[k][i]));
 }
 
-// Takes primitives for as long as they can be shaded together, and returns their style.
-static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_t available)
+// Takes primitives for as long as they can be shaded together, and returns their draw state.
+static const lr_draw_state *fill_group(lr_screen_tile *tile, const uint32_t *keys, size_t available)
 {
     const lr_job *job = tile->job;
     const lr_cpu_draw *leader = draw_of(job, &tile->entries[keys[0] >> KEY_ENTRY_SHIFT]);
-    const lr_cpu_style *style = leader->style;
+    const lr_draw_state *state = leader->state;
     const uint64_t layout = leader->part->layout;
-    const bool filled = style->filled, reads_materials = style->code->reads_materials;
-    const uint32_t wanted = streams_read(leader->part, style->pipeline->program);
+    const bool filled = state->filled, reads_materials = state->code->reads_materials;
+    const uint32_t wanted = streams_read(leader->part, state->pipeline->program);
     lr_group *group = &tile->group;
     group->present = leader->part->present;
-    group->shape = shape_of(style->pipeline, keys[0]);
+    group->shape = shape_of(state->pipeline, keys[0]);
 
     size_t i = 0;
     for (; i < LR_MIN(available, GROUP_PRIMITIVES); i++) {
         const uint32_t key = keys[i];
-        const lr_tile_entry *entry = &tile->entries[key >> KEY_ENTRY_SHIFT];
+        const lr_bin_entry *entry = &tile->entries[key >> KEY_ENTRY_SHIFT];
         const lr_cpu_part *part = draw_of(job, entry)->part;
-        if (draw_of(job, entry)->style != style || part->layout != layout) break;
-        if (!filled && shape_of(style->pipeline, key) != group->shape) break;
+        if (draw_of(job, entry)->state != state || part->layout != layout) break;
+        if (!filled && shape_of(state->pipeline, key) != group->shape) break;
         find_vertices(job, entry, (key >> KEY_PRIMITIVE_SHIFT) % LR_CLUSTER_SIZE, group, i);
         group->matrices[i] = &job->instances[entry->instance];
         if (reads_materials) group->materials[i] = material_of(job, entry);
@@ -92,15 +92,15 @@ static const lr_cpu_style *fill_group(lr_tile *tile, const uint32_t *keys, size_
         if (key & KEY_EDGE) take_outline(group, i, key & KEY_EDGE);
     }
     group->count = i;
-    return style;
+    return state;
 }
 
 static void pack_colors(lr_group *group, size_t vectors)
 {
-    const lr_code *code = group->style->code;
+    const lr_code *code = group->state->code;
     operand channels[4];
     UNROLLED for (int k = 0; k < 4; k++) channels[k] = operand_of(group, code->color[k]);
-    for (size_t i = 0, count = group->style->color_mask ? vectors : 0; i < count; i++) {
+    for (size_t i = 0, count = group->state->color_mask ? vectors : 0; i < count; i++) {
         ints packed = splat_int(0);
         UNROLLED for (int k = 0; k < 4; k++) packed |= rounded(clamp(value_at(channels[k], i), 0, 1) * 255.0f) << 8 * k;
         store_ints(group->colors + i * LANES, packed);
@@ -110,19 +110,20 @@ static void pack_colors(lr_group *group, size_t vectors)
     for (size_t i = 0; i < vectors; i++) store_ints(group->kept + i * LANES, (ints)value_at(keep, i));
 }
 
-static void shade_pixels(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t next, size_t end)
+static void shade_pixels(lr_screen_tile *tile, const lr_pixel_block *blocks, const uint64_t *covers, size_t next,
+                         size_t end)
 {
     lr_group *group = &tile->group;
-    uint32_t key = stamps[next].key;
+    uint32_t key = blocks[next].key;
     int owner = 0;
     while (next < end) {
         size_t first = next, count = 0;
         for (; next < end && count <= CHUNK_PIXELS - LANES; next++) {
-            lr_stamp stamp = stamps[next];
-            owner += stamp.key != key;
-            key = stamp.key;
-            store_ints(group->pixels + count, compress(lane_numbers() + (owner << 16 | stamp.offset), stamp.mask));
-            count += count_bits(stamp.mask);
+            lr_pixel_block block = blocks[next];
+            owner += block.key != key;
+            key = block.key;
+            store_ints(group->pixels + count, compress(lane_numbers() + (owner << 16 | block.offset), block.mask));
+            count += count_bits(block.mask);
         }
         store_ints(group->pixels + count, splat_int(group->pixels[count - 1]));
 
@@ -130,18 +131,18 @@ static void shade_pixels(lr_tile *tile, const lr_stamp *stamps, const uint64_t *
         lr_find_weights(group, vectors);
         lr_run_steps(group, LR_RATE_PIXEL, vectors);
         pack_colors(group, vectors);
-        lr_merge(tile, stamps, covers, first, next);
+        lr_merge(tile, blocks, covers, first, next);
     }
 }
 
-void lr_shade_stamps(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t count)
+void lr_shade_blocks(lr_screen_tile *tile, const lr_pixel_block *blocks, const uint64_t *covers, size_t count)
 {
-    const size_t primitives = list_primitives(tile, stamps, count);
+    const size_t primitives = list_primitives(tile, blocks, count);
     for (size_t i = 0; i < primitives; i += tile->group.count) {
-        const lr_cpu_style *style = fill_group(tile, tile->primitive_keys + i, primitives - i);
-        lr_shade_vertices(tile, style, 3);
-        if (style->code->interpolates) lr_find_planes(tile);
-        shade_pixels(tile, stamps, covers, i ? tile->primitive_ends[i - 1] : 0,
+        const lr_draw_state *state = fill_group(tile, tile->primitive_keys + i, primitives - i);
+        lr_shade_vertices(tile, state, 3);
+        if (state->code->interpolates) lr_find_planes(tile);
+        shade_pixels(tile, blocks, covers, i ? tile->primitive_ends[i - 1] : 0,
                      tile->primitive_ends[i + tile->group.count - 1]);
     }
 }

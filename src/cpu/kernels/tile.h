@@ -9,14 +9,14 @@
 #define AT_GIVEN_LEVEL(name, level) JOINED(name, level)
 #define AT_LEVEL(name) AT_GIVEN_LEVEL(name, LR_LEVEL)
 #define lr_bin_clusters AT_LEVEL(lr_bin_clusters)
-#define lr_deal_primitives AT_LEVEL(lr_deal_primitives)
+#define lr_bin_primitives AT_LEVEL(lr_bin_primitives)
 #define lr_load_tile AT_LEVEL(lr_load_tile)
 #define lr_clear_tile AT_LEVEL(lr_clear_tile)
 #define lr_store_tile AT_LEVEL(lr_store_tile)
 #define lr_draw_pass AT_LEVEL(lr_draw_pass)
 #define lr_is_hidden AT_LEVEL(lr_is_hidden)
-#define lr_draw_placed AT_LEVEL(lr_draw_placed)
-#define lr_flush_placed AT_LEVEL(lr_flush_placed)
+#define lr_draw_projected AT_LEVEL(lr_draw_projected)
+#define lr_flush_projected AT_LEVEL(lr_flush_projected)
 #define lr_draw_pairs AT_LEVEL(lr_draw_pairs)
 #define lr_transform_cluster AT_LEVEL(lr_transform_cluster)
 #define lr_draw_triangles AT_LEVEL(lr_draw_triangles)
@@ -25,9 +25,9 @@
 #define lr_clip_line AT_LEVEL(lr_clip_line)
 #define lr_rasterize AT_LEVEL(lr_rasterize)
 #define lr_cover_forward AT_LEVEL(lr_cover_forward)
-#define lr_flush_stamps AT_LEVEL(lr_flush_stamps)
+#define lr_flush_blocks AT_LEVEL(lr_flush_blocks)
 #define lr_resolve AT_LEVEL(lr_resolve)
-#define lr_shade_stamps AT_LEVEL(lr_shade_stamps)
+#define lr_shade_blocks AT_LEVEL(lr_shade_blocks)
 #define lr_shade_vertices AT_LEVEL(lr_shade_vertices)
 #define lr_find_point_sizes AT_LEVEL(lr_find_point_sizes)
 #define lr_fetch_attribute AT_LEVEL(lr_fetch_attribute)
@@ -36,20 +36,20 @@
 #define lr_interpolate AT_LEVEL(lr_interpolate)
 #define lr_run_steps AT_LEVEL(lr_run_steps)
 #define lr_sample AT_LEVEL(lr_sample)
-#define lr_add_probes AT_LEVEL(lr_add_probes)
+#define lr_add_taps AT_LEVEL(lr_add_taps)
 #define lr_filter_texels AT_LEVEL(lr_filter_texels)
 #define lr_fetch_material AT_LEVEL(lr_fetch_material)
 #define lr_merge_floats AT_LEVEL(lr_merge_floats)
 #define lr_merge AT_LEVEL(lr_merge)
 
 enum {
-    // A stamp is a vector's worth of pixels. A tile's planes hold stamp after stamp, and row after row of them.
-    STAMP_WIDTH = 4,
-    STAMP_HEIGHT = LANES / STAMP_WIDTH,
-    STAMP_ROW = LR_TILE_WIDTH * STAMP_HEIGHT, // In pixels.
-    TILE_STAMPS = LR_TILE_PIXELS / LANES,
-    TILE_SAMPLES = LR_TILE_PIXELS * LR_CPU_SAMPLES,
-    FORWARD_STAMPS = 512, // How many wait to be shaded.
+    // A block is a vector's worth of pixels. A tile's planes hold block after block, and row after row of them.
+    BLOCK_WIDTH = 4,
+    BLOCK_HEIGHT = LANES / BLOCK_WIDTH,
+    BLOCK_ROW = LR_SCREEN_TILE_WIDTH * BLOCK_HEIGHT, // In pixels.
+    TILE_BLOCKS = LR_SCREEN_TILE_PIXELS / LANES,
+    TILE_SAMPLES = LR_SCREEN_TILE_PIXELS * LR_CPU_SAMPLES,
+    FORWARD_BLOCKS = 512, // How many wait to be shaded.
 
     // A key names a primitive in a tile. From the top: its entry, its place in the cluster, its side, and for the
     // outline of a triangle which edge or corner it is. So keys grow in the order of drawing.
@@ -63,14 +63,14 @@ enum {
     REGISTER_FLOATS = LR_REGISTER_LINES * LR_LINE_BYTES / sizeof(float),
 };
 
-// Some pixels of one stamp that one primitive covers.
-typedef union lr_stamp {
+// Some pixels of one block that one primitive covers.
+typedef union lr_pixel_block {
     struct {
         uint16_t mask, offset;
         uint32_t key;
     };
     uint64_t bits;
-} lr_stamp;
+} lr_pixel_block;
 
 // Primitives that are shaded together, and the pixels of theirs that are now being shaded.
 typedef struct lr_group {
@@ -88,8 +88,8 @@ typedef struct lr_group {
     const void *materials[GROUP_PRIMITIVES]; // Only where the program reads them for each instance.
     const lr_stream *streams[GROUP_PRIMITIVES];
     uint32_t vertices[3][GROUP_PRIMITIVES];
-    const lr_cpu_style *style; // Whose uniforms are in place.
-    char *memory, *registers;  // The uniforms lie between the two.
+    const lr_draw_state *state; // Whose uniforms are in place.
+    char *memory, *registers;   // The uniforms lie between the two.
     uint32_t present;
     lr_topology shape; // After the polygon mode.
     bool narrow;       // The chunk's primitives fit one vector.
@@ -97,12 +97,12 @@ typedef struct lr_group {
     size_t stride; // The count in whole vectors. A register holds each corner's values in turn, so far apart.
 } lr_group;
 
-typedef struct lr_tile {
-    _Alignas(64) uint32_t planes[LR_PLANE_COUNT][LR_CPU_SAMPLES][LR_TILE_PIXELS];
+typedef struct lr_screen_tile {
+    _Alignas(64) uint32_t planes[LR_PLANE_COUNT][LR_CPU_SAMPLES][LR_SCREEN_TILE_PIXELS];
     // Where deferred surfaces are nearest: one more than the key, negated if earlier draws win ties. Otherwise 0.
-    int32_t winners[LR_CPU_SAMPLES][LR_TILE_PIXELS];
+    int32_t winners[LR_CPU_SAMPLES][LR_SCREEN_TILE_PIXELS];
 
-    float bounds[TILE_STAMPS + 16]; // No depth in each stamp is greater.
+    float bounds[TILE_BLOCKS + 16]; // No depth in each block is greater.
     bool bounded;                   // They hold. Clear it whenever a depth may have grown.
 
     // Placed primitives that wait to be rasterized, corner by corner.
@@ -110,36 +110,37 @@ typedef struct lr_tile {
     int32_t waiting_keys[LANES];
     size_t waiting_count;
 
-    // What waits to be shaded. With antialiasing, each stamp's mask joins those of its samples, 16 bits each.
-    floats late_depths[FORWARD_STAMPS * LR_CPU_SAMPLES];
-    lr_stamp stamps[2][TILE_SAMPLES + 16];
+    // What waits to be shaded. With antialiasing, each block's mask joins those of its samples, 16 bits each.
+    floats late_depths[FORWARD_BLOCKS * LR_CPU_SAMPLES];
+    lr_pixel_block blocks[2][TILE_SAMPLES + 16];
     uint64_t covers[2][TILE_SAMPLES];
     uint32_t primitive_keys[TILE_SAMPLES + 1], primitive_ends[TILE_SAMPLES + 1];
-    size_t stamp_count;
+    size_t block_count;
     lr_group group;
 
     const lr_job *job;
-    const lr_tile_entry *entries;
+    const lr_bin_entry *entries;
     int x, y;      // Of its lower left pixel.
     int origin[2]; // Turns the pass's subpixels into ones from the centre of that pixel.
     int samples;
 
-    const lr_cpu_style *style; // Of what is being rasterized.
-    lr_area area;              // The style's, within the tile.
-    bool cropped;              // The area cuts through stamps.
-} lr_tile;
+    const lr_draw_state *state; // Of what is being rasterized.
+    lr_area area;               // The state's, within the tile.
+    bool cropped;               // The area cuts through blocks.
+} lr_screen_tile;
 
-INLINE ints pixel_x(ints offsets) { return (offsets & (STAMP_ROW - LANES)) >> first_bit(STAMP_HEIGHT) | (offsets & 3); }
+INLINE ints pixel_x(ints offsets) { return (offsets & (BLOCK_ROW - LANES)) >> first_bit(BLOCK_HEIGHT) | (offsets & 3); }
 
 INLINE ints pixel_y(ints offsets)
 {
-    return (offsets & (LR_TILE_PIXELS - STAMP_ROW)) >> first_bit(LR_TILE_WIDTH) | (offsets & (LANES - 1)) >> 2;
+    return (offsets & (LR_SCREEN_TILE_PIXELS - BLOCK_ROW)) >> first_bit(LR_SCREEN_TILE_WIDTH) |
+           (offsets & (LANES - 1)) >> 2;
 }
 
-// Of the stamp that holds a pixel.
-INLINE size_t stamp_offset(int x, int y)
+// Of the block that holds a pixel.
+INLINE size_t block_offset(int x, int y)
 {
-    return (y & -STAMP_HEIGHT) * LR_TILE_WIDTH + (x & -STAMP_WIDTH) * STAMP_HEIGHT;
+    return (y & -BLOCK_HEIGHT) * LR_SCREEN_TILE_WIDTH + (x & -BLOCK_WIDTH) * BLOCK_HEIGHT;
 }
 
 INLINE flags within(ints x, ints y, lr_area area)
@@ -148,27 +149,27 @@ INLINE flags within(ints x, ints y, lr_area area)
 }
 
 // From the target's pixels to the tile's.
-INLINE lr_area area_in_tile(const lr_tile *tile, lr_area area)
+INLINE lr_area area_in_tile(const lr_screen_tile *tile, lr_area area)
 {
     area = (lr_area){area.x0 - tile->x, area.y0 - tile->y, area.x1 - tile->x, area.y1 - tile->y};
-    return lr_area_overlap(area, (lr_area){0, 0, LR_TILE_WIDTH - 1, LR_TILE_HEIGHT - 1});
+    return lr_area_overlap(area, (lr_area){0, 0, LR_SCREEN_TILE_WIDTH - 1, LR_SCREEN_TILE_HEIGHT - 1});
 }
 
 // As far as the tile lies within the target.
-INLINE bool fills_tile(const lr_tile *tile, lr_area area)
+INLINE bool fills_tile(const lr_screen_tile *tile, lr_area area)
 {
-    return area.x0 <= tile->x && area.x1 + 1 >= LR_MIN(tile->x + LR_TILE_WIDTH, tile->job->width) &&
-           area.y0 <= tile->y && area.y1 + 1 >= LR_MIN(tile->y + LR_TILE_HEIGHT, tile->job->height);
+    return area.x0 <= tile->x && area.x1 + 1 >= LR_MIN(tile->x + LR_SCREEN_TILE_WIDTH, tile->job->width) &&
+           area.y0 <= tile->y && area.y1 + 1 >= LR_MIN(tile->y + LR_SCREEN_TILE_HEIGHT, tile->job->height);
 }
 
-INLINE ints *stamp_of(lr_tile *tile, lr_plane plane, int sample, size_t offset)
+INLINE ints *block_of(lr_screen_tile *tile, lr_plane plane, int sample, size_t offset)
 {
     return (ints *)&tile->planes[plane][sample][offset];
 }
 
-INLINE const lr_cpu_draw *draw_of(const lr_job *job, const lr_tile_entry *entry) { return &job->draws[entry->draw]; }
+INLINE const lr_cpu_draw *draw_of(const lr_job *job, const lr_bin_entry *entry) { return &job->draws[entry->draw]; }
 
-INLINE const lr_cluster *cluster_of(const lr_job *job, const lr_tile_entry *entry)
+INLINE const lr_cluster *cluster_of(const lr_job *job, const lr_bin_entry *entry)
 {
     return &draw_of(job, entry)->part->clusters.items[entry->cluster];
 }
@@ -183,77 +184,78 @@ INLINE void sum_before(uint32_t *counts, size_t size)
     }
 }
 
-INLINE const lr_placed *placed_of(const lr_job *job, const lr_tile_entry *entry)
+INLINE const lr_projected *projected_of(const lr_job *job, const lr_bin_entry *entry)
 {
-    return job->bin_sets[entry->placed >> LR_PLACED_BITS].placed.items + (entry->placed & low_bits(LR_PLACED_BITS)) - 1;
+    return job->bin_sets[entry->projected >> LR_PROJECTED_BITS].projected.items +
+           (entry->projected & low_bits(LR_PROJECTED_BITS)) - 1;
 }
 
 // bin.c: the first loop's task. `user` is the job.
 void lr_bin_clusters(void *user, size_t index, int worker_index);
 
 // deal.c: adds an entry for each tile that the cluster's primitives touch within the area.
-bool lr_deal_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, lr_tile_entry entry, lr_area area);
+bool lr_bin_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, lr_bin_entry entry, lr_area area);
 
 // Adds an entry for the part of an area that lies in one tile, and returns the copy. The set must have room. It is
 // finished in place, since copying fields that have only just been written would stall.
-INLINE lr_tile_entry *add_to_tile(const lr_job *job, lr_bin_set *set, const lr_tile_entry *entry, lr_area area,
-                                  int column, int row)
+INLINE lr_bin_entry *add_to_tile(const lr_job *job, lr_bin_set *set, const lr_bin_entry *entry, lr_area area,
+                                 int column, int row)
 {
-    const int x = column * LR_TILE_WIDTH, y = row * LR_TILE_HEIGHT;
+    const int x = column * LR_SCREEN_TILE_WIDTH, y = row * LR_SCREEN_TILE_HEIGHT;
     lr_found *found = &set->found.items[set->found.count++];
     found->tile = row * job->columns + column;
-    lr_tile_entry *copy = &found->entry;
-    *copy = (lr_tile_entry){entry->primitives, entry->draw,    entry->instance, entry->cluster,
-                            entry->deferred,   entry->nearest, .placed = 0};
+    lr_bin_entry *copy = &found->entry;
+    *copy = (lr_bin_entry){entry->primitives, entry->draw,    entry->instance, entry->cluster,
+                           entry->deferred,   entry->nearest, .projected = 0};
     copy->x0 = LR_MAX(area.x0 - x, 0);
     copy->y0 = LR_MAX(area.y0 - y, 0);
-    copy->x1 = LR_MIN(area.x1 - x, LR_TILE_WIDTH - 1);
-    copy->y1 = LR_MIN(area.y1 - y, LR_TILE_HEIGHT - 1);
+    copy->x1 = LR_MIN(area.x1 - x, LR_SCREEN_TILE_WIDTH - 1);
+    copy->y1 = LR_MIN(area.y1 - y, LR_SCREEN_TILE_HEIGHT - 1);
     return copy;
 }
 
 // The columns and rows of the tiles that an area within the target touches.
 INLINE lr_area tiles_of(lr_area area)
 {
-    const int across = first_bit(LR_TILE_WIDTH), up = first_bit(LR_TILE_HEIGHT);
+    const int across = first_bit(LR_SCREEN_TILE_WIDTH), up = first_bit(LR_SCREEN_TILE_HEIGHT);
     return (lr_area){area.x0 >> across, area.y0 >> up, area.x1 >> across, area.y1 >> up};
 }
 
 // planes.c: between the tile and whole pictures.
-void lr_load_tile(lr_tile *tile, uint32_t planes);
-void lr_clear_tile(lr_tile *tile, const lr_cpu_pass *pass, uint32_t planes);
-void lr_store_tile(lr_tile *tile);
+void lr_load_tile(lr_screen_tile *tile, uint32_t planes);
+void lr_clear_tile(lr_screen_tile *tile, const lr_cpu_pass *pass, uint32_t planes);
+void lr_store_tile(lr_screen_tile *tile);
 
 // entries.c: draws the tile's entries from `next` on that belong to the pass, and returns the first that does not.
-size_t lr_draw_pass(lr_tile *tile, const lr_cpu_pass *pass, size_t next, size_t count, uint32_t *order);
+size_t lr_draw_pass(lr_screen_tile *tile, const lr_cpu_pass *pass, size_t next, size_t count, uint32_t *order);
 
 // occlusion.c: whether every sample under the entry is nearer than it.
-bool lr_is_hidden(lr_tile *tile, const lr_tile_entry *entry);
+bool lr_is_hidden(lr_screen_tile *tile, const lr_bin_entry *entry);
 
-// forward.c: shades the stamps that wait.
-void lr_flush_stamps(lr_tile *tile);
+// forward.c: shades the blocks that wait.
+void lr_flush_blocks(lr_screen_tile *tile);
 
 // resolve.c: shades the deferred surfaces that are seen. They lie in the area, with keys between the two.
-void lr_resolve(lr_tile *tile, lr_area area, uint32_t first_key, uint32_t end_key);
+void lr_resolve(lr_screen_tile *tile, lr_area area, uint32_t first_key, uint32_t end_key);
 
-// shade.c: shades stamps and writes them in order. Each primitive's must stand together.
-void lr_shade_stamps(lr_tile *tile, const lr_stamp *stamps, const uint64_t *covers, size_t count);
+// shade.c: shades blocks and writes them in order. Each primitive's must stand together.
+void lr_shade_blocks(lr_screen_tile *tile, const lr_pixel_block *blocks, const uint64_t *covers, size_t count);
 
 // Prepares a tile's memory for a task.
-INLINE lr_tile *begin_task(const lr_job *job, lr_cpu_worker *worker)
+INLINE lr_screen_tile *begin_task(const lr_job *job, lr_cpu_worker *worker)
 {
-    lr_tile *tile = worker->tile;
+    lr_screen_tile *tile = worker->tile;
     if (worker->unused) { // Only what is needed, so that the rest takes no pages until it is.
         memset(tile->winners, 0, sizeof tile->winners);
         memset(&tile->group, 0, sizeof tile->group);
         memset(tile->bounds, 0, sizeof tile->bounds);
         memset(tile->waiting, 0, sizeof tile->waiting);
-        tile->stamp_count = tile->waiting_count = 0;
+        tile->block_count = tile->waiting_count = 0;
         worker->unused = false;
     }
     tile->job = job;
     tile->samples = job->samples;
-    tile->style = tile->group.style = NULL;
+    tile->state = tile->group.state = NULL;
     tile->group.memory = worker->registers;
     return tile;
 }

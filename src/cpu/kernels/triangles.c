@@ -10,12 +10,13 @@ INLINE void assemble(const lr_vertices *vertices, const ints corners[3], ints ke
 }
 
 // Draws one vector of triangles where they stand, stopping at each that needs clipping.
-static void draw_in_place(lr_tile *tile, const lr_vertices *vertices, const ints corners[3], unsigned lanes, int key)
+static void draw_in_place(lr_screen_tile *tile, const lr_vertices *vertices, const ints corners[3], unsigned lanes,
+                          int key)
 {
     lr_triangles triangles;
     assemble(vertices, corners, key + (lane_numbers() << KEY_PRIMITIVE_SHIFT), &triangles);
-    for (unsigned wild = find_wild(vertices, corners, &lanes); wild; wild &= wild - 1) {
-        int lane = first_bit(wild);
+    for (unsigned clipped = lanes_to_clip(vertices, corners, &lanes); clipped; clipped &= clipped - 1) {
+        int lane = first_bit(clipped);
         if (lanes & low_bits(lane)) lr_rasterize(tile, &triangles, lanes & low_bits(lane), true);
         lr_clip_triangle(tile, vertices, (int[]){corners[0][lane], corners[1][lane], corners[2][lane]},
                          triangles.key[lane]);
@@ -25,7 +26,8 @@ static void draw_in_place(lr_tile *tile, const lr_vertices *vertices, const ints
 }
 
 // Each survivor is a byte for each corner, and one for its place in the cluster.
-static void draw_survivors(lr_tile *tile, const lr_vertices *vertices, const int32_t *survivors, size_t count, int key)
+static void draw_survivors(lr_screen_tile *tile, const lr_vertices *vertices, const int32_t *survivors, size_t count,
+                           int key)
 {
     for (size_t i = 0; i < count; i += LANES) {
         ints packed = load_ints(survivors + i);
@@ -36,11 +38,12 @@ static void draw_survivors(lr_tile *tile, const lr_vertices *vertices, const int
     }
 }
 
-void lr_draw_triangles(lr_tile *tile, const lr_tile_entry *entry, const lr_vertices *vertices, uint64_t chosen, int key)
+void lr_draw_triangles(lr_screen_tile *tile, const lr_bin_entry *entry, const lr_vertices *vertices, uint64_t chosen,
+                       int key)
 {
     const lr_cpu_part *part = draw_of(tile->job, entry)->part;
     const size_t first = cluster_of(tile->job, entry)->first_primitive;
-    const bool in_place = vertices->wild || chosen <= ALL_LANES;
+    const bool in_place = vertices->any_clipped || chosen <= ALL_LANES;
     int32_t survivors[LR_CLUSTER_SIZE + LANES];
     size_t count = 0;
     for (int i = 0; chosen; i += LANES, chosen >>= LANES) {
@@ -54,8 +57,8 @@ void lr_draw_triangles(lr_tile *tile, const lr_tile_entry *entry, const lr_verti
         }
         pick_corners(vertices->x, corners, x);
         pick_corners(vertices->y, corners, y);
-        lanes &= unculled_faces(&tile->style->pipeline->raster, doubled_area(x, y));
-        lanes &= nonempty(bounds_of(x, y, tile->style->reach, tile->area));
+        lanes &= unculled_faces(&tile->state->pipeline->raster, doubled_area(x, y));
+        lanes &= nonempty(bounds_of(x, y, tile->state->reach, tile->area));
         ints packed = corners[0] | corners[1] << 8 | corners[2] << 16 | (lane_numbers() + i) << 24;
         store_ints(survivors + count, compress(packed, lanes));
         count += count_bits(lanes);

@@ -20,21 +20,21 @@ typedef struct splitter {
 } splitter;
 
 // What appears together, at one step of refinement.
-typedef struct stage {
-    lr_tile_list *tiles; // NULL for a stage that gives way to another: all that it shows at first becomes one content.
+typedef struct lod_step {
+    lr_tile_list *tiles; // NULL for a step that gives way to another: all that it shows at first becomes one content.
     double error;        // Of the tile above.
     int depth;
     lr_tile_content content;
-} stage;
+} lod_step;
 
 typedef struct gathering {
     splitter *split;
-    stage *stage;
+    lod_step *step;
     const lr_tile_setting *setting;
     bool failed;
 } gathering;
 
-static bool gather(splitter *split, stage *to, lr_node *node, const lr_tile_setting *setting);
+static bool gather(splitter *split, lod_step *to, lr_node *node, const lr_tile_setting *setting);
 
 static bool spend_step(splitter *split)
 {
@@ -66,7 +66,7 @@ static bool find_file(splitter *split, const lr_node *node, bool counts, const c
     return !split->worker->finder.failed || lr_fail_memory(&split->worker->error);
 }
 
-static bool add_link(splitter *split, stage *to, const lr_proxy *proxy, const char *path,
+static bool add_link(splitter *split, lod_step *to, const lr_proxy *proxy, const char *path,
                      const lr_tile_setting *setting)
 {
     lr_context *context = split->worker->conversion->context;
@@ -88,7 +88,8 @@ static bool add_link(splitter *split, stage *to, const lr_proxy *proxy, const ch
     return child->file && child->path;
 }
 
-static bool gather_file(splitter *split, stage *to, lr_origin *origin, const char *file, const lr_tile_setting *setting)
+static bool gather_file(splitter *split, lod_step *to, lr_origin *origin, const char *file,
+                        const lr_tile_setting *setting)
 {
     lr_node *scene = lr_load_paged(split->worker->conversion->context, origin, file, &split->worker->error);
     bool done = scene && gather(split, to, scene, setting);
@@ -97,7 +98,7 @@ static bool gather_file(splitter *split, stage *to, lr_origin *origin, const cha
     return done;
 }
 
-static bool gather_deferred(splitter *split, stage *to, lr_node *node, const lr_tile_setting *setting)
+static bool gather_deferred(splitter *split, lod_step *to, lr_node *node, const lr_tile_setting *setting)
 {
     const lr_proxy *proxy = lr_proxy_of(node);
     const char *path;
@@ -107,8 +108,8 @@ static bool gather_deferred(splitter *split, stage *to, lr_node *node, const lr_
     return add_link(split, to, proxy, path, setting) || lr_fail_memory(&split->worker->error);
 }
 
-// Gives the stage's meshes to a tile, or with none to a new leaf. It empties the stage even after a failure.
-static bool finish_stage(splitter *split, stage *finished, lr_tile *tile, bool going_well)
+// Gives the lod_step's meshes to a tile, or with none to a new leaf. It empties the step even after a failure.
+static bool finish_step(splitter *split, lod_step *finished, lr_tile *tile, bool going_well)
 {
     lr_tile_worker *worker = split->worker;
     if (going_well && finished->content.scene) {
@@ -161,37 +162,37 @@ static double error_at(lr_node *lod, double metres_per_unit, double measure)
     return error > 0 ? (float)fmin(error, LARGEST_ERROR) : LARGEST_ERROR;
 }
 
-static bool gather_levels(splitter *split, stage *outer, lr_node *lod, const level *levels, size_t count,
+static bool gather_levels(splitter *split, lod_step *outer, lr_node *lod, const level *levels, size_t count,
                           const lr_tile_setting *setting)
 {
     lr_tile_worker *worker = split->worker;
     double metres_per_unit = lr_mat4_largest_scale(&setting->matrix) * split->task->reference->metres_per_unit;
-    stage inner = {0}, *current = outer;
+    lod_step inner = {0}, *current = outer;
     bool done = true;
     for (size_t next = 0; done && next < count;) {
-        stage passing = {.content.box = lr_empty_box()};
+        lod_step passing = {.content.box = lr_empty_box()};
         for (double start = levels[next].start; done && next < count && levels[next].start == start; next++) {
             bool stays = levels[next].end > levels[count - 1].start || start == levels[count - 1].start;
             done = gather(split, stays || !outer->tiles ? current : &passing, levels[next].node, setting);
         }
         if (next == count || !outer->tiles) {
-            done = finish_stage(split, &passing, NULL, done);
+            done = finish_step(split, &passing, NULL, done);
             break;
         }
         lr_tile *tile = done ? lr_tile_add(worker->conversion->context, current->tiles) : NULL;
         if (done && !tile) lr_fail_memory(&worker->error);
-        done = finish_stage(split, &passing, tile, tile);
-        if (!(done = finish_stage(split, &inner, NULL, done)) || !tile) break;
+        done = finish_step(split, &passing, tile, tile);
+        if (!(done = finish_step(split, &inner, NULL, done)) || !tile) break;
         tile->error = fmin(current->error, error_at(lod, metres_per_unit, levels[next].start));
-        inner = (stage){&tile->children, tile->error, current->depth + 1, inner.content};
+        inner = (lod_step){&tile->children, tile->error, current->depth + 1, inner.content};
         current = &inner;
         if (inner.depth > DEEPEST_TILE)
             done = lr_fail(&worker->error, LR_ERROR_LIMIT, "the tiles have more than %d levels", DEEPEST_TILE);
     }
-    return finish_stage(split, &inner, NULL, done);
+    return finish_step(split, &inner, NULL, done);
 }
 
-static bool gather_lod(splitter *split, stage *to, lr_node *lod, const lr_tile_setting *setting)
+static bool gather_lod(splitter *split, lod_step *to, lr_node *lod, const lr_tile_setting *setting)
 {
     lr_context *context = split->worker->conversion->context;
     level *levels = lr_allocate(context, lod->child_count, sizeof *levels);
@@ -242,15 +243,15 @@ static lr_next gather_node(const lr_visit *visit, void *user)
     if (!inherit_state(visit, walk->setting->state, &setting.state))
         walk->failed = !lr_fail_memory(&split->worker->error);
     else if (node->kind == LR_NODE_MESH)
-        walk->failed = split->task->owned && !lr_content_add_mesh(split->worker, &walk->stage->content,
-                                                                  lr_mesh_of(node), &setting, split->task->reference);
+        walk->failed = split->task->owned && !lr_content_add_mesh(split->worker, &walk->step->content, lr_mesh_of(node),
+                                                                  &setting, split->task->reference);
     else
-        walk->failed = !(node->kind == LR_NODE_LOD ? gather_lod : gather_deferred)(split, walk->stage, node, &setting);
+        walk->failed = !(node->kind == LR_NODE_LOD ? gather_lod : gather_deferred)(split, walk->step, node, &setting);
     lr_release(setting.state);
     return walk->failed ? LR_STOP : LR_SKIP_CHILDREN;
 }
 
-static bool gather(splitter *split, stage *to, lr_node *node, const lr_tile_setting *setting)
+static bool gather(splitter *split, lod_step *to, lr_node *node, const lr_tile_setting *setting)
 {
     lr_error *error = &split->worker->error;
     if (split->nesting == LR_MAX_REFERENCE_DEPTH)
@@ -265,7 +266,7 @@ static bool gather(splitter *split, stage *to, lr_node *node, const lr_tile_sett
 bool lr_split_tile_file(lr_tile_worker *worker, lr_tile_task *task, const char *folder, lr_tile_task_list *children)
 {
     splitter split = {.worker = worker, .task = task, .folder = folder, .children = children};
-    stage first = {task->tiles, task->error, task->depth, {.box = lr_empty_box()}};
+    lod_step first = {task->tiles, task->error, task->depth, {.box = lr_empty_box()}};
     bool gathered = gather_file(&split, &first, task->origin, task->file, &task->setting);
-    return finish_stage(&split, &first, NULL, gathered) || lr_error_in_file(&worker->error, task->path);
+    return finish_step(&split, &first, NULL, gathered) || lr_error_in_file(&worker->error, task->path);
 }

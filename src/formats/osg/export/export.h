@@ -109,7 +109,7 @@ uint32_t lr_osg_classic_inputs(const lr_shader *shader);
 
 // The bare object for a node of each kind, with "Children" or a "StateSet" where the kind needs its own.
 lr_osg_object *lr_osg_export_kind(lr_osg_export *export, lr_node *node);
-lr_osg_object *lr_osg_export_stage_node(lr_osg_export *export, lr_node *node);
+lr_osg_object *lr_osg_export_pass_node(lr_osg_export *export, lr_node *node);
 
 // A group that is there only to give OpenSceneGraph a state set, and that larch reads as its child. The second gives
 // one to a light's object if it needs one.

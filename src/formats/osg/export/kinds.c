@@ -273,7 +273,7 @@ lr_osg_object *lr_osg_export_kind(lr_osg_export *export, lr_node *node)
     case LR_NODE_BILLBOARD: return export_billboard(export, node);
     case LR_NODE_AUTO_TRANSFORM: return export_auto_transform(export, lr_node_desc(node, LR_NODE_AUTO_TRANSFORM));
     case LR_NODE_PROXY: return export_proxy(export, node);
-    default: return lr_osg_export_stage_node(export, node);
+    default: return lr_osg_export_pass_node(export, node);
     }
 }
 // NOLINTEND(misc-no-recursion)

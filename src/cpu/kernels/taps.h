@@ -1,4 +1,4 @@
-// A lookup is a weighted sum of probes, each a filtered read of one face of a texture. Most lookups need just one.
+// A lookup is a weighted sum of taps, each a filtered read of one face of a texture. Most lookups need just one.
 // The rules are those of the OpenGL 3.3 specification, section 3.8.
 #pragma once
 
@@ -14,7 +14,7 @@ typedef struct byte_sums {
 } byte_sums;
 
 // One for each pixel of a chunk.
-typedef struct lr_probes {
+typedef struct lr_taps {
     ints levels[CHUNK_VECTORS];  // A level, and in the low bits the weight of the next.
     flags linear[CHUNK_VECTORS]; // Otherwise the nearest texel is taken.
     ints weights[CHUNK_VECTORS];
@@ -26,7 +26,7 @@ typedef struct lr_probes {
     uint64_t vectors; // A bit for each that is wanted.
     int face;
     const lr_cpu_texture *texture;
-} lr_probes;
+} lr_taps;
 
 // The four texels around each lane's place, in one slice of one level.
 typedef struct lr_footprint {
@@ -60,8 +60,8 @@ INLINE byte_sums border_bytes(const lr_cpu_texture *texture)
     return sums;
 }
 
-// footprints.c: adds the probes to their sums.
-void lr_add_probes(lr_probes *probes);
+// footprints.c: adds the taps to their sums.
+void lr_add_taps(lr_taps *taps);
 
 // filter.c: the same for footprints, whose rows count from `start`.
-void lr_filter_texels(lr_probes *probes, const uint8_t *start, const lr_footprint *footprints, size_t count);
+void lr_filter_texels(lr_taps *taps, const uint8_t *start, const lr_footprint *footprints, size_t count);

@@ -1,4 +1,4 @@
-// The classes that stand for the nodes which act on a whole stage: lights, projectors, clip and clear nodes, cameras.
+// The classes that stand for the nodes which act on a whole pass: lights, projectors, clip and clear nodes, cameras.
 #include "formats/osg/export/fields.h"
 #include <larch/image.h>
 
@@ -35,7 +35,7 @@ static void set_scope(lr_osg_export *export, const lr_node *node, lr_osg_object 
     if (scope != LR_SCOPE_ENABLED) AMEND(scope, &scope);
 }
 
-// OpenSceneGraph places each light once for a whole stage, so a light on a subtree takes a number that no other has.
+// OpenSceneGraph places each light once for a whole pass, so a light on a subtree takes a number that no other has.
 static int number_of(lr_osg_export *export, const lr_light_desc *desc)
 {
     if (desc->scope != LR_SCOPE_CHILDREN) return desc->number;
@@ -163,7 +163,7 @@ static lr_osg_object *export_camera(lr_osg_export *export, const lr_node *node)
     return with_clear(export, object, &desc->clear);
 }
 
-lr_osg_object *lr_osg_export_stage_node(lr_osg_export *export, lr_node *node)
+lr_osg_object *lr_osg_export_pass_node(lr_osg_export *export, lr_node *node)
 {
     switch (node->kind) {
     case LR_NODE_LIGHT: return export_light_source(export, node);

@@ -4,15 +4,15 @@
 // An entry with no more primitives than this carries their corners, so that its tile need not transform the cluster.
 enum { FEW_PRIMITIVES = 12 };
 
-typedef struct dealer {
+typedef struct binner {
     const lr_job *job;
     const lr_vertices *vertices; // NULL if entries cannot carry their corners.
     uint64_t *masks;
-    lr_area tiles[LR_CLUSTER_SIZE]; // For each primitive that was dealt.
+    lr_area tiles[LR_CLUSTER_SIZE]; // For each primitive that was binned.
     size_t count;
-} dealer;
+} binner;
 
-static void deal(dealer *self, lr_area area, int primitive)
+static void mark_tiles(binner *self, lr_area area, int primitive)
 {
     const lr_area tiles = self->tiles[self->count++] = tiles_of(area);
     for (int row = tiles.y0; row <= tiles.y1; row++)
@@ -21,29 +21,29 @@ static void deal(dealer *self, lr_area area, int primitive)
 }
 
 // Gives the entry its primitives' corners, if it can have them. False when memory runs out.
-static bool place(const dealer *self, lr_bin_set *set, lr_tile_entry *entry)
+static bool carry_corners(const binner *self, lr_bin_set *set, lr_bin_entry *entry)
 {
     const lr_vertices *vertices = self->vertices;
-    const size_t count = count_bits(entry->primitives), end = set->found_placed.count + count;
-    if (!vertices || count > FEW_PRIMITIVES || end >> LR_PLACED_BITS) return true;
-    if (!LR_RESERVE(self->job->context, &set->found_placed, end)) return false;
-    entry->placed = set->found_placed.count + 1;
+    const size_t count = count_bits(entry->primitives), end = set->found_projected.count + count;
+    if (!vertices || count > FEW_PRIMITIVES || end >> LR_PROJECTED_BITS) return true;
+    if (!LR_RESERVE(self->job->context, &set->found_projected, end)) return false;
+    entry->projected = set->found_projected.count + 1;
     const lr_clusters *clusters = &draw_of(self->job, entry)->part->clusters;
     const lr_cluster *cluster = cluster_of(self->job, entry);
     for (uint64_t left = entry->primitives; left; left &= left - 1) {
-        lr_placed *placed = &set->found_placed.items[set->found_placed.count++];
+        lr_projected *projected = &set->found_projected.items[set->found_projected.count++];
         UNROLLED for (int k = 0; k < 3; k++)
         {
             const size_t i = clusters->corners[k][cluster->first_primitive + first_bit(left)];
-            placed->corners[k] = (lr_placed_corner){vertices->x[i], vertices->y[i], vertices->z[i],
-                                                    clusters->vertices[cluster->first_vertex + i]};
+            projected->corners[k] = (lr_projected_corner){vertices->x[i], vertices->y[i], vertices->z[i],
+                                                          clusters->vertices[cluster->first_vertex + i]};
         }
     }
     return true;
 }
 
 // Makes an entry of each mask, and leaves them all zero.
-static bool collect(dealer *self, lr_bin_set *set, lr_tile_entry entry, lr_area area)
+static bool collect(binner *self, lr_bin_set *set, lr_bin_entry entry, lr_area area)
 {
     const lr_job *job = self->job;
     bool fits = true;
@@ -54,34 +54,34 @@ static bool collect(dealer *self, lr_bin_set *set, lr_tile_entry entry, lr_area 
                 if (!(entry.primitives = *mask)) continue;
                 *mask = 0;
                 fits = fits && LR_RESERVE(job->context, &set->found, set->found.count + 1) &&
-                       place(self, set, add_to_tile(job, set, &entry, area, column, row));
+                       carry_corners(self, set, add_to_tile(job, set, &entry, area, column, row));
             }
     return fits;
 }
 
 // For points that differ in size.
-static int largest_reach(lr_cpu_worker *worker, const lr_tile_entry *entry)
+static int largest_reach(lr_cpu_worker *worker, const lr_bin_entry *entry)
 {
     _Alignas(64) float sizes[LR_CLUSTER_SIZE];
     float largest = 0;
     lr_find_point_sizes(worker->tile, entry, sizes);
     for (size_t i = 0; i < cluster_of(worker->tile->job, entry)->vertex_count; i++) largest = LR_MAX(largest, sizes[i]);
-    return (int)((LR_MAX(largest, draw_of(worker->tile->job, entry)->style->line_width) + 2) * LR_SUBPIXELS / 2);
+    return (int)((LR_MAX(largest, draw_of(worker->tile->job, entry)->state->line_width) + 2) * LR_SUBPIXELS / 2);
 }
 
-bool lr_deal_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, lr_tile_entry entry, lr_area area)
+bool lr_bin_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, lr_bin_entry entry, lr_area area)
 {
     const lr_cpu_draw *draw = draw_of(job, &entry);
     const lr_cluster *cluster = cluster_of(job, &entry);
-    const int reach = draw->style->point_size ? draw->style->reach : largest_reach(worker, &entry);
+    const int reach = draw->state->point_size ? draw->state->reach : largest_reach(worker, &entry);
     lr_vertices vertices;
     lr_transform_cluster(job, &entry, (int[]){job->middle[0] * LR_SUBPIXELS, job->middle[1] * LR_SUBPIXELS}, area,
                          &vertices);
-    dealer self;
+    binner self;
     self.job = job;
     bool simple =
-        draw->style->filled || (draw->style->pipeline->topology != LR_TOPOLOGY_TRIANGLES && draw->style->point_size);
-    self.vertices = simple && !vertices.wild ? &vertices : NULL;
+        draw->state->filled || (draw->state->pipeline->topology != LR_TOPOLOGY_TRIANGLES && draw->state->point_size);
+    self.vertices = simple && !vertices.any_clipped ? &vertices : NULL;
     self.masks = worker->masks.items;
     self.count = 0;
     for (int first = 0; first < cluster->primitive_count; first += LANES) {
@@ -91,13 +91,14 @@ bool lr_deal_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *se
         pick_corners(vertices.x, corners, x);
         pick_corners(vertices.y, corners, y);
         pixel_bounds bounds = bounds_of(x, y, reach, area);
-        unsigned wild = find_wild(&vertices, corners, &lanes);
+        unsigned clipped = lanes_to_clip(&vertices, corners, &lanes);
         lanes &= nonempty(bounds);
-        if (draw->style->filled) lanes &= unculled_faces(&draw->style->pipeline->raster, doubled_area(x, y));
-        for (lanes |= wild; lanes; lanes &= lanes - 1) {
+        if (draw->state->filled) lanes &= unculled_faces(&draw->state->pipeline->raster, doubled_area(x, y));
+        for (lanes |= clipped; lanes; lanes &= lanes - 1) {
             int i = first_bit(lanes);
-            deal(&self, wild >> i & 1 ? area : (lr_area){bounds.x0[i], bounds.y0[i], bounds.x1[i], bounds.y1[i]},
-                 first + i);
+            mark_tiles(&self,
+                       clipped >> i & 1 ? area : (lr_area){bounds.x0[i], bounds.y0[i], bounds.x1[i], bounds.y1[i]},
+                       first + i);
         }
     }
     return collect(&self, set, entry, area);

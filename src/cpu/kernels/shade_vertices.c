@@ -53,15 +53,15 @@ static void pad(lr_group *group)
     }
 }
 
-void lr_shade_vertices(lr_tile *tile, const lr_cpu_style *style, size_t corners)
+void lr_shade_vertices(lr_screen_tile *tile, const lr_draw_state *state, size_t corners)
 {
     lr_group *group = &tile->group;
-    if (group->style != style) {
-        group->style = style;
-        group->registers = group->memory + (size_t)(style->code->uniform_count + 1) * LR_LINE_BYTES;
+    if (group->state != state) {
+        group->state = state;
+        group->registers = group->memory + (size_t)(state->code->uniform_count + 1) * LR_LINE_BYTES;
         *register_at(group, LR_NO_REGISTER) = splat(0);
-        for (size_t i = 0; i < style->code->uniform_count; i++)
-            *register_at(group, lr_uniform_register(i)) = splat(style->values[style->code->uniforms[i]]);
+        for (size_t i = 0; i < state->code->uniform_count; i++)
+            *register_at(group, lr_uniform_register(i)) = splat(state->values[state->code->uniforms[i]]);
     }
     pad(group);
     const size_t vectors = group->stride / LANES;
@@ -73,7 +73,7 @@ void lr_shade_vertices(lr_tile *tile, const lr_cpu_style *style, size_t corners)
     lr_run_steps(group, LR_RATE_VERTEX, corners * vectors);
 }
 
-void lr_find_point_sizes(lr_tile *tile, const lr_tile_entry *entry, float sizes[LR_CLUSTER_SIZE])
+void lr_find_point_sizes(lr_screen_tile *tile, const lr_bin_entry *entry, float sizes[LR_CLUSTER_SIZE])
 {
     lr_group *group = &tile->group;
     const lr_cpu_draw *draw = draw_of(tile->job, entry);
@@ -82,12 +82,12 @@ void lr_find_point_sizes(lr_tile *tile, const lr_tile_entry *entry, float sizes[
     group->present = draw->part->present;
     for (size_t i = 0; i < group->count; i++) {
         group->matrices[i] = &tile->job->instances[entry->instance];
-        if (draw->style->code->reads_materials) group->materials[i] = material_of(tile->job, entry);
+        if (draw->state->code->reads_materials) group->materials[i] = material_of(tile->job, entry);
         group->streams[i] = draw->part->streams;
         group->vertices[0][i] = draw->part->clusters.vertices[cluster->first_vertex + i];
     }
-    lr_shade_vertices(tile, draw->style, 1);
-    operand size = operand_of(group, draw->style->code->point_size);
+    lr_shade_vertices(tile, draw->state, 1);
+    operand size = operand_of(group, draw->state->code->point_size);
     for (size_t i = 0; i < group->stride; i += LANES)
         store_ints(sizes + i, (ints)clamp(value_at(size, i / LANES), 1, LR_MAX_WIDTH));
 }

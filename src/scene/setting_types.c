@@ -1,5 +1,5 @@
 // The table of settings: each one's size, initial value and rules.
-#include "scene/setting.h"
+#include "scene/setting_types.h"
 
 #include "base/memory.h"
 #include "math/matrix.h"

@@ -1,7 +1,7 @@
 // Sorted arrays of entries: looking up, comparing and inheriting.
 #include "base/memory.h"
 #include "scene/entry.h"
-#include "scene/setting.h"
+#include "scene/setting_types.h"
 
 uint32_t lr_settings_position(const lr_settings *settings, lr_entry_key key)
 {

@@ -33,18 +33,18 @@ typedef struct lr_cpu {
     bool warned_of_shaders;
 
     lr_canvas picture_canvas, other_canvas;
-    LR_LIST(const lr_cpu_style *) style_of_state; // For each of the list's batch states, its latest.
+    LR_LIST(const lr_draw_state *) latest_states; // For each of the list's batch states, its latest.
 
     // These describe the current run of passes to one target.
     lr_arena arena;
     LR_LIST(lr_cpu_pass) passes;
     LR_LIST(lr_cpu_draw) draws;
-    LR_LIST(struct lr_made_style) styles;
+    LR_LIST(struct lr_state_source) states;
     LR_LIST(lr_stale_part) stale_parts;
     LR_LIST(lr_image *) undecoded[LR_MIPMAPPINGS];
     LR_LIST(lr_kept_part *) transient_parts; // Kept for their memory alone.
     size_t transient_count;
-    size_t register_bytes; // The most that any style needs.
+    size_t register_bytes; // The most that any draw state needs.
 
     LR_LIST(lr_code *) codes; // By their programs' numbers.
     lr_bin_set *bin_sets;
@@ -53,12 +53,12 @@ typedef struct lr_cpu {
     LR_LIST(uint32_t) tile_order;
 } lr_cpu;
 
-// A style, and what its textures are found from.
-typedef struct lr_made_style {
-    lr_cpu_style *style;
-    const lr_batch_state *state;
-    uint32_t index; // The state's, in the list.
-} lr_made_style;
+// A draw state, and what its textures are found from.
+typedef struct lr_state_source {
+    lr_draw_state *state;
+    const lr_batch_state *batch;
+    uint32_t index; // The batch state's, in the list.
+} lr_state_source;
 
 // Each of the following fails only when memory runs out.
 
@@ -68,12 +68,12 @@ bool lr_cpu_refresh_parts(lr_cpu *cpu);
 void lr_cpu_forget_mesh(lr_backend *backend, lr_mesh_record *record);
 void lr_cpu_free_transient_parts(lr_cpu *cpu);
 
-// styles.c
-const lr_cpu_style *lr_cpu_style_of(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job, const lr_pass *source,
-                                    const lr_cpu_pass *pass, uint32_t state);
+// draw_states.c
+const lr_draw_state *lr_cpu_draw_state_of(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job,
+                                          const lr_pass *source, const lr_cpu_pass *pass, uint32_t index);
 uint32_t lr_cpu_pack_color(lr_color color);
 
-// images.c: the first gives the run's styles their textures. The second gives what a target holds.
+// images.c: the first gives the run's draw states their textures. The second gives what a target holds.
 bool lr_cpu_bind_textures(lr_cpu *cpu, const lr_render_target *target);
 lr_image *lr_cpu_target_image(lr_cpu *cpu, lr_texture_record *record);
 void lr_cpu_forget_texture(lr_backend *backend, lr_texture_record *record);

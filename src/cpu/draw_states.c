@@ -1,0 +1,119 @@
+// Works out, once for each pass, how the kernels are to draw with a batch state.
+#include "base/error.h"
+#include "cpu/device.h"
+
+#include <math.h>
+
+uint32_t lr_cpu_pack_color(lr_color color)
+{
+    const double channels[] = {color.r, color.g, color.b, color.a};
+    uint32_t packed = 0;
+    for (int k = 0; k < 4; k++) packed |= (uint32_t)lrint(LR_CLAMP(channels[k], 0, 1) * 255) << 8 * k;
+    return packed;
+}
+
+static const lr_code *code_of(lr_cpu *cpu, const lr_program *program)
+{
+    while (cpu->codes.count <= program->number)
+        if (!LR_PUSH(cpu->context, &cpu->codes, NULL)) return NULL;
+    lr_code **code = &cpu->codes.items[program->number];
+    if (*code || !(*code = lr_code_create(cpu->context, program))) return *code;
+    size_t bytes = (size_t)((*code)->uniform_count + 1 + (*code)->register_lines) * LR_LINE_BYTES;
+    cpu->register_bytes = LR_MAX(cpu->register_bytes, bytes);
+    return *code;
+}
+
+static bool draws_as(const lr_pipeline *pipeline, lr_topology topology, lr_polygon_mode mode)
+{
+    const lr_polygon_modes *modes = &pipeline->raster.polygon_modes;
+    if (pipeline->topology != LR_TOPOLOGY_TRIANGLES) return pipeline->topology == topology;
+    return modes->front == mode || modes->back == mode;
+}
+
+static void describe_shapes(lr_draw_state *state, int samples)
+{
+    const lr_pipeline *pipeline = state->pipeline;
+    const lr_value size = pipeline->program->point_size;
+    const bool points = draws_as(pipeline, LR_TOPOLOGY_POINTS, LR_POLYGON_POINTS);
+    const bool lines = draws_as(pipeline, LR_TOPOLOGY_LINES, LR_POLYGON_LINES);
+    state->filled = !points && !lines;
+    state->line_width = LR_CLAMP(pipeline->raster.line_width, 1, LR_MAX_WIDTH);
+    state->point_size = 1;
+    if (points && size != LR_NO_VALUE)
+        state->point_size =
+            lr_rate_of(pipeline->program, size) == LR_RATE_BATCH ? LR_CLAMP(state->values[size], 1, LR_MAX_WIDTH) : 0;
+
+    float widest = LR_MAX(state->line_width, state->point_size ? state->point_size : LR_MAX_WIDTH);
+    state->reach = state->filled ? 0 : (int)((widest + 1) * LR_SUBPIXELS / 2);
+    if (samples > 1) state->reach += LR_SAMPLE_REACH;
+}
+
+static void describe_depths(lr_draw_state *state, const lr_pass *source)
+{
+    const lr_raster *raster = &state->pipeline->raster;
+    const double shift = state->pass->far_depth - 1, low = lr_depth_in_pass(source, raster->depth.range_near) + shift,
+                 high = lr_depth_in_pass(source, raster->depth.range_far) + shift;
+    state->depth_scale = (float)((high - low) / (state->pass->far_depth + 1));
+    state->depth_offset = (float)(source->reversed_depth ? high : (high + low) / 2);
+    state->depth_limits[0] = (float)(raster->depth_clamp ? fmin(low, high) : shift);
+    state->depth_limits[1] = (float)(raster->depth_clamp ? fmax(low, high) : shift + 1);
+}
+
+static void describe_writes(lr_draw_state *state, const lr_job *job)
+{
+    const lr_pipeline *pipeline = state->pipeline;
+    const lr_raster *raster = &pipeline->raster;
+    const lr_color_mask mask = raster->color_mask;
+    const bool discards = pipeline->program->keep != LR_NO_VALUE;
+    const bool moves_depth = raster->depth_clamp || raster->offset_fill || raster->offset_line || raster->offset_point;
+    const bool nearer_wins = raster->depth.compare == LR_LESS || raster->depth.compare == LR_LESS_OR_EQUAL;
+    const uint32_t written = state->pass->written, channels = mask.r | mask.g << 1 | mask.b << 2 | mask.a << 3;
+    const bool has_color = written & (1 << LR_PLANE_COLOR | 1 << LR_PLANE_FLOAT_COLOR);
+    state->color_mask =
+        written >> LR_PLANE_COLOR & 1 ? lr_cpu_pack_color((lr_color){mask.r, mask.g, mask.b, mask.a}) : 0;
+    state->float_planes =
+        written & (channels << LR_PLANE_FLOAT_COLOR | (raster->depth.write ? 7u << LR_PLANE_NORMAL : 0));
+    state->writes_ids = written >> LR_PLANE_ID & 1 && raster->depth.write;
+    state->blend_color = lr_cpu_pack_color(raster->blend_color);
+    state->shaded = state->color_mask || state->float_planes || state->writes_ids || discards;
+    state->tests_late = discards && (raster->depth.write || raster->stencil_test);
+    state->hidable = nearer_wins && !raster->stencil_test && !moves_depth && state->depth_scale >= 0;
+    state->deferred = job->shortcuts & LR_CPU_DEFERRED_SHADING && state->hidable && raster->depth.write && !discards &&
+                      (pipeline->plain || (!has_color && state->filled));
+}
+
+static lr_draw_state *make_state(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job, const lr_pass *source,
+                                 const lr_cpu_pass *pass, uint32_t index)
+{
+    const lr_batch_state *batch = &list->states[index];
+    const lr_pipeline *pipeline = batch->pipeline->pipeline;
+    const lr_code *code = code_of(cpu, pipeline->program);
+    lr_draw_state *state = lr_arena_allocate(&cpu->arena, 1, sizeof *state);
+    float *values = lr_arena_allocate(&cpu->arena, pipeline->program->starts[LR_RATE_INSTANCE], sizeof *values);
+    lr_cpu_texture *textures = lr_arena_allocate(&cpu->arena, pipeline->sampler_count, sizeof *textures);
+    if (!code || !state || !values || !textures ||
+        !LR_PUSH(cpu->context, &cpu->states, (lr_state_source){state, batch, index}))
+        return NULL;
+
+    if (pipeline->shader && !cpu->warned_of_shaders) {
+        lr_warn(cpu->context, LR_ERROR_UNSUPPORTED, NULL,
+                "the CPU back end cannot run the scene's GLSL, and uses the built-in shading");
+        cpu->warned_of_shaders = true;
+    }
+    lr_pipeline_evaluate(pipeline, &batch->environment->values, &list->materials.rows[batch->material], values);
+    *state = (lr_draw_state){pass, pipeline, code, values, textures, .area = pass->area};
+    if (pipeline->raster.scissor_test)
+        state->area = lr_area_overlap(pass->area, lr_area_of(lr_rect_in_target(source, pipeline->raster.scissor)));
+    describe_shapes(state, job->samples);
+    describe_depths(state, source);
+    describe_writes(state, job);
+    return state;
+}
+
+const lr_draw_state *lr_cpu_draw_state_of(lr_cpu *cpu, const lr_draw_list *list, const lr_job *job,
+                                          const lr_pass *source, const lr_cpu_pass *pass, uint32_t index)
+{
+    const lr_draw_state **kept = &cpu->latest_states.items[index];
+    if (!*kept || (*kept)->pass != pass) *kept = make_state(cpu, list, job, source, pass, index);
+    return *kept;
+}
