@@ -406,6 +406,21 @@ static void fbx_morph_targets_rest_and_follow_their_animation(void **state)
     exchange_assert_extent(scene, 2, (lr_box){{-1, 0, -1}, {1, 0, 3}}, 1e-5);
 }
 
+static void fbx_morph_targets_of_one_name_keep_their_own_weights(void **state)
+{
+    fbx_parts parts = {.objects =
+                           "Deformer: 4, \"Deformer::\", \"BlendShape\" {\n}\n"
+                           "Geometry: 5, \"Geometry::rig:key\", \"Shape\" {\n"
+                           "Indexes: *1 {\na: 2\n}\nVertices: *3 {\na: 0,4,0\n}\nNormals: *3 {\na: 0,0,0\n}\n}\n"
+                           "Deformer: 6, \"SubDeformer::rig:key\", \"BlendShapeChannel\" {\nDeformPercent: 50\n}\n"
+                           "Deformer: 7, \"SubDeformer::rig:key\", \"BlendShapeChannel\" {\nDeformPercent: 12.5\n}\n",
+                       .connections = "C: \"OO\",4,1\nC: \"OO\",6,4\nC: \"OO\",7,4\nC: \"OO\",5,6\nC: \"OO\",5,7\n"};
+    lr_node *scene = fbx(state, parts);
+    assert_string_equal(lr_node_morph_name(exchange_first_mesh(scene), 1), "rig:key");
+    exchange_assert_extent(scene, 2, (lr_box){{-1, 0, -1}, {1, 0, 3.5}}, 1e-5);
+    assert_string_equal(take_warnings(*state), "");
+}
+
 static void collada_morph_targets_keep_their_weights(void **state)
 {
     collada_parts parts = {
@@ -475,6 +490,7 @@ int main(void)
         CONTEXT_TEST(bones_follow_their_animation),
         CONTEXT_TEST(an_fbx_skin_is_bound_where_its_mesh_stands),
         CONTEXT_TEST(fbx_morph_targets_rest_and_follow_their_animation),
+        CONTEXT_TEST(fbx_morph_targets_of_one_name_keep_their_own_weights),
         CONTEXT_TEST(collada_morph_targets_keep_their_weights),
         CONTEXT_TEST(every_allocation_may_fail),
     };

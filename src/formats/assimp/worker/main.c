@@ -2,17 +2,6 @@
 #include "base/process.h"
 #include "formats/assimp/worker/worker.h"
 
-#include <string.h>
-
-// Assimp stops reading before the footer, so it cannot tell.
-static void check_fbx_footer(const source_file *file)
-{
-    static const char header[] = "Kaydara FBX Binary",
-                      footer[] = "\xF8\x5A\x8C\x6A\xDE\xF5\xD9\x7E\xEC\xE9\x0C\xE3\x75\x8F\x29\x0B";
-    if (!strncmp(file->bytes, header, strlen(header)) && strcmp(file->bytes + file->size - strlen(footer), footer) != 0)
-        send_message(LR_ASSIMP_DAMAGE, "the file lacks FBX's end mark, so it may be cut short");
-}
-
 int main(void)
 {
     lr_assimp_request request;
@@ -24,10 +13,12 @@ int main(void)
                         .size = request.file_size,
                         .format = (lr_assimp_format)request.format};
     lr_worker_read(file.bytes, file.size);
+    if (file.format == LR_ASSIMP_FBX) prepare_fbx(&file);
     if (file.format == LR_ASSIMP_COLLADA) prepare_collada(&file);
     if (file.format == LR_ASSIMP_3DS) prepare_3ds(&file);
     const struct aiScene *scene = parse(&file);
     if (file.format == LR_ASSIMP_FBX) check_fbx_footer(&file);
+    if (file.format == LR_ASSIMP_FBX) restore_fbx_morph_weights(scene);
     if (file.format == LR_ASSIMP_3DS) flatten_3ds_faces(&file, scene);
     if (file.format == LR_ASSIMP_COLLADA) restore_collada_morphs(&file, scene);
     send_scene(&file, scene);

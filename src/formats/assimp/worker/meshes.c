@@ -76,12 +76,10 @@ static const char *morph_name(const struct aiString *name)
     return doubled ? name->data + half + 1 : name->data;
 }
 
-static void send_morph(const translation *job, const struct aiMesh *mesh, const struct aiAnimMesh *target)
+static void send_morph(const struct aiMesh *mesh, const struct aiAnimMesh *target)
 {
     bool relative = mesh->mMethod == aiMorphingMethod_MORPH_RELATIVE;
-    // Assimp gives each FBX target a weight of 1, whatever the file says.
-    bool weighted = job->file->format == LR_ASSIMP_COLLADA;
-    lr_assimp_morph morph = {weighted ? target->mWeight : 0, mesh->mNormals && target->mNormals};
+    lr_assimp_morph morph = {target->mWeight, mesh->mNormals && target->mNormals};
     send_bytes(&morph, sizeof morph);
     send_text(morph_name(&target->mName));
     send_offsets(target->mVertices, relative ? NULL : mesh->mVertices, mesh->mNumVertices);
@@ -122,7 +120,7 @@ static uint32_t send_mesh(translation *job, const struct aiMesh *mesh)
     if (mesh->mNumBones) send_influences(mesh);
     for (size_t i = 0; i < sets; i++) send_floats(texcoords[i], mesh->mNumVertices, sizeof *texcoords[i], 2);
     for (unsigned corners = 3; corners; corners--) send_indices(mesh, corners);
-    for (size_t i = 0; i < record.morph_count; i++) send_morph(job, mesh, mesh->mAnimMeshes[i]);
+    for (size_t i = 0; i < record.morph_count; i++) send_morph(mesh, mesh->mAnimMeshes[i]);
     return job->meshes_sent++;
 }
 

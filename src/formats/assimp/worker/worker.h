@@ -79,6 +79,12 @@ const struct aiScene *parse(const source_file *file);
 // Of the Assimp that was loaded, which may be newer than its headers.
 bool assimp_is_at_least(unsigned major, unsigned minor, unsigned patch);
 
+// fbx.c: the first two carry the morph targets' weights through Assimp. The last warns of a binary file that is cut
+// after all that Assimp reads.
+void prepare_fbx(source_file *file);
+void restore_fbx_morph_weights(const struct aiScene *scene);
+void check_fbx_footer(const source_file *file);
+
 // collada.c: spells out in the text what Assimp would misread, or fill in wrongly.
 void prepare_collada(source_file *file);
 
