@@ -244,6 +244,18 @@ static void collada_lights_shine_from_their_nodes(void **state)
     assert_color(color_seen_at(scene, 0, 0), 0.375, 0, 0.25);
 }
 
+static void blenders_lamps_leave_no_black_shadows(void **state)
+{
+    collada_parts parts = {
+        .asset = "<contributor><authoring_tool>Blender 3.4.1</authoring_tool></contributor>",
+        .shading = RED_LAMBERT,
+        .libraries = "<library_lights><light id='lamp'><technique_common><point><color>1000 1000 1000</color></point>"
+                     "</technique_common></light></library_lights>",
+        .nodes = "<node>" COLLADA_SQUARE "</node><node id='n'><translate>4 1 6</translate>"
+                 "<instance_light url='#lamp'/></node>"};
+    assert_color(color_seen_at(collada(state, parts), 0, 0), 0.24, 0, 0);
+}
+
 static lr_node *fbx_with_attribute(void **state, const char *kind, const char *properties)
 {
     fbx_parts parts = {
@@ -483,6 +495,7 @@ int main(void)
         CONTEXT_TEST(a_mask_cuts_the_color_map),
         CONTEXT_TEST(other_maps_take_their_roles),
         CONTEXT_TEST(collada_lights_shine_from_their_nodes),
+        CONTEXT_TEST(blenders_lamps_leave_no_black_shadows),
         CONTEXT_TEST(an_fbx_spot_light_keeps_its_cone_and_its_decay),
         CONTEXT_TEST(cameras_keep_their_views),
         CONTEXT_TEST(a_3ds_face_outside_the_smoothing_groups_is_flat),

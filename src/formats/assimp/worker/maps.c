@@ -29,7 +29,7 @@ static lr_assimp_map_kind kind_in_format(const translation *job, const struct ai
         material_number(material, 1, AI_MATKEY_OPACITY) < 0.01f)
         return LR_ASSIMP_MAP_TRANSPARENCY;
     // FBX has no place for roughness, so Blender puts it in that of shininess.
-    if (kind == LR_ASSIMP_MAP_GLOSS && strstr(scene_generator(job->scene), "Blender")) return LR_ASSIMP_MAP_ROUGHNESS;
+    if (kind == LR_ASSIMP_MAP_GLOSS && is_from_blender(job->scene)) return LR_ASSIMP_MAP_ROUGHNESS;
     return kind;
 }
 

@@ -170,9 +170,15 @@ static void take_terms(translation *job, const struct aiMaterial *material, bool
     if (constant) take_constant(terms, found);
 }
 
+// Blender exports its lamps without the world that lights their shadows. This is how bright its usual one shows.
+static lr_color fill_light(const translation *job)
+{
+    float level = job->scene->mNumLights && is_from_blender(job->scene) ? 0.3f : 0.1f;
+    return (lr_color){level, level, level, 1};
+}
+
 static void send_variant(translation *job, const struct aiMaterial *material, uint32_t flags, unsigned texcoord_sets)
 {
-    static const lr_color fill_light = {0.1f, 0.1f, 0.1f, 1};
     lr_assimp_material terms = {.flags = flags, .specular = black};
     material_maps found;
     take_terms(job, material, !(flags & LR_ASSIMP_UNLIT), texcoord_sets, &terms, &found);
@@ -182,7 +188,7 @@ static void send_variant(translation *job, const struct aiMaterial *material, ui
     // Without an ambient light in the file, the ambient colour was never seen, and is often nonsense.
     bool has_ambient = !is_black(job->ambient_light);
     terms.ambient = has_ambient ? material_color(material, terms.diffuse, AI_MATKEY_COLOR_AMBIENT) : terms.diffuse;
-    terms.ambient_light = has_ambient ? job->ambient_light : fill_light;
+    terms.ambient_light = has_ambient ? job->ambient_light : fill_light(job);
     bool has_sides = job->file->format != LR_ASSIMP_FBX && !job->file->double_sided && !is_default(material);
     if (has_sides && material_number(material, 0, AI_MATKEY_TWOSIDED) == 0) terms.flags |= LR_ASSIMP_ONE_SIDED;
     if (material_number(material, 0, AI_MATKEY_ENABLE_WIREFRAME) != 0) terms.flags |= LR_ASSIMP_WIREFRAME;

@@ -26,6 +26,8 @@ const char *scene_generator(const struct aiScene *scene)
     return name ? name->data : "";
 }
 
+bool is_from_blender(const struct aiScene *scene) { return strstr(scene_generator(scene), "Blender"); }
+
 // Zero if the file names no such axis.
 static lr_vec3 fbx_axis(const struct aiScene *scene, const char *axis_key, const char *sign_key)
 {

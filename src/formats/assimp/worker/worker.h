@@ -105,6 +105,7 @@ void flatten_3ds_faces(const source_file *file, const struct aiScene *scene);
 void send_scene(const source_file *file, const struct aiScene *scene);
 lr_mat4 matrix_of(const struct aiMatrix4x4 *given);
 const char *scene_generator(const struct aiScene *scene);
+bool is_from_blender(const struct aiScene *scene);
 
 // The first of the nodes with this name, or NULL.
 const named_node *find_node(const translation *job, const char *name);
