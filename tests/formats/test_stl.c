@@ -46,6 +46,14 @@ static void facets_have_colors_in_two_ways(void **state)
     assert_near(classic_material_of(node)->diffuse.r, 0.2, 1e-6);
 }
 
+static void meshlabs_facets_keep_their_colors(void **state)
+{
+    const char *path = write_binary("COLOR=\x7F\x7F\x7F MATERIAL=\x7F\x7F\x7F", 2, 0x8000 | 31, 0x8000 | 31 << 5, 0);
+    lr_node *node = mesh_node_at(must_load(*state, path, NULL), 0);
+    assert_corner(node, LR_COLOR, 0, 1, 0, 0, 1);
+    assert_corner(node, LR_COLOR, 3, 0, 1, 0, 1);
+}
+
 static void text_has_named_solids_and_all_its_digits(void **state)
 {
     lr_node *scene = must_load(*state, data_path("mesh_files/sample.stl"), NULL);
@@ -71,6 +79,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(binary_files_are_told_from_text_and_welded),
         CONTEXT_TEST(facets_have_colors_in_two_ways),
+        CONTEXT_TEST(meshlabs_facets_keep_their_colors),
         CONTEXT_TEST(text_has_named_solids_and_all_its_digits),
         CONTEXT_TEST(bad_text_is_refused),
     };

@@ -72,9 +72,12 @@ static uint16_t attribute_of(const uint8_t *facets, size_t index)
 
 // A facet's last two bytes may hold 5 bits of each colour. In Materialise's files, whose header gives a colour for the
 // whole, red is lowest and a clear top bit says that the facet has its own. In VisCAM's, both are the other way round.
+// MeshLab writes Materialise's order with VisCAM's top bit, under a header that is always the same.
 static bool read_colors(stl_import *import, const uint8_t *facets, size_t count)
 {
     const uint8_t *mark = memmem(import->reader->bytes.data, LR_STL_HEADER_SIZE - 3, "COLOR=", strlen("COLOR="));
+    bool is_meshlab = lr_bytes_start_with(import->reader->bytes, "COLOR=\x7F\x7F\x7F MATERIAL=");
+    uint16_t own_flag = mark && !is_meshlab ? 0 : LR_STL_COLOR_FLAG;
     uint8_t usual[3] = {255, 255, 255};
     if (mark) memcpy(usual, mark + strlen("COLOR="), sizeof usual);
     import->material->diffuse = (lr_color){usual[0] / 255.0f, usual[1] / 255.0f, usual[2] / 255.0f, 1};
@@ -82,13 +85,13 @@ static bool read_colors(stl_import *import, const uint8_t *facets, size_t count)
     bool any = false;
     for (size_t i = 0; i < count && !any; i++) {
         uint16_t bits = attribute_of(facets, i);
-        any = bits && !(bits & LR_STL_COLOR_FLAG) == (mark != NULL);
+        any = bits && (bits & LR_STL_COLOR_FLAG) == own_flag;
     }
     for (size_t i = 0; any && i < count; i++) {
         uint16_t bits = attribute_of(facets, i);
         uint8_t own[3];
         for (int k = 0; k < 3; k++) own[mark ? k : 2 - k] = (uint8_t)(((bits >> 5 * k & 31) * 255 + 15) / 31);
-        uint32_t number = lr_weld(&import->colors, !(bits & LR_STL_COLOR_FLAG) == (mark != NULL) ? own : usual);
+        uint32_t number = lr_weld(&import->colors, (bits & LR_STL_COLOR_FLAG) == own_flag ? own : usual);
         if (number == LR_NO_NUMBER || !LR_PUSH(import->reader->context, &import->facet_colors, number))
             return lr_fail_memory(import->reader->error);
     }
