@@ -125,8 +125,8 @@ typedef struct lr_statistics {
     const char *device;      // Such as a GPU's name. Lent.
     uint64_t frames;         // Drawn so far.
     uint64_t instances;      // Meshes that culling left, each counted once for each place in which it shows.
-    uint64_t batches;
-    uint64_t triangles;                   // Of those instances.
+    uint64_t batches;        // Runs of meshes that are drawn with one state.
+    uint64_t triangles;      // Of those instances.
     uint64_t tiles_pending, tiles_loaded; // Paged tiles that are on their way, and in the scene.
     uint64_t memory;                      // The bytes that a paged scene counts for in the budget.
     double update_ms, cull_ms, draw_ms;   // On the calling thread's clock.
