@@ -63,6 +63,31 @@ static void a_color_map_has_options_and_a_name_with_spaces(void **state)
     assert_corner(saved_and_loaded(node), LR_TEXCOORD0, 2, 2.5, 3, 0, 1);
 }
 
+static void vertex_colors_that_repeat_the_texture_do_not_tint_it(void **state)
+{
+    static const struct {
+        const char *left, *right;
+        bool tints;
+    } cases[] = {{"0.55 0.2 0.2", "0.2 0.6 0.25", false},
+                 {"0.752941 0.752941 0.752941", "0.752941 0.752941 0.752941", false},
+                 {"0.2 0.6 0.2", "0.6 0.2 0.2", true}};
+    write_row_of_pixels(*state, "scan.png", LR_PIXELS_RGB, 2, (uint8_t[]){153, 51, 51, 51, 153, 51});
+    write_temporary_text("scan.mtl", "newmtl a\nKd 0.5 0.5 0.5\nmap_Kd scan.png\n");
+    for (size_t i = 0; i < LR_COUNT_OF(cases); i++) {
+        lr_node *node = load_model_text(
+            *state, "scan.obj",
+            formatted("mtllib scan.mtl\nusemtl a\nv 0 0 0 %1$s\nv 1 0 0 %2$s\nv 0 1 0 %1$s\nvt 0 0\nvt 1 0\n"
+                      "f 1/1 2/2 3/1\n",
+                      cases[i].left, cases[i].right));
+        node = mesh_node_at(node, 0);
+        lr_vec4 given = corner_value(node, LR_COLOR, 1);
+        for (int round = 0; round < 2; round++, node = saved_and_loaded(node)) {
+            assert_int_equal(classic_material_of(node)->tracking != LR_TRACK_NONE, cases[i].tints);
+            assert_corner(node, LR_COLOR, 1, given.x, given.y, given.z, 1);
+        }
+    }
+}
+
 static void a_mask_becomes_alpha(void **state)
 {
     lr_node *node = square_of(state, "d 0\nmap_Kd \"my photo.png\"\nmap_d grey.png");
@@ -149,6 +174,7 @@ int main(void)
         CONTEXT_TEST(classic_terms_are_read),
         CONTEXT_TEST(opacity_is_read_as_exporters_mean_it),
         CONTEXT_TEST(a_color_map_has_options_and_a_name_with_spaces),
+        CONTEXT_TEST(vertex_colors_that_repeat_the_texture_do_not_tint_it),
         CONTEXT_TEST(a_mask_becomes_alpha),
         CONTEXT_TEST(a_bump_map_holds_heights_or_normals),
         CONTEXT_TEST(physical_terms_and_maps_survive_saving),

@@ -1,5 +1,6 @@
 // Placing meshes in the world, for formats that have no hierarchy.
 #include "formats/mesh_files/flatten.h"
+#include "formats/mesh_files/repeated_colors.h"
 #include "math/bounds.h"
 #include "scene/animation/animation.h"
 #include "scene/primitives.h"
@@ -11,6 +12,16 @@ static void warn_of_motion(lr_writer *writer, const lr_node *node)
         lr_writer_warn(writer, "animation is left out");
     if (node->kind == LR_NODE_LIGHT || node->flags & LR_NODE_VIEWPOINT)
         lr_writer_warn(writer, "lights and cameras are left out");
+}
+
+static bool find_colors(lr_writer *writer, lr_placed_mesh *mesh)
+{
+    lr_image *texture = mesh->surface.material.maps[LR_ROLE_COLOR].image;
+    bool shown = mesh->surface.shape.colored;
+    if (!shown && texture && !lr_find_repeated_colors(lr_mesh_of(mesh->stop->node), texture, &mesh->repeats_texture))
+        return lr_fail_memory(writer->error);
+    if (shown || mesh->repeats_texture) mesh->colors = lr_geometry_stream(mesh->geometry, LR_COLOR);
+    return true;
 }
 
 static bool visit(lr_walk *walk, lr_stop *stop)
@@ -38,11 +49,11 @@ static bool visit(lr_walk *walk, lr_stop *stop)
     for (int role = LR_SURFACE_MAPS; role-- > 0;)
         if (mesh.surface.material.maps[role].image)
             mesh.texcoords = &mesh.surface.shape.coordinates[mesh.surface.material.maps[role].coordinates];
-    if (mesh.surface.shape.colored) mesh.colors = lr_geometry_stream(geometry, LR_COLOR);
     // Where no face is culled, a mirror leaves the side that the normals point to as the front.
     if (mesh.surface.shape.faces_normals) mesh.surface.shape.clockwise = lr_mat4_determinant3(&stop->world) < 0;
     if (lr_mat4_invert(stop->world, &mesh.normal_matrix)) mesh.normal_matrix = lr_mat4_transpose(&mesh.normal_matrix);
-    bool done = !geometry->part_count || ((lr_flattening *)walk)->add((lr_flattening *)walk, &mesh);
+    bool done = !geometry->part_count ||
+                (find_colors(walk->writer, &mesh) && ((lr_flattening *)walk)->add((lr_flattening *)walk, &mesh));
     lr_geometry_free(walk->writer->context, geometry);
     return done;
 }
@@ -68,7 +79,7 @@ lr_vec3 lr_placed_normal(const lr_placed_mesh *mesh, size_t vertex)
 
 lr_color lr_placed_color(const lr_placed_mesh *mesh, size_t vertex)
 {
-    lr_color color = mesh->surface.material.color;
+    lr_color color = mesh->repeats_texture ? (lr_color){1, 1, 1, 1} : mesh->surface.material.color;
     if (mesh->colors) color = lr_color_multiply(color, lr_color_of_vec4(lr_stream_element(mesh->colors, vertex)));
     return mesh->surface.material.linear ? lr_color_from_linear(color) : lr_color_clamp(color);
 }

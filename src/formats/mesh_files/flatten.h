@@ -11,6 +11,7 @@ typedef struct lr_placed_mesh {
     const lr_stream *normals, *colors; // NULL where they do not show.
     lr_exported_surface surface;
     const lr_surface_coordinates *texcoords; // The first map's, or else the mesh's first set. NULL if it has neither.
+    bool repeats_texture;                    // The colours do not show, but are a copy of the texture worth keeping.
     lr_mat4 world, normal_matrix;
 } lr_placed_mesh;
 

@@ -1,5 +1,6 @@
 // From a material to a state, and from a mesh to a node that shows it.
 #include "formats/mesh_files/mtl.h"
+#include "formats/mesh_files/repeated_colors.h"
 
 #include <larch/ops.h>
 #include <math.h>
@@ -106,10 +107,26 @@ static lr_state *create_state(lr_mtl_library *library, const lr_mtl_material *ma
     return done ? state : NULL;
 }
 
+// Finds whether the mesh's colours show. Only a lit, classic material can hide them.
+static bool find_colored(lr_mtl_library *library, const lr_mtl_material *material, const lr_mesh *mesh, bool *colored)
+{
+    const char *file = material->maps[LR_MTL_COLOR].file;
+    *colored = lr_mesh_buffer_of(mesh, LR_COLOR);
+    if (!*colored || !file || lr_mtl_is_physical(material)) return true;
+    lr_image *texture = lr_reader_image(library->reader, file);
+    bool repeated = false;
+    bool done =
+        texture && (lr_find_repeated_colors(mesh, texture, &repeated) || lr_fail_memory(library->reader->error));
+    lr_release(texture);
+    *colored = !repeated;
+    return done;
+}
+
 static bool dress(lr_mtl_library *library, lr_mtl_material *material, lr_node *node)
 {
     const lr_mesh *mesh = lr_mesh_of(node);
-    bool has_faces = mesh->sets[0].mode == LR_TRIANGLES, colored = lr_mesh_buffer_of(mesh, LR_COLOR);
+    bool has_faces = mesh->sets[0].mode == LR_TRIANGLES, colored;
+    if (!find_colored(library, material, mesh, &colored)) return false;
     if (has_faces && !lr_mesh_buffer_of(mesh, LR_NORMAL) && !lr_generate_normals(node, CREASE_DEGREES)) return false;
     bool has_normals = lr_mesh_buffer_of(mesh, LR_NORMAL);
     lr_state **state = &material->states[colored][has_normals];
