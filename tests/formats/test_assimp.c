@@ -403,6 +403,23 @@ static void an_fbx_skin_is_bound_where_its_mesh_stands(void **state)
     exchange_assert_extent(scene, 2, (lr_box){{-3, 0, 4}, {-1, 0, 6}}, 1e-4);
 }
 
+// Of five bones with equal shares, one stands 5 m to the side of where it was bound.
+static void a_vertex_follows_more_than_four_bones(void **state)
+{
+    fbx_parts parts = {.objects = "Deformer: 4, \"Deformer::\", \"Skin\" {\n}\n", .connections = "C: \"OO\",4,1\n"};
+    for (int i = 0; i < 5; i++) {
+        parts.objects = formatted(
+            "%1$sDeformer: 1%2$d, \"SubDeformer::\", \"Cluster\" {\nIndexes: *4 {\na: 0,1,2,3\n}\n"
+            "Weights: *4 {\na: 0.2,0.2,0.2,0.2\n}\nTransform: *16 {\na: %3$s\n}\n"
+            "TransformLink: *16 {\na: %3$s\n}\n}\n"
+            "Model: 2%2$d, \"Model::bone%2$d\", \"LimbNode\" {\nProperties70: {\n%4$s}\n}\n",
+            parts.objects, i, "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1", i == 2 ? FBX_VECTOR("Lcl Translation", 5, 0, 0) : "");
+        parts.connections =
+            formatted("%1$sC: \"OO\",1%2$d,4\nC: \"OO\",2%2$d,1%2$d\nC: \"OO\",2%2$d,0\n", parts.connections, i);
+    }
+    exchange_assert_extent(fbx(state, parts), 2, (lr_box){{0, 0, -1}, {2, 0, 1}}, 1e-5);
+}
+
 static void fbx_morph_targets_rest_and_follow_their_animation(void **state)
 {
     fbx_parts parts = {
@@ -502,6 +519,7 @@ int main(void)
         CONTEXT_TEST(the_lights_and_cameras_of_3ds_aim_at_their_targets),
         CONTEXT_TEST(bones_follow_their_animation),
         CONTEXT_TEST(an_fbx_skin_is_bound_where_its_mesh_stands),
+        CONTEXT_TEST(a_vertex_follows_more_than_four_bones),
         CONTEXT_TEST(fbx_morph_targets_rest_and_follow_their_animation),
         CONTEXT_TEST(fbx_morph_targets_of_one_name_keep_their_own_weights),
         CONTEXT_TEST(collada_morph_targets_keep_their_weights),

@@ -149,6 +149,8 @@ static void free_import(lr_assimp_import *import)
     for (const lr_dictionary_entry *made = import->made_images.first; made; made = made->next)
         lr_release(made->value.pointer);
     lr_dictionary_free(context, &import->made_images);
+    for (size_t i = 0; i < import->sources.count; i++) lr_blob_release(context, import->sources.items[i]);
+    LR_LIST_FREE(context, &import->sources);
     LR_LIST_FREE(context, &import->path);
 }
 

@@ -15,6 +15,9 @@ typedef struct lr_assimp_import {
     // By their numbers in the stream: references. The first node is the root.
     lr_assimp_objects nodes, meshes, materials, images;
 
+    // By the number of a mesh that is deformed: a reference to a uint32_t for each vertex, its number in the stream.
+    LR_LIST(struct lr_blob *) sources;
+
     LR_LIST(lr_node *) path;   // From the root to the current node.
     lr_dictionary made_images; // By what they were made from: references.
     lr_animation *clip;        // The latest.

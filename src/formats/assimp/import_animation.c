@@ -1,27 +1,69 @@
 // The worker's skins and clips.
 #include "formats/assimp/import.h"
 #include "scene/animation/animation.h"
+#include "scene/animation/deformer.h"
 
-static bool bind_skin(lr_assimp_import *import, lr_node *mesh, size_t count, lr_node **joints, lr_mat4 *inverse_binds)
+typedef LR_LIST(lr_vertex_weight) vertex_weights;
+
+// Shading may have split a vertex of the stream, and each of its copies takes its weights.
+static bool receive_weights(lr_assimp_import *import, const lr_assimp_skin *skin, vertex_weights *weights)
 {
-    for (size_t i = 0; i < count; i++) {
+    lr_context *context = import->reader->context;
+    const lr_blob *blob = import->sources.items[skin->mesh];
+    if (!blob) return lr_assimp_fail_record(&import->session);
+    const uint32_t *sources = (const void *)blob->bytes;
+    size_t count = blob->size / sizeof *sources, source_count = 0;
+    for (size_t i = 0; i < count; i++) source_count = LR_MAX(source_count, (size_t)sources[i] + 1);
+
+    // Lists of the copies, by their numbers plus one.
+    uint32_t *first = lr_allocate_zeroed(context, source_count + count, sizeof *first);
+    if (!first) return lr_fail_memory(import->reader->error);
+    uint32_t *next = first + source_count;
+    for (uint32_t i = 0; i < count; i++) {
+        next[i] = first[sources[i]];
+        first[sources[i]] = i + 1;
+    }
+    bool done = true;
+    for (size_t i = 0; done && i < skin->weight_count; i++) {
+        lr_assimp_weight given;
+        done = LR_ASSIMP_RECEIVE(&import->session, &given);
+        for (uint32_t copy = done && given.vertex < source_count ? first[given.vertex] : 0; done && copy;
+             copy = next[copy - 1])
+            done = LR_PUSH(context, weights, (lr_vertex_weight){copy - 1, given.joint, given.weight}) ||
+                   lr_fail_memory(import->reader->error);
+    }
+    lr_free(context, first);
+    return done;
+}
+
+static bool bind_skin(lr_assimp_import *import, const lr_assimp_skin *skin, lr_node **joints, lr_mat4 *inverse_binds)
+{
+    for (size_t i = 0; i < skin->joint_count; i++) {
         lr_assimp_joint joint;
         if (!LR_ASSIMP_RECEIVE(&import->session, &joint) || !(joints[i] = LR_ASSIMP_LOOK_UP(import, nodes, joint.node)))
             return false;
         inverse_binds[i] = joint.inverse_bind;
     }
-    return lr_node_set_skin(mesh, &(lr_skin_desc){import->nodes.items[0], joints, inverse_binds, count});
+    lr_node *mesh = import->meshes.items[skin->mesh];
+    lr_skin_desc desc = {import->nodes.items[0], joints, inverse_binds, skin->joint_count};
+    vertex_weights weights = {0};
+    bool done =
+        receive_weights(import, skin, &weights) && lr_node_set_skin_weights(mesh, &desc, weights.items, weights.count);
+    if (done) lr_deform_now(mesh, 0);
+    LR_LIST_FREE(import->reader->context, &weights);
+    return done;
 }
 
 bool lr_assimp_import_skin(lr_assimp_import *import)
 {
     lr_context *context = import->reader->context;
     lr_assimp_skin given;
-    lr_node *mesh = LR_ASSIMP_RECEIVE(&import->session, &given) ? LR_ASSIMP_LOOK_UP(import, meshes, given.mesh) : NULL;
-    if (!mesh || !lr_assimp_afford(&import->session, given.joint_count, sizeof(lr_assimp_joint))) return false;
+    if (!LR_ASSIMP_RECEIVE(&import->session, &given) || !LR_ASSIMP_LOOK_UP(import, meshes, given.mesh) ||
+        !lr_assimp_afford(&import->session, given.joint_count, sizeof(lr_assimp_joint)))
+        return false;
     lr_node **joints = lr_allocate(context, given.joint_count, sizeof(void *));
     lr_mat4 *inverse_binds = lr_allocate(context, given.joint_count, sizeof(lr_mat4));
-    bool done = joints && inverse_binds ? bind_skin(import, mesh, given.joint_count, joints, inverse_binds)
+    bool done = joints && inverse_binds ? bind_skin(import, &given, joints, inverse_binds)
                                         : lr_fail_memory(import->reader->error);
     lr_free(context, (void *)joints);
     lr_free(context, inverse_binds);

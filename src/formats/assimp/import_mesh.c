@@ -111,13 +111,14 @@ static bool receive_morph(lr_assimp_import *import, lr_node *node, size_t given_
     return done;
 }
 
-static bool receive_morphs(lr_assimp_import *import, lr_node *node, const lr_assimp_mesh *given)
+static bool complete_mesh(lr_assimp_import *import, lr_node *node, const lr_assimp_mesh *given)
 {
-    lr_blob *sources = complete_shading_traced(node);
+    if (!LR_PUSH(import->reader->context, &import->sources, NULL)) return lr_fail_memory(import->reader->error);
+    if (!given->morph_count && !given->is_skinned) return complete_shading(node);
+    const lr_blob *sources = import->sources.items[import->sources.count - 1] = complete_shading_traced(node);
     bool done = sources;
     for (size_t i = 0; done && i < given->morph_count; i++)
         done = receive_morph(import, node, given->vertex_count, sources);
-    lr_blob_release(import->reader->context, sources);
     return done;
 }
 
@@ -142,5 +143,5 @@ bool lr_assimp_import_mesh(lr_assimp_import *import)
     if (node) check_precision(import->reader, mesh);
     lr_release(mesh);
     return LR_ASSIMP_KEEP(import, meshes, node) && lr_node_set_name(node, name) && lr_node_set_state(node, material) &&
-           (given.morph_count ? receive_morphs(import, node, &given) : complete_shading(node));
+           complete_mesh(import, node, &given);
 }

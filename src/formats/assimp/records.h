@@ -30,7 +30,7 @@ typedef enum lr_assimp_record {
     LR_ASSIMP_INSTANCE, // The uint32_t number of a mesh, which the current node shows.
     LR_ASSIMP_LIGHT,    // An lr_light in the current node's space, and its name.
     LR_ASSIMP_CAMERA,   // An lr_assimp_camera and its name.
-    LR_ASSIMP_SKIN,     // An lr_assimp_skin, and its lr_assimp_joints.
+    LR_ASSIMP_SKIN,     // An lr_assimp_skin, its lr_assimp_joints, and its lr_assimp_weights.
     LR_ASSIMP_CLIP,     // A name.
     LR_ASSIMP_CHANNEL,  // An lr_assimp_channel of the latest clip, its times in seconds, and its values, as floats.
     LR_ASSIMP_RECORD_COUNT,
@@ -43,7 +43,7 @@ typedef struct lr_assimp_node {
 
 // The arrays are floats, by ascending attribute. The indices are the triangles', the lines', and then the points'.
 typedef struct lr_assimp_mesh {
-    uint32_t material, vertex_count, morph_count;
+    uint32_t material, vertex_count, morph_count, is_skinned;
     uint32_t attributes;      // A bit for each lr_attribute, up to the last set of texture coordinates.
     uint32_t index_counts[3]; // For primitives of three, two and one corners.
 } lr_assimp_mesh;
@@ -103,13 +103,18 @@ typedef struct lr_assimp_camera {
 } lr_assimp_camera;
 
 typedef struct lr_assimp_skin {
-    uint32_t mesh, joint_count;
+    uint32_t mesh, joint_count, weight_count;
 } lr_assimp_skin;
 
 typedef struct lr_assimp_joint {
     lr_mat4 inverse_bind;
     uint32_t node;
 } lr_assimp_joint;
+
+typedef struct lr_assimp_weight {
+    uint32_t vertex, joint;
+    float weight;
+} lr_assimp_weight;
 
 typedef struct lr_assimp_channel {
     uint32_t node, property, morph, key_count;

@@ -36,16 +36,26 @@ static lr_mat4 fbx_bind_correction(const struct aiScene *scene, const struct aiN
     return lr_mat4_multiply(undo, matrix_up_to(node, scene->mRootNode));
 }
 
+static void send_weights(struct aiBone *const *bones, uint32_t count)
+{
+    for (uint32_t joint = 0; joint < count; joint++)
+        for (size_t i = 0; i < bones[joint]->mNumWeights; i++) {
+            const struct aiVertexWeight *given = &bones[joint]->mWeights[i];
+            send_bytes(&(lr_assimp_weight){given->mVertexId, joint, given->mWeight}, sizeof(lr_assimp_weight));
+        }
+}
+
 static void send_skin(const translation *job, const skinned_mesh *skinned)
 {
     struct aiBone *const *bones = skinned->mesh->mBones;
-    uint32_t count = skinned->mesh->mNumBones;
+    uint32_t count = skinned->mesh->mNumBones, weight_count = 0;
     for (size_t i = 0; i < count; i++) {
+        weight_count += bones[i]->mNumWeights;
         if (find_node(job, bones[i]->mName.data)) continue;
         send_message(LR_ASSIMP_DAMAGE, "a skin whose bones are not in the scene is left out");
         return;
     }
-    SEND_RECORD(LR_ASSIMP_SKIN, (lr_assimp_skin){skinned->number, count});
+    SEND_RECORD(LR_ASSIMP_SKIN, (lr_assimp_skin){skinned->number, count, weight_count});
     lr_mat4 correction =
         job->file->format == LR_ASSIMP_FBX ? fbx_bind_correction(job->scene, skinned->node) : lr_mat4_identity();
     for (size_t i = 0; i < count; i++) {
@@ -53,6 +63,7 @@ static void send_skin(const translation *job, const skinned_mesh *skinned)
                                  find_node(job, bones[i]->mName.data)->number};
         send_bytes(&joint, sizeof joint);
     }
+    send_weights(bones, count);
 }
 
 void send_skins(const translation *job)

@@ -1,7 +1,6 @@
-// Meshes, with their joints' weights and their morph targets.
+// Meshes, with their morph targets.
 #include "formats/assimp/worker/worker.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The first `components` floats of each element.
@@ -32,25 +31,6 @@ static void send_colors(const struct aiMesh *mesh, float opacity)
         color.a *= opacity;
         send_bytes(&color, sizeof color);
     }
-}
-
-// The four strongest joints of each vertex, and then their weights.
-static void send_influences(const struct aiMesh *mesh)
-{
-    size_t count = 4 * (size_t)mesh->mNumVertices;
-    float *joints = allocate_zeroed(count, 2 * sizeof(float)), *weights = joints + count;
-    for (unsigned bone = 0; bone < mesh->mNumBones; bone++)
-        for (unsigned i = 0; i < mesh->mBones[bone]->mNumWeights; i++) {
-            const struct aiVertexWeight *influence = &mesh->mBones[bone]->mWeights[i];
-            if (influence->mVertexId >= mesh->mNumVertices) continue;
-            size_t first = 4 * (size_t)influence->mVertexId, weakest = first;
-            for (size_t k = first + 1; k < first + 4; k++) weakest = weights[k] < weights[weakest] ? k : weakest;
-            if (!(influence->mWeight > weights[weakest])) continue;
-            joints[weakest] = (float)bone;
-            weights[weakest] = influence->mWeight;
-        }
-    send_bytes(joints, 2 * count * sizeof(float));
-    free(joints);
 }
 
 static void send_indices(const struct aiMesh *mesh, unsigned corners)
@@ -98,7 +78,8 @@ static unsigned count_morphs(const struct aiMesh *mesh)
 
 static uint32_t send_mesh(translation *job, const struct aiMesh *mesh)
 {
-    lr_assimp_mesh record = {.vertex_count = mesh->mNumVertices, .morph_count = count_morphs(mesh)};
+    lr_assimp_mesh record = {
+        .vertex_count = mesh->mNumVertices, .morph_count = count_morphs(mesh), .is_skinned = mesh->mNumBones > 0};
     for (size_t i = 0; i < mesh->mNumFaces; i++) {
         unsigned corners = mesh->mFaces[i].mNumIndices;
         if (corners >= 1 && corners <= 3) record.index_counts[3 - corners] += corners;
@@ -109,7 +90,7 @@ static uint32_t send_mesh(translation *job, const struct aiMesh *mesh)
         if (mesh->mTextureCoords[i]) texcoords[sets++] = mesh->mTextureCoords[i];
     bool colored = has_colors(mesh), lit = mesh->mNormals || record.index_counts[0];
     record.attributes = 1u << LR_POSITION | (mesh->mNormals ? 1u << LR_NORMAL : 0) | (colored ? 1u << LR_COLOR : 0) |
-                        (mesh->mNumBones ? 1u << LR_JOINTS | 1u << LR_WEIGHTS : 0) | ((1u << sets) - 1) << LR_TEXCOORD0;
+                        ((1u << sets) - 1) << LR_TEXCOORD0;
     record.material = send_material(job, mesh->mMaterialIndex, colored, lit, sets);
 
     SEND_RECORD(LR_ASSIMP_MESH, record);
@@ -117,7 +98,6 @@ static uint32_t send_mesh(translation *job, const struct aiMesh *mesh)
     send_floats(mesh->mVertices, mesh->mNumVertices, sizeof *mesh->mVertices, 3);
     if (mesh->mNormals) send_floats(mesh->mNormals, mesh->mNumVertices, sizeof *mesh->mNormals, 3);
     if (colored) send_colors(mesh, material_opacity(job, job->scene->mMaterials[mesh->mMaterialIndex]));
-    if (mesh->mNumBones) send_influences(mesh);
     for (size_t i = 0; i < sets; i++) send_floats(texcoords[i], mesh->mNumVertices, sizeof *texcoords[i], 2);
     for (unsigned corners = 3; corners; corners--) send_indices(mesh, corners);
     for (size_t i = 0; i < record.morph_count; i++) send_morph(mesh, mesh->mAnimMeshes[i]);
