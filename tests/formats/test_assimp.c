@@ -370,6 +370,31 @@ static void the_lights_and_cameras_of_3ds_aim_at_their_targets(void **state)
     assert_near(light->spot_cutoff, 25, 1e-4);
 }
 
+static void a_moving_3ds_camera_gives_a_warning(void **state)
+{
+    chunk_writer file = {0};
+    open_3ds(&file);
+    open_chunk(&file, 0x4000, "camera", 7);
+    put_chunk(&file, 0x4700, (float[]){1, -5, 2, 1, 0, 2, 0, 50}, 32);
+    close_chunk(&file);
+    close_chunk(&file);
+    open_chunk(&file, 0xB000, NULL, 0);
+    open_chunk(&file, 0xB003, NULL, 0);
+    put_chunk(&file, 0xB010, "camera\0\0\0\0\0\xFF\xFF", 13);
+    struct __attribute__((packed)) {
+        uint8_t flags[10];
+        uint32_t count;
+        struct __attribute__((packed)) {
+            uint32_t frame;
+            uint16_t flags;
+            float position[3];
+        } keys[2];
+    } track = {.count = 2, .keys = {{0, 0, {1, -5, 2}}, {30, 0, {9, -5, 2}}}};
+    put_chunk(&file, 0xB020, &track, sizeof track);
+    load_3ds(state, &file);
+    assert_contains(take_warnings(*state), "animation of lights and cameras");
+}
+
 static void bones_follow_their_animation(void **state)
 {
     lr_node *scene = must_load(*state, data_path("exchange/rig.dae"), NULL);
@@ -517,6 +542,7 @@ int main(void)
         CONTEXT_TEST(cameras_keep_their_views),
         CONTEXT_TEST(a_3ds_face_outside_the_smoothing_groups_is_flat),
         CONTEXT_TEST(the_lights_and_cameras_of_3ds_aim_at_their_targets),
+        CONTEXT_TEST(a_moving_3ds_camera_gives_a_warning),
         CONTEXT_TEST(bones_follow_their_animation),
         CONTEXT_TEST(an_fbx_skin_is_bound_where_its_mesh_stands),
         CONTEXT_TEST(a_vertex_follows_more_than_four_bones),

@@ -135,6 +135,14 @@ static void send_camera(const translation *job, struct aiCamera given)
 // Their nodes
 // ----------------------------------------------------------------------------------------------------------
 
+static bool is_animated(const struct aiScene *scene, const char *name)
+{
+    for (size_t i = 0; i < scene->mNumAnimations; i++)
+        for (size_t j = 0; j < scene->mAnimations[i]->mNumChannels; j++)
+            if (!strcmp(scene->mAnimations[i]->mChannels[j]->mNodeName.data, name)) return true;
+    return false;
+}
+
 // A node that is instanced gives as many nodes of one name as lights, so each light takes the next of them. `uses`
 // counts those that are taken, at the first. The lights and cameras of 3DS are already in the file's own space.
 static void attach(translation *job, uint32_t *uses, const char *name, attachment item)
@@ -144,6 +152,8 @@ static void attach(translation *job, uint32_t *uses, const char *name, attachmen
         const named_node *next = first + uses[first - job->nodes]++;
         if (next < job->nodes + job->node_count && !strcmp(next->node->mName.data, name)) node = next;
     }
+    if (job->file->format == LR_ASSIMP_3DS && is_animated(job->scene, name))
+        send_message(LR_ASSIMP_OMISSION, "the animation of lights and cameras is left out");
     item.node = node ? node->number : FILE_ROOT;
     item.order = (uint32_t)job->attachment_count;
     job->attachments[job->attachment_count++] = item;
