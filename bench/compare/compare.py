@@ -92,6 +92,14 @@ def first_picture(scene: Path) -> Times:
     return times
 
 
+def load(scene: Path) -> Times:
+    times, (theirs, ours) = race(["info", scene], ["info", scene, "--json"])
+    expected, found = theirs.report()["triangles"], json.loads(ours.out)["triangles"]
+    if not math.isclose(expected, found, rel_tol=0.01):  # OpenSceneGraph's count lacks those that have no area.
+        raise Mismatch(f"OpenSceneGraph has {expected} triangles, and larch {found}")
+    return times
+
+
 def same_hit(theirs: str, ours: str, tolerance: float) -> bool:
     if "miss" in (theirs, ours):
         return theirs == ours
@@ -121,6 +129,7 @@ COMPARISONS: dict[str, tuple[str, list[str], Callable[[Path], Times]]] = {
              lambda scene: frame_times(scene, "gl", {"GALLIUM_NOOP": "1"})),
     "first-picture": ("From a file to a PNG", ["spotlight.osg", "spheres.osgt", "city.osgb", "plant.ive", "scan.osgb"],
                       first_picture),
+    "load": ("Loading a mesh, and counting its triangles", ["scan.obj"], load),
     "pick": (f"Loading, and casting {RAYS} rays", ["city", "plant", "scan"], pick),
 }
 
