@@ -15,6 +15,10 @@ typedef struct side_files {
     char *world, *srs;
 } side_files;
 
+typedef struct piece_place {
+    int row, column;
+} piece_place;
+
 static int stem_length(const char *name) { return (int)(strrchr(name, '.') - name); }
 
 char *piece_name(const char *output, int row, int column)
@@ -139,23 +143,49 @@ static void remove_map_picture(lr_context *context, const char *name)
     free_side_files(sides);
 }
 
+static bool parse_piece_name(const char *output_name, const char *name, piece_place *place)
+{
+    size_t length = (size_t)stem_length(output_name);
+    if (strncmp(name, output_name, length) != 0 || name[length] != '-') return false;
+    char *end;
+    long row = strtol(name + length + 1, &end, 10), column = *end == '-' ? strtol(end + 1, &end, 10) : -1;
+    *place = (piece_place){(int)row, (int)column};
+    return row >= 0 && column >= 0 && row < MOST_PIECES && column < MOST_PIECES;
+}
+
+// The size of the largest grid that has a file in each row and each column. Other numbers, as in site-2026-101.png,
+// belong to a picture's own name.
+static piece_place measure_grid(DIR *folder, const char *output_name)
+{
+    bool *rows = checked(calloc(MOST_PIECES + 1, sizeof *rows)),
+         *columns = checked(calloc(MOST_PIECES + 1, sizeof *columns));
+    piece_place place, size = {0};
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (parse_piece_name(output_name, entry->d_name, &place)) rows[place.row] = columns[place.column] = true;
+    while (rows[size.row]) size.row++;
+    while (columns[size.column]) size.column++;
+    free(rows);
+    free(columns);
+    return size;
+}
+
 void remove_stale_pieces(lr_context *context, const char *output, int rows, int columns)
 {
     if (rows) remove_map_picture(context, output);
     const char *slash = strrchr(output, '/'), *name = slash ? slash + 1 : output;
     char *path = format_text("%.*s.", (int)(name - output), output);
-    size_t length = (size_t)stem_length(name);
     DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (strncmp(entry->d_name, name, length) != 0 || entry->d_name[length] != '-') continue;
-        char *end;
-        long row = strtol(entry->d_name + length + 1, &end, 10), column = *end == '-' ? strtol(end + 1, &end, 10) : -1;
-        if (row < 0 || column < 0 || row > MOST_PIECES || column > MOST_PIECES || (row < rows && column < columns))
+    free(path);
+    if (!folder) return;
+    piece_place grid = measure_grid(folder, name), place;
+    rewinddir(folder);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (!parse_piece_name(name, entry->d_name, &place) || place.row >= grid.row || place.column >= grid.column ||
+            (place.row < rows && place.column < columns))
             continue;
-        char *piece = piece_name(output, (int)row, (int)column);
+        char *piece = piece_name(output, place.row, place.column);
         remove_map_picture(context, piece);
         free(piece);
     }
-    if (folder) closedir(folder);
-    free(path);
+    closedir(folder);
 }

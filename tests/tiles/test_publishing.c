@@ -176,7 +176,8 @@ static void an_orthophoto_leaves_no_stale_pieces(void **state)
     assert_int_equal(chmod(temporary_path("maps/a-001-001.pgw"), 0444), 0);
     assert_int_equal(draw_map("site", "16", "maps/a.png"), 1);
     assert_same_files("maps", "fresh");
-    assert_int_equal(draw_map("site", "64", "maps/a.png"), 0);
+    assert_true(draw_map("site", "64", "maps/a-2026-101.png") == 0 && draw_map("site", "64", "maps/a.png") == 0);
+    assert_true(exists("maps/a-2026-101.png"));
     assert_true(exists("maps/a.png.aux.xml") && exists("maps/a-001-001.png") && !exists("maps/a-000-000.png"));
     assert_int_equal(draw_map("site/Data/Tile_0/Tile_0.osgb", "64", "maps/a.png"), 0);
     assert_false(exists("maps/a.png.aux.xml"));
