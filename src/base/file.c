@@ -71,15 +71,15 @@ bool lr_fail_as_no_file(lr_error *error, const char *path, bool is_folder)
     return lr_error_in_file(error, path);
 }
 
-static bool read_input(lr_context *context, int file, lr_bytes *contents, lr_error *error)
+static bool read_opened(lr_context *context, int file, bool is_input, lr_bytes *contents, lr_error *error)
 {
     struct stat status;
     if (fstat(file, &status) != 0) return lr_fail_as_system(error, "open the file", NULL);
-    if (!lr_inputs_add(context, status.st_dev, status.st_ino)) return lr_fail_memory(error);
+    if (is_input && !lr_inputs_add(context, status.st_dev, status.st_ino)) return lr_fail_memory(error);
     return read_contents(context, file, (size_t)status.st_size, contents, error);
 }
 
-bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error)
+static bool open_file(lr_context *context, const char *path, bool is_input, lr_bytes *contents, lr_error *error)
 {
     *contents = (lr_bytes){0};
     // Merely opening some devices has effects, so this comes first.
@@ -87,9 +87,19 @@ bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_
     if (kind == LR_FILE_FOLDER || kind == LR_FILE_OTHER) return lr_fail_as_no_file(error, path, kind == LR_FILE_FOLDER);
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (file < 0) return lr_fail_as_system(error, "open the file", path);
-    bool done = read_input(context, file, contents, error);
+    bool done = read_opened(context, file, is_input, contents, error);
     close(file);
     return done || lr_error_in_file(error, path);
+}
+
+bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error)
+{
+    return open_file(context, path, true, contents, error);
+}
+
+bool lr_file_open_scratch(lr_context *context, const char *path, lr_bytes *contents, lr_error *error)
+{
+    return open_file(context, path, false, contents, error);
 }
 
 void lr_file_close(lr_context *context, lr_bytes *contents)

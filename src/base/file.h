@@ -20,6 +20,9 @@ lr_bytes lr_without_byte_order_mark(lr_bytes text);
 bool lr_file_open(lr_context *context, const char *path, lr_bytes *contents, lr_error *error);
 void lr_file_close(lr_context *context, lr_bytes *contents);
 
+// The same for a file that larch has just written, and must be free to replace or remove.
+bool lr_file_open_scratch(lr_context *context, const char *path, lr_bytes *contents, lr_error *error);
+
 // Protects, as lr_file_open does, an input that may not be looked at. Fails only when memory runs out.
 bool lr_protect_unread_input(lr_context *context, const char *resolved_path);
 

@@ -127,6 +127,17 @@ static void only_stale_files_of_its_own_are_removed(void **state)
     for (size_t i = 0; i < 6; i++) assert_true(exists(formatted("swept-out/tileset-files/%s", foreign[i])));
 }
 
+// Overviews are made from contents that are read back.
+static void its_own_contents_are_not_protected_as_inputs(void **state)
+{
+    lr_context *context = lr_context_create(&(lr_context_desc){.protect_inputs = true});
+    save_pyramids(*state, "again", 18, 5, 1);
+    convert(*state, "again", &local);
+    for (int run = 0; run < 2; run++) assert_true(attempt(context, "again", "twice", local, NULL, NULL));
+    assert_same_files("again-out", "twice");
+    lr_context_destroy(context);
+}
+
 static void a_read_only_tileset_is_not_replaced(void **state)
 {
     save_pyramids(*state, "locked", 1, 1, 2);
@@ -190,6 +201,7 @@ int main(void)
         CONTEXT_TEST(an_old_tileset_outlasts_a_full_disk_and_a_kill),
         cmocka_unit_test(a_resumed_job_makes_lost_files_again),
         CONTEXT_TEST(only_stale_files_of_its_own_are_removed),
+        CONTEXT_TEST(its_own_contents_are_not_protected_as_inputs),
         CONTEXT_TEST(a_read_only_tileset_is_not_replaced),
         CONTEXT_TEST(an_incomplete_tileset_that_was_renamed_counts_as_published),
         CONTEXT_TEST(an_orthophoto_leaves_no_stale_pieces),

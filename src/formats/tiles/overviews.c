@@ -83,7 +83,11 @@ static bool add_child(lr_tile_worker *worker, lr_simplifier *simplifier, const l
     if (!child->file) return true;
     char *path = lr_path_join(context, worker->conversion->outputs.contents, child->file);
     if (!path) return lr_fail_memory(&worker->error);
-    lr_node *scene = lr_load(context, path, NULL, &worker->error);
+    lr_bytes file;
+    lr_node *scene = lr_file_open_scratch(context, path, &file, &worker->error)
+                         ? lr_load_memory(context, file.data, file.size, path, NULL, &worker->error)
+                         : NULL;
+    lr_file_close(context, &file);
     bool done = scene && (lr_simplifier_add(simplifier, scene) || lr_fail_memory(&worker->error));
     lr_release(scene);
     lr_free(context, path);
