@@ -164,6 +164,20 @@ static void an_incomplete_tileset_that_was_renamed_counts_as_published(void **st
     assert_same_files("mended-out", "renamed");
 }
 
+static void a_tileset_that_is_kept_under_another_name_stays_whole(void **state)
+{
+    save_pyramids(*state, "spring", 2, 2, 2);
+    save_pyramids(*state, "autumn", 1, 1, 2);
+    assert_true(attempt(*state, "spring", "seasons", local, NULL, NULL));
+    assert_int_equal(rename(temporary_path("seasons/tileset.json"), temporary_path("seasons/spring.json")), 0);
+    assert_true(attempt(*state, "autumn", "seasons", local, NULL, NULL));
+    assert_true(examine(*state, "seasons/spring.json").finest == 16 && finest_of(*state, "seasons") == 8);
+    assert_int_equal(remove(temporary_path("seasons/spring.json")), 0);
+    assert_true(attempt(*state, "autumn", "seasons", local, NULL, NULL));
+    convert(*state, "autumn", &local);
+    assert_same_files("autumn-out", "seasons");
+}
+
 static int draw_map(const char *input, const char *piece, const char *output)
 {
     return run_program(WORDS(build_path("larch"), "render", input, "--gsd", "10", "--piece", piece, "-o", output))
@@ -204,6 +218,7 @@ int main(void)
         CONTEXT_TEST(its_own_contents_are_not_protected_as_inputs),
         CONTEXT_TEST(a_read_only_tileset_is_not_replaced),
         CONTEXT_TEST(an_incomplete_tileset_that_was_renamed_counts_as_published),
+        CONTEXT_TEST(a_tileset_that_is_kept_under_another_name_stays_whole),
         CONTEXT_TEST(an_orthophoto_leaves_no_stale_pieces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

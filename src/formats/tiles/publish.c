@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATH_SIZE = 2 * LR_MAX_FILE_NAME, DEEPEST_OWN_FOLDER = 3 };
+enum { PATH_SIZE = 2 * LR_MAX_FILE_NAME, DEEPEST_OWN_FOLDER = 3, LARGEST_OWN_TILESET = 4 << 20 };
 
 // What larch names in NAME-files, now and in earlier versions. '*' is any text, '#' a number, and '%' four hexadecimal
 // digits.
@@ -20,8 +20,8 @@ static const char *const own_folders[] = {"%%%", "*-%%%", "overview", "unfinishe
 
 typedef struct sweep {
     lr_context *context;
-    const char *folder; // Resolved.
-    const char *spared; // An entry that stays, or "".
+    const char *folder;          // Resolved.
+    const lr_dictionary *spared; // The entries that stay. May be NULL.
     int depth;
     lr_name_list names;
 } sweep;
@@ -37,16 +37,19 @@ static const char *keep(lr_conversion *conversion, char *text)
     return lr_arena_adopt_string(&conversion->folder.arena, text);
 }
 
-// Whether the file is a tileset whose first content lies under PREFIX/FOLDER.
-static bool names_files_in(const char *path, const char *prefix, const char *folder)
+// The entry of NAME-files under which a tileset's first content lies. False for any other file.
+static bool find_contents(const lr_tile_outputs *names, const char *path, char entry[LR_MAX_FILE_NAME])
 {
-    json_t *tileset = lr_file_kind_of(path, NULL) == LR_FILE_REGULAR ? json_load_file(path, 0, NULL) : NULL;
+    uint64_t size;
+    bool may_be_own = lr_file_kind_of(path, &size) == LR_FILE_REGULAR && size <= LARGEST_OWN_TILESET;
+    json_t *tileset = may_be_own ? json_load_file(path, 0, NULL) : NULL;
     const json_t *tile = json_object_get(tileset, "root");
     while (tile && !json_object_get(tile, "content")) tile = json_array_get(json_object_get(tile, "children"), 0);
     const char *uri = json_string_value(json_object_get(json_object_get(tile, "content"), "uri"));
     char start[PATH_SIZE];
-    size_t length = lr_print(start, sizeof start, "%s/%s", prefix, folder);
+    size_t length = lr_print(start, sizeof start, "%s/", lr_path_name(names->folder));
     bool named = uri && !strncmp(uri, start, length);
+    if (named) lr_print(entry, LR_MAX_FILE_NAME, "%.*s", (int)strcspn(uri + length, "/"), uri + length);
     json_decref(tileset);
     return named;
 }
@@ -68,7 +71,8 @@ bool lr_name_tile_outputs(lr_conversion *conversion, const char *output)
     if (!names->incomplete || !names->folder) return false;
 
     // An incomplete tileset that the user has renamed is a published one too.
-    bool taken = names_files_in(output, lr_path_name(names->folder), "unfinished/");
+    char entry[LR_MAX_FILE_NAME];
+    bool taken = find_contents(names, output, entry) && !strcmp(entry, "unfinished");
     names->records = keep(conversion, lr_path_join(context, names->folder, taken ? "unfinished-2" : "unfinished"));
     names->contents = names->records ? keep(conversion, lr_path_join(context, names->records, "files")) : NULL;
     return names->contents;
@@ -78,7 +82,7 @@ bool lr_prepare_tile_outputs(const lr_conversion *conversion, lr_error *error)
 {
     const lr_tile_outputs *names = &conversion->outputs;
     if (!lr_check_output(conversion->context, names->complete, error)) return false;
-    if (names_files_in(names->incomplete, lr_path_name(names->folder), "")) {
+    if (find_contents(names, names->incomplete, (char[LR_MAX_FILE_NAME]){0})) {
         if (!lr_check_output(conversion->context, names->incomplete, error)) return false;
         lr_file_remove(names->incomplete); // The files that it names are about to change.
     }
@@ -126,7 +130,7 @@ static bool fits_any(const char *name, const char *const *patterns)
     return *patterns;
 }
 
-static void sweep_folder(lr_context *context, const char *folder, const char *spared, int depth);
+static void sweep_folder(lr_context *context, const char *folder, const lr_dictionary *spared, int depth);
 
 // It follows no link to a folder, and a folder goes only once it is empty.
 static void sweep_entry(void *user, size_t index, int worker)
@@ -135,19 +139,20 @@ static void sweep_entry(void *user, size_t index, int worker)
     const sweep *job = user;
     const char *name = job->names.items[index];
     char path[PATH_SIZE];
-    if (!strcmp(name, job->spared) || lr_print(path, sizeof path, "%s/%s", job->folder, name) >= sizeof path) return;
+    if (job->spared && lr_dictionary_find(job->spared, lr_text_key(name, 0))) return;
+    if (lr_print(path, sizeof path, "%s/%s", job->folder, name) >= sizeof path) return;
     if (fits_any(name, own_files) && lr_check_output(job->context, path, NULL)) lr_file_remove(path);
     if (job->depth == DEEPEST_OWN_FOLDER || !fits_any(name, own_folders)) return;
     char *resolved = lr_path_resolve(job->context, path);
     if (resolved && !strcmp(resolved, path) && lr_file_kind_of(path, NULL) == LR_FILE_FOLDER) {
-        sweep_folder(job->context, path, "", job->depth + 1);
+        sweep_folder(job->context, path, NULL, job->depth + 1);
         lr_file_remove(path);
     }
     lr_free(job->context, resolved);
 }
 
 // What cannot be removed now harms nothing, and the next conversion tries again.
-static void sweep_folder(lr_context *context, const char *folder, const char *spared, int depth)
+static void sweep_folder(lr_context *context, const char *folder, const lr_dictionary *spared, int depth)
 {
     sweep job = {.context = context, .folder = folder, .spared = spared, .depth = depth};
     lr_folder_list(context, folder, &job.names, NULL);
@@ -156,6 +161,27 @@ static void sweep_folder(lr_context *context, const char *folder, const char *sp
     else
         for (size_t i = 0; i < job.names.count; i++) sweep_entry(&job, i, 0);
     lr_name_list_free(context, &job.names);
+}
+
+// Spares the contents of the new tileset, and of any earlier one that the user has kept under another name.
+static void remove_stale_contents(const lr_conversion *conversion, const char *folder, const char *digest)
+{
+    lr_context *context = conversion->context;
+    lr_dictionary spared = {0};
+    lr_name_list names = {0};
+    char *beside = lr_path_folder(context, conversion->outputs.complete);
+    bool known = beside && lr_folder_list(context, beside, &names, NULL) &&
+                 lr_dictionary_insert(context, &spared, lr_text_key(digest, 0));
+    for (size_t i = 0; known && i < names.count; i++) {
+        char path[PATH_SIZE], entry[LR_MAX_FILE_NAME];
+        lr_print(path, sizeof path, "%s/%s", beside, names.items[i]);
+        if (strstr(names.items[i], ".json") && find_contents(&conversion->outputs, path, entry))
+            known = lr_dictionary_insert(context, &spared, lr_text_key(entry, 0));
+    }
+    if (known) sweep_folder(context, folder, &spared, 0);
+    lr_dictionary_free(context, &spared);
+    lr_name_list_free(context, &names);
+    lr_free(context, beside);
 }
 
 // A run that was stopped may have left files of tiles that are gone. Removes the folders that are empty.
@@ -209,7 +235,7 @@ bool lr_publish_tileset(const lr_conversion *conversion, lr_error *error)
     bool moved = at_once ? lr_file_rename(names->contents, final, error)
                          : lr_visit_tile_files(context, names->contents, &conversion->roots, move_file, &move, error);
     bool done = moved && write_tileset(conversion, names->complete, digest, error);
-    if (done) sweep_folder(context, folder, digest, 0);
+    if (done) remove_stale_contents(conversion, folder, digest);
     if (!done && moved && at_once) lr_file_rename(final, names->contents, NULL); // For the next run to find.
     lr_free(context, folder);
     return done;
