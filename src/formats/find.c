@@ -78,7 +78,7 @@ static bool try_folder(name_search *search, const char *folder, const char *name
     if (trail.outside && !finding->outside && (!is_guess || trail.links))
         finding->outside = keep(search->finder, trail.path);
     if (trail.kind != LR_FILE_REGULAR || (finding->outside && is_being_read(search->origin, trail.path))) return false;
-    *finding = (lr_finding){.path = keep(search->finder, trail.path)};
+    finding->path = keep(search->finder, trail.path);
     return true;
 }
 
@@ -121,14 +121,18 @@ static bool is_ascii(const char *text)
     return !*text;
 }
 
-static void remember_finding(lr_finder *finder, const lr_origin *origin, lr_finding finding)
+static void widen_advice(lr_finder *finder, const lr_origin *origin, const char *path)
 {
-    lr_context *context = finder->arena.context;
-    const char *path = finding.path ? finding.path : finding.outside;
     if (!path || (origin->root && lr_path_is_inside(origin->root, path))) return;
-    if (!finder->beyond_root) finder->beyond_root = lr_path_folder(context, path);
+    if (!finder->beyond_root) finder->beyond_root = lr_path_folder(finder->arena.context, path);
     if (finder->beyond_root) lr_widen_root(finder->beyond_root, path);
-    finder->failed |= !finder->beyond_root || (finding.outside && !lr_protect_unread_input(context, finding.outside));
+    finder->failed |= !finder->beyond_root;
+}
+
+// Exporters write absolute names from their own machines, and Windows ignores the case of the input's folder too.
+static bool means_the_file_found(const char *name, lr_finding finding)
+{
+    return name[0] == '/' || name[0] == '\\' || lr_equal_ignoring_case(finding.outside, finding.path);
 }
 
 lr_finding lr_finder_find(lr_finder *finder, const lr_origin *origin, const char *name)
@@ -141,8 +145,12 @@ lr_finding lr_finder_find(lr_finder *finder, const lr_origin *origin, const char
         char recoded[LR_MAX_FILE_NAME];
         settled = lr_recode(code_pages[i], name, recoded, sizeof recoded) && try_spelling(&search, recoded);
     }
-    remember_finding(finder, origin, search.finding);
-    return finder->failed ? (lr_finding){0} : search.finding;
+    lr_finding finding = search.finding;
+    finder->failed |= finding.outside && !lr_protect_unread_input(finder->arena.context, finding.outside);
+    if (finding.path && finding.outside && means_the_file_found(name, finding)) finding.outside = NULL;
+    widen_advice(finder, origin, finding.path);
+    widen_advice(finder, origin, finding.outside);
+    return finder->failed ? (lr_finding){0} : finding;
 }
 
 void lr_finder_free(lr_finder *finder)

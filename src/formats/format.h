@@ -54,8 +54,8 @@ uint64_t lr_reader_unpacked_limit(const lr_reader *reader);
 // lr_inflate, within the user's limit.
 bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacked);
 
-// Looks for a file that the scene names, without a warning. `path` becomes its resolved path, which lasts for the
-// load, or NULL if it is missing, is no regular file, or lies outside the root.
+// Looks for a file that the scene names. `path` becomes its resolved path, which lasts for the load, or NULL if it is
+// missing, is no regular file, or lies outside the root. It warns only if a namesake stands in for a file outside.
 bool lr_reader_find(lr_reader *reader, const char *name, const char **path);
 
 // The same, but a file that is not found gives a warning or an error, with the root that would allow it if that is the
@@ -63,7 +63,7 @@ bool lr_reader_find(lr_reader *reader, const char *name, const char **path);
 bool lr_reader_find_or_warn(lr_reader *reader, const char *kind, const char *name, const char **path);
 bool lr_reader_find_or_fail(lr_reader *reader, const char *kind, const char *name, const char **path);
 
-// Whether lr_reader_find has failed to find the name, and it leads out of the root.
+// Whether lr_reader_find has found that the name leads out of the root.
 bool lr_reader_has_refused(const lr_reader *reader, const char *name);
 
 // For a file that the scene cannot do without. The caller closes it with lr_file_close.

@@ -34,13 +34,14 @@ typedef struct lr_finder {
 // What a name leads to. Its paths are resolved, and in the finder's arena.
 typedef struct lr_finding {
     const char *path;    // NULL if no file was found.
-    const char *outside; // Then where it may be, if the name leads out of the root.
+    const char *outside; // Where the name leads, if that is out of the root. Then `path` is only a namesake.
     bool reported;
 } lr_finding;
 
 // A name that leads out of the root to `path`.
 typedef struct lr_refused_name {
     const char *file, *kind, *name, *path;
+    bool has_stand_in;
 } lr_refused_name;
 
 typedef struct lr_load_job {

@@ -43,6 +43,18 @@ static lr_bytes_key folder_key(const lr_reader *reader)
     return lr_text_key(reader->origin->folder ? reader->origin->folder : "", 0);
 }
 
+static bool put_off_warning(lr_reader *reader, const char *kind, const char *name, lr_finding *finding)
+{
+    if (finding->reported) return true;
+    finding->reported = true;
+    lr_arena *arena = &reader->job->finder.arena;
+    lr_refused_name refused = {lr_arena_copy_substring(arena, reader->path, strlen(reader->path)), kind,
+                               lr_arena_copy_substring(arena, name, strlen(name)), finding->outside,
+                               finding->path != NULL};
+    return (refused.file && refused.name && LR_PUSH(reader->context, &reader->job->refused, refused)) ||
+           lr_fail_memory(reader->error);
+}
+
 // NULL when memory runs out.
 static lr_finding *look_up(lr_reader *reader, const char *name)
 {
@@ -54,9 +66,10 @@ static lr_finding *look_up(lr_reader *reader, const char *name)
         lr_finding *finding = known->pointer = lr_arena_allocate(&job->finder.arena, 1, sizeof *finding);
         if (finding) *finding = lr_finder_find(&job->finder, reader->origin, name);
     }
-    if (known && known->pointer && !job->finder.failed) return known->pointer;
-    lr_fail_memory(reader->error);
-    return NULL;
+    lr_finding *finding = known && !job->finder.failed ? known->pointer : NULL;
+    if (!finding) lr_fail_memory(reader->error);
+    bool has_stand_in = finding && finding->path && finding->outside;
+    return !has_stand_in || put_off_warning(reader, "file", name, finding) ? finding : NULL;
 }
 
 bool lr_reader_find(lr_reader *reader, const char *name, const char **path)
@@ -76,17 +89,6 @@ bool lr_reader_has_refused(const lr_reader *reader, const char *name)
 static const char *where(const lr_origin *origin)
 {
     return origin->root_given && strcmp(origin->root, "/") != 0 ? " inside the root" : "";
-}
-
-static bool put_off_warning(lr_reader *reader, const char *kind, const char *name, lr_finding *finding)
-{
-    if (finding->reported) return true;
-    finding->reported = true;
-    lr_arena *arena = &reader->job->finder.arena;
-    lr_refused_name refused = {lr_arena_copy_substring(arena, reader->path, strlen(reader->path)), kind,
-                               lr_arena_copy_substring(arena, name, strlen(name)), finding->outside};
-    return (refused.file && refused.name && LR_PUSH(reader->context, &reader->job->refused, refused)) ||
-           lr_fail_memory(reader->error);
 }
 
 bool lr_reader_find_or_warn(lr_reader *reader, const char *kind, const char *name, const char **path)

@@ -97,19 +97,26 @@ static void choose_root(const lr_origin *origin, const lr_finder *finder, const 
     if (finder && finder->beyond_root) lr_widen_root(root, finder->beyond_root);
 }
 
+static void describe_refusal(lr_error *error, const lr_origin *origin, const lr_finder *finder, lr_refused_name refused)
+{
+    char root[LR_MAX_FILE_NAME], option[sizeof error->message];
+    choose_root(origin, finder, refused.path, root);
+    lr_fail(error, LR_ERROR_FILE, "the %s '%.160s' is not read, since it leads out of %s%s; allow it with %s",
+            refused.kind, refused.name, origin->root_given ? "the root" : "the input's folder",
+            refused.has_stand_in ? ", and another of that name stands in" : "",
+            lr_root_option(root, option, sizeof option));
+}
+
 void lr_fail_outside_root(lr_error *error, const lr_origin *origin, const lr_finder *finder, const char *kind,
                           const char *name, const char *path)
 {
-    char root[LR_MAX_FILE_NAME], option[sizeof error->message];
-    choose_root(origin, finder, path, root);
-    lr_fail(error, LR_ERROR_FILE, "the %s '%.160s' is not read, since it leads out of %s; allow it with %s", kind, name,
-            origin->root_given ? "the root" : "the input's folder", lr_root_option(root, option, sizeof option));
+    describe_refusal(error, origin, finder, (lr_refused_name){.kind = kind, .name = name, .path = path});
 }
 
 void lr_warn_outside_root(const lr_origin *origin, const lr_finder *finder, lr_refused_name refused)
 {
     lr_error warning;
-    lr_fail_outside_root(&warning, origin, finder, refused.kind, refused.name, refused.path);
+    describe_refusal(&warning, origin, finder, refused);
     lr_error_in_file(&warning, refused.file);
     lr_warn_of(origin->object.context, &warning);
 }

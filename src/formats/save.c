@@ -11,7 +11,8 @@ lr_save_desc lr_default_save_desc(void) { return (lr_save_desc){0}; }
 // A file outside the root may not be looked at, so it is known by its path alone.
 static bool is_output(lr_writer *writer, lr_finding found)
 {
-    if (!found.outside) return found.path && lr_is_same_file(found.path, writer->path);
+    if (found.path && lr_is_same_file(found.path, writer->path)) return true;
+    if (!found.outside) return false;
     const char *output = lr_arena_adopt_string(&writer->arena, lr_path_resolve(writer->context, writer->path));
     return output ? !strcmp(output, found.outside) : lr_fail_memory(writer->error);
 }

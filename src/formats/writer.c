@@ -196,6 +196,9 @@ const char *lr_writer_reference(lr_writer *writer, lr_origin *origin, const char
     if (!lr_writer_find(writer, origin, placement.file, &found)) return NULL;
     const char *path = found.path ? found.path : found.outside;
     if (!path) return name;
+    if (found.path && found.outside)
+        lr_warn_outside_root(origin, writer->finder,
+                             (lr_refused_name){writer->path, "file", placement.file, found.outside, true});
     const char *copy = found.path && writer->desc.copy_of ? writer->desc.copy_of(writer->desc.user, path) : NULL;
     const char *relative = copy ? name_of_copy(writer, copy) : name_of_path(writer, path);
     return relative ? keep(writer, lr_format_string(writer->context, "%s%s", relative, placement.ending)) : NULL;

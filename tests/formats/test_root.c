@@ -161,6 +161,21 @@ static void a_scene_does_not_stand_in_for_its_namesake(void **state)
                         real("namesake"));
 }
 
+static void a_namesake_does_not_stand_in_without_a_word(void **state)
+{
+    write_temporary_image("twins/in/wall.tga");
+    const char *warnings = warnings_of(*state, "twins/in/scene.osg", textured_triangle("../maps/wall.tga"), NULL);
+    assert_contains(warnings, "another of that name stands in");
+    assert_int_equal(count_lines(warnings), 1);
+    assert_string_equal(advice_in(warnings), real("twins"));
+
+    write_temporary_text("twins/in/fine.osg", TRIANGLE);
+    const char *text = "PagedLOD { Center 0 0 0 Radius 1 RangeList 1 { 0 9 } FileNameList 1 { ../east/fine.osg } }";
+    lr_node *scene = must_load(*state, write_temporary_text("twins/in/top.osg", text), NULL);
+    assert_true(lr_save(scene, temporary_path("twins/in/top.osgt"), NULL, NULL));
+    assert_contains(take_warnings(*state), "another of that name stands in");
+}
+
 static void paged_files_keep_the_root_and_a_program_names_its_own(void **state)
 {
     write_temporary_image("paged/private.tga");
@@ -210,6 +225,7 @@ int main(void)
         CONTEXT_TEST(a_given_root_confines_the_search_path_and_the_input),
         CONTEXT_TEST(a_link_is_an_input_only_if_the_user_names_it),
         CONTEXT_TEST(a_scene_does_not_stand_in_for_its_namesake),
+        CONTEXT_TEST(a_namesake_does_not_stand_in_without_a_word),
         CONTEXT_TEST(paged_files_keep_the_root_and_a_program_names_its_own),
         CONTEXT_TEST(links_in_a_tile_folder_are_confined),
         CONTEXT_TEST(every_allocation_may_fail),

@@ -55,7 +55,7 @@ static bool open_listing(root_search *search, const listing *parent, const char 
     lr_follow_name(folder->origin, NULL, parent->path, name, &trail);
     if (lr_dictionary_find(&search->searched, lr_text_key(trail.path, 0))) return true;
     if (trail.outside) {
-        lr_warn_outside_root(folder->origin, NULL, (lr_refused_name){parent->path, "link", name, trail.path});
+        lr_warn_outside_root(folder->origin, NULL, (lr_refused_name){parent->path, "link", name, trail.path, false});
         return mark_searched(search, trail.path);
     }
     if (trail.kind != LR_FILE_FOLDER) return true;
@@ -138,7 +138,8 @@ static bool read_metadata(root_search *search, const lr_origin *confines, lr_fin
     lr_tile_origin origin = {0};
     lr_follow_name(confines, speller, list->path, name, &trail);
     if (speller && speller->failed) return lr_fail_memory(search->error);
-    if (trail.outside) lr_warn_outside_root(confines, NULL, (lr_refused_name){list->path, "file", name, trail.path});
+    if (trail.outside)
+        lr_warn_outside_root(confines, NULL, (lr_refused_name){list->path, "file", name, trail.path, false});
     if (trail.kind != LR_FILE_ABSENT &&
         !lr_read_tile_metadata(&search->folder->arena, trail.path, &origin, search->error))
         return false;

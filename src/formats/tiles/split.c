@@ -54,7 +54,8 @@ static bool find_file(splitter *split, const lr_node *node, bool counts, const c
     lr_finding finding = lr_finder_find(&split->worker->finder, origin, placement.file);
     *path = finding.path;
     if (finding.outside && counts)
-        lr_warn_outside_root(origin, NULL, (lr_refused_name){origin->path, "tile", placement.file, finding.outside});
+        lr_warn_outside_root(origin, NULL,
+                             (lr_refused_name){origin->path, "tile", placement.file, finding.outside, *path != NULL});
     const char *own = split->task->path;
     split->task->totals.leaves_folder |=
         *path ? strncmp(*path, own, (size_t)(lr_path_name(own) - own)) != 0 : strstr(placement.file, "..") != NULL;
