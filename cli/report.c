@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ static struct {
     bool quiet, bar_wanted;
     double start, next_bar_time;
     int shown_width; // Of the bar's line, or 0.
+    void *warnings;  // A search tree of those that were printed.
 } terminal = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
 double seconds_running(void)
@@ -90,12 +92,26 @@ void note(const char *format, ...)
     va_end(values);
 }
 
+static int compare_texts(const void *a, const void *b) { return strcmp(a, b); }
+
+// A command may read a file several times, as it does the roots of a tile folder.
+static bool is_new_warning(const lr_error *warning)
+{
+    char line[sizeof *warning], *text = strdup(lr_error_text(warning, line, sizeof line));
+    pthread_mutex_lock(&terminal.mutex);
+    char *const *kept = text ? (char *const *)tsearch(text, &terminal.warnings, compare_texts) : NULL;
+    bool is_kept = kept && *kept == text;
+    pthread_mutex_unlock(&terminal.mutex);
+    if (!is_kept) free(text);
+    return is_kept || !kept;
+}
+
 void print_warning(void *file, const lr_error *warning)
 {
     if (terminal.quiet) return;
     lr_error named = *warning;
     if (file && !named.file[0]) snprintf(named.file, sizeof named.file, "%s", (const char *)file);
-    print_line("warning: ", &named);
+    if (is_new_warning(&named)) print_line("warning: ", &named);
 }
 
 static void draw_bar(const char *what, uint64_t done, uint64_t total, double now)

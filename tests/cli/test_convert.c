@@ -1,6 +1,7 @@
 // larch convert.
 #include "command.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static void copy(const char *from, const char *to)
@@ -139,6 +140,22 @@ static void each_input_is_confined_to_what_the_user_named(void **state)
     assert_int_equal(totals_of(*state, "apart/up.glb").triangles, 0);
 }
 
+static void a_refused_name_gives_one_warning(void **state)
+{
+    (void)state;
+    copy("toy.osgb", "linked/Data/A/A.osgb");
+    assert_int_equal(symlink("../../elsewhere", temporary_path("linked/Data/B")), 0);
+    write_temporary_text("once/wall.osg",
+                         "Geode { StateSet { textureUnit 0 { GL_TEXTURE_2D ON Texture2D { "
+                         "file ../wall.png } } } Geometry { VertexArray Vec3Array 3 { 0 0 0 1 0 0 1 0 1 } "
+                         "PrimitiveSets 1 { DrawArrays TRIANGLES 0 3 } } }");
+    const char *reports[] = {larch("info", "linked").err, larch("convert", "once/wall.osg", "once.glb").err};
+    for (size_t i = 0; i < 2; i++) {
+        assert_contains(reports[i], "allow it with --root");
+        assert_string_equal(strchr(reports[i], '\n'), "\n");
+    }
+}
+
 static void the_limit_on_unpacking_can_be_set(void **state)
 {
     (void)state;
@@ -156,6 +173,7 @@ int main(void)
         cmocka_unit_test(a_file_that_the_input_names_is_not_replaced),
         cmocka_unit_test(a_paged_set_names_its_own_copies_and_keeps_its_place),
         cmocka_unit_test(each_input_is_confined_to_what_the_user_named),
+        cmocka_unit_test(a_refused_name_gives_one_warning),
         cmocka_unit_test(the_limit_on_unpacking_can_be_set),
     };
     return cmocka_run_group_tests(tests, write_scenes, destroy_context);

@@ -133,7 +133,8 @@ int lr_find_surface_maps(const lr_walk *walk, const lr_stop *stop, lr_exported_s
         lr_image *image = texture->images[0];
         lr_texture_role role = texture->role == LR_ROLE_DISTANCE_FIELD ? LR_ROLE_COLOR : texture->role;
         lr_surface_coordinates coordinates;
-        if (image->source == LR_IMAGE_MISSING || image->source == LR_IMAGE_TARGET) {
+        if (image->source == LR_IMAGE_MISSING) continue; // Its reader has warned of it.
+        if (image->source == LR_IMAGE_TARGET) {
             lr_writer_warn(walk->writer, "the texture \"%s\" has no pixels, and is left out", lr_image_name(image));
         } else if (!find_coordinates(walk, stop, unit, texture, &coordinates)) {
             lr_writer_warn(walk->writer, "reflection maps become a colour");
