@@ -2,6 +2,7 @@
 #include "batch.h"
 
 #include "files.h"
+#include "interrupt.h"
 #include "jobs.h"
 #include "report.h"
 #include "scene.h"
@@ -100,8 +101,8 @@ static int convert_scene(lr_context *context, const cli_batch *batch, const cli_
     if (status == STATUS_OK) status = make_parent_folders(job->output);
     if (status != STATUS_OK) return status;
 
-    // Ctrl-C does not cancel a save here, since that would remove textures that another output has come to share.
     lr_save_desc save = save_desc_of(batch->request);
+    save.on_progress = is_uninterrupted;
     save.copy_of = copy_of;
     save.user = (void *)&batch->jobs;
     return save_scene(scene, job->output, &save);

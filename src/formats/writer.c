@@ -46,8 +46,9 @@ static bool holds(lr_context *context, const char *path, const lr_bytes *pieces,
 }
 
 // A file that is in the way may belong to the input, or to an older output, so the new one takes another name.
+// One that is `shared` outlasts a failure.
 static const char *place_file(lr_writer *writer, const char *model, const char *suffix, const lr_bytes *pieces,
-                              size_t count)
+                              size_t count, bool shared)
 {
     char stem[LONGEST_STEM], mark[16] = "";
     plain_stem(model, stem);
@@ -59,7 +60,7 @@ static const char *place_file(lr_writer *writer, const char *model, const char *
         if (!LR_RESERVE(writer->context, &writer->created, writer->created.count + 1)) return keep(writer, NULL);
         lr_creation result = lr_file_create(writer->context, path, pieces, count, writer->error);
         if (result == LR_CREATION_FAILED) return NULL;
-        if (result == LR_CREATED) writer->created.items[writer->created.count++] = path;
+        if (result == LR_CREATED && !shared) writer->created.items[writer->created.count++] = path;
         if (result == LR_CREATED || holds(writer->context, path, pieces, count)) return lr_path_name(path);
         for (size_t i = 0; i < count; i++) hash = lr_hash(pieces[i].data, pieces[i].size, hash);
         lr_print(mark, sizeof mark, "-%08x", (unsigned)hash);
@@ -70,7 +71,13 @@ static const char *place_file(lr_writer *writer, const char *model, const char *
 
 const char *lr_writer_add_file(lr_writer *writer, const char *suffix, const lr_bytes *pieces, size_t count)
 {
-    return place_file(writer, writer->path, suffix, pieces, count);
+    return place_file(writer, writer->path, suffix, pieces, count, false);
+}
+
+// An image or a font. Another output of the same set may find it there, and name it, at any moment.
+static const char *place_asset(lr_writer *writer, const char *model, const char *suffix, lr_bytes file)
+{
+    return place_file(writer, model, suffix, &file, 1, writer->desc.copy_of != NULL);
 }
 
 static const char *name_of_path(lr_writer *writer, const char *path)
@@ -103,8 +110,8 @@ static const char *copy_image(lr_writer *writer, lr_image *image, bool as_it_is)
         lr_writer_warn(writer, "the image '%s' is not written: %s", lr_image_name(image), failure.message);
         return lr_image_name(image);
     }
-    const char *name = place_file(writer, lr_image_name(image), as_it_is ? lr_image_file_suffix(image) : "png",
-                                  &(lr_bytes){file->bytes, file->size}, 1);
+    const char *name = place_asset(writer, lr_image_name(image), as_it_is ? lr_image_file_suffix(image) : "png",
+                                   (lr_bytes){file->bytes, file->size});
     lr_blob_release(writer->context, file);
     return name;
 }
@@ -151,8 +158,7 @@ static const char *place_font(lr_writer *writer, lr_font *font)
     const char *name = font->saved_name;
     if (needs_file && !name_in_place(writer, font->saved_name, &name)) return NULL;
     if (name) return name;
-    lr_bytes file = lr_font_bytes(font);
-    return place_file(writer, font->saved_name, font_suffix(font->saved_name), &file, 1);
+    return place_asset(writer, font->saved_name, font_suffix(font->saved_name), lr_font_bytes(font));
 }
 
 const char *lr_writer_font(lr_writer *writer, lr_font *font)

@@ -163,6 +163,27 @@ static void a_failure_leaves_the_folder_as_it_was(void **state)
     assert_string_equal(read_whole_file(path, NULL), "an older output");
 }
 
+static const char *no_copy(void *user, const char *file)
+{
+    (void)user, (void)file;
+    return NULL;
+}
+
+static bool save_another_and_cancel(void *context, uint64_t done, uint64_t total)
+{
+    if (cancel_at_the_end(NULL, done, total)) return true;
+    save(load_input(context), "batch/good.obj", &(lr_save_desc){.copy_of = no_copy});
+    return false;
+}
+
+static void a_failure_in_a_set_leaves_the_textures_that_others_share(void **state)
+{
+    const char *path = write_temporary_text("batch/bad.obj", "");
+    lr_save_desc desc = {.on_progress = save_another_and_cancel, .user = *state, .copy_of = no_copy};
+    assert_false(lr_save(load_input(*state), path, &desc, NULL));
+    assert_string_equal(listing(*state, "batch"), "bad.obj good.mtl good.obj wall.png ");
+}
+
 static void wrong_calls_say_why(void **state)
 {
     lr_error error;
@@ -201,6 +222,7 @@ int main(void)
         CONTEXT_TEST(a_damaged_image_is_not_passed_on_in_silence),
         CONTEXT_TEST(files_in_the_way_are_kept),
         CONTEXT_TEST(a_failure_leaves_the_folder_as_it_was),
+        CONTEXT_TEST(a_failure_in_a_set_leaves_the_textures_that_others_share),
         CONTEXT_TEST(wrong_calls_say_why),
         CONTEXT_TEST(every_allocation_may_fail),
     };
