@@ -4,6 +4,7 @@
 #include "files.h"
 #include "report.h"
 
+#include <ctype.h>
 #include <fts.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -37,11 +38,17 @@ static void add_metadata(job_list *jobs, const char *input, size_t name_start, c
     add_job(jobs, job, input, name_start, status);
 }
 
+// Data, Data2, Data_east and so on, as when a tile folder is loaded.
+static bool is_data_folder(const char *name)
+{
+    return strncasecmp(name, "Data", strlen("Data")) == 0 && !isalpha((unsigned char)name[strlen("Data")]);
+}
+
 // The metadata beside a Data folder places its tiles, unless it has some of its own.
 static void add_metadata_above(job_list *jobs, const char *folder)
 {
     char resolved[PATH_MAX];
-    if (!realpath(folder, resolved) || strcasecmp(strrchr(resolved, '/'), "/Data") != 0) return;
+    if (!realpath(folder, resolved) || !is_data_folder(strrchr(resolved, '/') + 1)) return;
     char *own = format_text("%s/%s", folder, metadata_name), *above = format_text("%s/../%s", folder, metadata_name);
     struct stat status;
     if (lstat(own, &status) != 0 && lstat(above, &status) == 0)

@@ -120,6 +120,9 @@ static void a_paged_set_names_its_own_copies_and_keeps_its_place(void **state)
     assert_string_equal(read_whole_file(temporary_path("copy/metadata.xml"), NULL), metadata);
     succeeds("convert", "set/Data", "--to", "osgb", "-o", "data");
     assert_string_equal(read_whole_file(temporary_path("data/metadata.xml"), NULL), metadata);
+    copy("toy.osgb", "set/data2/toy/toy.osgb");
+    succeeds("convert", "set/data2", "--to", "osgb", "-o", "second");
+    assert_string_equal(read_whole_file(temporary_path("second/metadata.xml"), NULL), metadata);
     succeeds("convert", "set", "--to", "osgt", "-o", "set");
 }
 
