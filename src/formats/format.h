@@ -142,7 +142,8 @@ typedef struct lr_format {
     const char *suffix; // "/" stands for a folder, whose reader gets no bytes.
     lr_read_fn *read;   // Either may be NULL.
     lr_write_fn *write;
-    const char *signatures[2]; // What such a file starts with, whatever its name.
+    const char *signatures[2];       // What such a file starts with, whatever its name.
+    bool (*fits)(lr_bytes contents); // Knows a binary file of this suffix, which may start with anything. May be NULL.
 } lr_format;
 
 // NULL if there is none.

@@ -5,11 +5,14 @@
 
 lr_load_desc lr_default_load_desc(void) { return (lr_load_desc){0}; }
 
-static lr_node *read_as_format(lr_reader *reader)
+static lr_node *read_as_format(lr_reader *reader, lr_byte_list *recoded)
 {
     char buffer[LR_SUFFIX_SIZE], known[256];
+    const lr_format *named = lr_format_of_suffix(lr_unpacked_suffix(reader->path, buffer));
+    if (named && named->fits && named->fits(reader->bytes)) return named->read(reader);
+    if (!lr_decode_text(reader->context, &reader->bytes, recoded, reader->error)) return NULL;
     const lr_format *format = lr_format_of_contents(reader->bytes);
-    if (!format) format = lr_format_of_suffix(lr_unpacked_suffix(reader->path, buffer));
+    if (!format) format = named;
     if (!format || !format->read) {
         lr_list_suffixes(false, known, sizeof known);
         lr_fail(reader->error, LR_ERROR_UNSUPPORTED, "not a scene of a known format (%s)", known);
@@ -31,9 +34,7 @@ static bool unpack_if_gzip(lr_reader *reader, lr_byte_list *unpacked)
 static lr_node *read_bytes(lr_reader *reader)
 {
     lr_byte_list unpacked = {0}, recoded = {0};
-    bool ready =
-        unpack_if_gzip(reader, &unpacked) && lr_decode_text(reader->context, &reader->bytes, &recoded, reader->error);
-    lr_node *scene = ready ? read_as_format(reader) : NULL;
+    lr_node *scene = unpack_if_gzip(reader, &unpacked) ? read_as_format(reader, &recoded) : NULL;
     LR_LIST_FREE(reader->context, &unpacked);
     LR_LIST_FREE(reader->context, &recoded);
     return scene;

@@ -23,7 +23,7 @@ static const lr_format formats[] = {
     {.suffix = "gltf", .read = lr_read_gltf, .write = lr_write_gltf},
 
     {.suffix = "obj", .read = lr_read_obj, .write = lr_write_obj},
-    {.suffix = "stl", .read = lr_read_stl, .write = lr_write_stl},
+    {.suffix = "stl", .read = lr_read_stl, .write = lr_write_stl, .fits = lr_fits_binary_stl},
     {.suffix = "ply", .read = lr_read_ply, .write = lr_write_ply},
     {.suffix = "fbx", .read = lr_read_fbx},
     {.suffix = "dae", .read = lr_read_collada},

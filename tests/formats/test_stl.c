@@ -20,7 +20,9 @@ static void binary_files_are_told_from_text_and_welded(void **state)
     static const struct {
         const char *header;
         uint32_t count, spare;
-    } cases[] = {{"", 2, 0}, {"solid Part1\n", 2, 0}, {"solid Part1", 2, 2}, {"streamed", 0, 0}};
+    } cases[] = {{"", 2, 0},           {"solid Part1\n", 2, 0},    {"solid Part1", 2, 2},
+                 {"streamed", 0, 0},   {"\xEF\xBB\xBFPart", 2, 0}, {"\xFF\xFEP", 2, 0},
+                 {"glTF to STL", 2, 0}};
     for (size_t i = 0; i < LR_COUNT_OF(cases); i++) {
         lr_node *scene =
             must_load(*state, write_binary(cases[i].header, cases[i].count, 0, 0x2020, cases[i].spare), NULL);

@@ -193,13 +193,18 @@ static bool read_text(stl_import *import)
     return lr_error_at(reader->error, "line", lines.number);
 }
 
+bool lr_fits_binary_stl(lr_bytes contents)
+{
+    lr_cursor cursor = lr_cursor_over(contents);
+    lr_cursor_take(&cursor, LR_STL_HEADER_SIZE, 1);
+    uint64_t size = (uint64_t)lr_cursor_u32(&cursor) * LR_STL_FACET_SIZE;
+    return !cursor.overrun && size == lr_cursor_left(&cursor);
+}
+
 // Binary files may start with "solid" too, but the count of their facets has a zero byte, or fits the file's size.
 static bool is_text(lr_bytes bytes)
 {
-    lr_cursor cursor = lr_cursor_over(bytes);
-    lr_cursor_take(&cursor, LR_STL_HEADER_SIZE, 1);
-    uint64_t size = (uint64_t)lr_cursor_u32(&cursor) * LR_STL_FACET_SIZE;
-    if (!cursor.overrun && size == lr_cursor_left(&cursor)) return false;
+    if (lr_fits_binary_stl(bytes)) return false;
     lr_text_span start = lr_lines_of(bytes, false).rest;
     return !memchr(start.start, 0, LR_MIN((size_t)(start.end - start.start), LR_STL_HEADER_SIZE + sizeof(uint32_t))) &&
            lr_span_is(lr_take_word(&start), "solid");
