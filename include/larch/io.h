@@ -10,8 +10,8 @@ typedef struct lr_load_desc {
     // A folder that confines all reading, links included. A name that leads out of it gives a warning, and counts as
     // missing. "/" allows any file. NULL: the input's folder and those of the search path.
     const char *root;
-    // The most bytes that one compressed file may unpack to. 0: 4 GiB, and for a gzip or zlib stream
-    // that passes 512 MiB, 50 times its packed size. Above 4 GiB, it also raises the limits in docs/assimp.md.
+    // The most bytes that one compressed file may unpack to. 0: about 4 GiB, as docs/formats.md details.
+    // Above 4 GiB, it also raises the limits in docs/assimp.md.
     uint64_t unpacked_limit;
     lr_progress_fn on_progress; // May be NULL. Called only during the load, and not for tiles that are paged in later.
     void *user;

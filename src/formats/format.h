@@ -48,8 +48,8 @@ void lr_reader_touch(lr_reader *reader, size_t size);
 bool lr_reader_descend(lr_reader *reader);
 static inline void lr_reader_ascend(lr_reader *reader) { reader->nesting--; }
 
-// The most bytes that a file's compressed data may grow to.
-uint64_t lr_reader_unpacked_limit(const lr_reader *reader);
+// The most bytes that a file's compressed data may grow to. By default, that rises with the bytes `stored` on disk.
+uint64_t lr_reader_unpacked_limit(const lr_reader *reader, uint64_t stored);
 
 // lr_inflate, within the user's limit.
 bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacked);

@@ -27,9 +27,11 @@ bool lr_reader_descend(lr_reader *reader)
     return true;
 }
 
-uint64_t lr_reader_unpacked_limit(const lr_reader *reader)
+uint64_t lr_reader_unpacked_limit(const lr_reader *reader, uint64_t stored)
 {
-    return reader->origin->unpacked_limit ? reader->origin->unpacked_limit : LR_DEFAULT_UNPACKED_LIMIT;
+    enum { WIDENING = 4 }; // As of a byte to a float.
+    uint64_t chosen = reader->origin->unpacked_limit;
+    return chosen ? chosen : LR_DEFAULT_UNPACKED_LIMIT + WIDENING * stored;
 }
 
 bool lr_reader_inflate(lr_reader *reader, lr_bytes packed, lr_byte_list *unpacked)

@@ -6,6 +6,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char *load_textured(lr_context *context, const char *image, const lr_load_desc *desc)
 {
@@ -132,6 +133,26 @@ static void contents_count_before_the_suffix(void **state)
     assert_true(lr_can_load("a.OSG.gz") && lr_can_load("a.ivez") && !lr_can_load("osg.gz") && !lr_can_save("a.ive"));
 }
 
+// Each instance of a mesh with targets counts as a deformed copy, so these 40 pass 4 GiB and take little memory.
+static void a_large_gltf_file_may_unpack_to_more(void **state)
+{
+    const char *nodes = "{\"mesh\":0}", *roots = "0";
+    for (int i = 1; i < 40; i++) nodes = formatted("%s,{\"mesh\":0}", nodes), roots = formatted("%s,%d", roots, i);
+    const char *path = write_temporary_text(
+        "large.gltf",
+        formatted("{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[%s]}],\"nodes\":[%s],"
+                  "\"meshes\":[{\"primitives\":[{\"mode\":0,\"attributes\":{\"POSITION\":0},\"targets\":[]}]}],"
+                  "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":1000000,\"type\":\"VEC3\"}],"
+                  "\"bufferViews\":[{\"buffer\":0,\"byteLength\":12000000}],"
+                  "\"buffers\":[{\"uri\":\"large.bin\",\"byteLength\":12000000}]}",
+                  roots, nodes));
+    const char *buffer = write_temporary_text("large.bin", "");
+    assert_int_equal(truncate(buffer, 12000000), 0);
+    assert_int_equal(must_not_load(*state, path, NULL).code, LR_ERROR_LIMIT);
+    assert_int_equal(truncate(buffer, 256 << 20), 0);
+    must_load(*state, path, NULL);
+}
+
 static void gzip_files_unpack_within_the_limit(void **state)
 {
     uint8_t packed[256];
@@ -191,6 +212,7 @@ int main(void)
         CONTEXT_TEST(a_name_may_place_its_scene),
         CONTEXT_TEST(paged_files_load_later_with_the_same_options),
         CONTEXT_TEST(contents_count_before_the_suffix),
+        CONTEXT_TEST(a_large_gltf_file_may_unpack_to_more),
         CONTEXT_TEST(gzip_files_unpack_within_the_limit),
         CONTEXT_TEST(progress_can_cancel),
         CONTEXT_TEST(a_gzip_bomb_is_refused_long_before_four_gibibytes),

@@ -128,7 +128,7 @@ static bool await_start(lr_assimp_session *session)
 static void choose_limits(lr_assimp_session *session)
 {
     double size = (double)session->reader->bytes.size;
-    double scale = (double)lr_reader_unpacked_limit(session->reader) / LR_DEFAULT_UNPACKED_LIMIT;
+    double scale = (double)lr_reader_unpacked_limit(session->reader, 0) / LR_DEFAULT_UNPACKED_LIMIT;
     scale = LR_MAX(scale, 1);
     session->time_limit = scale * (LR_WORKER_SECONDS + size / LR_WORKER_BYTES_PER_SECOND);
     double memory = scale * (LR_WORKER_MEMORY + size * LR_WORKER_MEMORY_RATIO);

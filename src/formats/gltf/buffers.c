@@ -42,6 +42,8 @@ static bool open_buffer_file(lr_gltf *gltf, lr_gltf_item buffer, const char *nam
         return lr_gltf_fail(gltf, buffer, "\"%s\" is not a .bin, .glbin or .glbuf file", name);
     gltf->failed = !lr_reader_open(gltf->reader, name, bytes);
     if (!gltf->failed) gltf->files.items[gltf->files.count++] = *bytes;
+    // Only the largest counts, since a scene may name one file any number of times.
+    gltf->unpacked_limit = LR_MAX(gltf->unpacked_limit, lr_reader_unpacked_limit(gltf->reader, bytes->size));
     return !gltf->failed;
 }
 

@@ -83,7 +83,7 @@ bool lr_gltf_open(lr_gltf *gltf, lr_reader *reader)
     *gltf = (lr_gltf){.reader = reader,
                       .context = reader->context,
                       .arena.context = reader->context,
-                      .room = lr_reader_unpacked_limit(reader)};
+                      .unpacked_limit = lr_reader_unpacked_limit(reader, reader->file.size)};
     lr_bytes json = reader->bytes;
     if (!split_chunks(gltf, &json) || !parse(gltf, json) || !check_requirements(gltf)) return false;
     gltf->buffers = lr_gltf_allocate(gltf, lr_gltf_count(gltf, "buffers"), sizeof(lr_bytes));
@@ -137,12 +137,12 @@ bool lr_gltf_check(lr_gltf *gltf, lr_gltf_item place, bool done)
 bool lr_gltf_spend(lr_gltf *gltf, size_t count, size_t size)
 {
     if (gltf->failed) return false;
-    if (size && count > gltf->room / size) {
+    if (size && count > (gltf->unpacked_limit - gltf->unpacked) / size) {
         gltf->failed = true;
         return lr_fail(gltf->reader->error, LR_ERROR_LIMIT, "the file unpacks to more than the limit of %llu bytes",
-                       (unsigned long long)lr_reader_unpacked_limit(gltf->reader));
+                       (unsigned long long)gltf->unpacked_limit);
     }
-    gltf->room -= count * size;
+    gltf->unpacked += count * size;
     return true;
 }
 

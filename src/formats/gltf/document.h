@@ -23,7 +23,7 @@ typedef struct lr_gltf {
     lr_bytes binary;           // A .glb's second chunk.
     lr_bytes *buffers, *views; // Each is loaded when first needed.
     LR_LIST(lr_bytes) files;
-    uint64_t room; // The bytes that the file may still expand to.
+    uint64_t unpacked, unpacked_limit; // In bytes.
     bool failed;
 } lr_gltf;
 
