@@ -28,7 +28,8 @@ enum { LR_MAX_PATHS = 50000000 };
 // Lends the first node of that name, or NULL.
 LR_API lr_node *lr_find(lr_node *root, const char *name);
 
-// A sphere around the node, in its parent's space, at time 0: the one that OpenSceneGraph would compute.
+// A sphere around the node, in its parent's space, at time 0: the one that OpenSceneGraph would compute. The
+// lights of glTF, FBX, COLLADA and 3DS files do not count.
 LR_API lr_sphere lr_node_bound(lr_node *node);
 
 typedef struct lr_totals {

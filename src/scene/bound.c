@@ -79,10 +79,12 @@ static lr_sphere with_given(lr_sphere children, lr_sphere_source source, lr_sphe
     return given;
 }
 
-static lr_sphere with_light(lr_sphere children, const lr_light_desc *desc)
+// A modelling program's lamps stand far from the model, which would be framed small and to one side if they counted.
+static lr_sphere with_light(lr_sphere children, const lr_node *node)
 {
+    const lr_light_desc *desc = LR_NODE_DATA(lr_light_desc, node);
     lr_vec4 at = desc->light.position;
-    if (!desc->absolute && at.w != 0)
+    if (!desc->absolute && at.w != 0 && !(node->flags & LR_NODE_PART_OF_PARENT))
         lr_sphere_add_sphere(&children, &(lr_sphere){lr_scale((lr_vec3){at.x, at.y, at.z}, 1 / at.w), 0});
     return children;
 }
@@ -110,7 +112,7 @@ static lr_sphere sphere_by_kind(const lr_node *node, lr_sphere children, const l
     }
     case LR_NODE_PROXY:
         return with_given(children, lr_proxy_of(node)->desc.sphere_source, lr_proxy_of(node)->desc.sphere);
-    case LR_NODE_LIGHT: return with_light(children, LR_NODE_DATA(lr_light_desc, node));
+    case LR_NODE_LIGHT: return with_light(children, node);
     default: return children;
     }
 }

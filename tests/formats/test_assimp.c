@@ -254,6 +254,7 @@ static void blenders_lamps_leave_no_black_shadows(void **state)
         .nodes = "<node>" COLLADA_SQUARE "</node><node id='n'><translate>4 1 6</translate>"
                  "<instance_light url='#lamp'/></node>"};
     assert_color(color_seen_at(collada(state, parts), 0, 0), 0.24, 0, 0);
+    assert_true(lr_node_bound(collada(state, parts)).radius < 2);
 }
 
 static lr_node *fbx_with_attribute(void **state, const char *kind, const char *properties)

@@ -90,6 +90,7 @@ static bool import_light(lr_assimp_import *import)
     }
     import->light_count++;
     lr_node *node = lr_light_create(import->reader->context, &desc);
+    if (node) node->flags |= LR_NODE_PART_OF_PARENT;
     bool done = node && lr_node_set_name(node, name) && lr_add_child(current(import), node);
     lr_release(node);
     return done;
