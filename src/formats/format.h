@@ -5,6 +5,7 @@
 #include "base/dictionary.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/object.h"
 #include "formats/limits.h"
 #include <larch/io.h>
 #include <larch/text.h>
@@ -115,6 +116,10 @@ typedef bool lr_write_fn(lr_writer *writer, lr_node *scene);
 
 // Of what the format cannot hold, so its code is LR_ERROR_UNSUPPORTED.
 LR_PRINTF(2, 3) void lr_writer_warn(lr_writer *writer, const char *format, ...);
+
+// Warns if the node or its state has user data in leftovers that are not of the class `own`, which may be NULL.
+void lr_writer_warn_of_user_data(lr_writer *writer, const lr_node *node, const lr_class *own);
+
 bool lr_writer_progress(lr_writer *writer, uint64_t done, uint64_t total);
 
 // Writes the output itself.

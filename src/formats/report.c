@@ -1,5 +1,6 @@
 // The warnings and the progress of readers and writers.
 #include "formats/job.h"
+#include "scene/node.h"
 
 void lr_warn_once(lr_context *context, lr_dictionary *warned, lr_error_code code, const char *file, const char *format,
                   va_list arguments)
@@ -27,6 +28,17 @@ void lr_writer_warn(lr_writer *writer, const char *format, ...)
     va_start(arguments, format);
     lr_warn_once(writer->context, &writer->warned, LR_ERROR_UNSUPPORTED, writer->path, format, arguments);
     va_end(arguments);
+}
+
+static bool is_foreign_data(const lr_leftovers *leftovers, const lr_class *own)
+{
+    return leftovers && leftovers->has_user_data && leftovers->object.type != own;
+}
+
+void lr_writer_warn_of_user_data(lr_writer *writer, const lr_node *node, const lr_class *own)
+{
+    if (is_foreign_data(node->leftovers, own) || (node->state && is_foreign_data(node->state->leftovers, own)))
+        lr_writer_warn(writer, "user data that only the input's own format can hold is left out");
 }
 
 static bool report(lr_progress_fn on_progress, void *user, uint64_t done, uint64_t total, lr_error *error)

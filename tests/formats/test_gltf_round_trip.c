@@ -134,10 +134,13 @@ static void only_the_default_scene_is_in_the_graph(void **state)
     lr_node *scene = load_sample(*state);
     assert_null(lr_find(scene, "far"));
     exchange_assert_extent(scene, 4, (lr_box){{0, 0, 0}, {1, 0, 1}}, 0);
-    assert_true(lr_save(scene, temporary_path("one.obj"), NULL, NULL));
-    const char *warnings = take_warnings(*state);
-    assert_contains(warnings, "several scenes");
-    assert_contains(warnings, "user data");
+    static const char *const names[] = {"one.obj", "one.osgb"};
+    for (size_t i = 0; i < LR_COUNT_OF(names); i++) {
+        assert_true(lr_save(scene, temporary_path(names[i]), NULL, NULL));
+        const char *warnings = take_warnings(*state);
+        assert_contains(warnings, "scenes");
+        assert_contains(warnings, "user data");
+    }
 }
 
 static void joined_models_keep_every_copyright(void **state)

@@ -123,20 +123,13 @@ static bool arrive(lr_walk *walk, const lr_visit *visit)
     return walk->visit(walk, stop);
 }
 
-static bool has_foreign_data(const lr_walk *walk, const lr_leftovers *leftovers)
-{
-    return leftovers && leftovers->has_user_data && leftovers->object.type != walk->own_leftovers;
-}
-
 static lr_next visit_node(const lr_visit *visit, void *user)
 {
     lr_walk *walk = user;
     leave_to(walk, visit->depth);
     const char *loss = lost_behaviour(visit->node);
     if (loss) lr_writer_warn(walk->writer, "%s", loss);
-    if (has_foreign_data(walk, visit->node->leftovers) ||
-        (visit->node->state && has_foreign_data(walk, visit->node->state->leftovers)))
-        lr_writer_warn(walk->writer, "user data that only the input's own format can hold is left out");
+    lr_writer_warn_of_user_data(walk->writer, visit->node, walk->own_leftovers);
     if (!walk->keeps_other_scenes && lr_other_scenes_of(visit->node))
         lr_writer_warn(walk->writer, "of several scenes, only the one that is shown is saved");
     if (!visit->node->mask) return LR_SKIP_CHILDREN;

@@ -104,6 +104,7 @@ static lr_osg_object *make_object(lr_osg_export *export, lr_node *node)
     EACH_EXPORTER(exporter) if (!object && (*exporter)->make) object = (*exporter)->make(export, node);
     if (!object && !(object = lr_osg_export_kind(export, node))) return NULL;
     set_common_fields(export, node, object);
+    lr_writer_warn_of_user_data(export->writer, node, &lr_osg_leftovers_class);
     if (node->child_count && !lr_osg_get(object, "Children").kind)
         SET_VALUE("Children", lr_osg_export_children(export, node, node->child_count));
     lr_osg_object *principal = lr_osg_get_object(object, "Principal");
