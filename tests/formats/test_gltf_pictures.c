@@ -132,6 +132,26 @@ static void openscenegraph_is_given_the_flat_normals(void **state)
     assert_near(lr_array_element(&normals, 0).z, 1, 1e-6);
 }
 
+static void openscenegraph_is_given_flat_normals_that_deform(void **state)
+{
+    lr_node *scene =
+        load_square(*state, "{'children': [1, 2]}, {'mesh': 0, 'skin': 0}, {'translation': [5, 0, 0]}",
+                    "'attributes': {'POSITION': 0, 'JOINTS_0': 8, 'WEIGHTS_0': 7}, 'targets': [{'POSITION': 1}]", "",
+                    "'skins': [{'joints': [2]}],");
+    lr_node *copy = exchange_round_trip(scene, "square.osgb", NULL), *node = exchange_first_mesh(copy);
+    assert_string_equal(take_warnings(*state), "");
+    for (int weight = 0; weight < 2; weight++) {
+        assert_true(lr_node_set_morph_weight(node, 0, (float)weight) && lr_animate(copy, 0));
+        lr_array normals = lr_mesh_array(lr_node_mesh(node), LR_NORMAL);
+        lr_array positions = lr_mesh_array(lr_node_mesh(node), LR_POSITION);
+        assert_int_equal(normals.count, 6);
+        for (size_t i = 0; i < 6; i++) {
+            assert_near(lr_array_element(&normals, i).y, -weight * sqrt(0.5), 1e-6);
+            assert_near(fabs(lr_array_element(&positions, i).x - 5), 1, 1e-6);
+        }
+    }
+}
+
 static void colors_morph(void **state)
 {
     const char *primitive = "'attributes': {'POSITION': 0, 'COLOR_0': 3}, 'targets': [{'COLOR_0': 4}]";
@@ -155,6 +175,7 @@ int main(void)
         CONTEXT_TEST(flat_normals_follow_a_morph),
         CONTEXT_TEST(flat_normals_survive_the_optimizer),
         CONTEXT_TEST(openscenegraph_is_given_the_flat_normals),
+        CONTEXT_TEST(openscenegraph_is_given_flat_normals_that_deform),
         CONTEXT_TEST(colors_morph),
         CONTEXT_TEST(no_alpha_reaches_a_cutoff_above_one),
     };

@@ -61,6 +61,9 @@ const char *lr_osg_export_mipmaps(lr_osg_export *export, lr_image *image);
 // The texture that stands for a render target.
 lr_osg_object *lr_osg_export_target(lr_osg_export *export, const lr_image *image);
 
+// A physical material lights a mesh without normals by its faces, which OpenSceneGraph must be given as normals.
+bool lr_osg_needs_flat_normals(const lr_node *node);
+
 // Gives an object with an osg::Geometry's fields the mesh's arrays and primitive sets, which it borrows, and returns
 // it.
 lr_osg_object *lr_osg_export_mesh(lr_osg_export *export, const lr_mesh *mesh, lr_osg_object *object);

@@ -13,12 +13,16 @@ static bool are_drawables(lr_osg_value children)
     return true;
 }
 
-// A physical material lights a mesh without normals by its faces, which OpenSceneGraph must be given as normals.
+bool lr_osg_needs_flat_normals(const lr_node *node)
+{
+    const lr_pbr_material *physical = node->state ? lr_state_get(node->state, LR_SETTING_PBR, 0) : NULL;
+    return physical && !physical->unlit && !lr_mesh_buffer_of(lr_mesh_of(node), LR_NORMAL);
+}
+
 static const lr_mesh *mesh_to_export(lr_osg_export *export, const lr_node *node)
 {
     const lr_mesh *mesh = lr_mesh_of(node);
-    const lr_pbr_material *physical = node->state ? lr_state_get(node->state, LR_SETTING_PBR, 0) : NULL;
-    if (!physical || physical->unlit || lr_mesh_buffer_of(mesh, LR_NORMAL)) return mesh;
+    if (!lr_osg_needs_flat_normals(node)) return mesh;
     lr_map_value *known = lr_map_insert(export->context, &export->notes, lr_pointer_key(&mesh->buffers));
     if (known && known->pointer) return known->pointer;
     lr_mesh *copy = known ? lr_mesh_copy(mesh) : NULL;

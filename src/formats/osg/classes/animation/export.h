@@ -4,6 +4,12 @@
 #include "formats/osg/export/fields.h"
 #include "scene/animation/animation.h"
 
+// A deformed mesh's vertices, as they are written.
+typedef struct lr_osg_vertices {
+    const lr_mesh *mesh;
+    const uint32_t *corners; // The deformer's vertex for each, if flat normals give each corner its own. Or NULL.
+} lr_osg_vertices;
+
 // What a node is to be in the file, decided before any is written.
 typedef struct lr_osg_role {
     bool skeleton, bone; // A bone's role wins.
@@ -12,6 +18,7 @@ typedef struct lr_osg_role {
     const lr_mat4 *inverse_bind; // NULL while no skin has claimed the bone.
     lr_osg_value extra_bones;    // Children that stand in for it, in skins that bind it in another way.
     lr_osg_value influences;     // Of a skinned mesh node that can be written as a rig.
+    lr_osg_vertices vertices;    // Of a deformed mesh node, once they are needed.
     const char *callback_name;
 } lr_osg_role;
 

@@ -2,6 +2,7 @@
 // inverse bind matrices in the bones, where larch keeps them in the skins.
 #include "formats/osg/classes/animation/export.h"
 #include "math/matrix.h"
+#include "math/vector.h"
 
 static bool can_be_bone(const lr_node *node)
 {
@@ -63,25 +64,70 @@ static const char *bone_for(lr_osg_export *export, const lr_node *skeleton, cons
     return name;
 }
 
-// For each joint, its pairs of a vertex and a weight.
-static lr_osg_value *weights_by_joint(lr_osg_export *export, const lr_skin *skin, size_t vertex_count)
+static bool split_corners(lr_osg_export *export, const lr_geometry *geometry, lr_osg_vertices *vertices)
 {
+    const lr_part *part = geometry->parts;
+    if (geometry->part_count != 1 || part->topology != LR_TOPOLOGY_TRIANGLES || !part->index_count) return true;
+    const uint32_t *corners =
+        lr_osg_of_numbers(export->document, LR_OSG_UINT32, part->indices, part->index_count).numbers;
+    lr_mesh *split = corners ? lr_mesh_gather(vertices->mesh, corners, part->index_count) : NULL;
+    if (!split || !lr_mesh_add(split, LR_TRIANGLES, NULL, part->index_count) ||
+        !LR_PUSH(export->context, &export->faceted, split))
+        return lr_release(split), false;
+    *vertices = (lr_osg_vertices){split, corners};
+    return true;
+}
+
+static lr_osg_vertices vertices_of(lr_osg_export *export, const lr_node *node)
+{
+    lr_osg_role *role = lr_osg_needs_flat_normals(node) ? lr_osg_role_of(export, node) : NULL;
+    if (!role) return (lr_osg_vertices){lr_mesh_of(node), NULL};
+    if (role->vertices.mesh) return role->vertices;
+    role->vertices.mesh = lr_mesh_of(node);
+    lr_geometry *geometry = lr_geometry_create(lr_deformer_of(node)->rest);
+    export->document->failed |= !geometry || !split_corners(export, geometry, &role->vertices);
+    lr_geometry_free(export->context, geometry);
+    return role->vertices;
+}
+
+static size_t source_of(lr_osg_vertices vertices, size_t vertex)
+{
+    return vertices.corners ? vertices.corners[vertex] : vertex;
+}
+
+static size_t count_weights(const lr_skin *skin, lr_osg_vertices vertices)
+{
+    size_t count = 0;
+    for (size_t vertex = 0; skin && vertex < vertices.mesh->vertex_count; vertex++)
+        count += skin->starts[source_of(vertices, vertex) + 1] - skin->starts[source_of(vertices, vertex)];
+    return count;
+}
+
+// For each joint, its pairs of a vertex and a weight.
+static lr_osg_value *weights_by_joint(lr_osg_export *export, const lr_skin *skin, lr_osg_vertices vertices)
+{
+    size_t vertex_count = vertices.mesh->vertex_count;
     lr_osg_value *lists = lr_osg_of_list(export->document, NULL, skin->joint_count).items;
-    double *pairs = lr_osg_allocate(export->document, skin->starts[vertex_count] + 1, 2 * sizeof *pairs);
+    double *pairs = lr_osg_allocate(export->document, count_weights(skin, vertices) + 1, 2 * sizeof *pairs);
     if (!lists || !pairs) return NULL;
-    for (size_t i = 0; i < skin->starts[vertex_count]; i++) lists[skin->influences[i].joint].count += 2;
+    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
+        const uint32_t *start = &skin->starts[source_of(vertices, vertex)];
+        for (size_t i = start[0]; i < start[1]; i++) lists[skin->influences[i].joint].count += 2;
+    }
     for (size_t joint = 0; joint < skin->joint_count; joint++) {
         size_t count = lists[joint].count;
         lists[joint] = lr_osg_of_packed(LR_OSG_DOUBLE, pairs, 0);
         pairs += count;
     }
-    for (size_t vertex = 0; vertex < vertex_count; vertex++)
-        for (size_t i = skin->starts[vertex]; i < skin->starts[vertex + 1]; i++) {
+    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
+        const uint32_t *start = &skin->starts[source_of(vertices, vertex)];
+        for (size_t i = start[0]; i < start[1]; i++) {
             lr_osg_value *list = &lists[skin->influences[i].joint];
             double *pair = (double *)list->numbers + list->count;
             pair[0] = (double)vertex, pair[1] = skin->influences[i].weight;
             list->count += 2;
         }
+    }
     return lists;
 }
 
@@ -108,7 +154,7 @@ static lr_next cast_rig(const lr_visit *visit, void *user)
     if (!lr_mat4_invert(skin->carried && skeleton == skin->root->node ? skin->place : place, &to_mesh))
         return LR_CONTINUE;
     lr_osg_role *role = lr_osg_role_of(export, visit->node);
-    const lr_osg_value *lists = weights_by_joint(export, skin, lr_mesh_of(visit->node)->vertex_count);
+    const lr_osg_value *lists = weights_by_joint(export, skin, vertices_of(export, visit->node));
     for (size_t i = 0; role && lists && i < skin->joint_count; i++) {
         if (!lists[i].count || skin->joint_hops[i] == LR_NO_HOP) continue;
         const char *name =
@@ -125,13 +171,35 @@ void lr_osg_plan_skeletons(lr_osg_export *export, lr_node *root)
         export->document->failed = true;
 }
 
-// Three floats for each vertex: the rest values plus the offsets. Either may be NULL.
-static lr_osg_value export_vectors(lr_osg_export *export, const lr_float4 *rest, const float *offsets, size_t count)
+// Three floats for each vertex: the rest values plus the morph's offsets, if any. NULL if the mesh has no such values.
+static float *morphed_values(lr_osg_export *export, const lr_deformer *deformer, lr_osg_vertices vertices,
+                             const lr_morph *morph, int stream)
 {
-    float *values = rest ? lr_osg_allocate(export->document, count, 3 * sizeof *values) : NULL;
+    const lr_float4 *rest = deformer->sources[stream];
+    const float *offsets = morph ? morph->offsets[stream] : NULL;
+    float *values = rest ? lr_osg_allocate(export->document, vertices.mesh->vertex_count, 3 * sizeof *values) : NULL;
+    for (size_t i = 0; values && i < vertices.mesh->vertex_count; i++) {
+        size_t source = source_of(vertices, i);
+        lr_store3(values + 3 * i, rest[source] + (offsets ? lr_load4(offsets + 3 * source) : lr_splat4(0)));
+    }
+    return values;
+}
+
+static float *flat_normals(lr_osg_export *export, const float *corners, size_t count)
+{
+    float *normals = corners ? lr_osg_allocate(export->document, count, 3 * sizeof *normals) : NULL;
+    for (size_t i = 0; normals && i < 3 * count; i += 9) {
+        lr_vec3 a = lr_vec3_of_floats(corners + i), b = lr_vec3_of_floats(corners + i + 3),
+                c = lr_vec3_of_floats(corners + i + 6);
+        lr_vec3 normal = lr_normalize(lr_cross(lr_subtract(b, a), lr_subtract(c, a)));
+        for (size_t k = 0; k < 9; k += 3) lr_vec3_to_floats(normal, normals + i + k);
+    }
+    return normals;
+}
+
+static lr_osg_value export_vectors(lr_osg_export *export, const float *values, size_t count)
+{
     if (!values) return (lr_osg_value){0};
-    for (size_t i = 0; i < count; i++)
-        lr_store3(values + 3 * i, rest[i] + (offsets ? lr_load4(offsets + 3 * i) : lr_splat4(0)));
     lr_osg_object *object =
         lr_osg_create_array(export->document, lr_osg_of_packed(LR_OSG_FLOAT, values, (uint32_t)(3 * count)), 3);
     SET("Binding", LR_OSG_BIND_PER_VERTEX);
@@ -139,29 +207,30 @@ static lr_osg_value export_vectors(lr_osg_export *export, const lr_float4 *rest,
 }
 
 // OpenSceneGraph deforms only arrays of three floats for each vertex.
-static void set_vectors(lr_osg_export *export, const lr_deformer *deformer, const lr_morph *morph,
-                        lr_osg_object *object)
+static void set_vectors(lr_osg_export *export, const lr_deformer *deformer, lr_osg_vertices vertices,
+                        const lr_morph *morph, lr_osg_object *object)
 {
-    static const char *const fields[] = {[LR_DEFORM_POSITIONS] = "VertexArray", [LR_DEFORM_NORMALS] = "NormalArray"};
-    for (size_t i = 0; i < LR_COUNT_OF(fields); i++)
-        SET_VALUE(fields[i], export_vectors(export, deformer->sources[i], morph ? morph->offsets[i] : NULL,
-                                            deformer->rest->vertex_count));
+    size_t count = vertices.mesh->vertex_count;
+    const float *positions = morphed_values(export, deformer, vertices, morph, LR_DEFORM_POSITIONS);
+    const float *normals = vertices.corners ? flat_normals(export, positions, count)
+                                            : morphed_values(export, deformer, vertices, morph, LR_DEFORM_NORMALS);
+    SET_VALUE("VertexArray", export_vectors(export, positions, count));
+    SET_VALUE("NormalArray", export_vectors(export, normals, count));
 }
 
-static lr_osg_object *export_source(lr_osg_export *export, const lr_deformer *deformer)
+static lr_osg_object *export_source(lr_osg_export *export, const lr_deformer *deformer, lr_osg_vertices vertices)
 {
     lr_osg_object *object = CREATE(deformer->morphs.count ? "osgAnimation::MorphGeometry" : "osg::Geometry");
-    lr_osg_export_mesh(export, deformer->posed, object);
-    set_vectors(export, deformer, NULL, object);
-    uint64_t vertices = deformer->rest->vertex_count, weights = deformer->skin ? deformer->skin->starts[vertices] : 0;
+    lr_osg_export_mesh(export, vertices.mesh, object);
+    set_vectors(export, deformer, vertices, NULL, object);
+    uint64_t each = LR_OSG_DEFORMED_COST + LR_OSG_MORPH_COST * deformer->morphs.count;
     lr_osg_charge(export, LR_OSG_ANIMATION_NUMBERS,
-                  vertices * (LR_OSG_DEFORMED_COST + LR_OSG_MORPH_COST * deformer->morphs.count) +
-                      LR_OSG_WEIGHT_COST * weights);
+                  vertices.mesh->vertex_count * each + LR_OSG_WEIGHT_COST * count_weights(deformer->skin, vertices));
     for (size_t i = 0; i < deformer->morphs.count; i++) {
         const lr_morph *morph = &deformer->morphs.items[i];
         lr_osg_object *target = CREATE("osg::Geometry");
         lr_osg_set_string(export->document, target, "Name", morph->name);
-        set_vectors(export, deformer, morph, target);
+        set_vectors(export, deformer, vertices, morph, target);
         APPEND("MorphTargets", RECORD(lr_osg_of_number(morph->weight), lr_osg_of_object(target)));
     }
     SET("UseDisplayList", false);
@@ -172,19 +241,20 @@ static lr_osg_object *export_source(lr_osg_export *export, const lr_deformer *de
 lr_osg_object *lr_osg_export_deformed(lr_osg_export *export, const lr_node *node)
 {
     const lr_deformer *deformer = lr_deformer_of(node);
+    lr_osg_vertices vertices = vertices_of(export, node);
     const lr_osg_role *role = lr_osg_find_role(export, node);
-    if (!lr_mesh_buffer_of(deformer->rest, LR_NORMAL) && node->state && lr_state_get(node->state, LR_SETTING_PBR, 0))
-        lr_writer_warn(export->writer, "OpenSceneGraph lights a deformed mesh evenly where it has no normals");
+    if (lr_osg_needs_flat_normals(node) && !vertices.corners)
+        lr_writer_warn(export->writer, "OpenSceneGraph lights deformed lines and points evenly, and faces among them");
     if (deformer->other_attributes) lr_writer_warn(export->writer, "morphs change only positions and normals");
-    if (!deformer->skin) return export_source(export, deformer);
+    if (!deformer->skin) return export_source(export, deformer, vertices);
     if (!role || !role->influences.count) {
         lr_writer_warn(export->writer,
                        "a skin is saved in its present pose, since its joints cannot be made into one skeleton");
         return NULL;
     }
-    lr_osg_object *source = export_source(export, deformer);
+    lr_osg_object *source = export_source(export, deformer, vertices);
     lr_osg_set_object(export->document, source, "StateSet", lr_osg_export_state(export, node->state));
-    lr_osg_object *object = lr_osg_export_mesh(export, deformer->posed, CREATE("osgAnimation::RigGeometry"));
+    lr_osg_object *object = lr_osg_export_mesh(export, vertices.mesh, CREATE("osgAnimation::RigGeometry"));
     SET_VALUE("VertexArray", lr_osg_get(source, "VertexArray"));
     SET_VALUE("NormalArray", lr_osg_get(source, "NormalArray"));
     SET_OBJECT("SourceGeometry", source);
