@@ -66,6 +66,7 @@ static void every_object_keeps_its_extras_and_its_members(void **state)
                                         TOP_NODE(3) "extras",
                                         TOP_NODE(3) "skin",
                                         "skins/0/name",
+                                        "skins/0/skeleton/*nodes/name",
                                         "skins/0/extras",
                                         "skins/1",
                                         TOP_NODE(0) "mesh/*meshes/name",
@@ -127,6 +128,15 @@ static void properties_show_extras_and_edits_reach_the_file(void **state)
     assert_string_equal(json_at(text, TOP_NODE(0) "extras/solid"), "absent");
     assert_string_equal(json_at(text, "cameras/0/perspective/aspectRatio"), "2.0");
     assert_string_equal(json_at(text, "cameras/0/extras/of"), "\"camera\"");
+}
+
+static void a_skeleton_is_named_only_while_it_is_above_the_joints(void **state)
+{
+    lr_node *scene = load_sample(*state), *hand = lr_find(scene, "hand");
+    assert_true(lr_add_child(scene, hand) && lr_remove_child(lr_find(scene, "hips"), hand));
+    const char *text = save_as_text(scene);
+    assert_string_equal(json_at(text, "skins/0/name"), "\"rig\"");
+    assert_string_equal(json_at(text, "skins/0/skeleton"), "absent");
 }
 
 static void only_the_default_scene_is_in_the_graph(void **state)
@@ -219,6 +229,7 @@ int main(void)
         CONTEXT_TEST(every_object_keeps_its_extras_and_its_members),
         CONTEXT_TEST(numbers_keep_their_digits),
         CONTEXT_TEST(properties_show_extras_and_edits_reach_the_file),
+        CONTEXT_TEST(a_skeleton_is_named_only_while_it_is_above_the_joints),
         CONTEXT_TEST(only_the_default_scene_is_in_the_graph),
         CONTEXT_TEST(joined_models_keep_every_copyright),
         CONTEXT_TEST(custom_attributes_morphs_and_a_fifth_joint_survive),

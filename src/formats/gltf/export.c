@@ -10,11 +10,11 @@ static const lr_mat4 z_up_to_y_up = {{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0,
 static int add_unlisted(lr_gltf_export *export, int parent)
 {
     lr_gltf_output *output = &export->output;
-    int level = parent >= 0 && (size_t)parent < export->levels.count ? export->levels.items[parent] + 1 : 1;
+    int level = parent >= 0 && (size_t)parent < export->places.count ? export->places.items[parent].level + 1 : 1;
     if (level >= LR_MAX_DEPTH && !output->failed)
         output->failed = !lr_fail(export->walk.writer->error, LR_ERROR_LIMIT,
                                   "the file would be nested deeper than the limit of %d levels", LR_MAX_DEPTH);
-    output->failed |= !LR_PUSH(output->context, &export->levels, level);
+    output->failed |= !LR_PUSH(output->context, &export->places, (struct lr_gltf_place){parent, level});
     return lr_gltf_append(output, output->root, "nodes", json_object());
 }
 
@@ -281,7 +281,7 @@ static void free_export(lr_gltf_export *export)
     for (size_t i = 0; i < export->geometries.count; i++) lr_geometry_free(context, export->geometries.items[i]);
     LR_LIST_FREE(context, &export->geometries);
     LR_LIST_FREE(context, &export->movers);
-    LR_LIST_FREE(context, &export->levels);
+    LR_LIST_FREE(context, &export->places);
     LR_LIST_FREE(context, &export->copies);
     LR_LIST_FREE(context, &export->open_mesh.parts);
     LR_LIST_FREE(context, &export->other_scenes);

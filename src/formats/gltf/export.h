@@ -42,7 +42,11 @@ typedef struct lr_gltf_export {
     lr_sphere bound;
     LR_LIST(lr_geometry *) geometries;
     LR_LIST(lr_gltf_copy) copies;
-    LR_LIST(int) levels; // Of each node, from 1.
+    LR_LIST(struct lr_gltf_place {
+        int parent;
+        int level; // From 1.
+    })
+    places; // Of each node.
 
     // What has been written, as an index plus 2, or a shape.
     lr_dictionary shapes, meshes, materials, images, skins, texts;

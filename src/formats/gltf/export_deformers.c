@@ -176,6 +176,25 @@ static int find_joint(lr_gltf_export *export, const lr_gltf_copy *mesh, const lr
     return lr_gltf_remember(export, used, (uint64_t)copy->inner, copy->inner);
 }
 
+static int ancestor_at(const lr_gltf_export *export, int node, int level)
+{
+    while (export->places.items[node].level > LR_MAX(level, 1)) node = export->places.items[node].parent;
+    return node;
+}
+
+// It must be above every joint, which an edit of the scene may have ended.
+static int find_skeleton(const lr_gltf_export *export, const json_t *joints, const json_t *height)
+{
+    if (!height || !json_array_size(joints) || export->output.failed) return LR_GLTF_NONE;
+    int first = (int)json_integer_value(json_array_get(joints, 0));
+    int level = export->places.items[first].level - (int)json_integer_value(height);
+    int skeleton = ancestor_at(export, first, level);
+    for (size_t i = 1; i < json_array_size(joints); i++)
+        if (ancestor_at(export, (int)json_integer_value(json_array_get(joints, i)), level) != skeleton)
+            return LR_GLTF_NONE;
+    return skeleton;
+}
+
 void lr_gltf_export_skin(lr_gltf_export *export, const lr_gltf_copy *mesh)
 {
     lr_gltf_output *output = &export->output;
@@ -194,6 +213,8 @@ void lr_gltf_export_skin(lr_gltf_export *export, const lr_gltf_copy *mesh)
     }
     lr_map_free(output->context, &used);
     const json_t *notes = json_object_get(lr_gltf_notes(export, mesh->node->leftovers), "skin");
+    lr_gltf_set_index(output, json, "skeleton",
+                      find_skeleton(export, json_object_get(json, "joints"), json_object_get(notes, "skeleton")));
     uint64_t scopes[] = {lr_gltf_scope_of(export, json), lr_gltf_scope_of(export, notes)};
     uint64_t scope = lr_pointer_key(lr_gltf_entry(export, &export->skins, (lr_bytes_key){scopes, sizeof scopes, 0}));
     lr_map_value *entry =

@@ -77,11 +77,9 @@ lr_node *lr_gltf_import_instance(lr_gltf_import *import, lr_gltf_item owner, lr_
     lr_node *own = lr_gltf_hold(import, owner, lr_mesh_node_create(lr_mesh_of(shared)));
     if (!own) return NULL;
     own->flags |= LR_NODE_PART_OF_PARENT;
-    json_t *notes = lr_gltf_primitive_notes(import, mesh, index);
-    lr_gltf_item skin = lr_gltf_optional(&import->file, owner, "skin", "skins");
-    lr_gltf_note(&import->file, &notes, "skin", lr_gltf_gather_notes(&import->file, skin, LR_GLTF_SKIN));
-    bool done = lr_gltf_annotate(&import->file, &own->leftovers, notes) && lr_node_set_state(own, shared->state) &&
-                lr_node_set_name(own, lr_node_name(shared)) && add_morphs(import, own, owner, mesh, index);
+    own->leftovers = lr_retain(shared->leftovers);
+    bool done = lr_node_set_state(own, shared->state) && lr_node_set_name(own, lr_node_name(shared)) &&
+                add_morphs(import, own, owner, mesh, index);
     return lr_gltf_check(&import->file, mesh, done) ? own : NULL;
 }
 
@@ -162,6 +160,23 @@ static size_t count_meshes(const lr_node *node)
     return count;
 }
 
+// Adds the skin's notes to those of one primitive's node.
+static bool annotate_skinned(lr_gltf_import *import, lr_node *node, json_t *notes, lr_gltf_item skin,
+                             const lr_gltf_node *first_joint)
+{
+    lr_gltf *file = &import->file;
+    json_t *own = lr_gltf_gather_notes(file, skin, LR_GLTF_SKIN);
+    const json_t *skeleton = json_object_get(skin.json, "skeleton");
+    int height = 0;
+    for (const lr_gltf_node *above = first_joint; json_is_real(skeleton) && above; above = above->parent, height++)
+        if ((double)(above - import->nodes) == json_real_value(skeleton))
+            lr_gltf_note(file, &own, "skeleton", json_integer(height));
+    lr_gltf_note(file, &notes, "skin", own);
+    lr_release(node->leftovers);
+    node->leftovers = NULL;
+    return lr_gltf_annotate(file, &node->leftovers, notes);
+}
+
 static bool add_skin(lr_gltf_import *import, lr_gltf_item item, lr_gltf_item mesh, lr_gltf_item skin)
 {
     lr_gltf *file = &import->file;
@@ -182,7 +197,8 @@ static bool add_skin(lr_gltf_import *import, lr_gltf_item item, lr_gltf_item mes
     for (size_t i = 0, child = 0; i < json_array_size(primitives.json); i++) {
         const lr_gltf_primitive *primitive = &import->meshes[mesh.index][i];
         lr_node *node = primitive->node ? owner->holder->children[child++] : NULL;
-        if (node && lr_mesh_buffer_of(lr_mesh_of(primitive->node), LR_JOINTS) &&
+        if (!node || !lr_mesh_buffer_of(lr_mesh_of(primitive->node), LR_JOINTS)) continue;
+        if (!annotate_skinned(import, node, lr_gltf_primitive_notes(import, mesh, i), skin, first_joint) ||
             !bind_primitive(import, node, primitive, lr_gltf_member(lr_gltf_element(primitives, i), "attributes"),
                             &desc))
             return false;
