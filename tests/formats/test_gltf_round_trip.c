@@ -191,6 +191,23 @@ static void custom_attributes_morphs_and_a_fifth_joint_survive(void **state)
     }
 }
 
+static void generic_arrays_keep_their_numbers_and_the_names_of_columns(void **state)
+{
+    const char *text = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+                       "property float quality\nelement face 1\nproperty list uchar int vertex_indices\n"
+                       "property float quality\nend_header\n0 0 0 1\n1 0 0 2\n0 1 0 3\n3 0 1 2 4\n";
+    lr_node *scene = must_load(*state, write_temporary_text("columns.ply", text), NULL);
+    assert_true(
+        lr_mesh_set_floats(lr_node_mesh(exchange_first_mesh(scene)), LR_GENERIC0 + 5, (float[]){7, 8, 9}, 3, 1));
+    for (int trip = 0; trip < 2; trip++, scene = exchange_round_trip(scene, "columns.glb", NULL)) {
+        const char *saved = save_as_text(scene);
+        assert_contains(saved, "\"_quality\"");
+        assert_contains(saved, "\"_face_quality\"");
+        assert_contains(saved, "\"_GENERIC_5\"");
+        assert_near(first_value(scene, LR_GENERIC0 + 5, 1, 0), 8, 0);
+    }
+}
+
 static void lights_past_the_limit_are_saved(void **state)
 {
     const char *nodes = "{}";
@@ -233,6 +250,7 @@ int main(void)
         CONTEXT_TEST(only_the_default_scene_is_in_the_graph),
         CONTEXT_TEST(joined_models_keep_every_copyright),
         CONTEXT_TEST(custom_attributes_morphs_and_a_fifth_joint_survive),
+        CONTEXT_TEST(generic_arrays_keep_their_numbers_and_the_names_of_columns),
         CONTEXT_TEST(lights_past_the_limit_are_saved),
         CONTEXT_TEST(compressed_attributes_are_in_the_first_encoding),
         CONTEXT_TEST(every_allocation_may_fail),

@@ -5,7 +5,7 @@
 // numbers keep all their digits. A few objects add members:
 //
 //   a scene's root   "file": the top object's annotation, with "copyright", and "incomplete" if something is not kept
-//   a primitive      "mesh", "skin": their annotations; "custom": the names of its custom attributes
+//   a primitive      "mesh", "skin": their annotations; "custom": the names of its generic arrays, by their numbers
 //   a skin           "skeleton": how many levels that node is above the first joint
 //   a camera         "camera": its own annotation; "source": its type and numbers
 //   a light          "light" and "source", likewise

@@ -21,6 +21,7 @@ enum {
 // first for the classic arrays.
 enum { LR_GLTF_CUSTOM_ATTRIBUTES = 16 };
 #define LR_GLTF_CUSTOM_ATTRIBUTE(number) ((lr_attribute)(LR_ATTRIBUTE_COUNT - 1 - (number)))
+#define LR_GLTF_GENERIC_NAME "_GENERIC_%d" // For one that has no other.
 
 // The lux under which a white surface that faces the light shows as white: a light's colour of 1 in larch.
 #define LR_GLTF_WHITE_LIGHT 3.14159265358979323846

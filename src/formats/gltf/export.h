@@ -50,7 +50,7 @@ typedef struct lr_gltf_export {
 
     // What has been written, as an index plus 2, or a shape.
     lr_dictionary shapes, meshes, materials, images, skins, texts;
-    lr_map notes; // By the address of each annotation that has been parsed.
+    lr_map notes; // By the address of each annotation that has been parsed, and of each node with named columns.
 
     // The glTF mesh that later mesh nodes may still join.
     struct {
@@ -151,7 +151,7 @@ typedef struct lr_gltf_vertices {
     const uint32_t *shading; // The same, for its colour and its normal.
     size_t count;
     const lr_gltf_texcoords *texcoords;
-    const json_t *custom_names; // Or NULL.
+    const json_t *custom_names; // Of generic arrays, by their numbers. Or NULL.
 } lr_gltf_vertices;
 
 static inline size_t lr_gltf_source(const uint32_t *sources, size_t vertex)

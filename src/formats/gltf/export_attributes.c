@@ -88,8 +88,9 @@ static void add_texcoords(lr_gltf_export *export, json_t *attributes, const lr_g
 // Apart from further sets of colours and coordinates, glTF wants such names to start with an underscore.
 const char *lr_gltf_custom_name(lr_gltf_export *export, const lr_gltf_vertices *vertices, lr_attribute attribute)
 {
-    const char *given =
-        json_string_value(json_array_get(vertices->custom_names, LR_GLTF_CUSTOM_ATTRIBUTE(0) - attribute));
+    char number[8];
+    lr_print(number, sizeof number, "%d", attribute - LR_GENERIC0);
+    const char *given = json_string_value(json_object_get(vertices->custom_names, number));
     if (given && (*given == '_' || !strncmp(given, "COLOR_", 6) || !strncmp(given, "TEXCOORD_", 9))) return given;
     size_t size = (given ? strlen(given) : 0) + sizeof "_GENERIC_15";
     char *name = lr_gltf_scratch(&export->output, size, 1);
@@ -97,7 +98,7 @@ const char *lr_gltf_custom_name(lr_gltf_export *export, const lr_gltf_vertices *
     if (given)
         lr_print(name, size, "_%s", given);
     else
-        lr_print(name, size, "_GENERIC_%d", attribute - LR_GENERIC0);
+        lr_print(name, size, LR_GLTF_GENERIC_NAME, attribute - LR_GENERIC0);
     return name;
 }
 

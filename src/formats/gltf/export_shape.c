@@ -1,5 +1,7 @@
 // A mesh's vertices and indices as glTF primitives, which all its materials share.
+#include "base/text.h"
 #include "formats/gltf/export.h"
+#include "formats/mesh_files/ply.h"
 #include "math/matrix.h"
 #include <string.h>
 
@@ -98,9 +100,53 @@ static void warn_of_rounding(lr_gltf_export *export, const lr_mesh *mesh)
     }
 }
 
+// NULL unless the array is one named column of a PLY file. Faces and edges may have columns of the vertices' names.
+static json_t *name_of_column(lr_gltf_export *export, const lr_node *node, int number)
+{
+    char property[32];
+    lr_print(property, sizeof property, LR_PLY_NAMES_PROPERTY, number);
+    const char *given = lr_node_property(node, property);
+    const char *words = given ? lr_gltf_valid_text(&export->output, given) : "";
+    const char *space = strchr(words, ' ');
+    if (!space || strchr(space + 1, ' ')) return NULL;
+    json_t *name = !strncmp(words, "vertex ", 7) ? json_sprintf("_%s", space + 1)
+                                                 : json_sprintf("_%.*s_%s", (int)(space - words), words, space + 1);
+    export->output.failed |= !name;
+    return name;
+}
+
+static bool has_value(json_t *object, const json_t *wanted)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value)
+    {
+        if (json_equal(value, wanted)) return true;
+    }
+    return false;
+}
+
+static json_t *names_of_columns(lr_gltf_export *export, const lr_node *node)
+{
+    json_t *names = json_object();
+    for (int i = 0; i < LR_GLTF_CUSTOM_ATTRIBUTES; i++) {
+        char number[8];
+        lr_print(number, sizeof number, "%d", i);
+        json_t *name = name_of_column(export, node, i);
+        if (name && !has_value(names, name)) lr_gltf_set(&export->output, names, number, json_incref(name));
+        json_decref(name);
+    }
+    return json_array_append_new(export->kept, names) ? NULL : names;
+}
+
 static const json_t *custom_names_of(lr_gltf_export *export, const lr_node *node)
 {
-    return json_object_get(lr_gltf_notes(export, node->leftovers), "custom");
+    const json_t *names = json_object_get(lr_gltf_notes(export, node->leftovers), "custom");
+    if (names || !(lr_mesh_of(node)->present >> LR_GENERIC0) || !node->extras) return names;
+    lr_map_value *known = lr_map_insert(export->output.context, &export->notes, lr_pointer_key(node));
+    if (known && !known->pointer) known->pointer = names_of_columns(export, node);
+    export->output.failed |= !known || !known->pointer;
+    return known && json_object_size(known->pointer) ? known->pointer : NULL;
 }
 
 static void write_shape(lr_gltf_export *export, const lr_node *node, const lr_exported_surface *surface,

@@ -1,4 +1,5 @@
 // glTF's meshes. Each primitive becomes a mesh node, and primitives that share an accessor share its floats.
+#include "base/text.h"
 #include "formats/gltf/import.h"
 #include <larch/ops.h>
 #include <string.h>
@@ -49,16 +50,29 @@ lr_attribute lr_gltf_attribute_named(const lr_gltf_primitive *primitive, const c
 {
     for (size_t i = 0; i < LR_COUNT_OF(attributes); i++)
         if (!strcmp(attributes[i].name, name)) return attributes[i].attribute;
-    for (size_t i = 0; i < LR_GLTF_CUSTOM_ATTRIBUTES && primitive->custom_names[i]; i++)
-        if (!strcmp(primitive->custom_names[i], name)) return LR_GLTF_CUSTOM_ATTRIBUTE(i);
+    for (size_t i = 0; i < LR_GLTF_CUSTOM_ATTRIBUTES; i++)
+        if (primitive->custom_names[i] && !strcmp(primitive->custom_names[i], name)) return LR_GLTF_CUSTOM_ATTRIBUTE(i);
     return LR_ATTRIBUTE_COUNT;
+}
+
+// An array that larch wrote without a name goes back to the generic attribute that it came from.
+static size_t choose_custom_number(const lr_gltf_primitive *primitive, const char *name)
+{
+    size_t first_free = LR_GLTF_CUSTOM_ATTRIBUTES;
+    for (size_t number = LR_GLTF_CUSTOM_ATTRIBUTES; number--;) {
+        if (primitive->custom_names[number]) continue;
+        char plain[sizeof "_GENERIC_15"];
+        lr_print(plain, sizeof plain, LR_GLTF_GENERIC_NAME, LR_GLTF_CUSTOM_ATTRIBUTE(number) - LR_GENERIC0);
+        if (!strcmp(name, plain)) return number;
+        first_free = number;
+    }
+    return first_free;
 }
 
 static bool add_custom_attribute(lr_gltf_import *import, lr_mesh *mesh, lr_gltf_item accessor, const char *name,
                                  lr_gltf_primitive *result)
 {
-    size_t number = 0;
-    while (number < LR_GLTF_CUSTOM_ATTRIBUTES && result->custom_names[number]) number++;
+    size_t number = choose_custom_number(result, name);
     if (number == LR_GLTF_CUSTOM_ATTRIBUTES || !strncmp(lr_gltf_text(accessor, "type"), "MAT", 3)) {
         lr_reader_warn(import->file.reader, LR_ERROR_UNSUPPORTED,
                        "the vertex attribute %s is ignored: a mesh has room for %d custom ones, and for no matrices",
@@ -164,9 +178,13 @@ json_t *lr_gltf_primitive_notes(lr_gltf_import *import, lr_gltf_item mesh, size_
     const lr_gltf_primitive *primitives = import->meshes[mesh.index];
     json_t *notes =
         lr_gltf_gather_notes(file, lr_gltf_element(lr_gltf_member(mesh, "primitives"), index), LR_GLTF_PRIMITIVE);
-    json_t *names = primitives[index].custom_names[0] ? json_array() : NULL;
-    for (size_t i = 0; i < LR_GLTF_CUSTOM_ATTRIBUTES && primitives[index].custom_names[i]; i++)
-        if (json_array_append_new(names, json_string(primitives[index].custom_names[i]))) lr_gltf_fail_memory(file);
+    json_t *names = NULL;
+    for (size_t i = 0; i < LR_GLTF_CUSTOM_ATTRIBUTES; i++) {
+        if (!primitives[index].custom_names[i]) continue;
+        char number[8];
+        lr_print(number, sizeof number, "%d", LR_GLTF_CUSTOM_ATTRIBUTE(i) - LR_GENERIC0);
+        lr_gltf_note(file, &names, number, json_string(primitives[index].custom_names[i]));
+    }
     lr_gltf_note(file, &notes, "custom", names);
     if (index == 0 || !primitives[index - 1].node)
         lr_gltf_note(file, &notes, "mesh", lr_gltf_gather_notes(file, mesh, LR_GLTF_PLAIN_OBJECT));
