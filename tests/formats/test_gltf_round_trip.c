@@ -113,6 +113,15 @@ static void numbers_keep_their_digits(void **state)
     assert_contains(text, "[\"a b\",{\"extras\":9007199254740993}]");
 }
 
+static void extras_are_found_under_escaped_and_repeated_keys(void **state)
+{
+    const char *text =
+        "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"\\u0065xtras\": {\"a\": [1], \"b\": true,\r\n\t"
+        "\"\\u0061\": {\"c\" :\t[2.50, \"]\\\"\"]}}}]}";
+    lr_node *scene = must_load(*state, write_temporary_text("keys.gltf", text), NULL);
+    assert_contains(save_as_text(scene), "\"a\": {\"c\":[2.50,\"]\\\"\"]},");
+}
+
 static void properties_show_extras_and_edits_reach_the_file(void **state)
 {
     lr_node *scene = load_sample(*state), *door = lr_find(scene, "door");
@@ -245,6 +254,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(every_object_keeps_its_extras_and_its_members),
         CONTEXT_TEST(numbers_keep_their_digits),
+        CONTEXT_TEST(extras_are_found_under_escaped_and_repeated_keys),
         CONTEXT_TEST(properties_show_extras_and_edits_reach_the_file),
         CONTEXT_TEST(a_skeleton_is_named_only_while_it_is_above_the_joints),
         CONTEXT_TEST(only_the_default_scene_is_in_the_graph),

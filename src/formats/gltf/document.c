@@ -88,14 +88,15 @@ bool lr_gltf_open(lr_gltf *gltf, lr_reader *reader)
     if (!split_chunks(gltf, &json) || !parse(gltf, json) || !check_requirements(gltf)) return false;
     gltf->buffers = lr_gltf_allocate(gltf, lr_gltf_count(gltf, "buffers"), sizeof(lr_bytes));
     gltf->views = lr_gltf_allocate(gltf, lr_gltf_count(gltf, "bufferViews"), sizeof(lr_bytes));
-    return lr_gltf_find_spans(gltf, json);
+    return lr_gltf_find_extras(gltf, json);
 }
 
 void lr_gltf_close(lr_gltf *gltf)
 {
     for (size_t i = 0; i < gltf->files.count; i++) lr_file_close(gltf->context, &gltf->files.items[i]);
     LR_LIST_FREE(gltf->context, &gltf->files);
-    lr_map_free(gltf->context, &gltf->spans);
+    lr_map_free(gltf->context, &gltf->extras);
+    lr_map_free(gltf->context, &gltf->members);
     lr_arena_free(&gltf->arena);
     json_decref(gltf->root);
 }

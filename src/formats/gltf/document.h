@@ -7,19 +7,13 @@
 #include "formats/gltf/constants.h"
 #include <jansson.h>
 
-// Where a value stands in the JSON text.
-typedef struct lr_gltf_span {
-    const char *start;
-    size_t size;
-    bool is_unread_extras;
-} lr_gltf_span;
-
 typedef struct lr_gltf {
     lr_reader *reader;
     lr_context *context;
     json_t *root;
     lr_arena arena;
-    lr_map spans;              // By the address of each "extras", and of each of their members.
+    lr_bytes text;             // The JSON.
+    lr_map extras, members;    // Where each "extras" starts in it, and each member of the open one, by their addresses.
     lr_bytes binary;           // A .glb's second chunk.
     lr_bytes *buffers, *views; // Each is loaded when first needed.
     LR_LIST(lr_bytes) files;
@@ -82,11 +76,16 @@ const char *lr_gltf_text(lr_gltf_item item, const char *key);
 // Leaves `values` alone, and returns false, if the member is absent.
 bool lr_gltf_numbers(lr_gltf *gltf, lr_gltf_item item, const char *key, double *values, size_t count);
 
-// The JSON text of an "extras", or of a member of one, as the file has it but for spaces. It lasts for the document.
-const char *lr_gltf_source_text(lr_gltf *gltf, const json_t *json);
-bool lr_gltf_find_spans(lr_gltf *gltf, lr_bytes json);
+bool lr_gltf_find_extras(lr_gltf *gltf, lr_bytes text);
 
-// Whether the file has "extras" that lr_gltf_source_text has not been asked for.
+// The JSON text of an "extras", as the file has it but for spaces. It lasts for the document.
+const char *lr_gltf_extras_text(lr_gltf *gltf, const json_t *extras);
+
+// The same for a member of the "extras" that was opened last, which must be an object.
+void lr_gltf_open_extras(lr_gltf *gltf, const json_t *extras);
+const char *lr_gltf_member_text(lr_gltf *gltf, const json_t *member);
+
+// Whether the file has "extras" that have been neither opened nor asked for.
 bool lr_gltf_has_unread_extras(const lr_gltf *gltf);
 
 // Sets either `name`, to the file that the item's URI names, or `data`. Both last for the document.

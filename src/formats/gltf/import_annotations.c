@@ -79,7 +79,7 @@ static json_t *gather_object(lr_gltf *file, json_t *object, const member_rule *r
 {
     if (!object || file->failed) return NULL;
     json_t *notes = NULL, *extras = json_object_get(object, "extras"), *name = json_object_get(object, "name");
-    if (extras) lr_gltf_note(file, &notes, "extras", json_string(lr_gltf_source_text(file, extras)));
+    if (extras) lr_gltf_note(file, &notes, "extras", json_string(lr_gltf_extras_text(file, extras)));
     if (with_name && json_string_length(name) && lr_gltf_spend(file, json_string_length(name), 1))
         lr_gltf_note(file, &notes, "name", json_string(json_string_value(name)));
     for (const member_rule *rule = rules; rule && rule->key; rule++) {
@@ -123,7 +123,7 @@ static bool add_property(lr_gltf *file, lr_node *node, const char *name, const j
     const char *text = json_string_value(value);
     bool is_json = !text || strlen(text) != json_string_length(value);
     lr_property property = {lr_copy_string(file->context, name),
-                            lr_copy_string(file->context, is_json ? lr_gltf_source_text(file, value) : text), is_json};
+                            lr_copy_string(file->context, is_json ? lr_gltf_member_text(file, value) : text), is_json};
     if (property.name && property.value && lr_node_extras_of(node) &&
         LR_PUSH(file->context, &node->extras->properties, property))
         return !file->failed;
@@ -137,7 +137,7 @@ json_t *lr_gltf_import_extras(lr_gltf *file, lr_gltf_item item, lr_node *node, c
     json_t *extras = json_object_get(item.json, "extras"), *value;
     if (!json_object_size(extras)) return lr_gltf_gather_notes(file, item, LR_GLTF_PLAIN_OBJECT);
     const char *name;
-    lr_gltf_source_text(file, extras); // They count as read.
+    lr_gltf_open_extras(file, extras);
     json_object_foreach(extras, name, value)
     {
         if (value != skipped && !add_property(file, node, name, value)) break;

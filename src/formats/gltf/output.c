@@ -139,20 +139,16 @@ static int append_text(const char *piece, size_t size, void *user)
     return lr_append_bytes(all->context, &all->bytes, piece, size) ? 0 : -1;
 }
 
-// Copies printed JSON, with each verbatim string replaced by its text, which is shorter. Returns the size.
-static size_t expand_verbatim(lr_gltf_output *output, char *to, const char *from)
+// Copies printed JSON, with each verbatim string replaced by its text, which is shorter. Returns the size. That text
+// has no control characters, so only its quotation marks and backslashes have been escaped.
+static size_t expand_verbatim(char *to, const char *from)
 {
+    static const char opening[] = "\"\\u0000";
     size_t size = 0;
-    for (const char *mark; (mark = strstr(from, "\"\\u0000"));) {
-        json_error_t end;
-        json_t *string = json_loads(mark, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &end);
-        if (!string) return output->failed = true, 0;
-        size_t before = (size_t)(mark - from), length = json_string_length(string) - 1;
-        memcpy(to + size, from, before);
-        memcpy(to + size + before, json_string_value(string) + 1, length);
-        size += before + length;
-        from = mark + end.position;
-        json_decref(string);
+    for (const char *mark; (mark = strstr(from, opening)); from++) {
+        memcpy(to + size, from, (size_t)(mark - from));
+        size += (size_t)(mark - from);
+        for (from = mark + strlen(opening); *from != '"'; to[size++] = *from++) from += *from == '\\';
     }
     memcpy(to + size, from, strlen(from) + 1);
     return size + strlen(from);
@@ -165,7 +161,7 @@ static bool print(lr_gltf_output *output, size_t flags, lr_bytes *printed, lr_er
     output->failed =
         output->failed || json_dump_callback(output->root, append_text, &all, flags) || append_text("", 1, &all);
     char *copy = output->failed ? NULL : lr_gltf_scratch(output, all.bytes.count + 3, 1);
-    size_t size = copy && all.bytes.items ? expand_verbatim(output, copy, (const char *)all.bytes.items) : 0;
+    size_t size = copy && all.bytes.items ? expand_verbatim(copy, (const char *)all.bytes.items) : 0;
     while (size % 4) copy[size++] = ' ';
     LR_LIST_FREE(output->context, &all.bytes);
     *printed = (lr_bytes){(const uint8_t *)copy, size};

@@ -50,7 +50,7 @@ void lr_gltf_set_numbers(lr_gltf_output *output, json_t *object, const char *key
 // The number with the fewest digits that gives this float.
 double lr_gltf_short_number(float value);
 
-// A value that is printed as this text, which must be valid JSON.
+// A value that is printed as this text, which must be valid JSON on one line, without tabs.
 json_t *lr_gltf_verbatim(lr_gltf_output *output, const char *text);
 
 // Lends the object under `key`, which is made if it is absent.

@@ -2,6 +2,9 @@
 #include "formats/gltf/document.h"
 #include <string.h>
 
+// A start is kept as twice its offset in the text, plus this.
+enum { IS_READ = 1 };
+
 // The text has been parsed, so it is well formed, and no deeper than the parser allows.
 typedef struct scanner {
     lr_gltf *gltf;
@@ -38,64 +41,106 @@ static json_t *scan_key(scanner *in, const json_t *object, bool *is_extras)
     return member;
 }
 
-// Of members with one key the parser keeps the last, so a later span replaces an earlier one.
-static void note_span(scanner *in, const json_t *json, const char *start, bool is_extras)
+static void skip_value(scanner *in)
 {
-    lr_gltf *gltf = in->gltf;
-    if (!json) return;
-    lr_map_value *entry = lr_map_insert(gltf->context, &gltf->spans, lr_pointer_key(json));
-    if (entry && !entry->pointer) entry->pointer = lr_gltf_allocate(gltf, 1, sizeof(lr_gltf_span));
-    if (entry && entry->pointer)
-        *(lr_gltf_span *)entry->pointer = (lr_gltf_span){start, (size_t)(in->at - start), is_extras};
-    else
-        lr_gltf_fail_memory(gltf);
+    size_t depth = 0;
+    do {
+        char first = skip_to_token(in);
+        if (first == '"') in->at = end_of_string(in->at);
+        depth += (size_t)((first == '{' || first == '[') - (first == '}' || first == ']'));
+        bool is_word = !strchr("\"{}[]", first);
+        for (in->at++; is_word && in->at < in->end && !is_json_space(*in->at) && !strchr(",]}", *in->at);) in->at++;
+    } while (depth);
 }
 
-// `inside` counts the levels from the "extras" that the value is, or is in, and is 0 outside any.
-static void scan_value(scanner *in, const json_t *json, int inside) // NOLINT(misc-no-recursion)
+// Notes where a value starts, and passes it. Of members with one key the parser keeps the last, and so does this.
+static void note_value(scanner *in, lr_map *starts, const json_t *json)
 {
-    const char first = skip_to_token(in), *start = in->at;
-    if (first == '{' || first == '[') {
-        in->at++;
-        for (size_t i = 0; skip_to_token(in) != (first == '{' ? '}' : ']'); i++) {
-            bool is_extras = false;
-            const json_t *member = first == '{' ? scan_key(in, json, &is_extras) : json_array_get(json, i);
-            scan_value(in, member, inside ? inside + 1 + (first == '[') : is_extras);
-        }
-        in->at++;
-    } else if (first == '"') {
-        in->at = end_of_string(start) + 1;
-    } else {
-        while (in->at < in->end && !strchr(" \t\r\n,]}", *in->at)) in->at++;
+    skip_to_token(in);
+    lr_map_value *entry = json ? lr_map_insert(in->gltf->context, starts, lr_pointer_key(json)) : NULL;
+    if (entry) entry->number = 2 * (uint64_t)(in->at - (const char *)in->gltf->text.data);
+    if (json && !entry) lr_gltf_fail_memory(in->gltf);
+    skip_value(in);
+}
+
+static void scan_value(scanner *in, const json_t *json) // NOLINT(misc-no-recursion)
+{
+    const char first = skip_to_token(in);
+    if (first != '{' && first != '[') {
+        skip_value(in);
+        return;
     }
-    if (inside == 1 || inside == 2) note_span(in, json, start, inside == 1);
+    in->at++;
+    for (size_t i = 0; skip_to_token(in) != (first == '{' ? '}' : ']'); i++) {
+        bool is_extras = false;
+        const json_t *member = first == '{' ? scan_key(in, json, &is_extras) : json_array_get(json, i);
+        if (is_extras)
+            note_value(in, &in->gltf->extras, member);
+        else
+            scan_value(in, member);
+    }
+    in->at++;
 }
 
-bool lr_gltf_find_spans(lr_gltf *gltf, lr_bytes json)
+static scanner scanner_at(lr_gltf *gltf, uint64_t offset)
 {
-    scan_value(&(scanner){gltf, (const char *)json.data, (const char *)json.data + json.size}, gltf->root, 0);
+    const char *text = (const char *)gltf->text.data;
+    return (scanner){gltf, text + offset, text + gltf->text.size};
+}
+
+bool lr_gltf_find_extras(lr_gltf *gltf, lr_bytes text)
+{
+    gltf->text = text;
+    scanner in = scanner_at(gltf, 0);
+    if (memmem(text.data, text.size, "extras", 6) || memmem(text.data, text.size, "\\u00", 4))
+        scan_value(&in, gltf->root);
     return !gltf->failed;
 }
 
-const char *lr_gltf_source_text(lr_gltf *gltf, const json_t *json)
+// Starts a scanner at a value, which then counts as read. False if its start is not known.
+static bool open_value(lr_gltf *gltf, const lr_map *starts, const json_t *json, scanner *in)
 {
-    const lr_map_value *entry = lr_map_find(&gltf->spans, lr_pointer_key(json));
-    if (!entry || gltf->failed) return "null";
-    lr_gltf_span *span = entry->pointer;
-    char *text = lr_gltf_allocate(gltf, span->size + 1, 1), *to = text;
+    lr_map_value *entry = gltf->failed ? NULL : lr_map_find(starts, lr_pointer_key(json));
+    if (!entry) return false;
+    entry->number |= IS_READ;
+    *in = scanner_at(gltf, entry->number / 2);
+    return true;
+}
+
+static const char *copy_value(lr_gltf *gltf, const lr_map *starts, const json_t *json)
+{
+    scanner in;
+    if (!open_value(gltf, starts, json, &in)) return "null";
+    const char *at = in.at;
+    skip_value(&in);
+    char *text = lr_gltf_allocate(gltf, (size_t)(in.at - at) + 1, 1), *to = text;
     if (!text) return "null";
-    span->is_unread_extras = false;
-    for (const char *at = span->start, *next; at < span->start + span->size; at = next) {
+    for (const char *next; at < in.at; at = next) {
         next = (*at == '"' ? end_of_string(at) : at) + 1;
         if (!is_json_space(*at)) to = (char *)memcpy(to, at, (size_t)(next - at)) + (next - at);
     }
     return text;
 }
 
+const char *lr_gltf_extras_text(lr_gltf *gltf, const json_t *extras) { return copy_value(gltf, &gltf->extras, extras); }
+
+void lr_gltf_open_extras(lr_gltf *gltf, const json_t *extras)
+{
+    scanner in;
+    lr_map_free(gltf->context, &gltf->members);
+    if (!open_value(gltf, &gltf->extras, extras, &in)) return;
+    for (in.at++; skip_to_token(&in) != '}';) note_value(&in, &gltf->members, scan_key(&in, extras, &(bool){0}));
+}
+
+const char *lr_gltf_member_text(lr_gltf *gltf, const json_t *member)
+{
+    return copy_value(gltf, &gltf->members, member);
+}
+
 bool lr_gltf_has_unread_extras(const lr_gltf *gltf)
 {
     size_t cursor = 0;
-    for (const lr_map_value *entry; (entry = lr_map_next(&gltf->spans, &cursor, NULL));)
-        if (((const lr_gltf_span *)entry->pointer)->is_unread_extras) return true;
+    for (const lr_map_value *entry; (entry = lr_map_next(&gltf->extras, &cursor, NULL));)
+        if (!(entry->number & IS_READ)) return true;
     return false;
 }
