@@ -162,6 +162,20 @@ static void only_the_default_scene_is_in_the_graph(void **state)
     }
 }
 
+static void a_fault_in_another_scene_spares_the_default_one(void **state)
+{
+    const char *file =
+        "{\"asset\": {\"version\": \"2.0\"}, \"scene\": %d, \"scenes\": [{\"nodes\": [0]}, {\"nodes\": [1]}],"
+        "\"nodes\": [{\"name\": \"sound\"}, {\"mesh\": 0}], \"meshes\": [{\"primitives\": [{\"attributes\": "
+        "{\"POSITION\": 0}}]}],"
+        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}],"
+        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}], \"buffers\": [{\"uri\": \"absent.bin\", "
+        "\"byteLength\": 36}]}";
+    assert_non_null(lr_find(must_load(*state, write_temporary_text("first.gltf", formatted(file, 0)), NULL), "sound"));
+    assert_contains(take_warnings(*state), "only the default scene is read: the file 'absent.bin'");
+    assert_null(lr_load(*state, write_temporary_text("second.gltf", formatted(file, 1)), NULL, NULL));
+}
+
 static void joined_models_keep_every_copyright(void **state)
 {
     const char *text = "{\"asset\": {\"version\": \"2.0\", \"copyright\": \"B\"}, \"materials\": [{}]}";
@@ -258,6 +272,7 @@ int main(void)
         CONTEXT_TEST(properties_show_extras_and_edits_reach_the_file),
         CONTEXT_TEST(a_skeleton_is_named_only_while_it_is_above_the_joints),
         CONTEXT_TEST(only_the_default_scene_is_in_the_graph),
+        CONTEXT_TEST(a_fault_in_another_scene_spares_the_default_one),
         CONTEXT_TEST(joined_models_keep_every_copyright),
         CONTEXT_TEST(custom_attributes_morphs_and_a_fifth_joint_survive),
         CONTEXT_TEST(generic_arrays_keep_their_numbers_and_the_names_of_columns),

@@ -124,22 +124,36 @@ static bool import_file(lr_gltf_import *import)
     import->attributes = lr_gltf_allocate(file, lr_gltf_count(file, "accessors"), 2 * sizeof(void *));
     // A file without scenes is a library, whose nodes are all shown.
     return start_scene(import, scene) &&
-           (scene.json ? add_scene_nodes(import, scene) && add_other_scenes(import, scene.index)
-                       : add_nodes_of_no_scene(import)) &&
+           (scene.json
+                ? add_scene_nodes(import, scene) && (import->skips_unshown || add_other_scenes(import, scene.index))
+                : add_nodes_of_no_scene(import)) &&
            lr_gltf_import_skins(import) && lr_gltf_import_clips(import) &&
            (!import->has_mirrors || orient_scenes(import)) &&
            lr_gltf_check(file, scene, lr_animate(import->default_root, 0)) && // Applies the morphs' first weights.
            annotate_root(import, scene);
 }
 
+static lr_node *read_file(lr_reader *reader, lr_gltf_import *import)
+{
+    lr_node *root = lr_gltf_open(&import->file, reader) && import_file(import) ? lr_retain(import->default_root) : NULL;
+    size_t attribute_count = import->attributes ? 2 * lr_gltf_count(&import->file, "accessors") : 0;
+    for (size_t i = 0; i < attribute_count; i++) lr_blob_release(reader->context, import->attributes[i]);
+    for (size_t i = 0; i < import->held.count; i++) lr_release(import->held.items[i]);
+    LR_LIST_FREE(reader->context, &import->held);
+    lr_gltf_close(&import->file);
+    return root;
+}
+
+// A fault outside the scene that is shown, such as a buffer that was not copied, does not spoil that scene.
 lr_node *lr_read_gltf(lr_reader *reader)
 {
-    lr_gltf_import import = {0};
-    lr_node *root = lr_gltf_open(&import.file, reader) && import_file(&import) ? lr_retain(import.default_root) : NULL;
-    size_t attribute_count = import.attributes ? 2 * lr_gltf_count(&import.file, "accessors") : 0;
-    for (size_t i = 0; i < attribute_count; i++) lr_blob_release(reader->context, import.attributes[i]);
-    for (size_t i = 0; i < import.held.count; i++) lr_release(import.held.items[i]);
-    LR_LIST_FREE(reader->context, &import.held);
-    lr_gltf_close(&import.file);
+    lr_gltf_import whole = {0};
+    lr_node *root = read_file(reader, &whole);
+    if (root || !whole.has_unshown) return root;
+    lr_error fault = *reader->error;
+    if (fault.code == LR_ERROR_MEMORY || fault.code == LR_ERROR_CANCELLED) return NULL;
+    *reader->error = (lr_error){0};
+    root = read_file(reader, &(lr_gltf_import){.skips_unshown = true});
+    if (root) lr_reader_warn(reader, fault.code, "only the default scene is read: %s", fault.message);
     return root;
 }

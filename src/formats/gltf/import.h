@@ -35,7 +35,8 @@ typedef struct lr_gltf_import {
     lr_node *default_root, *root; // Of the scene that is shown, and of the one that is being read.
     bool own_extras;              // larch wrote the file, so the node indices in its extras are right.
     bool has_mirrors;
-    int light_count; // In the scene that is being read.
+    bool has_unshown, skips_unshown; // Nodes outside the scene that is shown.
+    int light_count;                 // In the scene that is being read.
 } lr_gltf_import;
 
 // Takes over a new object's reference, and returns the object. NULL counts as a refusal.

@@ -97,7 +97,7 @@ static bool add_children(lr_gltf_import *import, lr_gltf_node *parent, lr_gltf_i
     return true;
 }
 
-// Scenes may share the nodes at their tops. A fault outside the scene that is shown does not spoil the file.
+// Scenes may share the nodes at their tops.
 static bool add_again(lr_gltf_import *import, const lr_gltf_node *parent, lr_gltf_item item)
 {
     lr_gltf *file = &import->file;
@@ -116,6 +116,7 @@ bool lr_gltf_import_node(lr_gltf_import *import, lr_gltf_node *parent, lr_gltf_i
 {
     lr_gltf *file = &import->file;
     lr_gltf_node *own = &import->nodes[item.index];
+    import->has_unshown |= import->root != import->default_root;
     if (own->node) return add_again(import, parent, item);
     lr_node *node = own->holder = own->node = create_node(import, item);
     own->last_root = own->root = import->root;
