@@ -5,6 +5,9 @@
 // A start is kept as twice its offset in the text, plus this.
 enum { IS_READ = 1 };
 
+// A map that has held more is too slow to clear for every node.
+enum { FEW_MEMBERS = 32 };
+
 // The text has been parsed, so it is well formed, and no deeper than the parser allows.
 typedef struct scanner {
     lr_gltf *gltf;
@@ -127,7 +130,8 @@ const char *lr_gltf_extras_text(lr_gltf *gltf, const json_t *extras) { return co
 void lr_gltf_open_extras(lr_gltf *gltf, const json_t *extras)
 {
     scanner in;
-    lr_map_free(gltf->context, &gltf->members);
+    if (gltf->members.count > FEW_MEMBERS) lr_map_free(gltf->context, &gltf->members);
+    lr_map_clear(&gltf->members);
     if (!open_value(gltf, &gltf->extras, extras, &in)) return;
     for (in.at++; skip_to_token(&in) != '}';) note_value(&in, &gltf->members, scan_key(&in, extras, &(bool){0}));
 }
