@@ -67,6 +67,14 @@ static void text_has_named_solids_and_all_its_digits(void **state)
     exchange_assert_extent(scene, 1, (lr_box){{587250.123, 0, 0}, {587250.223, 0.1, 0}}, 0);
 }
 
+static void text_may_split_its_endings_and_pad_its_last_block(void **state)
+{
+    static const char text[1024] = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
+                                   "end loop\nend facet\nend solid\n";
+    assert_int_equal(totals_of(must_load(*state, write_temporary("padded.stl", text, 512), NULL)).triangles, 1);
+    assert_int_equal(must_not_load(*state, write_temporary("lost.stl", text, 1024), NULL).code, LR_ERROR_DAMAGED);
+}
+
 static void bad_text_is_refused(void **state)
 {
     assert_model_refused(*state, "bad.stl", "solid\nfacet\nvertex 0 0\n", "three numbers", "line 3");
@@ -83,6 +91,7 @@ int main(void)
         CONTEXT_TEST(facets_have_colors_in_two_ways),
         CONTEXT_TEST(meshlabs_facets_keep_their_colors),
         CONTEXT_TEST(text_has_named_solids_and_all_its_digits),
+        CONTEXT_TEST(text_may_split_its_endings_and_pad_its_last_block),
         CONTEXT_TEST(bad_text_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

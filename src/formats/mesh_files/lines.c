@@ -8,9 +8,10 @@
 
 lr_text_lines lr_lines_of(lr_bytes text, bool continued)
 {
-    enum { END_OF_FILE_MARK = 0x1A, SAMPLE_SIZE = 1 << 16 };
+    enum { END_OF_FILE_MARK = 0x1A, BLOCK_SIZE = 512, SAMPLE_SIZE = 1 << 16 };
     const char *start = (const char *)text.data, *end = start + text.size;
-    if (end > start && (end[-1] == 0 || end[-1] == END_OF_FILE_MARK)) end--;
+    // Some writers pad the last block. More zeros than that are data that was lost.
+    for (int i = 1; i < BLOCK_SIZE && end > start && (end[-1] == 0 || end[-1] == END_OF_FILE_MARK); i++) end--;
     size_t sample = LR_MIN(text.size, SAMPLE_SIZE);
     bool old_mac = sample && !memchr(start, '\n', sample) && memchr(start, '\r', sample - 1);
     return (lr_text_lines){{start, end}, .newline = old_mac ? '\r' : '\n', .continued = continued};

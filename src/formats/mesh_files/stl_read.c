@@ -143,10 +143,20 @@ static bool end_facet(stl_import *import, stl_text *text)
     return LR_PUSH(import->reader->context, &import->sizes, (uint32_t)size) || lr_fail_memory(import->reader->error);
 }
 
+// "endfacet" and its like may be written as two words.
+static bool take_ending(lr_text_span word, lr_text_span *line, const char *ending)
+{
+    lr_text_span rest = *line;
+    if (!lr_span_is(word, "end") || !lr_span_is(lr_take_word(&rest), ending + strlen("end")))
+        return lr_span_is(word, ending);
+    *line = rest;
+    return true;
+}
+
 // Takes one statement from the line, since a few writers put a whole facet on one.
 static bool read_statement(stl_import *import, stl_text *text, lr_text_span *line)
 {
-    static const char *const plain_words[] = {"facet", "outer", "loop", "endloop", "normal"};
+    static const char *const plain_words[] = {"facet", "outer", "loop", "normal"};
     lr_reader *reader = import->reader;
     lr_text_span word = lr_take_word(line), rest = *line;
     double values[3];
@@ -159,12 +169,12 @@ static bool read_statement(stl_import *import, stl_text *text, lr_text_span *lin
         for (int i = 0; i < 3 && lr_span_is(word, "normal"); i++) lr_take_word(line);
         return true;
     }
-    if (text->name && lr_span_is(word, "endfacet")) return end_facet(import, text);
+    if (text->name && take_ending(word, line, "endloop")) return true;
+    if (text->name && take_ending(word, line, "endfacet")) return end_facet(import, text);
     line->start = line->end;
     if (!text->name && lr_span_is(word, "solid"))
         return (text->name = lr_copy_line_as_name(&import->library.arena, rest)) || lr_fail_memory(reader->error);
-    if (text->name &&
-        (lr_span_is(word, "endsolid") || (lr_span_is(word, "end") && lr_span_is(lr_take_word(&rest), "solid")))) {
+    if (text->name && take_ending(word, &rest, "endsolid")) {
         bool done =
             (text->facet_start == import->corners.count || end_facet(import, text)) && end_solid(import, text->name);
         *text = (stl_text){0};
