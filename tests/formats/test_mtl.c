@@ -45,8 +45,15 @@ static void opacity_is_read_as_exporters_mean_it(void **state)
     static const struct {
         const char *statements;
         float alpha;
-    } cases[] = {{"d 0.25", 0.25f},  {"Tr 0.25", 0.75f}, {"Tr 1", 1},
-                 {"d 1\nTr 0.5", 1}, {"Tr 0", 1},        {"d -halo 0.5", 0.5f}};
+    } cases[] = {{"d 0.25", 0.25f},
+                 {"Tr 0.25", 0.75f},
+                 {"Tr 1", 1},
+                 {"d 1\nTr 0.5", 1},
+                 {"Tr 0", 1},
+                 {"d -halo 0.5", 0.5f},
+                 {"illum 4\nTf 0.25 0.25 0.25", 0.25f},
+                 {"illum 4\nTf 1 1 1", 1},
+                 {"Tf 0.5", 1}};
     for (size_t i = 0; i < LR_COUNT_OF(cases); i++) {
         lr_node *node = square_of(state, cases[i].statements);
         assert_near(classic_material_of(node)->diffuse.a, cases[i].alpha, 0);

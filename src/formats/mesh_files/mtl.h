@@ -47,7 +47,7 @@ typedef struct lr_mtl_map {
 // A number that the file does not give is NaN.
 typedef struct lr_mtl_material {
     const char *name;
-    lr_color diffuse, specular, emission;
+    lr_color diffuse, specular, emission, filter;
     float shininess, opacity, transparency, roughness, metallic, illumination, refraction;
     lr_mtl_map maps[LR_MTL_SLOTS];
     bool defined;

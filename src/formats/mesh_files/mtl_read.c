@@ -108,13 +108,13 @@ static int slot_named(lr_text_span keyword)
 // False if the statement is unknown or wrong.
 static bool read_numbers(mtl_file *file, lr_text_span keyword, lr_text_span line)
 {
-    static const char *const color_names[] = {"Kd", "Ks", "Ke"};
+    static const char *const color_names[] = {"Kd", "Ks", "Ke", "Tf"};
     static const char *const number_names[] = {"Ns", "d", "Tr", "Pr", "Pm", "illum", "Ni"};
     static const char *const layers[] = {"Ps", "Pc", "aniso"};
     // Exporters fill Ka with whatever their own lighting wanted. The others only adjust terms that give a warning.
-    static const char *const ignored[] = {"Ka", "Tf", "Kt", "Km", "Pcr", "anisor", "sharpness"};
+    static const char *const ignored[] = {"Ka", "Kt", "Km", "Pcr", "anisor", "sharpness"};
     lr_mtl_material *material = file->material;
-    lr_color *colors[] = {&material->diffuse, &material->specular, &material->emission};
+    lr_color *colors[] = {&material->diffuse, &material->specular, &material->emission, &material->filter};
     float *numbers[] = {&material->shininess, &material->opacity,      &material->transparency, &material->roughness,
                         &material->metallic,  &material->illumination, &material->refraction};
     double values[3];

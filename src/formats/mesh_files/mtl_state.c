@@ -37,12 +37,20 @@ static lr_color color_under_map(lr_color color, const lr_mtl_map *map, float abs
     return isnan(color.r) ? (lr_color){absent, absent, absent, 1} : color;
 }
 
+static float opacity_of(const lr_mtl_material *material)
+{
+    // Maya writes its opacity as the filter, always with the model for glass.
+    float filter = (material->filter.r + material->filter.g + material->filter.b) / 3;
+    float unstated = material->illumination == 4 && filter > 0 ? filter : 1;
+    // MeshLab and the programs that follow it write "Tr 1" for opaque, and Blender wrote "d 0" beside a mask.
+    float opacity = share_or(material->opacity, material->transparency < 1 ? 1 - material->transparency : unstated);
+    return opacity == 0 && material->maps[LR_MTL_OPACITY].file ? 1 : opacity;
+}
+
 lr_color lr_mtl_base_color(const lr_mtl_material *material)
 {
     lr_color color = color_under_map(material->diffuse, &material->maps[LR_MTL_COLOR], 0.6f);
-    // MeshLab and the programs that follow it write "Tr 1" for opaque, and Blender wrote "d 0" beside a mask.
-    color.a = share_or(material->opacity, material->transparency < 1 ? 1 - material->transparency : 1);
-    if (color.a == 0 && material->maps[LR_MTL_OPACITY].file) color.a = 1;
+    color.a = opacity_of(material);
     return color;
 }
 
