@@ -81,6 +81,11 @@ static bool is_packed_xyz(const lr_array *array)
 lr_vec3 lr_position_at(const lr_array *positions, size_t vertex)
 {
     if (is_packed_xyz(positions)) return lr_vec3_of_floats((const float *)positions->data + 3 * vertex);
+    if (positions->type == LR_DOUBLE && positions->components == 3 && vertex < positions->count) {
+        lr_vec3 at;
+        size_t stride = positions->stride ? positions->stride : sizeof at;
+        return *(lr_vec3 *)memcpy(&at, (const uint8_t *)positions->data + vertex * stride, sizeof at);
+    }
     lr_vec4 v = lr_array_element(positions, vertex);
     return lr_scale((lr_vec3){v.x, v.y, v.z}, v.w != 0 ? 1 / v.w : 1);
 }
