@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ._arrays import packed, pointer_to
 from ._calls import create, perform, query
+from ._copies import CopiedList, CopiedProperties
 from ._generated import NodeBase
 from ._library import ffi, lib
 from ._motion import Animation
@@ -74,12 +75,12 @@ class Node(NodeBase):
         found: dict[str, str] = {}
         while (name := self.property_name(len(found))) is not None:
             found[name] = self.get_property(name) or ""
-        return found
+        return CopiedProperties(found)
 
     @property
     def animations(self) -> list[Animation]:
         """All that are under this node."""
-        return listed(lib.lr_list_animations, "lr_animation *", self)
+        return CopiedList(listed(lib.lr_list_animations, "lr_animation *", self))
 
     def _visit(self, function: Any, read: Callable[[Any], Any]) -> list[Any]:
         found = []

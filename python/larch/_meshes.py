@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import packed, pointer_to, view_of
 from ._calls import create, perform, query
+from ._copies import CopiedArray, CopiedList
 from ._generated import AttributeLike, BindingLike, MeshBase, PrimitiveMode, PrimitiveModeLike, Scalar
 from ._library import ffi, lib
 from ._values import Desc, stands_for
@@ -80,7 +81,7 @@ class Mesh(MeshBase):
             return None
         dtype = numpy.dtype(_DTYPES[array.type])
         strides = (array.stride, dtype.itemsize) if array.stride else None
-        return view_of(array.data, dtype, (array.count, array.components), self, strides=strides).copy()
+        return CopiedArray.of(view_of(array.data, dtype, (array.count, array.components), self, strides=strides))
 
     def add(self, mode: PrimitiveModeLike, indices: ArrayLike | None = None) -> None:
         """Adds a set of primitives, from indices of any shape, or from all the vertices in order."""
@@ -94,9 +95,9 @@ class Mesh(MeshBase):
     def primitives(self) -> list[Primitives]:
         """Copies of the sets of primitives."""
         sets = (lib.lr_mesh_primitives(self.pointer, index) for index in range(self.primitive_set_count))
-        return [Primitives(PrimitiveMode(each.mode), view_of(each.indices, "u4", (each.count,), self).copy()
-                           if each.indices else numpy.arange(each.first, each.first + each.count, dtype="u4"))
-                for each in sets]
+        return CopiedList(Primitives(PrimitiveMode(each.mode), CopiedArray.of(
+            view_of(each.indices, "u4", (each.count,), self) if each.indices
+            else numpy.arange(each.first, each.first + each.count, dtype="u4"))) for each in sets)
 
     def _summary(self) -> str:
         return f"of {self.vertex_count} vertices and {self.triangle_count} triangles"

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from . import _generated as base
 from ._arrays import packed, pointer_to
 from ._calls import perform, query
+from ._copies import PlainLookingArray
 from ._generated import NodeKind, Quat, Vec3
 from ._graph import Node
 from ._library import ffi, lib
@@ -25,19 +26,12 @@ class Group(base.GroupBase, Node, kind=NodeKind.GROUP):
         self.add_children(children)
 
 
-class TransformMatrix(numpy.ndarray[Any, numpy.dtype[numpy.float64]]):
+class TransformMatrix(PlainLookingArray):
     """A transform's matrix at time 0, read-only. Calling it gives a copy of the matrix at any time, in seconds."""
     _transform: Transform
 
     def __call__(self, time: float = 0) -> Matrix:
         return query(lib.lr_transform_matrix, self._transform, time)
-
-    def __array_wrap__(self, array: Any, *context: Any) -> Any:
-        """What is computed from it is a plain array or number."""
-        return numpy.asarray(array)[()]
-
-    def __repr__(self) -> str:
-        return repr(numpy.asarray(self))
 
 
 class Transform(base.TransformBase, Node, kind=NodeKind.TRANSFORM):

@@ -12,6 +12,7 @@ from typing import Any, Callable, TypeVar, Union
 import numpy
 from numpy.typing import ArrayLike, NDArray
 
+from ._copies import CopiedArray, refuse_lost_edit
 from ._errors import text_of
 from ._library import ffi, lib
 from ._objects import Object
@@ -96,6 +97,7 @@ class Struct:
     def __setattr__(self, name: str, value: object) -> None:
         if name not in self.__annotations__:
             raise AttributeError(f"{type(self).__name__} has no option {name!r}")
+        refuse_lost_edit(self, "keep the copy in a variable, edit that, and assign it back")
         super().__setattr__(name, value)
 
     def __eq__(self, other: object) -> bool:
@@ -213,7 +215,7 @@ def _get_field(struct: Any, name: str) -> Any:
     value = getattr(struct, name)
     if count:
         return tuple(from_c(value[index], type.item) for index in range(getattr(struct, count)))
-    return from_c(value, type)
+    return CopiedArray.of(from_c(value, type)) if type is _MATRIX else from_c(value, type)
 
 
 def _struct_from_c(value: Any, type: Any) -> Any:

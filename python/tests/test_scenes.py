@@ -142,6 +142,46 @@ def test_what_has_a_getter_and_a_setter_is_a_property():
         assert getattr(node.desc, option) == 7
 
 
+@pytest.mark.parametrize("statement", [
+    "node.pose.position = 1, 2, 3",
+    "setattr(node.pose, 'position', (1, 2, 3))",
+    "larch.LightNode().desc.light.diffuse = 1, 0, 0",
+    "larch.Camera().desc.view[0, 3] = 1",
+    "node.state.get('fog').density *= 2",
+    "node.properties['floor'] = '2'",
+    "node.properties.update(floor='2')",
+    "del mesh.primitives[0]",
+    "mesh.primitives[0].indices[0] = 1",
+    "node.animations.clear()",
+    "mesh.array('position')[0] = 1",
+    "mesh.array('position')[:, 2] += 1",
+])
+def test_an_edit_that_would_be_lost_is_refused(statement):
+    node, mesh = larch.Transform(), larch.box().mesh
+    node.state.set_fog(density=1)
+    with pytest.raises(TypeError, match="copy"):
+        exec(statement, {"larch": larch, "node": node, "mesh": mesh})
+
+
+def test_a_copy_that_is_kept_may_be_edited():
+    node, mesh = larch.Transform(), larch.box().mesh
+    pose, kept, properties, positions = node.pose, [larch.LightNode().desc], node.properties, mesh.array("position")
+    pose.position = 1, 2, 3
+    kept[0].light.diffuse = 1, 0, 0
+    properties["floor"] = "2"
+    properties.update(room="7")
+    positions[:, 2] += 1
+    positions[0][0] = 9
+    positions *= 2
+    numpy.random.default_rng(1).shuffle(positions)
+    assert node.position == (0, 0, 0) and node.properties == {} and properties == {"floor": "2", "room": "7"}
+    node.pose = pose
+    mesh.set_array("position", positions)
+    assert node.position == (1, 2, 3) and mesh.box.max == (18, 1, 3)
+    assert {type(positions + 1), type(pickle.loads(pickle.dumps(positions)))} == {numpy.ndarray}
+    assert pickle.loads(pickle.dumps(properties)) == properties
+
+
 def test_help_has_the_headers_comments():
     assert "cycle" in larch.Node.add_child.__doc__
     assert "eye" in inspect.signature(larch.Node.render).parameters
