@@ -79,6 +79,12 @@ void lr_swizzle_bytes(uint8_t *to, int to_size, const uint8_t *from, int from_si
 // Luminance, luminance-alpha, RGB or RGBA.
 lr_pixel_format lr_byte_format_with(int channels);
 
+// The format that holds the same colours in floats, or `format` itself if there is none.
+lr_pixel_format lr_float_format_like(lr_pixel_format format);
+
+// Turns the image's pixels, each of 1 to 4 16-bit samples in this machine's byte order, into its own floats, in place.
+void lr_widen_samples(const lr_image *image, uint8_t *pixels, int channels);
+
 // Which of red, green, blue and alpha a channel holds.
 int lr_pixel_stored_part(lr_pixel_format format, int channel);
 

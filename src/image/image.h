@@ -98,6 +98,9 @@ lr_image *lr_image_in_format(lr_image *image, lr_pixel_format format);
 void lr_image_drop_corrections(lr_image *image);
 bool lr_image_has_corrections(const lr_image *image);
 
+// Makes a 16-bit PNG decode to bytes, in place of floats. Call it before anything decodes the image.
+void lr_image_prefer_bytes(lr_image *image);
+
 // For an image of lr_image_load_memory that came from a file. lr_image_load sets it itself.
 bool lr_image_set_path(lr_image *image, const char *path);
 

@@ -118,10 +118,31 @@ static void shrink_any(lr_pixel_format format, const lr_image_level *from, const
             }
 }
 
+static void shrink_floats(size_t channels, const lr_image_level *from, const lr_image_level *to)
+{
+    const float *pixels = (const void *)from->pixels;
+    float *value = (void *)to->pixels;
+    for (int y = 0; y < to->height; y++) {
+        taps up = taps_at(y, from->height, to->height);
+        const float *low = pixels + up.first * from->width * channels;
+        const float *high = pixels + up.second * from->width * channels;
+        for (int x = 0; x < to->width; x++) {
+            taps across = taps_at(x, from->width, to->width);
+            size_t left = across.first * channels, right = across.second * channels;
+            float s = (float)across.weight / 256, t = (float)up.weight / 256;
+            for (size_t c = 0; c < channels; c++)
+                *value++ = (low[left + c] * (1 - s) + low[right + c] * s) * (1 - t) +
+                           (high[left + c] * (1 - s) + high[right + c] * s) * t;
+        }
+    }
+}
+
 void lr_shrink_level(lr_pixel_format format, const lr_image_level *from, const lr_image_level *to)
 {
-    if (from->depth > 1 || lr_pixel_is_float(format))
+    if (from->depth > 1)
         shrink_any(format, from, to);
+    else if (lr_pixel_is_float(format))
+        shrink_floats((size_t)lr_pixel_channels(format), from, to);
     else
         shrink_bytes(lr_pixel_size(format), from, to);
 }

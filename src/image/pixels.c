@@ -132,6 +132,25 @@ lr_pixel_format lr_byte_format_with(int channels)
     return by_count[LR_CLAMP(channels, 1, 4) - 1];
 }
 
+lr_pixel_format lr_float_format_like(lr_pixel_format format)
+{
+    if (format == LR_PIXELS_RGBA || format == LR_PIXELS_LUMINANCE_ALPHA) return LR_PIXELS_RGBA_FLOAT;
+    return format == LR_PIXELS_RGB ? LR_PIXELS_RGB_FLOAT : format == LR_PIXELS_LUMINANCE ? LR_PIXELS_FLOAT : format;
+}
+
+void lr_widen_samples(const lr_image *image, uint8_t *pixels, int channels)
+{
+    const uint8_t *sampled = formats[lr_byte_format_with(channels)].sampled;
+    size_t size = lr_pixel_size(image->format), count = (size_t)lr_pixel_channels(image->format);
+    // From the end, so that no sample is overwritten before it is read.
+    for (size_t i = lr_pixel_count(image); i-- > 0;) {
+        uint16_t samples[4];
+        memcpy(samples, pixels + i * channels * sizeof *samples, sizeof samples); // A blob has slack.
+        float *values = (void *)(pixels + i * size);
+        for (size_t c = 0; c < count; c++) values[c] = (float)samples[sampled[c]] / UINT16_MAX;
+    }
+}
+
 float lr_srgb_to_linear(float value)
 {
     return value <= 0.04045f ? value / 12.92f : LR_MIN(powf((value + 0.055f) / 1.055f, 2.4f), 1);

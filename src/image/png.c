@@ -43,6 +43,7 @@ static bool describe(lr_bytes file, lr_image_header *header, lr_error *error)
         header->width = shape.width;
         header->height = shape.height;
         header->format = lr_byte_format_with((shape.color_type & COLORED ? 3 : 1) + alpha);
+        if (shape.bit_depth == 16) header->format = lr_float_format_like(header->format);
         header->corrections.exponent = find_exponent(reader);
     }
     spng_ctx_free(reader);
@@ -61,9 +62,21 @@ static int decode_grey_through_rgba(const lr_image *image, spng_ctx *reader, uin
     return status;
 }
 
+static int decode_to_floats(const lr_image *image, spng_ctx *reader, const struct spng_ihdr *shape, uint8_t *pixels)
+{
+    bool keyed = has_transparent_color(reader);
+    int channels =
+        !keyed && shape->color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ? 2 : lr_pixel_channels(image->format);
+    int status = spng_decode_image(reader, pixels, lr_image_pixel_bytes(image), keyed ? SPNG_FMT_RGBA16 : SPNG_FMT_PNG,
+                                   keyed ? SPNG_DECODE_TRNS : 0);
+    if (!status) lr_widen_samples(image, pixels, channels);
+    return status;
+}
+
 static int decode_rows(const lr_image *image, spng_ctx *reader, const struct spng_ihdr *shape, uint8_t *pixels)
 {
     size_t size = lr_image_pixel_bytes(image);
+    if (lr_pixel_is_float(image->format)) return decode_to_floats(image, reader, shape, pixels);
     if (shape->bit_depth == 8 && shape->color_type != SPNG_COLOR_TYPE_INDEXED && !has_transparent_color(reader))
         return spng_decode_image(reader, pixels, size, SPNG_FMT_PNG, 0);
     if (image->format == LR_PIXELS_RGB) return spng_decode_image(reader, pixels, size, SPNG_FMT_RGB8, 0);
@@ -77,8 +90,15 @@ static void apply_exponent(const lr_image *image, uint8_t *pixels)
     uint8_t table[256];
     for (int i = 0; i < 256; i++) table[i] = lr_unit_to_byte(powf((float)i / 255, image->corrections.exponent));
     int channels = lr_pixel_channels(image->format), colors = channels - lr_pixel_has_alpha(image->format);
-    for (size_t i = lr_pixel_count(image); i > 0; i--, pixels += channels)
-        for (int c = 0; c < colors; c++) pixels[c] = table[pixels[c]];
+    bool is_float = lr_pixel_is_float(image->format);
+    float *floats = (void *)pixels;
+    for (size_t start = 0, end = lr_pixel_count(image) * channels; start < end; start += channels)
+        for (size_t i = start; i < start + colors; i++) {
+            if (is_float)
+                floats[i] = powf(floats[i], image->corrections.exponent);
+            else
+                pixels[i] = table[pixels[i]];
+        }
 }
 
 static bool decode(const lr_image *image, lr_bytes file, uint8_t *pixels, lr_error *error)
@@ -94,6 +114,11 @@ static bool decode(const lr_image *image, lr_bytes file, uint8_t *pixels, lr_err
     lr_flip_rows(pixels, image->width * lr_pixel_size(image->format), image->height);
     if (image->corrections.exponent) apply_exponent(image, pixels);
     return true;
+}
+
+void lr_image_prefer_bytes(lr_image *image)
+{
+    if (image->source == LR_IMAGE_PNG) image->format = lr_byte_format_with(lr_pixel_channels(image->format));
 }
 
 const lr_codec lr_png_codec = {

@@ -1,6 +1,7 @@
 // Writing PNG: one filter and one call to libdeflate, which is several times as fast as a PNG library's zlib.
 #include "image/codec.h"
 #include <libdeflate.h>
+#include <math.h>
 #include <string.h>
 
 enum { CHUNK_START = 8, CHUNK_FRAME = 12, HEADER_SIZE = 13, FILTER_NONE = 0, FILTER_UP = 2, DEFLATE_LEVEL = 1 };
@@ -27,7 +28,8 @@ static uint8_t *put_header(uint8_t *chunk, const lr_image *image)
     uint8_t *contents = chunk + CHUNK_START;
     put_big32(contents, (size_t)image->width);
     put_big32(contents + 4, (size_t)image->height);
-    memcpy(contents + 8, (uint8_t[]){8, color_types[lr_pixel_channels(image->format)], 0, 0, 0}, 5);
+    uint8_t bits = lr_pixel_is_float(image->format) ? 16 : 8;
+    memcpy(contents + 8, (uint8_t[]){bits, color_types[lr_pixel_channels(image->format)], 0, 0, 0}, 5);
     return frame_chunk(chunk, "IHDR", HEADER_SIZE);
 }
 
@@ -36,10 +38,10 @@ static void subtract_row(uint8_t *restrict to, const uint8_t *restrict row, cons
     for (size_t i = 0; i < size; i++) to[i] = (uint8_t)(row[i] - above[i]);
 }
 
-static void filter_rows(const lr_image *image, uint8_t *to, size_t row_size)
+static void filter_rows(const lr_image *image, const uint8_t *samples, uint8_t *to, size_t row_size)
 {
     for (int y = image->height - 1; y >= 0; y--, to += row_size) {
-        const uint8_t *row = image->levels[0].pixels + y * row_size;
+        const uint8_t *row = samples + y * row_size;
         bool first = y == image->height - 1;
         *to++ = first ? FILTER_NONE : FILTER_UP;
         if (first)
@@ -64,14 +66,14 @@ static lr_blob *assemble(const lr_image *image, struct libdeflate_compressor *co
     return blob;
 }
 
-static lr_blob *encode_bytes(const lr_image *image)
+static lr_blob *encode_samples(const lr_image *image, const uint8_t *samples, size_t pixel_size)
 {
-    size_t row_size = image->width * lr_pixel_size(image->format), size = (row_size + 1) * image->height;
+    size_t row_size = image->width * pixel_size, size = (row_size + 1) * image->height;
     uint8_t *rows = lr_allocate(image->object.context, size, 1);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
     lr_blob *blob = NULL;
     if (rows && compressor) {
-        filter_rows(image, rows, row_size);
+        filter_rows(image, samples, rows, row_size);
         blob = assemble(image, compressor, (lr_bytes){rows, size});
     }
     libdeflate_free_compressor(compressor);
@@ -79,12 +81,28 @@ static lr_blob *encode_bytes(const lr_image *image)
     return blob;
 }
 
+static lr_blob *encode_floats(const lr_image *image)
+{
+    size_t channels = (size_t)lr_pixel_channels(image->format), count = lr_pixel_count(image) * channels;
+    uint8_t *samples = lr_allocate(image->object.context, count, 2);
+    if (!samples) return NULL;
+    const float *values = (const void *)image->levels[0].pixels;
+    for (size_t i = 0; i < count; i++) {
+        long sample = values[i] > 0 ? lround((double)LR_MIN(values[i], 1) * UINT16_MAX) : 0;
+        samples[2 * i] = (uint8_t)(sample >> 8), samples[2 * i + 1] = (uint8_t)sample;
+    }
+    lr_blob *blob = encode_samples(image, samples, 2 * channels);
+    lr_free(image->object.context, samples);
+    return blob;
+}
+
 lr_blob *lr_png_encode(lr_image *image)
 {
+    if (lr_pixel_is_float(image->format)) return encode_floats(image);
     bool colored = lr_pixel_channels(image->format) >= 3 || image->format == LR_PIXELS_ID;
     lr_image *bytes =
         lr_image_in_format(image, lr_byte_format_with((colored ? 3 : 1) + lr_pixel_has_alpha(image->format)));
-    lr_blob *blob = bytes ? encode_bytes(bytes) : NULL;
+    lr_blob *blob = bytes ? encode_samples(bytes, bytes->levels[0].pixels, lr_pixel_size(bytes->format)) : NULL;
     lr_release(bytes);
     return blob;
 }

@@ -36,6 +36,7 @@ static bool check_format(const lr_raw_layout *layout, lr_pixel_format *format, l
     if (layout->packing < 0 || layout->packing > 8)
         return lr_fail(error, LR_ERROR_DAMAGED, "an image's rows are packed to %d bytes", layout->packing);
     lr_gl_sampled_format(layout->internal_format, format);
+    if (layout->data_type == LR_GL_UNSIGNED_SHORT) *format = lr_float_format_like(*format);
     return true;
 }
 

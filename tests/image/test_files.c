@@ -9,12 +9,18 @@ static const struct {
     const char *path;
     lr_pixel_format format;
 } samples[] = {
-    {"images/rgba.png", LR_PIXELS_RGBA},        {"images/palette.png", LR_PIXELS_RGB},
-    {"images/interlaced16.png", LR_PIXELS_RGB}, {"images/grey-alpha16.png", LR_PIXELS_LUMINANCE_ALPHA},
-    {"images/rgb.jpg", LR_PIXELS_RGB},          {"images/rgb.gif", LR_PIXELS_RGBA},
-    {"images/rgb.bmp", LR_PIXELS_RGB},          {"images/runs.tga", LR_PIXELS_RGBA},
-    {"images/plain.tga", LR_PIXELS_RGB},        {"images/runs.sgi", LR_PIXELS_RGBA},
-    {"images/plain.sgi", LR_PIXELS_RGBA},       {"images/plain.dds", LR_PIXELS_RGBA},
+    {"images/rgba.png", LR_PIXELS_RGBA},
+    {"images/palette.png", LR_PIXELS_RGB},
+    {"images/interlaced16.png", LR_PIXELS_RGB_FLOAT},
+    {"images/grey-alpha16.png", LR_PIXELS_RGBA_FLOAT},
+    {"images/rgb.jpg", LR_PIXELS_RGB},
+    {"images/rgb.gif", LR_PIXELS_RGBA},
+    {"images/rgb.bmp", LR_PIXELS_RGB},
+    {"images/runs.tga", LR_PIXELS_RGBA},
+    {"images/plain.tga", LR_PIXELS_RGB},
+    {"images/runs.sgi", LR_PIXELS_RGBA},
+    {"images/plain.sgi", LR_PIXELS_RGBA},
+    {"images/plain.dds", LR_PIXELS_RGBA},
 };
 
 static lr_color sample_at(int x, int y)
@@ -31,7 +37,7 @@ static void assert_sample(lr_image *image, bool alpha)
         lr_color color = lr_image_color_at(image, i % 8, i / 8), expected = sample_at(i % 8, i / 8);
         assert_close(color.r, expected.r);
         assert_close(color.a, alpha ? expected.a : 1);
-        if (lr_pixel_channels(image->format) < 3) continue;
+        if (strstr(lr_image_name(image), "grey")) continue;
         assert_close(color.g, expected.g);
         assert_close(color.b, expected.b);
     }
@@ -135,6 +141,33 @@ static void png_gamma_is_corrected(void **state)
     assert_close(color.a, sample_at(4, 0).a);
 }
 
+static void sixteen_bits_are_kept(void **state)
+{
+    const float heights[] = {1.0f / 65535, 258.0f / 65535, 40001.0f / 65535, 1, 0, 65534.0f / 65535};
+    const char *path = temporary_path("heights.png");
+    for (int width = 1; width <= 3; width += 2) {
+        lr_pixel_format format = width == 1 ? LR_PIXELS_RGB_FLOAT : LR_PIXELS_FLOAT;
+        assert_true(lr_image_save(lr_image_create(*state, width, 2, format, heights), path, NULL));
+        lr_image *loaded = lr_image_load(*state, path, NULL);
+        assert_int_equal(loaded->format, format);
+        assert_memory_equal(lr_image_pixels(loaded), heights, sizeof heights);
+    }
+
+    uint8_t key[14] = {0, 0, 0, 2, 't', 'R', 'N', 'S', 1, 2};
+    memcpy(key + 10, &(uint32_t){__builtin_bswap32(libdeflate_crc32(0, key + 4, 6))}, 4);
+    lr_image *keyed = load_with_insert(*state, path, 33, key, sizeof key);
+    assert_true(lr_image_color_at(keyed, 1, 0).a == 0 && lr_image_color_at(keyed, 2, 0).a == 1);
+    assert_true(lr_image_color_at(keyed, 2, 0).b == heights[2]);
+
+    lr_image *narrow = lr_image_load(*state, path, NULL);
+    lr_image_prefer_bytes(narrow);
+    assert_memory_equal(lr_image_pixels(narrow), ((uint8_t[]){0, 1, 156, 255, 0, 255}), 6);
+
+    uint8_t sgi[516] = {1, 218, 0, 2, 0, 3, 0, 1, 0, 1, 0, 2, [512] = 1, 2, 255, 254};
+    lr_color color = lr_image_color_at(lr_image_load_memory(*state, sgi, sizeof sgi, NULL), 0, 0);
+    assert_true(color.r == heights[1] && color.b == heights[1] && color.a == heights[5]);
+}
+
 static void dds_blocks_and_mipmaps_are_kept(void **state)
 {
     uint32_t file[32 + 6] = {0x20534444, 124,           [3] = 4, 4,     [7] = 3, [20] = 4,
@@ -178,6 +211,7 @@ int main(void)
         CONTEXT_TEST(bytes_pass_through_until_an_edit),
         CONTEXT_TEST(exif_orientation_is_applied_unless_dropped),
         CONTEXT_TEST(png_gamma_is_corrected),
+        CONTEXT_TEST(sixteen_bits_are_kept),
         CONTEXT_TEST(dds_blocks_and_mipmaps_are_kept),
         CONTEXT_TEST(every_allocation_may_fail),
     };

@@ -55,7 +55,7 @@ static void padded_rows_and_other_byte_orders_unpack(void **state)
     layout.packing = 4;
     layout.swap_bytes = true;
     lr_image *image = lr_image_from_raw(*state, &layout, (lr_bytes){(uint8_t[]){1, 0, 9, 9, 2, 0, 9, 9}, 8}, NULL);
-    assert_memory_equal(lr_image_pixels(image), ((uint8_t[]){1, 2}), 2);
+    assert_memory_equal(lr_image_pixels(image), ((float[]){256.0f / 65535, 512.0f / 65535}), 2 * sizeof(float));
 }
 
 static void own_mipmaps_are_used_as_far_as_they_fit(void **state)

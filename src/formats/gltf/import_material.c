@@ -15,7 +15,9 @@ static lr_image *load_image(lr_gltf *file, lr_gltf_item item)
     lr_image *image = name ? lr_reader_image(file->reader, name)
                            : lr_reader_embedded_image(file->reader, lr_gltf_text(item, "name"), bytes);
     file->failed |= !image;
-    if (image && !image->decoded_levels) lr_image_drop_corrections(image);
+    if (!image || image->decoded_levels) return image;
+    lr_image_drop_corrections(image);
+    lr_image_prefer_bytes(image); // Only bytes are filtered as sRGB, and they take a quarter of the memory.
     return image;
 }
 

@@ -56,8 +56,8 @@ static lr_image *join_roughness_and_metal(const map_sources *from)
 static lr_image *normals_of_bumps(const map_sources *from)
 {
     if (lr_image_holds_normals(from->images[0])) return lr_retain(from->images[0]);
-    lr_image *heights = lr_image_of_channel(from->images[0], from->channels[0]);
-    lr_image *normals = heights ? lr_image_normals_from_heights(heights, BUMP_HEIGHT) : NULL;
+    lr_image *heights;
+    lr_image *normals = take_channel(from, 0, &heights) ? lr_image_normals_from_heights(heights, BUMP_HEIGHT) : NULL;
     lr_release(heights);
     return normals;
 }

@@ -20,6 +20,7 @@ static lr_image *in_stored_format(lr_osg_import *import, lr_osg_object *texture,
         return image;
     lr_pixel_format format = lr_pixel_format_of_internal(internal);
     bool same_look = format == LR_PIXELS_RGBA || lr_pixel_is_float(format) ||
+                     (format == LR_PIXELS_LUMINANCE && image->format == LR_PIXELS_FLOAT) ||
                      (format == LR_PIXELS_RGB && !lr_pixel_has_alpha(image->format));
     if (same_look || format == image->format) return image;
     if (!texture->made) texture->made = lr_osg_keep(import, lr_image_in_format(image, format));
