@@ -27,7 +27,7 @@ LEFT_OUT = (r"lr_(default_\w+|context_\w+|vec3_\w+|\w+_desc_of|\w+_set_desc|node
 
 # Functions that lend their result, or else fail. Other lenders take a constant object, or say so in their comment.
 LENDING_OR_FAILING = {"lr_add_child", "lr_insert_child", "lr_lod_add", "lr_node_state", "lr_add_animation",
-                      "lr_viewer_renderer"}
+                      "lr_viewer_renderer", "lr_image_cube_face"}
 
 # Functions whose false or NULL is an answer, and no failure.
 ANSWERING = r"\w*_(is|can|needs|has)_\w+|lr_node_(property|property_name|morph_name)|lr_tiles_\w+"

@@ -63,6 +63,9 @@ void lr_raw_unpack(const lr_image *image, int level);
 // Where a DDS file's pixels start.
 size_t lr_dds_header_size(lr_bytes file);
 
+// Whether the image is a DDS file that claims several faces or layers.
+bool lr_dds_has_layers(const lr_image *image);
+
 // Fills `to` from the level above it.
 void lr_shrink_level(lr_pixel_format format, const lr_image_level *from, const lr_image_level *to);
 

@@ -12,8 +12,12 @@ enum {
     PIXEL_FLAGS = 80,
     FOURCC = 84,
     BITS = 88,
-    MASKS = 92
+    MASKS = 92,
+    CAPABILITIES = 112,
+    DX10_FLAGS = 136,
+    DX10_ARRAY_SIZE = 140
 };
+enum { IS_CUBE = 0x200, HAS_ALL_FACES = 0xFC00, DX10_IS_CUBE = 4 };
 enum { HAS_DEPTH = 0x800000, HAS_ALPHA = 1, IS_ALPHA = 2, HAS_FOURCC = 4, IS_LUMINANCE = 0x20000 };
 
 typedef struct format {
@@ -82,9 +86,11 @@ size_t lr_dds_header_size(lr_bytes file)
     return extended ? DX10_HEADER_SIZE : HEADER_SIZE;
 }
 
+static bool is_extended(lr_bytes file) { return lr_dds_header_size(file) == DX10_HEADER_SIZE; }
+
 static format find_named_format(lr_bytes file)
 {
-    bool extended = lr_dds_header_size(file) == DX10_HEADER_SIZE;
+    bool extended = is_extended(file);
     for (size_t i = 0; i < LR_COUNT_OF(named_formats); i++) {
         bool same = extended ? named_formats[i].dxgi && named_formats[i].dxgi == lr_little32(file.data + HEADER_SIZE)
                              : named_formats[i].code[0] && !memcmp(named_formats[i].code, file.data + FOURCC, 4);
@@ -139,6 +145,66 @@ static bool describe(lr_bytes file, lr_image_header *header, lr_error *error)
     for (int i = 1; i < raw->level_count; i++)
         raw->level_offsets[i] = raw->level_offsets[i - 1] + (uint32_t)lr_raw_level_size(raw, i - 1);
     return lr_raw_check(raw, file.size - lr_dds_header_size(file), &header->format, error);
+}
+
+bool lr_dds_has_layers(const lr_image *image)
+{
+    if (image->source != LR_IMAGE_DDS) return false;
+    lr_bytes file = lr_stored_bytes(image);
+    if (!is_extended(file)) return lr_little32(file.data + CAPABILITIES) & IS_CUBE;
+    return lr_little32(file.data + DX10_FLAGS) & DX10_IS_CUBE || lr_little32(file.data + DX10_ARRAY_SIZE) > 1;
+}
+
+// The bytes of one face. All its levels come before the next face.
+static size_t face_size(const lr_image *cube)
+{
+    size_t size = 0;
+    for (int i = 0; i < cube->raw.level_count; i++) size += lr_raw_level_size(&cube->raw, i);
+    return size;
+}
+
+bool lr_image_is_cube(const lr_image *image)
+{
+    if (!image || !lr_dds_has_layers(image) || image->width != image->height || image->depth > 1) return false;
+    lr_bytes file = lr_stored_bytes(image);
+    bool whole = is_extended(file) ? lr_little32(file.data + DX10_FLAGS) & DX10_IS_CUBE &&
+                                         lr_little32(file.data + DX10_ARRAY_SIZE) <= 1
+                                   : (lr_little32(file.data + CAPABILITIES) & HAS_ALL_FACES) == HAS_ALL_FACES;
+    return whole && lr_raw_data(image).size >= 6 * face_size(image);
+}
+
+// The face is a DDS file of its own, so that saving it keeps its blocks and mipmaps.
+static lr_image *extract_face(const lr_image *cube, int face)
+{
+    lr_context *context = cube->object.context;
+    lr_bytes file = lr_stored_bytes(cube);
+    size_t start = lr_dds_header_size(file), size = face_size(cube);
+    lr_image *image = lr_image_create_empty(context, lr_image_describe(cube), LR_IMAGE_DDS);
+    if (!image || !(image->stored = lr_blob_create(context, NULL, start + size))) {
+        lr_release(image);
+        return NULL;
+    }
+    uint8_t *bytes = image->stored->bytes;
+    memcpy(bytes, file.data, start);
+    memcpy(bytes + start, file.data + start + face * size, size);
+    memset(bytes + CAPABILITIES, 0, 4);
+    if (is_extended(file)) memset(bytes + DX10_FLAGS, 0, 4);
+    image->raw = cube->raw;
+    return image;
+}
+
+lr_image *lr_image_cube_face(lr_image *cube, int face)
+{
+    if (!cube) return NULL;
+    lr_context *context = cube->object.context;
+    if (!lr_image_is_cube(cube) || face < 0 || face >= 6)
+        return lr_refuse(context, LR_ERROR_ARGUMENT, "only a cube map has faces, which are numbered from 0 to 5"), NULL;
+    lr_lock(&cube->mutex);
+    if (!cube->faces[face]) cube->faces[face] = extract_face(cube, face);
+    lr_image *image = cube->faces[face];
+    lr_unlock(&cube->mutex);
+    if (!image) lr_refuse_memory(context);
+    return image;
 }
 
 const lr_codec lr_dds_codec = {.suffix = "dds", .recognize = recognize, .describe = describe};

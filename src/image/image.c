@@ -11,6 +11,7 @@ static void dispose(lr_object *object)
     lr_blob_release(object->context, image->pixels);
     lr_blob_release(object->context, image->mipmaps);
     lr_blob_release(object->context, image->srgb_mipmaps);
+    for (size_t i = 0; i < LR_COUNT_OF(image->faces); i++) lr_release(image->faces[i]);
 }
 
 static const lr_class image_class = {.name = "image", .dispose = dispose};

@@ -68,6 +68,7 @@ struct lr_image {
     atomic_bool warned;
     bool lent; // A user holds the address of the pixels.
     lr_blob *pixels, *mipmaps, *srgb_mipmaps;
+    lr_image *faces[6]; // Those of a cube map that have been asked for.
 };
 
 int lr_pixel_channels(lr_pixel_format format);

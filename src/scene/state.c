@@ -5,6 +5,7 @@
 #include "scene/entry.h"
 #include "scene/setting_types.h"
 
+#include <larch/image.h>
 #include <string.h>
 
 static void dispose(lr_object *object)
@@ -81,6 +82,16 @@ static bool check_objects(lr_context *context, lr_setting setting, const void *v
     return true;
 }
 
+// Puts a face in the place of each image that is a whole cube map. The first also fills the places that are empty.
+static bool unfold_cube_maps(lr_texture *texture)
+{
+    for (int face = 5; face >= 0 && texture->kind == LR_TEXTURE_CUBE; face--) {
+        lr_image *image = texture->images[texture->images[face] ? face : 0];
+        if (lr_image_is_cube(image) && !(texture->images[face] = lr_image_cube_face(image, face))) return false;
+    }
+    return true;
+}
+
 bool lr_state_put(lr_state *state, lr_setting setting, int index, int priority, const void *value)
 {
     lr_context *context = lr_context_of(state);
@@ -89,9 +100,14 @@ bool lr_state_put(lr_state *state, lr_setting setting, int index, int priority, 
     if (!value) value = type->initial;
     const char *problem = type->problem ? type->problem(value) : NULL;
     if (problem) return lr_refuse(context, LR_ERROR_ARGUMENT, "wrong %s: %s", type->name, problem);
+    if (!check_objects(context, setting, value)) return false;
+    lr_texture texture;
+    if (setting == LR_SETTING_TEXTURE) {
+        value = memcpy(&texture, value, sizeof texture);
+        if (!unfold_cube_maps(&texture)) return false;
+    }
     lr_entry_key key = {setting, index, NULL};
-    return check_objects(context, setting, value) &&
-           store(state,
+    return store(state,
                  lr_entry_create(context, key, priority & (LR_OVERRIDE | LR_PROTECTED), value, type->significant));
 }
 

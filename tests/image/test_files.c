@@ -2,6 +2,7 @@
 #include "image/codec.h"
 #include "image/encode.h"
 #include "support/support.h"
+#include <larch/larch.h>
 #include <libdeflate.h>
 #include <math.h>
 
@@ -185,6 +186,59 @@ static void dds_blocks_and_mipmaps_are_kept(void **state)
     assert_int_equal(error.code, LR_ERROR_LIMIT);
 }
 
+// Each face is 2x2 with one mipmap. Its texels' red is its number, and their green is their level.
+static lr_image *load_cube_map(lr_context *context, bool extended, size_t missing_bytes)
+{
+    uint32_t file[37 + 6 * 5] = {0x20534444, 124, [3] = 2, 2, [7] = 2, [20] = 0x40, [22] = 32, 0xff, [28] = 0xFE00};
+    if (extended) file[20] = 4, file[21] = 0x30315844, file[32] = 28, file[34] = 4, file[35] = 1;
+    size_t start = extended ? 37 : 32;
+    for (uint32_t i = 0; i < 30; i++) file[start + i] = i / 5 | (i % 5 == 4) << 8;
+    return lr_image_load_memory(context, file, 4 * (start + 30) - missing_bytes, NULL);
+}
+
+static lr_node *with_cube_texture(lr_image *cube)
+{
+    lr_node *node = lr_group_create(lr_context_of(cube));
+    lr_texture texture = lr_default_texture(cube);
+    texture.kind = LR_TEXTURE_CUBE;
+    return lr_state_set_texture(lr_node_state(node), 0, &texture) ? node : NULL;
+}
+
+static void assert_six_faces(lr_node *node)
+{
+    const lr_texture *texture = lr_state_get(lr_node_state(node), LR_SETTING_TEXTURE, 0);
+    for (uint8_t face = 0; face < 6; face++) {
+        assert_int_equal(lr_image_decode(texture->images[face]), 2);
+        for (uint8_t level = 0; level < 2; level++)
+            assert_memory_equal(texture->images[face]->levels[level].pixels, ((uint8_t[]){face, level}), 2);
+    }
+}
+
+static void a_dds_cube_map_gives_six_faces(void **state)
+{
+    for (int extended = 0; extended < 2; extended++) {
+        lr_image *cube = load_cube_map(*state, extended, 0);
+        lr_node *node = with_cube_texture(cube);
+        assert_six_faces(node);
+        const char *path = temporary_path(extended ? "sky.osgb" : "sky.osgt");
+        assert_true(lr_save(node, path, NULL, NULL));
+        assert_six_faces(lr_load(*state, path, NULL, NULL));
+        assert_false(lr_take_warning(*state, NULL));
+
+        lr_error warning;
+        assert_true(lr_image_pixels(cube) && lr_take_warning(*state, &warning));
+        assert_contains(warning.message, "first face");
+        lr_image *cut = load_cube_map(*state, extended, 1);
+        assert_true(!lr_image_cube_face(cut, 5) && lr_image_pixels(cut) && lr_take_warning(*state, &warning));
+    }
+}
+
+static bool unfold_cube_map(lr_context *context, void *unused)
+{
+    (void)unused;
+    return with_cube_texture(load_cube_map(context, false, 0));
+}
+
 static bool load_and_save(lr_context *context, void *path)
 {
     lr_image *image = lr_image_load(context, path, NULL);
@@ -198,6 +252,7 @@ static bool load_and_save(lr_context *context, void *path)
 static void every_allocation_may_fail(void **state)
 {
     (void)state;
+    fail_each_allocation(unfold_cube_map, NULL);
     for (size_t i = 0; i < LR_COUNT_OF(samples); i++)
         fail_each_allocation(load_and_save, (void *)data_path(samples[i].path));
 }
@@ -212,6 +267,7 @@ int main(void)
         CONTEXT_TEST(exif_orientation_is_applied_unless_dropped),
         CONTEXT_TEST(png_gamma_is_corrected),
         CONTEXT_TEST(sixteen_bits_are_kept),
+        CONTEXT_TEST(a_dds_cube_map_gives_six_faces),
         CONTEXT_TEST(dds_blocks_and_mipmaps_are_kept),
         CONTEXT_TEST(every_allocation_may_fail),
     };
