@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 set(larch_packages epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
 pkg_check_modules(LARCH_PACKAGES REQUIRED IMPORTED_TARGET ${larch_packages})
 # Only the headers of these are used here: xxHash is inlined, and the rest are opened when they are first needed.
-pkg_check_modules(LARCH_HEADER_PACKAGES REQUIRED libxxhash glfw3 x11 xrandr fontconfig proj)
+pkg_check_modules(LARCH_HEADER_PACKAGES REQUIRED libxxhash glfw3 x11 xrandr fontconfig harfbuzz fribidi proj)
 set(larch_dependencies PkgConfig::LARCH_PACKAGES meshoptimizer Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Compiles sources as the object library `name`, and adds the result to larch_objects.

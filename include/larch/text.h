@@ -25,6 +25,7 @@ typedef enum lr_text_anchor {
     LR_ANCHOR_LAST_BASELINE,
 } lr_text_anchor;
 
+// Arabic and Hebrew run from right to left with either of the first two.
 typedef enum lr_text_direction { LR_LEFT_TO_RIGHT, LR_RIGHT_TO_LEFT, LR_TOP_TO_BOTTOM } lr_text_direction;
 
 // Lengths are in the node's units, or with `in_pixels` in pixels. Before `rotation`, text lies in the xy plane.

@@ -106,6 +106,48 @@ static void runs_in_other_directions(void **state)
     assert_true(box.min.y < -2.5 && box.max.x < 1.2);
 }
 
+// The latest layout, from the left, has the glyphs that these characters have on their own.
+static void assert_glyphs(lr_font *font, const uint32_t *characters)
+{
+    size_t count = 0;
+    for (; characters[count]; count++) {
+        const lr_placed_glyph *placed = &font->placed.items[count];
+        assert_int_equal(placed->glyph->index, lr_font_glyph(font, characters[count], 0)->index);
+        if (count && placed->y == placed[-1].y) assert_true(placed->x > placed[-1].x);
+    }
+    assert_int_equal(font->placed.count, count);
+}
+
+static void shapes_and_orders_arabic_and_hebrew(void **state)
+{
+    lr_font *font = lr_font_create(*state, "DejaVuSans.ttf");
+    lr_text_desc desc = lr_default_text_desc();
+    // "Salaam" is a first seen, lam and alef as one, and a lone meem. Its presentation forms stay as they are given.
+    lr_text_create(font, "\u0633\u0644\u0627\u0645", &desc);
+    assert_glyphs(font, U"\u0645\uFEFC\uFEB3");
+    lr_text_create(font, "\uFEE1\uFEFC\uFEB3 \u0661", &desc);
+    assert_glyphs(font, U"\uFEE1\uFEFC\uFEB3 \u0661");
+
+    lr_text_create(font, "\u05D0\u05D1 (12)\r\n\nab \u05D0\u05D1!", &desc);
+    assert_glyphs(font, U"(12) \u05D1\u05D0ab \u05D1\u05D0!");
+    desc.direction = LR_RIGHT_TO_LEFT;
+    lr_text_create(font, "ab \u05D0\u05D1!", &desc);
+    assert_glyphs(font, U"!\u05D1\u05D0 ab");
+    desc.max_width = 1.5;
+    lr_text_create(font, "\u05D0\u05D1 \u05D2\u05D3", &desc);
+    assert_glyphs(font, U"\u05D1\u05D0\u05D3\u05D2");
+    assert_true(font->placed.items[0].y > font->placed.items[2].y);
+
+    // A word is joined throughout, however long it is.
+    char word[2 * 1500 + 1] = "";
+    for (size_t i = 0; i + 1 < sizeof word; i += 2) memcpy(word + i, "\u0628", 3);
+    lr_text_create(font, word, NULL);
+    assert_int_equal(font->placed.count, 1500);
+    for (size_t i = 1; i + 1 < 1500; i++)
+        assert_int_equal(font->placed.items[i].glyph->index, lr_font_glyph(font, 0xFE92, 0)->index);
+    assert_false(lr_take_warning(*state, NULL));
+}
+
 static void stays_sharp_and_outlined(void **state)
 {
     lr_text_desc desc = lr_default_text_desc();
@@ -214,8 +256,14 @@ static bool build_save_and_load(lr_context *context, void *file)
     return copy;
 }
 
+static bool shape(lr_context *context, void *file)
+{
+    return lr_text_create(lr_font_create(context, file), "\u0644\u0627", NULL);
+}
+
 static void survives_any_allocation_failing(void **state)
 {
+    fail_each_allocation(shape, (void *)lr_font_file(mono(*state)));
     fail_each_allocation(build_save_and_load, (void *)lr_font_file(mono(*state)));
 }
 
@@ -227,6 +275,7 @@ int main(void)
         CONTEXT_TEST(warns_once_of_characters_that_no_font_has),
         CONTEXT_TEST(aligns_and_wraps),
         CONTEXT_TEST(runs_in_other_directions),
+        CONTEXT_TEST(shapes_and_orders_arabic_and_hebrew),
         CONTEXT_TEST(stays_sharp_and_outlined),
         CONTEXT_TEST(keeps_its_size_in_pixels),
         CONTEXT_TEST(old_labels_outlive_a_full_page),

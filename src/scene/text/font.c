@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "scene/text/shaping.h"
 
 #include <ft2build.h>
 #include <string.h>
@@ -14,17 +15,10 @@ enum { LARGEST_GLYPH = 8 };
 
 enum { MOST_GLYPHS = 65536 };
 
-typedef struct lr_face_file {
-    FT_Face face;
-    lr_bytes bytes;
-    const char *file;
-    int index;
-    int pixels; // To the em, as it is now set.
-} lr_face_file;
-
 static void dispose(lr_object *object)
 {
     lr_font *font = (lr_font *)object;
+    lr_shaper_free(object->context, font->shaper);
     if (font->freetype) FT_Done_FreeType(font->freetype);
     for (size_t i = 0; i < font->faces.count; i++) lr_file_close(object->context, &font->faces.items[i].bytes);
     LR_LIST_FREE(object->context, &font->faces);
@@ -147,8 +141,13 @@ static void choose_face(lr_font *font, uint32_t character, lr_glyph *glyph)
     glyph->index = index_in(font->faces.items[face].face, character);
 }
 
-void lr_font_report_missing(lr_font *font)
+void lr_font_report_missing(lr_font *font, const char *text)
 {
+    if (font->left_unshaped && !font->warned_of_unshaped) {
+        font->warned_of_unshaped = true;
+        lr_warn(font->object.context, LR_ERROR_UNSUPPORTED, NULL,
+                "HarfBuzz or FriBidi is not installed, so letters are neither joined nor put in order in \"%s\"", text);
+    }
     if (!font->first_missing || font->warned_of_missing) return;
     font->warned_of_missing = true;
     lr_warn(font->object.context, LR_ERROR_FILE, NULL,
@@ -215,9 +214,11 @@ static lr_glyph_field *field_of(lr_font *font, const lr_glyph *glyph)
     return remember(font, &font->fields, key, field);
 }
 
-const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting)
+// A key with this bit holds a face and an index, in place of a character.
+static const uint64_t INDEXED = 1ull << 63;
+
+static const lr_glyph *find_glyph(lr_font *font, uint64_t key, uint32_t face, int hinting)
 {
-    uint64_t key = (uint64_t)hinting << 32 | character;
     const lr_map_value *known = lr_map_find(&font->glyphs, key);
     if (known) return known->pointer;
     if (font->glyphs.count == MOST_GLYPHS)
@@ -226,14 +227,27 @@ const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting)
     font->starved = false;
     lr_glyph *glyph = lr_arena_allocate_zeroed(&font->arena, 1, sizeof *glyph);
     if (glyph && font->faces.count) {
-        choose_face(font, character, glyph);
+        if (key & INDEXED)
+            *glyph = (lr_glyph){.face = face, .index = (uint32_t)key};
+        else
+            choose_face(font, (uint32_t)key, glyph);
         measure(font, hinting, glyph);
     }
-    if (glyph && font->in_cells) fit_cell(glyph);
+    if (glyph && font->in_cells && !(key & INDEXED)) fit_cell(glyph);
     if (glyph) glyph->field = field_of(font, glyph);
     if (glyph && glyph->field && remember(font, &font->glyphs, key, glyph)) return glyph;
     lr_refuse_memory(font->object.context);
     return NULL;
+}
+
+const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting)
+{
+    return find_glyph(font, (uint64_t)hinting << 32 | character, 0, hinting);
+}
+
+const lr_glyph *lr_font_indexed_glyph(lr_font *font, uint32_t face, uint32_t index, int hinting)
+{
+    return find_glyph(font, INDEXED | (uint64_t)face << 44 | (uint64_t)hinting << 32 | index, face, hinting);
 }
 
 float lr_font_kerning(lr_font *font, const lr_glyph *left, const lr_glyph *right, int hinting)

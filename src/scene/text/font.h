@@ -38,9 +38,21 @@ typedef struct lr_atlas {
 
 typedef struct lr_placed_glyph {
     const lr_glyph *glyph;
-    uint32_t character;
-    float x, y; // Its origin, in ems.
+    uint32_t character;       // The first of those that it shows.
+    float x, y;               // Its origin, in ems.
+    float advance;            // Along the line.
+    float x_offset, y_offset; // From the pen.
+    uint8_t level;            // Of embedding, as in Unicode's annex 9: odd from right to left.
+    bool in_cluster;          // No line may break before it.
 } lr_placed_glyph;
+
+typedef struct lr_face_file {
+    struct FT_FaceRec_ *face;
+    lr_bytes bytes;
+    const char *file;
+    int index;
+    int pixels; // To the em, as it is now set.
+} lr_face_file;
 
 struct lr_font {
     lr_object object;
@@ -48,11 +60,14 @@ struct lr_font {
     const char *saved_name; // What a scene file is to call it.
     bool in_cells;          // Every glyph has the measures of OpenSceneGraph's built-in font.
     struct FT_LibraryRec_ *freetype;
-    bool starved;                       // Memory ran out during the search for a face.
-    LR_LIST(struct lr_face_file) faces; // The first is the font's own.
+    bool starved;                // Memory ran out during the search for a face.
+    LR_LIST(lr_face_file) faces; // The first is the font's own.
     lr_system_fonts *system;
     uint32_t first_missing; // The first character that no installed font had, or 0.
     bool warned_of_missing;
+    struct lr_shaper *shaper; // NULL until a text needs shaping.
+    bool left_unshaped;       // A text needed shaping, and the libraries for it are not installed.
+    bool warned_of_unshaped;
     lr_map glyphs, fields;
     lr_arena arena;
     lr_atlas atlas;
@@ -71,8 +86,12 @@ lr_bytes lr_font_bytes(const lr_font *font);
 // `hinting` is lr_text_desc's. NULL if refused.
 const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting);
 
-// Warns, once for each font, if a character has had no glyph. Call it once the font is no longer in use.
-void lr_font_report_missing(lr_font *font);
+// The same by its index in a face, as shaping gives it.
+const lr_glyph *lr_font_indexed_glyph(lr_font *font, uint32_t face, uint32_t index, int hinting);
+
+// Warns, once for each font, if a character has had no glyph, or if `text` was left unshaped. Call it once the font is
+// no longer in use.
+void lr_font_report_missing(lr_font *font, const char *text);
 
 // What to add to the advance between two glyphs, in ems.
 float lr_font_kerning(lr_font *font, const lr_glyph *left, const lr_glyph *right, int hinting);

@@ -118,7 +118,7 @@ static bool rebuild(lr_node *node, lr_label *label, const char *text, const lr_t
     label->text = copy;
     label->desc = *desc;
     label->extent = extent;
-    lr_font_report_missing(label->font);
+    lr_font_report_missing(label->font, copy);
     return true;
 }
 
