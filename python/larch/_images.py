@@ -96,7 +96,7 @@ class Image(ImageBase):
             return path.read_bytes()
 
     def _repr_png_(self) -> bytes | None:
-        return self.to_bytes() if lib.lr_image_pixels(self.pointer) else None
+        return self.to_bytes() if self.info.depth == 1 and lib.lr_image_pixels(self.pointer) else None
 
     def _summary(self) -> str:
         return f"{self.width}x{self.height} {self.format.name}"

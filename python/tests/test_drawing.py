@@ -119,6 +119,12 @@ def test_a_window_tells_its_events():
     subprocess.run(["xvfb-run", "-a", sys.executable, "-c", program], env=environment, check=True, timeout=120)
 
 
+def test_a_notebook_shows_saved_depths_and_passes_over_volumes():
+    depths = larch.Image.from_bytes(larch.Image([[0.0, 5.0, 9.0]]).to_bytes("pfm"))
+    assert larch.Image.from_bytes(depths._repr_png_()).pixels.tolist() == [[0, 255, 32]]
+    assert larch.Image(numpy.zeros((2, 2, 2, 3), "u1"))._repr_png_() is None
+
+
 @pytest.mark.parametrize("kind", ["depth", "ids"])
 def test_depths_and_ids_show_in_a_notebook(kind):
     scene = larch.Group(*(larch.Transform(larch.box(), position=(x, x, 0)) for x in (-1, 1)))
