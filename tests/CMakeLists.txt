@@ -8,6 +8,9 @@ target_include_directories(tests_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(tests_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                                                  BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 target_link_libraries(tests_support PUBLIC larch::larch ${larch_dependencies} PkgConfig::CMOCKA)
+if(DEFINED LARCH_OPENGL AND NOT LARCH_OPENGL)
+  target_compile_definitions(tests_support PRIVATE WITHOUT_OPENGL)
+endif()
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(source ${programs})

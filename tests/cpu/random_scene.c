@@ -1,25 +1,21 @@
 // Scenes that give every shortcut something to get wrong: surfaces that hide, cross and coincide with each other,
-// from specks to sheets that pass behind the eye.
-#include "studio.h"
+// from specks to sheets that pass behind the camera.
+#include "levels.h"
 
-#include <larch/image.h>
 #include <math.h>
 
 enum { SIDE = 18, VERTICES = SIDE * SIDE, INDICES = 6 * (SIDE - 1) * (SIDE - 1) };
 
-static bool chance(uint64_t *seed, double share) { return random_between(seed, 0, 1) < share; }
-static int below(uint64_t *seed, int count) { return (int)random_between(seed, 0, count); }
-
 static lr_vec3 random_vector(uint64_t *seed, double low, double high)
 {
-    double x = random_between(seed, low, high), y = random_between(seed, low, high);
-    return (lr_vec3){x, y, random_between(seed, low, high)};
+    double x = between(seed, low, high), y = between(seed, low, high);
+    return (lr_vec3){x, y, between(seed, low, high)};
 }
 
 static lr_color random_color(uint64_t *seed)
 {
     lr_vec3 v = random_vector(seed, 0.1, 1);
-    return (lr_color){v.x, v.y, v.z, random_between(seed, 0.2, 1)};
+    return (lr_color){v.x, v.y, v.z, between(seed, 0.2, 1)};
 }
 
 static lr_color noise(void *seed, double s, double t)
@@ -42,7 +38,7 @@ static lr_mesh *random_mesh(lr_context *context, uint64_t *seed)
     }
     uint32_t indices[INDICES];
     for (int i = 0; i < INDICES; i += 6) {
-        uint32_t cell = strewn ? below(seed, INDICES / 6) : i / 6, a = cell + cell / (SIDE - 1), b = a + SIDE;
+        uint32_t cell = strewn ? roll(seed, INDICES / 6) : i / 6u, a = cell + cell / (SIDE - 1), b = a + SIDE;
         const uint32_t corners[] = {a, a + 1, b + 1, a, b + 1, b};
         for (int k = 0; k < 6; k++) indices[i + k] = corners[k];
     }
@@ -63,7 +59,7 @@ static void add_rare_settings(lr_state *state, uint64_t *seed)
     if (chance(seed, 0.05)) lr_state_enable(state, LR_MODE_DEPTH_CLAMP, true);
     if (chance(seed, 0.1))
         lr_state_set(state, LR_SETTING_POLYGON_MODE, 0,
-                     &(lr_polygon_modes){LR_POLYGON_POINTS + below(seed, 3), LR_POLYGON_LINES});
+                     &(lr_polygon_modes){LR_POLYGON_POINTS + roll(seed, 3), LR_POLYGON_LINES});
     if (chance(seed, 0.1)) {
         lr_stencil stencil = lr_default_stencil();
         stencil.compare = LR_GREATER;
@@ -79,7 +75,7 @@ static lr_state *random_state(lr_context *context, uint64_t *seed)
     lr_state *state = lr_state_create(context);
     lr_state_set_color(state, random_color(seed));
     lr_state_set_depth(state, chance(seed, 0.5) ? LR_LESS : LR_LESS_OR_EQUAL, true);
-    lr_state_set_line_width(state, (float)random_between(seed, 1, 4));
+    lr_state_set_line_width(state, (float)between(seed, 1, 4));
     lr_state_set_flat_shading(state, chance(seed, 0.2));
     if (chance(seed, 0.5)) lr_state_set_cull_face(state, chance(seed, 0.8) ? LR_BACK : LR_FRONT);
     if (chance(seed, 0.5)) {
@@ -101,12 +97,12 @@ lr_node *random_scene(lr_context *context, uint64_t seed)
     lr_node *root = lr_group_create(context);
     for (int i = 0; i < 24; i++) {
         lr_vec3 position = random_vector(&seed, -4, 4), axis = random_vector(&seed, -1, 1);
-        position.z = random_between(&seed, -28, -3);
-        double size = exp(random_between(&seed, -2.5, 2));
-        lr_mat4 matrix = lr_mat4_compose(position, lr_quat_from_axis(axis, random_between(&seed, 0, 360)),
+        position.z = between(&seed, -28, -3);
+        double size = exp(between(&seed, -2.5, 2));
+        lr_mat4 matrix = lr_mat4_compose(position, lr_quat_from_axis(axis, between(&seed, 0, 360)),
                                          (lr_vec3){size, size, chance(&seed, 0.2) ? -size : size});
-        lr_mesh *mesh = meshes[below(&seed, 6)];
-        do lr_node_set_state(lr_add_child(root, lr_place(lr_mesh_node_create(mesh), matrix)), states[below(&seed, 12)]);
+        lr_mesh *mesh = meshes[roll(&seed, 6)];
+        do lr_node_set_state(lr_add_child(root, lr_place(lr_mesh_node_create(mesh), matrix)), states[roll(&seed, 12)]);
         while (chance(&seed, 0.3));
     }
     return root;

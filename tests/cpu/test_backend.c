@@ -1,8 +1,6 @@
 // Targets, edits, memory and errors.
-#include "studio.h"
+#include "levels.h"
 
-#include <larch/image.h>
-#include <larch/shader.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -23,11 +21,11 @@ static lr_node *camera_into(lr_image *color, lr_image *depth, lr_camera_order or
     return camera;
 }
 
-static void shows_both_targets(const studio *picture, void *user)
+static void shows_both_targets(const fixture *f, void *user)
 {
     (void)user;
     const uint32_t expected[] = {0x0000FF, 0xFF0000, 0x333333, 0xFFFFFF};
-    for (int i = 0; i < 4; i++) assert_int_equal(color_at(picture, 5 + 10 * i, 10), expected[i]);
+    for (int i = 0; i < 4; i++) assert_int_equal(rgb_at(f, 5 + 10 * i, 10), expected[i]);
 }
 
 static void targets_take_color_and_depth(void **state)
@@ -44,15 +42,15 @@ static void targets_take_color_and_depth(void **state)
     }
 }
 
-static void keeps_what_came_first(const studio *picture, void *user)
+static void keeps_what_came_first(const fixture *f, void *user)
 {
     (void)user;
-    assert_int_equal(color_at(picture, 5, 5), 0xFFFFFF);
-    assert_int_equal(color_at(picture, 15, 5), 0x0000FF);
-    if (!picture->ids) return;
-    assert_near(picture->depths[0], -0.5, 1e-6);
-    assert_near(picture->depths[15], 0, 0);
-    assert_true(picture->ids[0] && !picture->ids[15]);
+    assert_int_equal(rgb_at(f, 5, 5), 0xFFFFFF);
+    assert_int_equal(rgb_at(f, 15, 5), 0x0000FF);
+    if (!f->drawn.ids) return;
+    assert_near(f->drawn.distances[0], -0.5, 1e-6);
+    assert_near(f->drawn.distances[15], 0, 0);
+    assert_true(f->drawn.ids[0] && !f->drawn.ids[15]);
 }
 
 static void the_screen_resumes_after_another_target(void **state)
@@ -74,11 +72,11 @@ static void the_screen_resumes_after_another_target(void **state)
     at_every_level(root, view, keeps_what_came_first, NULL);
 }
 
-static void clears_only_its_viewport(const studio *picture, void *user)
+static void clears_only_its_viewport(const fixture *f, void *user)
 {
     (void)user;
-    assert_int_equal(count_color(picture, 0x0000FF), 131 * 7);
-    assert_int_equal(color_at(picture, 3, 61), 0x0000FF);
+    assert_int_equal(count_rgb(f, 0x0000FF), 131 * 7);
+    assert_int_equal(rgb_at(f, 3, 61), 0x0000FF);
 }
 
 static void an_inset_clears_its_viewport(void **state)
@@ -96,21 +94,21 @@ static void edits_show_in_the_next_frame(void **state)
     lr_node *root = unlit_group(*state), *square = add_rectangle(root, (lr_rect){0, 0, 10, 10}, 0, white);
     lr_image *image = lr_image_create(*state, 1, 1, LR_PIXELS_LUMINANCE, (uint8_t[]){0x11});
     lr_state_set_image(lr_node_state(square), image);
-    studio picture = open_studio(root, flat_view(300, 10), NULL);
-    assert_int_equal(count_color(&picture, 0x111111), 100);
+    fixture *f = draw_on_cpu(root, flat_view(300, 10), NULL);
+    assert_int_equal(count_rgb(f, 0x111111), 100);
 
     lr_mesh *mesh = lr_node_mesh(square);
     lr_mesh_set_floats(mesh, LR_POSITION, (float[]){280, 0, 0, 300, 0, 0, 300, 10, 0, 280, 10, 0}, 4, 3);
     *(uint8_t *)lr_image_edit(image) = 0x22;
-    draw_again(&picture);
-    assert_int_equal(count_color(&picture, 0x222222), 200);
+    draw(f);
+    assert_int_equal(count_rgb(f, 0x222222), 200);
 
     lr_mesh_clear_primitives(mesh);
     lr_mesh_add(mesh, LR_TRIANGLES, NULL, 3);
     lr_mesh_add(mesh, LR_POINTS, NULL, 1);
-    draw_again(&picture);
-    assert_in_range(count_color(&picture, 0x222222), 100, 101);
-    close_studio(&picture);
+    draw(f);
+    assert_in_range(count_rgb(f, 0x222222), 100, 101);
+    close_fixture(f);
 }
 
 static void a_steady_frame_allocates_nothing(void **state)
@@ -118,13 +116,13 @@ static void a_steady_frame_allocates_nothing(void **state)
     (void)state;
     _Atomic size_t allocations = 0;
     lr_context *context = create_counting_context(3, &allocations);
-    studio picture = open_studio(random_scene(context, 5), deep_view(300, 200), NULL);
-    for (int i = 0; i < 3; i++) draw_again(&picture);
+    fixture *f = draw_on_cpu(random_scene(context, 5), deep_view(300, 200), NULL);
+    for (int i = 0; i < 3; i++) draw(f);
     size_t before = allocations;
-    for (int i = 0; i < 3; i++) draw_again(&picture);
+    for (int i = 0; i < 3; i++) draw(f);
     assert_int_equal(allocations, before);
-    assert_true(picture.backend->type->memory(picture.backend) > 0);
-    close_studio(&picture);
+    assert_true(f->backend->type->memory(f->backend) > 0);
+    close_fixture(f);
     lr_context_destroy(context);
 }
 
@@ -140,7 +138,7 @@ static bool draws(lr_context *context, void *scene)
     view.params.outputs |= 1u << LR_OUTPUT_ID;
     view.samples = 4;
     assert_true(lr_frame_update(frame, 0, NULL));
-    const lr_draw_list *list = build_view(frame, &view, NULL);
+    const lr_draw_list *list = try_to_build(frame, &view, NULL);
     lr_error error;
     bool drawn = backend->type->draw(backend, list, &error);
     if (!drawn) assert_int_equal(error.code, LR_ERROR_MEMORY);
@@ -163,24 +161,24 @@ static void glsl_gives_one_warning_and_the_built_in_shading(void **state)
     lr_shader_source source = {LR_STAGE_FRAGMENT, "void main() { gl_FragColor = vec4(1); }", NULL};
     lr_shader *shader = lr_shader_create(*state, &(lr_shader_desc){.sources = &source, .source_count = 1});
     lr_state_set_shader(lr_node_state(add_rectangle(root, (lr_rect){0, 0, 4, 4}, 0, red)), shader);
-    studio picture = open_studio(root, flat_view(4, 4), NULL);
-    draw_again(&picture);
-    assert_int_equal(count_color(&picture, 0x0000FF), 16);
+    fixture *f = draw_on_cpu(root, flat_view(4, 4), NULL);
+    draw(f);
+    assert_int_equal(count_rgb(f, 0x0000FF), 16);
     lr_error warning;
     assert_true(lr_take_warning(*state, &warning));
     assert_contains(warning.message, "GLSL");
     assert_false(lr_take_warning(*state, &warning));
-    close_studio(&picture);
+    close_fixture(f);
 }
 
 static void wrong_requests_are_refused(void **state)
 {
-    studio picture = open_studio(unlit_group(*state), flat_view(4, 4), NULL);
+    fixture *f = draw_on_cpu(unlit_group(*state), flat_view(4, 4), NULL);
     lr_error error;
     const lr_draw_list list = {.passes = &(lr_pass){.target = {.width = 20000, .height = 1}}, .pass_count = 1};
-    assert_false(picture.backend->type->draw(picture.backend, &list, &error));
+    assert_false(f->backend->type->draw(f->backend, &list, &error));
     assert_contains(error.message, "16384");
-    close_studio(&picture);
+    close_fixture(f);
 }
 
 int main(void)

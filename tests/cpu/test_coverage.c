@@ -1,9 +1,8 @@
 // Which pixels triangles, lines and points cover.
-#include "studio.h"
+#include "levels.h"
 
 #include "scene/mesh.h"
 
-#include <larch/image.h>
 #include <math.h>
 
 static const lr_color white = {1, 1, 1, 1}, quarter = {0.25, 0.25, 0.25, 1};
@@ -18,22 +17,20 @@ static lr_node *adding_group(lr_context *context)
     return group;
 }
 
-static void is_covered_once(const studio *picture, void *user)
+static void is_covered_once(const fixture *f, void *user)
 {
     (void)user;
-    assert_int_equal(count_color(picture, QUARTER),
-                     picture->view.params.viewport.width * picture->view.params.viewport.height);
+    assert_int_equal(count_rgb(f, QUARTER), f->drawn.width * f->drawn.height);
 }
 
 // The area must be white, and all else black.
-static void shows_only(const studio *picture, void *user)
+static void shows_only(const fixture *f, void *user)
 {
     const lr_rect *area = user;
-    for (int y = 0; y < picture->view.params.viewport.height; y++)
-        for (int x = 0; x < picture->view.params.viewport.width; x++) {
+    for (int y = 0; y < f->drawn.height; y++)
+        for (int x = 0; x < f->drawn.width; x++) {
             bool inside = x >= area->x && x < area->x + area->width && y >= area->y && y < area->y + area->height;
-            if (color_at(picture, x, y) != (inside ? WHITE : 0))
-                fail_msg("(%d, %d) is %06x", x, y, color_at(picture, x, y));
+            if (rgb_at(f, x, y) != (inside ? WHITE : 0)) fail_msg("(%d, %d) is %06x", x, y, rgb_at(f, x, y));
         }
 }
 
@@ -45,7 +42,7 @@ static void a_jumbled_grid_covers_each_sample_once(void **state)
     for (int i = 0; i < SIDE * SIDE; i++)
         for (int k = 0; k < 2; k++) { // Half pixels put many samples right on edges and corners.
             int place = k ? i / SIDE : i % SIDE;
-            double shift = random_between(&seed, -1.9, 1.9);
+            double shift = between(&seed, -1.9, 1.9);
             positions[i][k] = (float)(place * 8 - 5 + (i % 3 ? round(2 * shift) / 2 : shift));
         }
     lr_node *root = adding_group(*state);
@@ -59,7 +56,7 @@ static void a_jumbled_grid_covers_each_sample_once(void **state)
     at_every_level(root, view, is_covered_once, NULL);
 }
 
-static void a_box_around_the_eye_is_clipped_without_cracks(void **state)
+static void a_box_around_the_camera_is_clipped_without_cracks(void **state)
 {
     uint64_t seed = 2;
     for (int turn = 0; turn < 12; turn++) {
@@ -73,7 +70,7 @@ static void a_box_around_the_eye_is_clipped_without_cracks(void **state)
             }
             add_shape(box, LR_QUADS, corners[0], 4, quarter);
         }
-        lr_add_child(root, lr_place(box, lr_mat4_rotation((lr_vec3){1, turn, 3}, random_between(&seed, 0, 360))));
+        lr_add_child(root, lr_place(box, lr_mat4_rotation((lr_vec3){1, turn, 3}, between(&seed, 0, 360))));
         test_view view = deep_view(280, 150);
         view.params.projection = lr_mat4_perspective(turn % 2 ? 100 : 0.5, 2, 0.001, 100);
         at_every_level(root, view, is_covered_once, NULL);
@@ -87,12 +84,12 @@ static void left_and_bottom_edges_own_their_samples(void **state)
     at_every_level(root, flat_view(256, 16), shows_only, &(lr_rect){3, 2, 127, 7});
 }
 
-static void has_smooth_edge(const studio *picture, void *user)
+static void has_smooth_edge(const fixture *f, void *user)
 {
     (void)user;
-    assert_int_equal(color_at(picture, 3, 4), WHITE);
-    assert_int_equal(color_at(picture, 4, 4), 0x808080);
-    assert_int_equal(color_at(picture, 5, 4), 0);
+    assert_int_equal(rgb_at(f, 3, 4), WHITE);
+    assert_int_equal(rgb_at(f, 4, 4), 0x808080);
+    assert_int_equal(rgb_at(f, 5, 4), 0);
 }
 
 static void antialiasing_gives_the_covered_share(void **state)
@@ -114,10 +111,10 @@ static void a_huge_triangle_covers_everything(void **state)
     }
 }
 
-static void keeps_the_front(const studio *picture, void *user)
+static void keeps_the_front(const fixture *f, void *user)
 {
     (void)user;
-    assert_int_equal(color_at(picture, 70, 35), 0x0000FF);
+    assert_int_equal(rgb_at(f, 70, 35), 0x0000FF);
 }
 
 static void hostile_vertices_are_harmless(void **state)
@@ -133,7 +130,7 @@ static void hostile_vertices_are_harmless(void **state)
         lr_mesh_set_floats(lr_node_mesh(node), LR_TEXCOORD0, zeros, COUNT, 3);
         for (int k = 0; k < 2; k++) {
             float *floats = lr_mesh_edit_floats(lr_node_mesh(node), k ? LR_TEXCOORD0 : LR_POSITION, 3);
-            for (int i = 0; i < 3 * COUNT; i++) floats[i] = values[(int)random_between(&seed, 0, i % 90 < 45 ? 8 : 14)];
+            for (int i = 0; i < 3 * COUNT; i++) floats[i] = values[(int)between(&seed, 0, i % 90 < 45 ? 8 : 14)];
         }
         lr_node_set_culling(node, false);
         lr_state_set_image(lr_node_state(node), lr_image_create(*state, 5, 3, LR_PIXELS_RGB, NULL));
@@ -165,12 +162,12 @@ static void points_are_squares(void **state)
     at_every_level(root, flat_view(256, 128), shows_only, &(lr_rect){125, 61, 5, 5});
 }
 
-static void is_a_frame(const studio *picture, void *user)
+static void is_a_frame(const fixture *f, void *user)
 {
     (void)user;
-    assert_int_equal(color_at(picture, 10, 2), WHITE);
-    assert_int_equal(color_at(picture, 22, 10), WHITE);
-    assert_in_range(count_color(picture, WHITE), 78, 80); // No diagonal.
+    assert_int_equal(rgb_at(f, 10, 2), WHITE);
+    assert_int_equal(rgb_at(f, 22, 10), WHITE);
+    assert_in_range(count_rgb(f, WHITE), 78, 80); // No diagonal.
 }
 
 static void a_quad_in_lines_shows_its_own_edges(void **state)
@@ -193,16 +190,16 @@ static void a_picture_of_8192_squared_works(void **state)
 {
     lr_node *root = adding_group(*state);
     add_rectangle(root, (lr_rect){0, 0, 8192, 8192}, 0, quarter);
-    studio picture = open_studio(root, flat_view(8192, 8192), NULL);
-    is_covered_once(&picture, NULL);
-    close_studio(&picture);
+    fixture *f = draw_on_cpu(root, flat_view(8192, 8192), NULL);
+    is_covered_once(f, NULL);
+    close_fixture(f);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(a_jumbled_grid_covers_each_sample_once),
-        CONTEXT_TEST(a_box_around_the_eye_is_clipped_without_cracks),
+        CONTEXT_TEST(a_box_around_the_camera_is_clipped_without_cracks),
         CONTEXT_TEST(left_and_bottom_edges_own_their_samples),
         CONTEXT_TEST(antialiasing_gives_the_covered_share),
         CONTEXT_TEST(a_huge_triangle_covers_everything),

@@ -1,5 +1,5 @@
 // Nothing but the scene decides the picture: not the shortcuts, the threads or the size of a job.
-#include "studio.h"
+#include "levels.h"
 
 #include <stdlib.h>
 
@@ -16,10 +16,10 @@ static test_view view_for(uint64_t seed)
     return view;
 }
 
-static void assert_same(const studio *a, const studio *b, const char *what)
+static void assert_same(const picture *a, const picture *b, const char *what)
 {
     for (int i = 0; i < PIXELS; i++)
-        if (a->colors[i] != b->colors[i] || (a->ids && (a->ids[i] != b->ids[i] || a->depths[i] != b->depths[i])))
+        if (a->colors[i] != b->colors[i] || (a->ids && (a->ids[i] != b->ids[i] || a->distances[i] != b->distances[i])))
             fail_msg("%s: (%d, %d) is %08x, not %08x", what, i % WIDTH, i / WIDTH, b->colors[i], a->colors[i]);
 }
 
@@ -31,15 +31,15 @@ static void each_shortcut_leaves_every_pixel_alone(void **state)
         lr_node *scene = random_scene(*state, seed);
         lr_cpu_desc desc = lr_default_cpu_desc();
         desc.level = seed / 6 % levels;
-        studio quick = open_studio(scene, view_for(seed), &desc);
-        drawn += PIXELS - count_color(&quick, 0);
+        fixture *quick = draw_on_cpu(scene, view_for(seed), &desc);
+        drawn += PIXELS - count_rgb(quick, 0);
         for (uint32_t off = 1; off <= LR_CPU_ALL_SHORTCUTS + 1; off *= 2) {
             desc.shortcuts = off > LR_CPU_ALL_SHORTCUTS ? 0 : LR_CPU_ALL_SHORTCUTS & ~off;
-            studio slow = open_studio(scene, view_for(seed), &desc);
-            assert_same(&quick, &slow, formatted("seed %d, shortcuts %u", seed, desc.shortcuts));
-            close_studio(&slow);
+            fixture *slow = draw_on_cpu(scene, view_for(seed), &desc);
+            assert_same(&quick->drawn, &slow->drawn, formatted("seed %d, shortcuts %u", seed, desc.shortcuts));
+            close_fixture(slow);
         }
-        close_studio(&quick);
+        close_fixture(quick);
     }
     assert_true(drawn > 18 * PIXELS / 5);
 }
@@ -50,10 +50,10 @@ static void small_jobs_give_the_same_picture(void **state)
         lr_node *scene = random_scene(*state, seed);
         lr_cpu_desc desc = lr_default_cpu_desc();
         desc.job_clusters = 37;
-        studio whole = open_studio(scene, view_for(seed), NULL), pieces = open_studio(scene, view_for(seed), &desc);
-        assert_same(&whole, &pieces, formatted("seed %d", seed));
-        close_studio(&whole);
-        close_studio(&pieces);
+        fixture *whole = draw_on_cpu(scene, view_for(seed), NULL), *pieces = draw_on_cpu(scene, view_for(seed), &desc);
+        assert_same(&whole->drawn, &pieces->drawn, formatted("seed %d", seed));
+        close_fixture(whole);
+        close_fixture(pieces);
     }
 }
 
@@ -67,18 +67,18 @@ static void threads_give_the_same_picture(void **state)
         contexts[i] = lr_context_create(&desc);
     }
     for (int seed = 30; seed < 36; seed++) {
-        studio pictures[3];
-        for (int i = 0; i < 3; i++) pictures[i] = open_studio(random_scene(contexts[i], seed), view_for(seed), NULL);
-        for (int i = 1; i < 3; i++) assert_same(&pictures[0], &pictures[i], formatted("seed %d", seed));
-        for (int i = 0; i < 3; i++) close_studio(&pictures[i]);
+        fixture *fixtures[3];
+        for (int i = 0; i < 3; i++) fixtures[i] = draw_on_cpu(random_scene(contexts[i], seed), view_for(seed), NULL);
+        for (int i = 1; i < 3; i++) assert_same(&fixtures[0]->drawn, &fixtures[i]->drawn, formatted("seed %d", seed));
+        for (int i = 0; i < 3; i++) close_fixture(fixtures[i]);
     }
     for (int i = 0; i < 3; i++) lr_context_destroy(contexts[i]);
 }
 
 // Only their rounding differs.
-static void is_nearly(const studio *picture, void *other)
+static void is_nearly(const fixture *f, void *other)
 {
-    const uint8_t *a = (uint8_t *)picture->colors, *b = (uint8_t *)((studio *)other)->colors;
+    const uint8_t *a = (uint8_t *)f->drawn.colors, *b = (uint8_t *)((picture *)other)->colors;
     int different = 0;
     for (int i = 0; i < 4 * PIXELS; i++) different += abs(a[i] - b[i]) > 3;
     assert_in_range(different, 0, PIXELS / 100);
@@ -88,9 +88,9 @@ static void instruction_sets_agree(void **state)
 {
     for (int seed = 40; seed < 46; seed++) {
         lr_node *scene = random_scene(*state, seed);
-        studio best = open_studio(scene, view_for(seed), NULL);
-        at_every_level(scene, view_for(seed), is_nearly, &best);
-        close_studio(&best);
+        fixture *best = draw_on_cpu(scene, view_for(seed), NULL);
+        at_every_level(scene, view_for(seed), is_nearly, &best->drawn);
+        close_fixture(best);
     }
 }
 

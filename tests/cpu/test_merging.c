@@ -1,5 +1,5 @@
 // What happens to a pixel once it is covered: depth, stencil, blending and masks.
-#include "studio.h"
+#include "levels.h"
 
 #include <math.h>
 
@@ -14,14 +14,14 @@ static lr_node *ordered_group(lr_context *context)
     return group;
 }
 
-static lr_state *add_layer(lr_node *parent, float z, lr_color color)
+static lr_state *add_sheet(lr_node *parent, float z, lr_color color)
 {
     return lr_node_state(add_rectangle(parent, whole, z, color));
 }
 
-static void has_color(const studio *picture, void *color)
+static void has_color(const fixture *f, void *color)
 {
-    for (int k = 0; k < 3; k++) assert_near(color_at(picture, 5, 2) >> 8 * k & 255, 255 * ((double *)color)[k], 1.1);
+    for (int k = 0; k < 3; k++) assert_near(rgb_at(f, 5, 2) >> 8 * k & 255, 255 * ((double *)color)[k], 1.1);
 }
 
 static void expect(lr_node *scene, lr_color color)
@@ -43,8 +43,8 @@ static void every_factor_and_equation_blends(void **state)
     for (int i = 0; i < 15 * 5; i++) {
         const int kind = i / 10, inverted = i / 5 % 2; // Each factor's inverse has the next number.
         lr_node *root = ordered_group(*state);
-        add_layer(root, 0, color_of(destination));
-        lr_state *top = add_layer(root, 0.5f, color_of(source));
+        add_sheet(root, 0, color_of(destination));
+        lr_state *top = add_sheet(root, 0.5f, color_of(source));
         lr_state_set_blend(top, factors[kind] + inverted, LR_ONE_MINUS_SRC_ALPHA);
         lr_state_set_blend_equation(top, equations[i % 5]);
         lr_state_set_blend_color(top, color_of(constant));
@@ -65,8 +65,8 @@ static void every_comparison_of_depths_holds(void **state)
     for (lr_compare compare = LR_NEVER; compare <= LR_ALWAYS; compare++)
         for (int i = 0; i < 3; i++) { // The comparison's bits stand for less, equal and greater.
             lr_node *root = ordered_group(*state);
-            add_layer(root, 0, red);
-            lr_state_set_depth(add_layer(root, 0.5f * (float)(1 - i), green), compare, true);
+            add_sheet(root, 0, red);
+            lr_state_set_depth(add_sheet(root, 0.5f * (float)(1 - i), green), compare, true);
             expect(root, compare >> i & 1 ? green : red);
         }
 }
@@ -74,24 +74,24 @@ static void every_comparison_of_depths_holds(void **state)
 static void polygon_offset_breaks_a_tie(void **state)
 {
     lr_node *root = ordered_group(*state);
-    add_layer(root, 0, red);
-    lr_state_set_polygon_offset(add_layer(root, 0, green), -1, -1);
+    add_sheet(root, 0, red);
+    lr_state_set_polygon_offset(add_sheet(root, 0, green), -1, -1);
     expect(root, green);
 }
 
 static void a_discarded_pixel_writes_no_depth(void **state)
 {
     lr_node *root = ordered_group(*state);
-    lr_state_set_alpha_test(add_layer(root, 0.5f, (lr_color){1, 0, 0, 0.2}), LR_GREATER, 0.5f);
-    add_layer(root, 0, green);
+    lr_state_set_alpha_test(add_sheet(root, 0.5f, (lr_color){1, 0, 0, 0.2}), LR_GREATER, 0.5f);
+    add_sheet(root, 0, green);
     expect(root, green);
 }
 
 static void masked_channels_stay(void **state)
 {
     lr_node *root = ordered_group(*state);
-    add_layer(root, 0, red);
-    lr_state_set_color_mask(add_layer(root, 0.5f, green), (lr_color_mask){false, true, true, true});
+    add_sheet(root, 0, red);
+    lr_state_set_color_mask(add_sheet(root, 0.5f, green), (lr_color_mask){false, true, true, true});
     expect(root, (lr_color){1, 1, 0, 1});
 }
 
@@ -113,11 +113,11 @@ static void every_stencil_operation_holds(void **state)
         lr_stencil_operation on[] = {keep, keep, keep};
         on[i % 3] = cases[i / 3].operation;
         lr_node *root = ordered_group(*state);
-        lr_state_set_stencil(add_layer(root, 0, red),
+        lr_state_set_stencil(add_sheet(root, 0, red),
                              &(lr_stencil){LR_ALWAYS, cases[i / 3].before, 255, 255, keep, keep, LR_STENCIL_REPLACE});
-        lr_state_set_stencil(add_layer(root, i % 3 == 1 ? -0.2f : 0.2f, red),
+        lr_state_set_stencil(add_sheet(root, i % 3 == 1 ? -0.2f : 0.2f, red),
                              &(lr_stencil){i % 3 ? LR_ALWAYS : LR_NEVER, 9, 255, 255, on[0], on[1], on[2]});
-        lr_state_set_stencil(add_layer(root, 0.5f, green),
+        lr_state_set_stencil(add_sheet(root, 0.5f, green),
                              &(lr_stencil){LR_EQUAL, cases[i / 3].after, 255, 255, keep, keep, keep});
         expect(root, green);
     }

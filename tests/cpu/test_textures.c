@@ -1,5 +1,5 @@
 // Texture lookups, held against the specification's formulas.
-#include "studio.h"
+#include "levels.h"
 
 #include "image/image.h"
 #include <math.h>
@@ -9,8 +9,8 @@ enum { SIZE = 48, WIDTH = 5, HEIGHT = 3 };
 static lr_color noise(void *seed, double s, double t)
 {
     (void)s, (void)t;
-    double r = random_between(seed, 0, 1), g = random_between(seed, 0, 1);
-    return (lr_color){r, g, random_between(seed, 0, 1), 1};
+    double r = between(seed, 0, 1), g = between(seed, 0, 1);
+    return (lr_color){r, g, between(seed, 0, 1), 1};
 }
 
 // Fills the view. The coordinates run from `low` to `high`, and the third is `r` throughout.
@@ -51,12 +51,12 @@ static double expected_channel(const lr_texture *texture, double u, double v, in
     return sum;
 }
 
-static void follows_the_formulas(const studio *picture, void *texture)
+static void follows_the_formulas(const fixture *f, void *texture)
 {
     for (int y = 0; y < SIZE; y++)
         for (int x = 0; x < SIZE; x++)
             for (int k = 0; k < 3; k++)
-                assert_near(color_at(picture, x, y) >> 8 * k & 255,
+                assert_near(rgb_at(f, x, y) >> 8 * k & 255,
                             255 * expected_channel(texture, (3 * (x + 0.5) / SIZE - 1) * WIDTH,
                                                    (3 * (y + 0.5) / SIZE - 1) * HEIGHT, k),
                             2.5);
@@ -81,13 +81,13 @@ static void every_format_wraps_and_filters(void **state)
     }
 }
 
-static void blends_in_linear_light(const studio *picture, void *user)
+static void blends_in_linear_light(const fixture *f, void *user)
 {
     (void)user;
     for (int x = SIZE / 4; x < 3 * SIZE / 4; x++) {
         float share = 2 * ((float)x + 0.5f) / SIZE - 0.5f;
         float light = lr_srgb_to_linear(40 / 255.0f) * (1 - share) + lr_srgb_to_linear(240 / 255.0f) * share;
-        assert_near(color_at(picture, x, SIZE / 2) >> 16, 255 * lr_linear_to_srgb(light), 2);
+        assert_near(rgb_at(f, x, SIZE / 2) >> 16, 255 * lr_linear_to_srgb(light), 2);
     }
 }
 
@@ -107,11 +107,11 @@ typedef struct reds {
     int least, most;
 } reds;
 
-static void has_reds(const studio *picture, void *user)
+static void has_reds(const fixture *f, void *user)
 {
     reds found = {255, 0}, *expected = user;
     for (int i = 0; i < SIZE * SIZE; i++) {
-        int red = (int)(picture->colors[i] & 255);
+        int red = (int)(f->drawn.colors[i] & 255);
         found = (reds){red < found.least ? red : found.least, red > found.most ? red : found.most};
     }
     assert_near(found.least, expected->least, 3);
@@ -183,10 +183,10 @@ static void depths_are_compared_and_then_filtered(void **state)
     expect_reds(textured_square(*state, &texture, at, at, 0.1f), 255, 255);
 }
 
-static void shows_the_sprite(const studio *picture, void *user)
+static void shows_the_sprite(const fixture *f, void *user)
 {
     (void)user;
-    for (int i = 0; i < 4; i++) assert_int_equal(color_at(picture, 19 + i % 2, 19 + i / 2) & 255, 10 * (i + 1));
+    for (int i = 0; i < 4; i++) assert_int_equal(rgb_at(f, 19 + i % 2, 19 + i / 2) & 255, 10 * (i + 1));
 }
 
 static void a_sprite_spans_its_point(void **state)

@@ -1,21 +1,19 @@
 // The optimizer makes graphs smaller, and leaves their pictures and their marked nodes alone.
-#include "pictures.h"
+#include "support/fixture.h"
 
 #include "base/object.h"
+#include "support/random.h"
 
-#include <stdlib.h>
-
-static double between(unsigned *dice, double low, double high) { return low + (high - low) * rand_r(dice) / RAND_MAX; }
-static bool one_in(unsigned *dice, int odds) { return rand_r(dice) % odds == 0; }
-static lr_vec3 any_vector(unsigned *dice)
+static bool one_in(uint64_t *dice, int odds) { return roll(dice, odds) == 0; }
+static lr_vec3 any_vector(uint64_t *dice)
 {
     return (lr_vec3){between(dice, -1, 1), between(dice, -1, 1), between(dice, -1, 1)};
 }
 
-static void dress(lr_node *node, unsigned *dice)
+static void dress(lr_node *node, uint64_t *dice)
 {
     lr_state *state = lr_node_state(node);
-    lr_state_set_color(state, (lr_color){(float)(rand_r(dice) % 2), 0.7f, 0.4f, 0.5f});
+    lr_state_set_color(state, (lr_color){(float)roll(dice, 2), 0.7f, 0.4f, 0.5f});
     if (one_in(dice, 6)) lr_state_set_transparent(state);
     if (one_in(dice, 6)) lr_state_enable(state, LR_MODE_NORMALIZE, false);
     if (one_in(dice, 6)) lr_state_set_cull_face(state, LR_BACK);
@@ -26,7 +24,7 @@ static void dress(lr_node *node, unsigned *dice)
     lr_state_set_texgen(state, 0, NULL);
 }
 
-static lr_node *random_graph(lr_context *context, unsigned *dice, int depth, int *named)
+static lr_node *random_graph(lr_context *context, uint64_t *dice, int depth, int *named)
 {
     lr_node *node;
     if (depth == 0) {
@@ -51,19 +49,21 @@ static lr_node *random_graph(lr_context *context, unsigned *dice, int depth, int
 
 static void random_scenes_keep_their_pictures_and_names(void **state)
 {
-    studio *place = *state;
-    place->desc.viewpoint = (lr_viewpoint){.eye = {0, 0, 14}, .up = {0, 1, 0}, .fov = 40};
-    place->desc.time = 1;
+    fixture *f = *state;
+    f->view = view_through((lr_viewpoint){.eye = {0, 0, 14}, .up = {0, 1, 0}, .fov = 40}, 128, 128);
+    f->time = 1;
     uint64_t nodes_before = 0, nodes_after = 0;
     for (unsigned seed = 0; seed < 40; seed++) {
-        unsigned dice = seed;
+        uint64_t dice = seed;
         int named = 0;
-        lr_node *root = random_graph(place->context, &dice, 3, &named);
-        lr_image *expected = shoot(place, root);
+        lr_node *root = random_graph(f->context, &dice, 3, &named);
+        draw_scene(f, root);
+        keep_picture(f);
         lr_totals before, after;
         assert_true(lr_measure(root, &before) && lr_optimize(root, NULL) && lr_measure(root, &after));
         assert_int_equal(after.triangles, before.triangles);
-        assert_in_range(count_differences(expected, shoot(place, root), 4), 0, 8); // Rounding moves a few edges.
+        draw(f);
+        assert_in_range(count_differences(&f->kept, &f->drawn, 4), 0, 8); // Rounding moves a few edges.
         for (int i = 0; i < named; i++) assert_non_null(lr_find(root, formatted("%d", i)));
         nodes_before += before.nodes;
         nodes_after += after.nodes;
@@ -99,20 +99,22 @@ static void a_far_transform_is_not_baked_into_floats(void **state)
 
 static void both_sides_of_a_surface_keep_their_order(void **state)
 {
-    studio *place = *state;
+    fixture *f = *state;
     lr_shape_desc desc = lr_default_shape_desc(LR_SHAPE_TORUS);
     desc.parts |= LR_SHAPE_INSIDE;
-    lr_node *torus = lr_shape_create(place->context, &desc);
-    place->desc.viewpoint.eye.z = 2;
-    lr_image *expected = shoot(place, torus);
+    lr_node *torus = lr_shape_create(f->context, &desc);
+    f->view = view_through((lr_viewpoint){.eye = {0, 0, 2}, .up = {0, 1, 0}, .fov = 90}, 128, 128);
+    draw_scene(f, torus);
+    keep_picture(f);
     assert_true(lr_optimize(torus, NULL));
-    assert_int_equal(count_differences(expected, shoot(place, torus), 0), 0);
+    draw(f);
+    assert_int_equal(count_differences(&f->kept, &f->drawn, 0), 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(random_scenes_keep_their_pictures_and_names, open_cpu_studio, close_studio),
+        ON_CPU(random_scenes_keep_their_pictures_and_names),
         CONTEXT_TEST(plain_parts_become_one_mesh_and_equal_ones_are_shared),
         CONTEXT_TEST(a_far_transform_is_not_baked_into_floats),
         ON_BOTH_BACKENDS(both_sides_of_a_surface_keep_their_order),

@@ -1,8 +1,7 @@
 // A frame over time: animation, components, records, memory and limits.
 #include "base/object.h"
-#include "fixture.h"
+#include "draw_lists.h"
 #include "scene/node.h"
-#include <larch/image.h>
 #include <malloc.h>
 #include <stdlib.h>
 
@@ -25,22 +24,21 @@ static lr_node *make_swarm(lr_context *context)
 static void a_swarm_is_culled_where_it_is(void **state)
 {
     lr_node *root = make_swarm(*state);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(20.4);
-    assert_int_equal(build_at(frame, &view, 0)->instance_count, 3000);
-    assert_int_equal(build_at(frame, &view, 10)->instance_count, 21);
-    const lr_draw_list *list = build_at(frame, &view, 3);
+    fixture *f = open_fixture(root, view_from(20.4), NULL);
+    assert_int_equal(build_at(f, 0)->instance_count, 3000);
+    assert_int_equal(build_at(f, 10)->instance_count, 21);
+    const lr_draw_list *list = build_at(f, 3);
     lr_mat4 expected = lr_transform_matrix(lr_child(root, 7), 3);
     for (int i = 0; i < 8; i++) assert_near(list->instances[7].rows[i % 2][i / 2], expected.m[i / 2 * 4 + i % 2], 1e-6);
 
     lr_remove_child_at(root, 5);
-    assert_int_equal(build_at(frame, &view, 10)->instance_count, 20);
+    assert_int_equal(build_at(f, 10)->instance_count, 20);
     lr_hit hit;
-    assert_true(lr_frame_pick_pixel(frame, 100 + 100 * 7 / 20.4, 100, &hit, NULL));
+    assert_true(lr_frame_pick_pixel(f->frame, 100 + 100 * 7 / 20.4, 100, &hit, NULL));
     assert_near(hit.point.x, 7, 1e-6);
     for (int i = 0; i < 4000; i++) add_at(root, hit.node, -500, 0, 0);
-    assert_int_equal(build_at(frame, &view, 15)->instance_count, 41);
-    lr_frame_destroy(frame);
+    assert_int_equal(build_at(f, 15)->instance_count, 41);
+    close_fixture(f);
 }
 
 static void a_path_that_has_ended_needs_no_more_frames(void **state)
@@ -51,13 +49,12 @@ static void a_path_that_has_ended_needs_no_more_frames(void **state)
     lr_node *outer = add_at(root, lr_transform_create(*state), 0, 0, 0);
     lr_transform_follow(outer, path, 1, 0);
     lr_transform_follow(lr_child(outer, 0), path, 0.5, 0);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(10);
+    fixture *f = open_fixture(root, view_from(10), NULL);
     for (int time = 0; time < 4; time++) {
-        build_at(frame, &view, time);
-        assert_int_equal(lr_frame_is_moving(frame), time < 2);
+        build_at(f, time);
+        assert_int_equal(lr_frame_is_moving(f->frame), time < 2);
     }
-    lr_frame_destroy(frame);
+    close_fixture(f);
 }
 
 static void a_steady_frame_allocates_nothing(void **state)
@@ -67,16 +64,15 @@ static void a_steady_frame_allocates_nothing(void **state)
     lr_context *context = create_counting_context(2, &allocations);
     lr_node *root = make_swarm(context), *glass = add_named(root, "glass", 1);
     lr_state_set_transparent(lr_node_state(glass));
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(20);
-    view.params.overrides.shadows = true;
+    fixture *f = open_fixture(root, view_from(20), NULL);
+    f->view.params.overrides.shadows = true;
     for (int step = 0; step < 400; step++) {
         if (step == 200) allocations = 0;
         lr_transform_set_position(lr_child(root, 3000), (lr_vec3){step % 5, 0, 0});
-        build_at(frame, &view, step % 20 * 0.01);
+        build_at(f, step % 20 * 0.01);
     }
     assert_int_equal(allocations, 0);
-    lr_frame_destroy(frame);
+    close_fixture(f);
     lr_context_destroy(context);
 }
 
@@ -97,9 +93,7 @@ static void memory_stays_flat_as_nodes_come_and_go(void **state)
         lr_context_create(&(lr_context_desc){.threads = 1, .reallocate = measured_reallocate, .user = &total});
     lr_node *root = lr_group_create(context);
     counting_backend backend = make_counting_backend();
-    lr_frame *frame = lr_frame_create(root);
-    lr_frame_set_backend(frame, &backend.base);
-    test_view view = view_from(30);
+    fixture *f = open_fixture(root, view_from(30), &backend.base);
     for (uint64_t step = 0, seed = 1; step < 10000; step++) {
         lr_node *node = square_node(context, 1);
         lr_image *image = lr_image_create(context, 1, 1, LR_PIXELS_RGB, NULL);
@@ -108,12 +102,12 @@ static void memory_stays_flat_as_nodes_come_and_go(void **state)
         lr_release(image);
         lr_release(node);
         if (step >= 20) lr_remove_child_at(root, roll(&seed, 20));
-        count_records(&backend, build_at(frame, &view, 0));
+        count_records(&backend, build_at(f, 0));
         if (step == 1000) early = total;
     }
     assert_true(total < early + 8192);
     assert_true(backend.meshes == 20 && backend.textures == 20 && backend.pipelines == 20);
-    lr_frame_destroy(frame);
+    close_fixture(f);
     lr_context_destroy(context);
 }
 
@@ -122,90 +116,87 @@ static void records_follow_edits_and_survive_a_move(void **state)
     lr_node *root = lr_group_create(*state), *square = add_named(root, "a", 0);
     lr_image *image = lr_image_create(*state, 1, 1, LR_PIXELS_RGB, NULL);
     lr_state_set_image(lr_node_state(square), image);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(10);
-    const lr_draw_list *list = build_at(frame, &view, 0);
+    fixture *f = open_fixture(root, view_from(10), NULL);
+    const lr_draw_list *list = build_at(f, 0);
     lr_mesh_draw before = list->draws[0];
     const lr_pipeline_record *pipeline = list->states->pipeline;
     assert_int_equal(list->new_texture_count, 1);
-    assert_false(lr_frame_is_moving(frame));
+    assert_false(lr_frame_is_moving(f->frame));
 
     add_at(root, square, 1, 0, 0);
     lr_remove_child_at(root, 0);
     lr_mesh_set_floats(lr_node_mesh(square), LR_POSITION, (float[]){0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 2, 0}, 4, 3);
-    assert_true(lr_frame_is_moving(frame));
-    list = build_at(frame, &view, 0);
+    assert_true(lr_frame_is_moving(f->frame));
+    list = build_at(f, 0);
     assert_true(list->draws->mesh == before.mesh && list->states->pipeline == pipeline);
     assert_true(before.mesh->version == 2 && before.mesh->layout_version == 1 && list->new_texture_count == 0);
     lr_mesh_add(lr_node_mesh(square), LR_POINTS, NULL, 4);
-    assert_int_equal(build_at(frame, &view, 0)->draw_count, 2);
+    assert_int_equal(build_at(f, 0)->draw_count, 2);
     assert_int_equal(before.mesh->layout_version, 2);
 
-    assert_false(lr_frame_is_moving(frame));
+    assert_false(lr_frame_is_moving(f->frame));
     lr_image_edit(image);
-    assert_true(lr_frame_is_moving(frame));
-    lr_frame_destroy(frame);
+    assert_true(lr_frame_is_moving(f->frame));
+    close_fixture(f);
 }
 
 static void a_frame_that_falls_behind_starts_afresh(void **state)
 {
     lr_node *root = lr_group_create(*state);
     add_named(root, "a", 0);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(10);
-    build_at(frame, &view, 0);
+    fixture *f = open_fixture(root, view_from(10), NULL);
+    build_at(f, 0);
     for (int i = 0; i < 200000; i++) lr_node_set_mask(root, 1 + i % 2);
     add_named(root, "b", 0);
-    assert_string_equal(drawn_names(frame, &view, 0), "ab");
-    lr_frame_destroy(frame);
+    assert_string_equal(drawn_names(f, 0), "ab");
+    close_fixture(f);
 }
 
-typedef struct probe {
+typedef struct spy {
     lr_component component;
     int updates, works;
     double x_now, x_later;
     bool on;
     lr_geometry *geometry;
-} probe;
+} spy;
 
-static void update_probe(lr_component *component, const lr_tick *tick)
+static void update_spy(lr_component *component, const lr_tick *tick)
 {
-    probe *own = (probe *)component;
+    spy *own = (spy *)component;
     own->updates++;
     own->on = tick->is_on(tick);
     own->x_now = tick->world.m[12];
     own->x_later = tick->world_at(tick, tick->time + 1).m[12];
 }
 
-static void work_probe(lr_component *component) { ((probe *)component)->works++; }
+static void work_spy(lr_component *component) { ((spy *)component)->works++; }
 
-static void place_probe(const lr_component *component, const lr_node_in_view *seen, lr_mat4 *model_view)
+static void place_spy(const lr_component *component, const lr_node_in_view *seen, lr_mat4 *model_view)
 {
     (void)component;
     model_view->m[13] = seen->viewport.width / 100.0;
 }
 
-static const lr_geometry *generate_probe(lr_component *component, const lr_node_in_view *seen,
-                                         const lr_mat4 *model_view, lr_arena *arena)
+static const lr_geometry *generate_spy(lr_component *component, const lr_node_in_view *seen, const lr_mat4 *model_view,
+                                       lr_arena *arena)
 {
     (void)seen, (void)arena;
-    return model_view->m[12] > 0 ? ((probe *)component)->geometry : NULL;
+    return model_view->m[12] > 0 ? ((spy *)component)->geometry : NULL;
 }
 
 static void components_update_once_and_shape_each_view(void **state)
 {
     static const lr_component_class type = {
-        {"probe", NULL}, .update = update_probe, .work = work_probe, .place = place_probe, .generate = generate_probe};
-    probe *own = lr_object_create(*state, &type.base, sizeof *own);
+        {"spy", NULL}, .update = update_spy, .work = work_spy, .place = place_spy, .generate = generate_spy};
+    spy *own = lr_object_create(*state, &type.base, sizeof *own);
     own->geometry = lr_geometry_create(square_mesh(*state, 3));
     lr_node *root = lr_switch_create(*state), *square = square_node(*state, 1);
     lr_transform_follow(add_at(root, square, 0, 0, 0), path_along_x(*state, 10), 1, 0);
     add_at(root, square, -1, 0, 0);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(10);
-    build_at(frame, &view, 0);
+    fixture *f = open_fixture(root, view_from(10), NULL);
+    build_at(f, 0);
     lr_node_add_component(square, &own->component);
-    const lr_draw_list *list = build_at(frame, &view, 2);
+    const lr_draw_list *list = build_at(f, 2);
     assert_true(own->updates == 1 && own->works == 1 && own->on);
     assert_near(own->x_now, 2, 1e-9);
     assert_near(own->x_later, 3, 1e-9);
@@ -213,9 +204,9 @@ static void components_update_once_and_shape_each_view(void **state)
     assert_near(origin_of(list, 0).y, 2, 0);
     assert_true(list->draws->mesh->transient && list->draws->mesh->geometry == own->geometry);
     lr_switch_set(root, 0, false);
-    assert_int_equal(build_at(frame, &view, 2)->instance_count, 0);
+    assert_int_equal(build_at(f, 2)->instance_count, 0);
     assert_false(own->on);
-    lr_frame_destroy(frame);
+    close_fixture(f);
     lr_geometry_free(*state, own->geometry);
 }
 
@@ -230,13 +221,12 @@ static void a_callback_may_remove_its_own_node(void **state)
     add_named(root, "a", 0);
     add_named(root, "b", 0);
     lr_node_on_update(lr_child(root, 0), remove_self, root);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(10);
-    assert_string_equal(drawn_names(frame, &view, 0), "ab");
-    assert_true(lr_frame_is_moving(frame));
-    assert_string_equal(drawn_names(frame, &view, 2), "b");
-    assert_false(lr_frame_is_moving(frame));
-    lr_frame_destroy(frame);
+    fixture *f = open_fixture(root, view_from(10), NULL);
+    assert_string_equal(drawn_names(f, 0), "ab");
+    assert_true(lr_frame_is_moving(f->frame));
+    assert_string_equal(drawn_names(f, 2), "b");
+    assert_false(lr_frame_is_moving(f->frame));
+    close_fixture(f);
 }
 
 static lr_node *stack_on(lr_node *node, int levels, int copies)
@@ -253,19 +243,18 @@ static void limits_are_refused_until_the_scene_is_mended(void **state)
 {
     lr_node *root = lr_group_create(*state), *square = square_node(*state, 1);
     lr_lod_add(lr_add_child(root, lr_lod_create(*state, NULL)), stack_on(square, 1000, 1), 0, 100);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(10);
+    fixture *f = open_fixture(root, view_from(10), NULL);
     lr_node *excesses[] = {stack_on(square, 60, 2), stack_on(square, LR_MAX_DEPTH, 1)};
     for (int i = 0; i < 2; i++) {
         lr_error error;
         lr_add_child(root, excesses[i]);
-        assert_false(lr_frame_update(frame, 0, &error));
+        assert_false(lr_frame_update(f->frame, 0, &error));
         assert_int_equal(error.code, LR_ERROR_LIMIT);
-        assert_null(build_view(frame, &view, &error));
+        assert_null(try_to_build(f->frame, &f->view, &error));
         lr_remove_child(root, excesses[i]);
-        assert_near(origin_of(build_at(frame, &view, 0), 0).x, 1, 1e-6);
+        assert_near(origin_of(build_at(f, 0), 0).x, 1, 1e-6);
     }
-    lr_frame_destroy(frame);
+    close_fixture(f);
 }
 
 static bool build_some_scene(lr_node *root)
@@ -299,7 +288,7 @@ static bool draw_and_edit(lr_context *context, void *user)
     bool done = frame;
     for (int round = 0; round < 2 && done; round++)
         done = build_some_scene(root) && lr_remove_child_at(root, 3) && lr_frame_update(frame, 0, NULL) &&
-               build_view(frame, &view, NULL) && lr_frame_pick_pixel(frame, 100, 100, &hit, NULL);
+               try_to_build(frame, &view, NULL) && lr_frame_pick_pixel(frame, 100, 100, &hit, NULL);
     lr_frame_destroy(frame);
     return done;
 }

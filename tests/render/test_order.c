@@ -1,12 +1,11 @@
 // The order of drawing, and what is gathered into batches.
-#include "fixture.h"
+#include "draw_lists.h"
 
 static void assert_order(lr_node *root, const char *expected)
 {
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(20);
-    assert_string_equal(drawn_names(frame, &view, 0), expected);
-    lr_frame_destroy(frame);
+    fixture *f = open_fixture(root, view_from(20), NULL);
+    assert_string_equal(drawn_names(f, 0), expected);
+    close_fixture(f);
 }
 
 static lr_node *in_bin(lr_node *node, int number, lr_bin_sort sort, bool nested)
@@ -61,12 +60,11 @@ static void far_to_near_bin_tests_alpha_unless_told_not_to(void **state)
     lr_node *root = in_bin(lr_group_create(*state), 10, LR_SORT_FAR_TO_NEAR, true);
     add_named(root, "a", 0);
     lr_state_enable(lr_node_state(add_named(root, "b", 1)), LR_MODE_ALPHA_TEST, false);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(20);
-    const lr_draw_list *list = build_at(frame, &view, 0);
+    fixture *f = open_fixture(root, view_from(20), NULL);
+    const lr_draw_list *list = build_at(f, 0);
     assert_true(lr_settings_on(&state_of_draw(list, 0)->pipeline->pipeline->settings, LR_MODE_ALPHA_TEST, 0));
     assert_false(lr_settings_on(&state_of_draw(list, 1)->pipeline->pipeline->settings, LR_MODE_ALPHA_TEST, 0));
-    lr_frame_destroy(frame);
+    close_fixture(f);
 }
 
 // Two meshes in two colours, each with a state object of its own.
@@ -80,36 +78,34 @@ static void add_crowd(lr_node *parent, lr_node *const meshes[2], int count)
 static void long_opaque_runs_are_instanced_around_what_blends(void **state)
 {
     lr_node *root = lr_group_create(*state), *meshes[2] = {square_node(*state, 1), square_node(*state, 2)};
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(20);
+    fixture *f = open_fixture(root, view_from(20), NULL);
     add_crowd(root, meshes, 3000);
-    const lr_draw_list *list = build_at(frame, &view, 0);
+    const lr_draw_list *list = build_at(f, 0);
     assert_int_equal(list->batch_count, 2);
     assert_int_equal(list->draw_count, 4);
     assert_int_equal(list->draws[0].instance_count, 750);
-    assert_int_equal(lr_frame_statistics_of(frame).triangles, 6000);
+    assert_int_equal(lr_frame_statistics_of(f->frame).triangles, 6000);
 
     lr_node *glass = add_named(root, "glass", 0);
     lr_state_set_blend(lr_node_state(glass), LR_ONE, LR_ONE);
     add_crowd(root, meshes, 1000);
-    list = build_at(frame, &view, 0);
+    list = build_at(f, 0);
     assert_int_equal(list->draw_count, 9);
-    assert_ptr_equal(node_of(frame, list, 3000), glass);
-    lr_frame_destroy(frame);
+    assert_ptr_equal(node_of(f, list, 3000), glass);
+    close_fixture(f);
 }
 
 static void order_survives_many_insertions_at_one_place(void **state)
 {
     lr_node *root = in_bin(lr_group_create(*state), 1, LR_SORT_AS_LISTED, true);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(20);
+    fixture *f = open_fixture(root, view_from(20), NULL);
     for (size_t count = 0; count < 300; count++) {
         size_t places[3] = {count ? 1 : 0, 0, count};
         lr_insert_child(root, places[count / 100], square_node(*state, 1));
-        const lr_draw_list *list = build_at(frame, &view, 0);
-        for (size_t i = 0; i <= count; i++) assert_ptr_equal(node_of(frame, list, i), lr_child(root, i));
+        const lr_draw_list *list = build_at(f, 0);
+        for (size_t i = 0; i <= count; i++) assert_ptr_equal(node_of(f, list, i), lr_child(root, i));
     }
-    lr_frame_destroy(frame);
+    close_fixture(f);
 }
 
 static lr_node *add_camera(lr_node *parent, lr_camera_order order, int number)

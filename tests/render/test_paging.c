@@ -1,9 +1,7 @@
 // Paging, on a quadtree of tiles that the test saves: one square at z = 0, four at z = 1 and sixteen at z = 2.
 #include "base/object.h"
 #include "base/system.h"
-#include "fixture.h"
-#include <larch/image.h>
-#include <larch/io.h>
+#include "draw_lists.h"
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -48,33 +46,33 @@ static void save_tiles(void)
 
 static lr_node *load_root(lr_context *context) { return lr_load(context, temporary_path("root.osgb"), NULL, NULL); }
 
-static lr_frame *open_tiles(lr_context *context)
+static fixture *open_tiles(lr_context *context, double height)
 {
     save_tiles();
-    return lr_frame_create(load_root(context));
+    return open_fixture(load_root(context), view_from(height), NULL);
 }
 
 // How many squares of each level are drawn.
-static const char *levels_in(lr_frame *frame, const test_view *view)
+static const char *levels_in(fixture *f)
 {
     int counts[3] = {0};
-    const lr_draw_list *list = build_at(frame, view, 0);
-    for (size_t i = 0; i < list->instance_count; i++) counts[*lr_node_name(node_of(frame, list, i)) - '0']++;
+    const lr_draw_list *list = build_at(f, 0);
+    for (size_t i = 0; i < list->instance_count; i++) counts[*lr_node_name(node_of(f, list, i)) - '0']++;
     return formatted("%d %d %d", counts[0], counts[1], counts[2]);
 }
 
 // Draws until nothing is pending. In every frame, the squares must cover the whole ground exactly once.
-static const char *settled_levels_in(lr_frame *frame, test_view view)
+static const char *settled_levels_in(fixture *f)
 {
-    view.wait_for_tiles = false;
+    f->view.wait_for_tiles = false;
     for (double deadline = lr_clock_seconds() + 60;;) {
-        const lr_draw_list *list = build_at(frame, &view, 0);
+        const lr_draw_list *list = build_at(f, 0);
         int covered = 0;
         for (size_t i = 0; i < list->instance_count; i++)
-            covered += 16 >> 2 * (*lr_node_name(node_of(frame, list, i)) - '0');
+            covered += 16 >> 2 * (*lr_node_name(node_of(f, list, i)) - '0');
         assert_int_equal(covered, 16);
         assert_true(lr_clock_seconds() < deadline);
-        if (!lr_frame_is_moving(frame)) return levels_in(frame, &view);
+        if (!lr_frame_is_moving(f->frame)) return levels_in(f);
     }
 }
 
@@ -88,16 +86,16 @@ static int count_warnings(lr_context *context, const char *part)
 
 static void a_view_that_waits_gets_the_levels_that_it_needs(void **state)
 {
-    lr_frame *frame = open_tiles(*state);
+    fixture *f = open_tiles(*state, 0);
     const double heights[] = {100, 20, 50, 100};
     const char *expected[] = {"1 0 0", "0 0 16", "0 4 0", "1 0 0"};
     for (int i = 0; i < 4; i++) {
-        test_view view = view_from(heights[i]);
-        assert_string_equal(levels_in(frame, &view), expected[i]);
-        assert_int_equal(lr_frame_statistics_of(frame).tiles.tile_bytes > 0, i > 0);
-        assert_false(lr_frame_is_moving(frame));
+        f->view = view_from(heights[i]);
+        assert_string_equal(levels_in(f), expected[i]);
+        assert_int_equal(lr_frame_statistics_of(f->frame).tiles.tile_bytes > 0, i > 0);
+        assert_false(lr_frame_is_moving(f->frame));
     }
-    lr_frame_destroy(frame);
+    close_fixture(f);
 }
 
 static void tiles_arrive_in_the_background_and_leave_with_the_frame(void **state)
@@ -105,51 +103,48 @@ static void tiles_arrive_in_the_background_and_leave_with_the_frame(void **state
     save_tiles();
     lr_node *root = load_root(*state);
     size_t objects = lr_living_objects(*state);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(20);
-    view.wait_for_tiles = false;
-    assert_string_equal(levels_in(frame, &view), "1 0 0");
-    assert_int_equal(lr_frame_statistics_of(frame).tiles.pending, 1);
-    assert_string_equal(settled_levels_in(frame, view), "0 0 16");
-    lr_frame_destroy(frame);
+    fixture *f = open_fixture(root, view_from(20), NULL);
+    f->view.wait_for_tiles = false;
+    assert_string_equal(levels_in(f), "1 0 0");
+    assert_int_equal(lr_frame_statistics_of(f->frame).tiles.pending, 1);
+    assert_string_equal(settled_levels_in(f), "0 0 16");
+    close_fixture(f);
     assert_int_equal(lr_living_objects(*state), objects);
 }
 
 static void a_request_that_is_not_repeated_is_dropped(void **state)
 {
-    lr_frame *frame = open_tiles(*state);
-    test_view view = view_from(50);
-    assert_string_equal(levels_in(frame, &view), "0 4 0");
-    uint64_t bytes = lr_frame_statistics_of(frame).tiles.tile_bytes;
-    view = view_from(20);
-    view.wait_for_tiles = false;
-    assert_non_null(build_view(frame, &view, NULL));
-    assert_int_equal(lr_frame_statistics_of(frame).tiles.pending, 4);
-    view.params.view = view_from(50).params.view;
-    for (double deadline = lr_clock_seconds() + 60; lr_frame_statistics_of(frame).tiles.pending;)
-        assert_true(build_view(frame, &view, NULL) && lr_clock_seconds() < deadline);
-    build_at(frame, &view, 0);
-    assert_int_equal(lr_frame_statistics_of(frame).tiles.tile_bytes, bytes);
-    lr_frame_destroy(frame);
+    fixture *f = open_tiles(*state, 50);
+    assert_string_equal(levels_in(f), "0 4 0");
+    uint64_t bytes = lr_frame_statistics_of(f->frame).tiles.tile_bytes;
+    f->view = view_from(20);
+    f->view.wait_for_tiles = false;
+    assert_non_null(try_to_build(f->frame, &f->view, NULL));
+    assert_int_equal(lr_frame_statistics_of(f->frame).tiles.pending, 4);
+    f->view.params.view = view_from(50).params.view;
+    for (double deadline = lr_clock_seconds() + 60; lr_frame_statistics_of(f->frame).tiles.pending;)
+        assert_true(try_to_build(f->frame, &f->view, NULL) && lr_clock_seconds() < deadline);
+    build_at(f, 0);
+    assert_int_equal(lr_frame_statistics_of(f->frame).tiles.tile_bytes, bytes);
+    close_fixture(f);
 }
 
 static void missing_and_damaged_tiles_leave_their_parents(void **state)
 {
-    lr_frame *frame = open_tiles(*state);
+    fixture *f = open_tiles(*state, 20);
     remove(temporary_path("t0.osgb"));
     remove(temporary_path("t3.osgb"));
-    assert_string_equal(settled_levels_in(frame, view_from(20)), "0 2 8");
+    assert_string_equal(settled_levels_in(f), "0 2 8");
     assert_int_equal(count_warnings(*state, "missing"), 1);
-    lr_frame_destroy(frame);
+    close_fixture(f);
 
-    frame = open_tiles(*state);
+    f = open_tiles(*state, 20);
     size_t size;
     const char *bytes = read_whole_file(temporary_path("t1.osgb"), &size);
     write_temporary("t1.osgb", bytes, size / 2);
-    test_view view = view_from(20);
-    for (int i = 0; i < 2; i++) assert_string_equal(levels_in(frame, &view), "0 1 12");
+    for (int i = 0; i < 2; i++) assert_string_equal(levels_in(f), "0 1 12");
     assert_int_equal(count_warnings(*state, "t1.osgb"), 1);
-    lr_frame_destroy(frame);
+    close_fixture(f);
 }
 
 static test_view view_over(double x, double y, double height, size_t budget)
@@ -162,62 +157,60 @@ static test_view view_over(double x, double y, double height, size_t budget)
     return view;
 }
 
-static double height_under(lr_frame *frame, const test_view *view)
+static double height_under(fixture *f)
 {
-    const lr_draw_list *list = build_at(frame, view, 0);
+    const lr_draw_list *list = build_at(f, 0);
     size_t nearest = 0;
     for (size_t i = 0; i < list->instance_count; i++)
         if (hypot(origin_of(list, i).x, origin_of(list, i).y) <
             hypot(origin_of(list, nearest).x, origin_of(list, nearest).y))
             nearest = i;
-    return origin_of(list, nearest).z - view->params.view.m[14];
+    return origin_of(list, nearest).z - f->view.params.view.m[14];
 }
 
 static void a_budget_goes_to_what_is_most_needed(void **state)
 {
-    lr_frame *frame = open_tiles(*state);
-    test_view view = view_from(50);
-    build_at(frame, &view, 0);
-    size_t budget = lr_frame_statistics_of(frame).tiles.tile_bytes * 5 / 2;
+    fixture *f = open_tiles(*state, 50);
+    build_at(f, 0);
+    size_t budget = lr_frame_statistics_of(f->frame).tiles.tile_bytes * 5 / 2;
     for (int corner = 0; corner < 4; corner++) {
-        view = view_over(corner % 2 ? 6 : -6, corner / 2 ? 6 : -6, 4, budget);
-        assert_string_equal(corner % 2 ? settled_levels_in(frame, view) : levels_in(frame, &view), "0 3 4");
-        assert_near(height_under(frame, &view), 2, 1e-6);
-        assert_true(lr_frame_statistics_of(frame).tiles.tile_bytes + lr_frame_statistics_of(frame).tiles.fixed_bytes <=
+        f->view = view_over(corner % 2 ? 6 : -6, corner / 2 ? 6 : -6, 4, budget);
+        assert_string_equal(corner % 2 ? settled_levels_in(f) : levels_in(f), "0 3 4");
+        assert_near(height_under(f), 2, 1e-6);
+        assert_true(lr_frame_statistics_of(f->frame).tiles.tile_bytes +
+                        lr_frame_statistics_of(f->frame).tiles.fixed_bytes <=
                     budget);
     }
     assert_int_equal(count_warnings(*state, "budget"), 1);
-    view.tile_memory = 1;
-    assert_string_equal(settled_levels_in(frame, view), "1 0 0");
-    lr_frame_destroy(frame);
+    f->view.tile_memory = 1;
+    assert_string_equal(settled_levels_in(f), "1 0 0");
+    close_fixture(f);
 }
 
 static void the_textures_of_hidden_roots_give_way(void **state)
 {
-    lr_frame *frame = open_tiles(*state);
+    save_tiles();
     counting_backend backend = make_counting_backend();
-    lr_frame_set_backend(frame, &backend.base);
-    test_view view = view_from(100);
-    view.tile_memory = 40000;
-    count_records(&backend, build_at(frame, &view, 0));
+    fixture *f = open_fixture(load_root(*state), view_from(100), &backend.base);
+    f->view.tile_memory = 40000;
+    count_records(&backend, build_at(f, 0));
     assert_int_equal(backend.textures, 1);
-    view.params.view = view_over(5000, 0, 10, 0).params.view;
-    for (int i = 0; i < 2; i++) build_at(frame, &view, 0);
+    f->view.params.view = view_over(5000, 0, 10, 0).params.view;
+    for (int i = 0; i < 2; i++) build_at(f, 0);
     assert_int_equal(backend.textures, 0);
-    lr_frame_destroy(frame);
+    close_fixture(f);
 }
 
 static void rays_load_the_finest_tiles_along_them(void **state)
 {
-    lr_frame *frame = open_tiles(*state);
-    test_view view = view_from(100);
-    assert_string_equal(levels_in(frame, &view), "1 0 0");
+    fixture *f = open_tiles(*state, 100);
+    assert_string_equal(levels_in(f), "1 0 0");
     lr_hit hit;
-    assert_true(lr_frame_pick_pixel(frame, 107, 107, &hit, NULL));
+    assert_true(lr_frame_pick_pixel(f->frame, 107, 107, &hit, NULL));
     assert_near(hit.point.z, 2, 1e-6);
-    assert_string_equal(levels_in(frame, &view), "1 0 0");
-    assert_int_equal(lr_frame_scene(frame)->meshes.used, 9);
-    lr_frame_destroy(frame);
+    assert_string_equal(levels_in(f), "1 0 0");
+    assert_int_equal(lr_frame_scene(f->frame)->meshes.used, 9);
+    close_fixture(f);
 
     lr_picker *picker = lr_picker_create(load_root(*state));
     lr_segment segments[300];
@@ -235,16 +228,15 @@ static void two_frames_page_one_scene(void **state)
     save_tiles();
     lr_node *root = lr_group_create(*state);
     lr_add_child(root, load_root(*state));
-    lr_frame *frames[2] = {lr_frame_create(root), lr_frame_create(root)};
-    test_view views[2] = {view_from(50), view_from(20)};
-    assert_string_equal(levels_in(frames[0], &views[0]), "0 4 0");
-    assert_string_equal(levels_in(frames[1], &views[1]), "0 0 16");
-    lr_frame_destroy(frames[0]);
-    assert_string_equal(levels_in(frames[1], &views[1]), "0 0 16");
+    fixture *far = open_fixture(root, view_from(50), NULL), *near = open_fixture(root, view_from(20), NULL);
+    assert_string_equal(levels_in(far), "0 4 0");
+    assert_string_equal(levels_in(near), "0 0 16");
+    close_fixture(far);
+    assert_string_equal(levels_in(near), "0 0 16");
     lr_remove_child_at(root, 0);
-    build_at(frames[1], &views[1], 0);
-    assert_int_equal(lr_frame_statistics_of(frames[1]).tiles.tile_bytes, 0);
-    lr_frame_destroy(frames[1]);
+    build_at(near, 0);
+    assert_int_equal(lr_frame_statistics_of(near->frame).tiles.tile_bytes, 0);
+    close_fixture(near);
 }
 
 static bool page_one_level(lr_context *context, void *user)
@@ -253,7 +245,7 @@ static bool page_one_level(lr_context *context, void *user)
     lr_node *root = load_root(context);
     lr_frame *frame = root ? lr_frame_create(root) : NULL;
     test_view view = view_from(50);
-    const lr_draw_list *list = frame && lr_frame_update(frame, 0, NULL) ? build_view(frame, &view, NULL) : NULL;
+    const lr_draw_list *list = frame && lr_frame_update(frame, 0, NULL) ? try_to_build(frame, &view, NULL) : NULL;
     if (list) assert_int_equal(list->instance_count, 4);
     lr_frame_destroy(frame);
     return list;
@@ -266,28 +258,27 @@ static void every_allocation_may_fail(void **state)
     fail_each_allocation(page_one_level, NULL);
 }
 
-static bool finish_paging(void *frame)
+static bool finish_paging(void *user)
 {
-    test_view view = view_from(20);
-    view.wait_for_tiles = false;
+    fixture *f = user;
+    f->view.wait_for_tiles = false;
     const lr_draw_list *list;
-    do list = lr_frame_update(frame, 0, NULL) ? build_view(frame, &view, NULL) : NULL;
-    while (list && lr_frame_is_moving(frame));
+    do list = lr_frame_update(f->frame, 0, NULL) ? try_to_build(f->frame, &f->view, NULL) : NULL;
+    while (list && lr_frame_is_moving(f->frame));
     bool finest = list && list->instance_count == 16;
-    lr_frame_destroy(frame);
+    close_fixture(f);
     return finest;
 }
 
 static void paging_goes_on_in_both_processes_after_a_fork(void **state)
 {
     save_tiles();
-    test_view view = view_from(20);
-    view.wait_for_tiles = false;
     for (int frames = 1; frames < 1000; frames *= 3) {
-        lr_frame *frame = lr_frame_create(load_root(*state));
-        for (int i = 0; i < frames; i++) build_at(frame, &view, 0);
-        assert_in_child(finish_paging, frame);
-        assert_true(finish_paging(frame));
+        fixture *f = open_fixture(load_root(*state), view_from(20), NULL);
+        f->view.wait_for_tiles = false;
+        for (int i = 0; i < frames; i++) build_at(f, 0);
+        assert_in_child(finish_paging, f);
+        assert_true(finish_paging(f));
     }
 }
 
@@ -312,7 +303,7 @@ static void the_drawing_thread_hears_of_a_tiles_warnings(void **state)
     assert_true(lr_save(lr_proxy_create(*state, &absent), temporary_path("t0.osgb"), NULL, NULL));
     listener own = {.thread = pthread_self()};
     own.context = lr_context_create(&(lr_context_desc){.on_warning = load_on_warning, .user = &own});
-    finish_paging(lr_frame_create(load_root(own.context)));
+    finish_paging(open_fixture(load_root(own.context), view_from(20), NULL));
     assert_int_equal(own.loads, 1);
     lr_context_destroy(own.context);
 }

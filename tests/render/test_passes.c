@@ -1,77 +1,22 @@
 // What a frame's passes make, on both back ends: several views, several outputs, floats, long ranges of depth, and the
 // material table.
-#include "cpu/cpu.h"
-#include "fixture.h"
-#include "gl/gl.h"
-#include <larch/larch.h>
+#include "draw_lists.h"
 
-enum { SIDE = 96, PIXELS = SIDE * SIDE, ALL_OUTPUTS = (1 << LR_OUTPUT_COUNT) - 1 };
+enum { SIDE = 96, ALL_OUTPUTS = (1 << LR_OUTPUT_COUNT) - 1 };
 
-typedef struct picture {
-    uint32_t colors[PIXELS], ids[PIXELS];
-    float floats[PIXELS][4], normals[PIXELS][3], distances[PIXELS];
-} picture;
-
-typedef struct rig {
-    lr_context *context;
-    _Atomic size_t allocations;
-    lr_node *root;
-    lr_frame *frame;
-    lr_backend *backend;
-    lr_picture_params size;
-    picture drawn, other;
-} rig;
-
-static int open_rig(void **state, bool opengl)
+static fixture *square_picture(void **state)
 {
-    rig *r = *state = test_calloc(1, sizeof(rig));
-    r->context = create_counting_context(3, &r->allocations);
-    r->frame = lr_frame_create(r->root = lr_group_create(r->context));
-    r->backend = opengl ? lr_gl_create_headless(r->context, NULL) : lr_cpu_create(r->context, NULL, NULL);
-    r->size = (lr_picture_params){SIDE, SIDE, 1, LR_PIXELS_RGBA};
-    lr_frame_set_backend(r->frame, r->backend);
-    return !r->backend;
+    fixture *f = *state;
+    f->view = plain_view(SIDE, SIDE);
+    f->time = 1;
+    return f;
 }
 
-static int open_cpu(void **state) { return open_rig(state, false); }
-static int open_gl(void **state) { return open_rig(state, true); }
-
-static int close_rig(void **state)
+static lr_view_params looking(lr_vec3 camera, lr_vec3 center, lr_vec3 up)
 {
-    rig *r = *state;
-    lr_frame_destroy(r->frame);
-    r->backend->type->destroy(r->backend);
-    lr_context_destroy(r->context);
-    test_free(r);
-    return 0;
-}
-
-static void read_if_drawn(const rig *r, lr_texture_record *attachment, lr_pixel_format format, void *pixels)
-{
-    if (attachment) assert_true(r->backend->type->read(r->backend, attachment, format, pixels, NULL));
-}
-
-static const lr_draw_list *draw(rig *r, const lr_view_params *views, size_t count)
-{
-    lr_error error;
-    const lr_frame_params params = {r->size, views, count, true, 0};
-    const lr_draw_list *list = lr_frame_update(r->frame, 1, &error) ? lr_frame_build(r->frame, &params, &error) : NULL;
-    if (!list || !r->backend->type->draw(r->backend, list, &error)) fail_msg("%s", error.message);
-    const lr_picture_images images = lr_frame_picture(r->frame);
-    read_if_drawn(r, images.outputs[LR_OUTPUT_COLOR], LR_PIXELS_RGBA, r->drawn.colors);
-    read_if_drawn(r, images.outputs[LR_OUTPUT_COLOR], LR_PIXELS_RGBA_FLOAT, r->drawn.floats);
-    read_if_drawn(r, images.outputs[LR_OUTPUT_ID], LR_PIXELS_ID, r->drawn.ids);
-    read_if_drawn(r, images.outputs[LR_OUTPUT_NORMAL], LR_PIXELS_RGB_FLOAT, r->drawn.normals);
-    read_if_drawn(r, images.distances, LR_PIXELS_FLOAT, r->drawn.distances);
-    return list;
-}
-
-static lr_view_params looking(lr_vec3 eye, lr_vec3 center, lr_vec3 up)
-{
-    lr_view_params view = lr_default_view_params(SIDE, SIDE);
-    view.view = lr_mat4_look_at(eye, center, up);
+    lr_view_params view = plain_view(SIDE, SIDE).params;
+    view.view = lr_mat4_look_at(camera, center, up);
     view.projection = lr_mat4_perspective(90, 1, 1, 1000);
-    view.background = (lr_color){0, 0, 0, 1};
     view.small_feature = 0;
     return view;
 }
@@ -81,12 +26,12 @@ static lr_view_params from_above(double height)
     return looking((lr_vec3){0, 0, height}, (lr_vec3){0, 0, 0}, (lr_vec3){0, 1, 0});
 }
 
-static lr_node *add_square(rig *r, float half, lr_vec3 at, lr_color color)
+static lr_node *add_square(fixture *f, float half, lr_vec3 at, lr_color color)
 {
-    lr_node *square = square_node(r->context, half);
+    lr_node *square = square_node(f->context, half);
     lr_state_set_color(lr_node_state(square), color);
     lr_state_enable(lr_node_state(square), LR_MODE_LIGHTING, false);
-    add_at(r->root, square, at.x, at.y, at.z);
+    add_at(f->root, square, at.x, at.y, at.z);
     return square;
 }
 
@@ -95,39 +40,39 @@ enum { MIDDLE = SIDE / 2 * SIDE + SIDE / 2 };
 
 // All that has a result for each view: an LOD, a billboard, masks, scoped and shadowing lights, particles, a scissor, a
 // camera that draws into a texture, and an overlay.
-static void build_busy_scene(rig *r)
+static void build_busy_scene(fixture *f)
 {
-    lr_context *context = r->context;
+    lr_context *context = f->context;
     lr_light_desc light = lr_default_light_desc();
     light.light.position = (lr_vec4){1, 1, 3, 0};
     light.shadows = true;
-    lr_add_child(r->root, lr_light_create(context, &light));
-    lr_add_child(r->root, lr_quad_create(context, 12, 12, 1));
+    lr_add_child(f->root, lr_light_create(context, &light));
+    lr_add_child(f->root, lr_quad_create(context, 12, 12, 1));
     lr_node *lod = lr_lod_create(context, NULL), *board = lr_billboard_create(context, NULL);
     lr_lod_add(lod, lr_torus_create(context, 1, 0.3, 16, 8), 0, 7);
     lr_lod_add(lod, lr_box_create(context, (lr_vec3){1, 1, 1}), 7, 100);
-    add_at(r->root, lod, 0, 0, 1);
+    add_at(f->root, lod, 0, 0, 1);
     lr_add_child(board, lr_box_create(context, (lr_vec3){1, 0.1, 2}));
-    lr_node_set_mask(add_at(r->root, board, 2, 1, 1), 2);
+    lr_node_set_mask(add_at(f->root, board, 2, 1, 1), 2);
     light.scope = LR_SCOPE_CHILDREN;
     light.light.diffuse = (lr_color){1, 0, 0, 1};
     lr_node *lit = lr_light_create(context, &light);
     lr_state_set_scissor(lr_node_state(lr_add_child(lit, lr_child(lod, 0))), (lr_rect){4, 4, 30, 22});
-    add_at(r->root, lit, -2, -1, 1);
+    add_at(f->root, lit, -2, -1, 1);
     const lr_preset_desc fire = lr_default_preset_desc(LR_PRESET_FIRE);
-    add_at(r->root, lr_preset_create(context, &fire), 1, -2, 0);
+    add_at(f->root, lr_preset_create(context, &fire), 1, -2, 0);
 
     lr_camera_desc camera = lr_default_camera_desc();
     camera.order = LR_CAMERA_BEFORE;
     camera.absolute = false;
     camera.clear.buffers = LR_CLEAR_COLOR | LR_CLEAR_DEPTH;
     camera.color_image = lr_image_create_target(context, 32, 32, LR_PIXELS_RGBA);
-    lr_add_child(lr_add_child(r->root, lr_camera_create(context, &camera)), lod);
-    lr_state_set_image(lr_node_state(add_square(r, 1, (lr_vec3){-2, 2, 0.5}, (lr_color){1, 1, 1, 1})),
+    lr_add_child(lr_add_child(f->root, lr_camera_create(context, &camera)), lod);
+    lr_state_set_image(lr_node_state(add_square(f, 1, (lr_vec3){-2, 2, 0.5}, (lr_color){1, 1, 1, 1})),
                        camera.color_image);
     lr_camera_desc overlay = lr_default_camera_desc();
     overlay.pixels = true;
-    lr_add_child(lr_add_child(r->root, lr_camera_create(context, &overlay)), square_node(context, 5));
+    lr_add_child(lr_add_child(f->root, lr_camera_create(context, &overlay)), square_node(context, 5));
 }
 
 // Distances may differ in rounding, since one view with a long range makes OpenGL's depth buffer hold floats for all.
@@ -148,12 +93,12 @@ static void assert_same_in(const picture *a, const picture *b, lr_rect box)
 
 static void each_of_four_views_equals_that_view_alone(void **state)
 {
-    rig *r = *state;
-    build_busy_scene(r);
-    const lr_vec3 eyes[] = {{0, -5, 4}, {9, 2, 6}, {-3, 3, 3}, {0.5, -4, 12}};
+    fixture *f = square_picture(state);
+    build_busy_scene(f);
+    const lr_vec3 cameras[] = {{0, -5, 4}, {9, 2, 6}, {-3, 3, 3}, {0.5, -4, 12}};
     lr_view_params views[4];
     for (int i = 0; i < 4; i++) {
-        views[i] = looking(eyes[i], (lr_vec3){0, 0, 0}, (lr_vec3){0, 0, 1});
+        views[i] = looking(cameras[i], (lr_vec3){0, 0, 0}, (lr_vec3){0, 0, 1});
         views[i].viewport = (lr_rect){i % 2 * 50, i / 2 * 48, 45, 47};
         views[i].outputs = ALL_OUTPUTS;
         views[i].distances = true;
@@ -161,21 +106,21 @@ static void each_of_four_views_equals_that_view_alone(void **state)
     views[1].mask = 1;
     views[2].overrides = (lr_overrides){.no_lighting = true, .no_textures = true};
     views[3].background.g = 1;
-    draw(r, views, 4);
-    r->other = r->drawn;
-    assert_int_equal(r->other.colors[pixel(47, 10)], 0);
+    draw_views(f, views, 4);
+    keep_picture(f);
+    assert_int_equal(f->kept.colors[pixel(47, 10)], 0);
     for (int i = 0; i < 4; i++) {
-        draw(r, &views[i], 1);
-        assert_same_in(&r->drawn, &r->other, views[i].viewport);
-        assert_int_equal(r->drawn.colors[pixel(views[3 - i].viewport.x + 20, views[3 - i].viewport.y + 20)], 0);
+        draw_views(f, &views[i], 1);
+        assert_same_in(&f->drawn, &f->kept, views[i].viewport);
+        assert_int_equal(f->drawn.colors[pixel(views[3 - i].viewport.x + 20, views[3 - i].viewport.y + 20)], 0);
     }
 
-    draw(r, views, 4);
+    draw_views(f, views, 4);
     for (int i = 0; i < 4; i++) {
         lr_hit hit;
         const int x = views[i].viewport.x + 30, y = views[i].viewport.y + 17;
-        assert_true(lr_frame_pick_pixel(r->frame, x + 0.5, y + 0.5, &hit, NULL));
-        assert_int_equal(hit.id, r->drawn.ids[pixel(x, y)]);
+        assert_true(lr_frame_pick_pixel(f->frame, x + 0.5, y + 0.5, &hit, NULL));
+        assert_int_equal(hit.id, f->drawn.ids[pixel(x, y)]);
     }
 }
 
@@ -189,100 +134,103 @@ static uint64_t hash_records(const lr_compiled *s)
 
 static void views_write_nothing_into_the_compiled_scene(void **state)
 {
-    rig *r = *state;
-    build_busy_scene(r);
+    fixture *f = square_picture(state);
+    build_busy_scene(f);
     const lr_view_params views[] = {from_above(5), from_above(20),
                                     looking((lr_vec3){4, 4, 1}, (lr_vec3){0, 0, 0}, (lr_vec3){0, 0, 1})};
-    draw(r, views, 3); // This flattens every mesh.
-    const uint64_t before = hash_records(lr_frame_scene(r->frame));
+    draw_views(f, views, 3); // This flattens every mesh.
+    const uint64_t before = hash_records(lr_frame_scene(f->frame));
     for (size_t i = 0; i < 3; i++) {
-        assert_non_null(lr_frame_build(r->frame, &(lr_frame_params){r->size, &views[i], 1, true, 0}, NULL));
-        assert_true(hash_records(lr_frame_scene(r->frame)) == before);
+        f->view.params = views[i];
+        assert_non_null(try_to_build(f->frame, &f->view, NULL));
+        assert_true(hash_records(lr_frame_scene(f->frame)) == before);
     }
 }
 
 static void an_override_keeps_the_other_pipelines(void **state)
 {
-    rig *r = *state;
-    add_square(r, 1, (lr_vec3){0, 0, 0}, (lr_color){1, 0, 0, 1});
+    fixture *f = square_picture(state);
+    add_square(f, 1, (lr_vec3){0, 0, 0}, (lr_color){1, 0, 0, 1});
     lr_view_params views[2] = {from_above(5), from_above(5)};
     views[1].overrides.polygon_mode = LR_POLYGON_LINES;
     for (int i = 0; i < 8; i++) {
-        if (i == 4) r->allocations = 0;
-        draw(r, &views[i % 2], 1);
-        assert_int_equal(r->drawn.colors[pixel(45, 52)], i % 2 ? 0xFF000000 : 0xFF0000FF);
+        if (i == 4) f->allocations = 0;
+        draw_views(f, &views[i % 2], 1);
+        assert_int_equal(f->drawn.colors[pixel(45, 52)], i % 2 ? 0xFF000000 : 0xFF0000FF);
     }
-    assert_int_equal(r->allocations, 0);
+    assert_int_equal(f->allocations, 0);
 }
 
 static void one_pass_fills_every_output(void **state)
 {
-    rig *r = *state;
-    lr_node *square = add_square(r, 2, (lr_vec3){0, 0, 0}, (lr_color){0, 1, 0, 1});
+    fixture *f = square_picture(state);
+    lr_node *square = add_square(f, 2, (lr_vec3){0, 0, 0}, (lr_color){0, 1, 0, 1});
     lr_view_params view = from_above(5);
     view.outputs = ALL_OUTPUTS;
     for (int degrees = 30; degrees < 360; degrees += 180) { // The second shows its back.
-        lr_transform_set_rotation(lr_child(r->root, 0), lr_quat_from_axis((lr_vec3){0, 1, 0}, degrees));
-        const lr_draw_list *list = draw(r, &view, 1);
+        lr_transform_set_rotation(lr_child(f->root, 0), lr_quat_from_axis((lr_vec3){0, 1, 0}, degrees));
+        const lr_draw_list *list = draw_views(f, &view, 1);
         assert_int_equal(list->pass_count, 1);
-        assert_int_equal(r->drawn.colors[MIDDLE], 0xFF00FF00);
-        assert_true(r->drawn.ids[MIDDLE] == list->ids[0] && node_of(r->frame, list, 0) == square);
+        assert_int_equal(f->drawn.colors[MIDDLE], 0xFF00FF00);
+        assert_true(f->drawn.ids[MIDDLE] == list->ids[0] && node_of(f, list, 0) == square);
         const double normal[] = {0.5, 0, sqrt(0.75)};
-        for (int k = 0; k < 3; k++) assert_near(r->drawn.normals[MIDDLE][k], normal[k], 1e-3);
-        assert_true(r->drawn.ids[0] == 0 && r->drawn.normals[0][2] == 0);
+        for (int k = 0; k < 3; k++) assert_near(f->drawn.normals[MIDDLE][k], normal[k], 1e-3);
+        assert_true(f->drawn.ids[0] == 0 && f->drawn.normals[0][2] == 0);
     }
 
     view.outputs = 1u << LR_OUTPUT_NORMAL;
-    const lr_program *program = draw(r, &view, 1)->states->pipeline->pipeline->program;
-    assert_null(lr_frame_picture(r->frame).outputs[LR_OUTPUT_COLOR]);
+    const lr_program *program = draw_views(f, &view, 1)->states->pipeline->pipeline->program;
+    assert_null(lr_frame_picture(f->frame).outputs[LR_OUTPUT_COLOR]);
     for (size_t i = 0; i < lr_program_size(program); i++)
         assert_int_not_equal(program->instructions[i].op, LR_OP_MATERIAL);
-    assert_near(r->drawn.normals[MIDDLE][0], 0.5, 1e-3);
+    assert_near(f->drawn.normals[MIDDLE][0], 0.5, 1e-3);
 }
 
 static void floats_add_up_past_one(void **state)
 {
-    rig *r = *state;
+    fixture *f = square_picture(state);
     for (int i = 0; i < 3; i++)
-        lr_state_set_blend(lr_node_state(add_square(r, 2, (lr_vec3){0, 0, 0.1 * i}, (lr_color){0.7f, 0.001f, 0, 1})),
+        lr_state_set_blend(lr_node_state(add_square(f, 2, (lr_vec3){0, 0, 0.1 * i}, (lr_color){0.7f, 0.001f, 0, 1})),
                            LR_ONE, LR_ONE);
     lr_view_params view = from_above(5);
     view.background.b = 4;
-    r->size.color_format = LR_PIXELS_RGBA_FLOAT;
-    for (r->size.samples = 1; r->size.samples <= 4; r->size.samples += 3) {
-        draw(r, &view, 1);
-        const float sums[] = {2.1f, 0.003f, 4};
-        for (int k = 0; k < 3; k++) assert_near(r->drawn.floats[MIDDLE][k], sums[k], 1e-5);
+    f->view.color_format = LR_PIXELS_RGBA_FLOAT;
+    for (f->view.samples = 1; f->view.samples <= 4; f->view.samples += 3) {
+        draw_views(f, &view, 1);
+        const lr_color sum = f->drawn.floats[MIDDLE];
+        assert_near(sum.r, 2.1f, 1e-5);
+        assert_near(sum.g, 0.003f, 1e-5);
+        assert_near(sum.b, 4, 1e-5);
     }
 }
 
 static void a_camera_keeps_floats_in_a_float_image(void **state)
 {
-    rig *r = *state;
+    fixture *f = square_picture(state);
     lr_camera_desc camera = lr_default_camera_desc();
     camera.order = LR_CAMERA_BEFORE;
     camera.clear = (lr_clear_desc){{6, 0.5f, 0, 1}, LR_CLEAR_COLOR | LR_CLEAR_DEPTH};
-    camera.color_image = lr_image_create_target(r->context, 8, 8, LR_PIXELS_RGBA_FLOAT);
-    lr_add_child(r->root, lr_camera_create(r->context, &camera));
-    lr_state_set_image(lr_node_state(add_square(r, 2, (lr_vec3){0, 0, 0}, (lr_color){0.1f, 1, 1, 1})),
+    camera.color_image = lr_image_create_target(f->context, 8, 8, LR_PIXELS_RGBA_FLOAT);
+    lr_add_child(f->root, lr_camera_create(f->context, &camera));
+    lr_state_set_image(lr_node_state(add_square(f, 2, (lr_vec3){0, 0, 0}, (lr_color){0.1f, 1, 1, 1})),
                        camera.color_image);
     lr_view_params view = from_above(5);
-    draw(r, &view, 1);
-    assert_near(r->drawn.floats[MIDDLE][0], 0.6, 0.01);
-    assert_near(r->drawn.floats[MIDDLE][1], 0.5, 0.01);
+    draw_views(f, &view, 1);
+    assert_near(color_at(f, SIDE / 2, SIDE / 2).r, 0.6, 0.01);
+    assert_near(color_at(f, SIDE / 2, SIDE / 2).g, 0.5, 0.01);
 }
 
-static lr_node *add_wall(rig *r, double distance, float half, lr_color color)
+static lr_node *add_wall(fixture *f, double distance, float half, lr_color color)
 {
-    lr_node *wall = add_square(r, half, (lr_vec3){0, distance, 1.7}, color);
-    lr_transform_set_rotation(lr_child(r->root, lr_child_count(r->root) - 1),
+    lr_node *wall = add_square(f, half, (lr_vec3){0, distance, 1.7}, color);
+    lr_transform_set_rotation(lr_child(f->root, lr_child_count(f->root) - 1),
                               lr_quat_from_axis((lr_vec3){1, 0, 0}, 90));
     return wall;
 }
 
-static lr_view_params standing_on_wide_ground(rig *r)
+static lr_view_params standing_on_wide_ground(fixture *f)
 {
-    add_square(r, 40000, (lr_vec3){0, 0, 0}, (lr_color){0, 1, 0, 1});
+    add_square(f, 40000, (lr_vec3){0, 0, 0}, (lr_color){0, 1, 0, 1});
     lr_view_params view = looking((lr_vec3){0, 0, 1.7}, (lr_vec3){0, 1, 1.7}, (lr_vec3){0, 0, 1});
     view.distances = true;
     return view;
@@ -290,69 +238,69 @@ static lr_view_params standing_on_wide_ground(rig *r)
 
 static void the_ground_reaches_from_the_feet_to_the_horizon(void **state)
 {
-    rig *r = *state;
-    const lr_view_params view = standing_on_wide_ground(r);
-    add_wall(r, 0.1, 0.005f, (lr_color){1, 0, 0, 1});
+    fixture *f = square_picture(state);
+    const lr_view_params view = standing_on_wide_ground(f);
+    add_wall(f, 0.1, 0.005f, (lr_color){1, 0, 0, 1});
     for (int reverses = 1; reverses >= 0; reverses--) {
-        r->backend->reverses_depth = reverses;
-        const lr_draw_list *list = draw(r, &view, 1);
+        f->backend->reverses_depth = reverses;
+        const lr_draw_list *list = draw_views(f, &view, 1);
         assert_int_equal(list->passes[0].reversed_depth, reverses);
         for (int y = 0; y < SIDE / 2; y++) {
-            const double pixels_below_horizon = 1.7 * (SIDE / 2.0) / r->drawn.distances[pixel(10, y)];
-            assert_int_equal(r->drawn.colors[pixel(10, y)], 0xFF00FF00);
+            const double pixels_below_horizon = 1.7 * (SIDE / 2.0) / f->drawn.distances[pixel(10, y)];
+            assert_int_equal(f->drawn.colors[pixel(10, y)], 0xFF00FF00);
             // In a slice, the float z of a corner 40 km away is only good to 4% of the near distance.
             assert_near(pixels_below_horizon / (SIDE / 2.0 - y - 0.5), 1, reverses ? 0.005 : 0.04);
         }
-        assert_near(r->drawn.distances[pixel(10, SIDE / 2)], 0, 0);
-        assert_int_equal(r->drawn.colors[MIDDLE], 0xFF0000FF);
-        assert_near(r->drawn.distances[MIDDLE], 0.1, 1e-5);
+        assert_near(f->drawn.distances[pixel(10, SIDE / 2)], 0, 0);
+        assert_int_equal(f->drawn.colors[MIDDLE], 0xFF0000FF);
+        assert_near(f->drawn.distances[MIDDLE], 0.1, 1e-5);
         lr_hit hit;
-        assert_true(lr_frame_pick_pixel(r->frame, 48.5, 48.5, &hit, NULL));
+        assert_true(lr_frame_pick_pixel(f->frame, 48.5, 48.5, &hit, NULL));
         assert_near(hit.point.y, 0.1, 1e-9);
     }
 }
 
 static void reversed_depth_tells_far_surfaces_apart(void **state)
 {
-    rig *r = *state;
-    const lr_view_params view = standing_on_wide_ground(r);
-    add_wall(r, 30000.1, 3000, (lr_color){1, 0, 0, 1});
-    add_wall(r, 30000, 3000, (lr_color){0, 0, 1, 1});
-    lr_node *decal = add_wall(r, 30000, 700, (lr_color){1, 1, 1, 1});
+    fixture *f = square_picture(state);
+    const lr_view_params view = standing_on_wide_ground(f);
+    add_wall(f, 30000.1, 3000, (lr_color){1, 0, 0, 1});
+    add_wall(f, 30000, 3000, (lr_color){0, 0, 1, 1});
+    lr_node *decal = add_wall(f, 30000, 700, (lr_color){1, 1, 1, 1});
     lr_state_set_polygon_offset(lr_node_state(decal), -1, -1);
-    draw(r, &view, 1);
-    assert_int_equal(r->drawn.colors[pixel(51, 51)], 0xFFFF0000);
-    assert_near(r->drawn.distances[pixel(51, 51)], 30000, 0.02);
-    assert_int_equal(r->drawn.colors[MIDDLE], 0xFFFFFFFF);
+    draw_views(f, &view, 1);
+    assert_int_equal(f->drawn.colors[pixel(51, 51)], 0xFFFF0000);
+    assert_near(f->drawn.distances[pixel(51, 51)], 30000, 0.02);
+    assert_int_equal(f->drawn.colors[MIDDLE], 0xFFFFFFFF);
 }
 
 // A sky that stays behind everything, a near wall, and a far label that is drawn last, over everything.
 static void long_ranges_keep_the_order_and_each_state_s_depths(void **state)
 {
-    rig *r = *state;
-    const lr_view_params view = standing_on_wide_ground(r);
-    lr_state_set(lr_node_state(add_wall(r, 1, 5, (lr_color){0, 0, 1, 1})), LR_SETTING_DEPTH, 0,
+    fixture *f = square_picture(state);
+    const lr_view_params view = standing_on_wide_ground(f);
+    lr_state_set(lr_node_state(add_wall(f, 1, 5, (lr_color){0, 0, 1, 1})), LR_SETTING_DEPTH, 0,
                  &(lr_depth){LR_LESS_OR_EQUAL, 1, 1, true});
-    add_wall(r, 2, 0.5f, (lr_color){1, 0, 0, 1});
-    lr_state *label = lr_node_state(add_wall(r, 1000, 50, (lr_color){1, 1, 1, 1}));
+    add_wall(f, 2, 0.5f, (lr_color){1, 0, 0, 1});
+    lr_state *label = lr_node_state(add_wall(f, 1000, 50, (lr_color){1, 1, 1, 1}));
     lr_state_enable(label, LR_MODE_DEPTH_TEST, false);
     lr_state_set_bin(label, 1, LR_SORT_BY_STATE);
     for (int reverses = 1; reverses >= 0; reverses--) {
-        r->backend->reverses_depth = reverses;
-        draw(r, &view, 1);
-        assert_int_equal(r->drawn.colors[MIDDLE], 0xFFFFFFFF);
-        assert_int_equal(r->drawn.colors[pixel(55, 55)], 0xFF0000FF);
-        assert_int_equal(r->drawn.colors[pixel(5, 47)], 0xFF00FF00);
+        f->backend->reverses_depth = reverses;
+        draw_views(f, &view, 1);
+        assert_int_equal(f->drawn.colors[MIDDLE], 0xFFFFFFFF);
+        assert_int_equal(f->drawn.colors[pixel(55, 55)], 0xFF0000FF);
+        assert_int_equal(f->drawn.colors[pixel(5, 47)], 0xFF00FF00);
     }
 }
 
 static lr_color color_of_cell(int i) { return (lr_color){(float)(i % 32) / 31, (float)(i / 32) / 31, 0.2f, 1}; }
 
 // Each cell is three pixels wide, and has a mesh and a colour of its own.
-static lr_view_params build_palette(rig *r, bool physical)
+static lr_view_params build_palette(fixture *f, bool physical)
 {
     for (int i = 0; i < 1024; i++) {
-        lr_node *cell = add_square(r, 0.5f, (lr_vec3){i % 32 - 15.5, i / 32 - 15.5, 0}, color_of_cell(i));
+        lr_node *cell = add_square(f, 0.5f, (lr_vec3){i % 32 - 15.5, i / 32 - 15.5, 0}, color_of_cell(i));
         lr_pbr_material material = lr_default_pbr_material();
         material.base_color = color_of_cell(i);
         if (physical) lr_state_set_pbr_material(lr_node_state(cell), &material);
@@ -362,70 +310,67 @@ static lr_view_params build_palette(rig *r, bool physical)
 
 static void many_colours_make_one_batch(void **state)
 {
-    rig *r = *state;
-    const lr_view_params view = build_palette(r, false);
-    assert_int_equal(draw(r, &view, 1)->batch_count, 1);
+    fixture *f = square_picture(state);
+    const lr_view_params view = build_palette(f, false);
+    assert_int_equal(draw_views(f, &view, 1)->batch_count, 1);
     for (int i = 0; i < 1024; i++) {
-        const float *drawn = r->drawn.floats[pixel(i % 32 * 3 + 1, i / 32 * 3 + 1)];
-        assert_near(drawn[0], color_of_cell(i).r, 0.003);
-        assert_near(drawn[1], color_of_cell(i).g, 0.003);
+        const lr_color drawn = color_at(f, i % 32 * 3 + 1, i / 32 * 3 + 1);
+        assert_near(drawn.r, color_of_cell(i).r, 0.003);
+        assert_near(drawn.g, color_of_cell(i).g, 0.003);
     }
 }
 
 // With few enough materials left, each has a batch of its own, and other programs draw them.
 static void a_lit_material_looks_the_same_from_the_table(void **state)
 {
-    rig *r = *state;
+    fixture *f = square_picture(state);
     for (int physical = 0; physical < 2; physical++) {
-        const lr_view_params view = build_palette(r, physical);
+        const lr_view_params view = build_palette(f, physical);
         for (size_t i = 0; i < 1024; i++)
-            lr_state_enable(lr_node_state(lr_child(lr_child(r->root, i), 0)), LR_MODE_LIGHTING, true);
-        assert_non_null(draw(r, &view, 1)->material_rows);
-        r->other = r->drawn;
+            lr_state_enable(lr_node_state(lr_child(lr_child(f->root, i), 0)), LR_MODE_LIGHTING, true);
+        assert_non_null(draw_views(f, &view, 1)->material_rows);
+        keep_picture(f);
         for (size_t i = 1024; i-- > 0;)
-            if (i % 100) lr_remove_child_at(r->root, i);
-        assert_null(draw(r, &view, 1)->material_rows);
+            if (i % 100) lr_remove_child_at(f->root, i);
+        assert_null(draw_views(f, &view, 1)->material_rows);
         for (int i = 0; i < 1024; i += 100)
             for (size_t k = 0, at = pixel(i % 32 * 3 + 1, i / 32 * 3 + 1); k < 3; k++)
-                assert_near(r->drawn.floats[at][k], r->other.floats[at][k], 0.005);
-        while (lr_child_count(r->root)) lr_remove_child_at(r->root, 0);
+                assert_near(f->drawn.colors[at] >> 8 * k & 255, f->kept.colors[at] >> 8 * k & 255, 1);
+        while (lr_child_count(f->root)) lr_remove_child_at(f->root, 0);
     }
 }
 
 static void changing_a_colour_writes_one_row(void **state)
 {
-    rig *r = *state;
-    const lr_view_params view = build_palette(r, false);
-    lr_state *corner = lr_node_state(lr_child(lr_child(r->root, 0), 0));
+    fixture *f = square_picture(state);
+    const lr_view_params view = build_palette(f, false);
+    lr_state *corner = lr_node_state(lr_child(lr_child(f->root, 0), 0));
     for (int step = 0; step < 40; step++) {
         lr_state_set_color(corner, (lr_color){0, 0, (float)(100 + step) / 255, 1});
-        r->allocations = 0;
-        const lr_draw_list *list = draw(r, &view, 1);
-        assert_int_equal(r->drawn.colors[pixel(1, 1)], 0xFF000000 | (100u + step) << 16);
+        f->allocations = 0;
+        const lr_draw_list *list = draw_views(f, &view, 1);
+        assert_int_equal(f->drawn.colors[pixel(1, 1)], 0xFF000000 | (100u + step) << 16);
         if (step < 4) continue;
-        assert_int_equal(r->allocations, 0);
+        assert_int_equal(f->allocations, 0);
         assert_int_equal(list->materials.changed_count, 1);
     }
 }
 
-#define ON_BOTH(test) \
-    {#test " (cpu)", test, open_cpu, close_rig, NULL}, { #test " (gl)", test, open_gl, close_rig, NULL }
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_BOTH(each_of_four_views_equals_that_view_alone),
-        ON_BOTH(views_write_nothing_into_the_compiled_scene),
-        ON_BOTH(an_override_keeps_the_other_pipelines),
-        ON_BOTH(one_pass_fills_every_output),
-        ON_BOTH(floats_add_up_past_one),
-        ON_BOTH(a_camera_keeps_floats_in_a_float_image),
-        ON_BOTH(the_ground_reaches_from_the_feet_to_the_horizon),
-        ON_BOTH(reversed_depth_tells_far_surfaces_apart),
-        ON_BOTH(long_ranges_keep_the_order_and_each_state_s_depths),
-        ON_BOTH(many_colours_make_one_batch),
-        ON_BOTH(a_lit_material_looks_the_same_from_the_table),
-        ON_BOTH(changing_a_colour_writes_one_row),
+        ON_BOTH_BACKENDS(each_of_four_views_equals_that_view_alone),
+        ON_BOTH_BACKENDS(views_write_nothing_into_the_compiled_scene),
+        ON_BOTH_BACKENDS(an_override_keeps_the_other_pipelines),
+        ON_BOTH_BACKENDS(one_pass_fills_every_output),
+        ON_BOTH_BACKENDS(floats_add_up_past_one),
+        ON_BOTH_BACKENDS(a_camera_keeps_floats_in_a_float_image),
+        ON_BOTH_BACKENDS(the_ground_reaches_from_the_feet_to_the_horizon),
+        ON_BOTH_BACKENDS(reversed_depth_tells_far_surfaces_apart),
+        ON_BOTH_BACKENDS(long_ranges_keep_the_order_and_each_state_s_depths),
+        ON_BOTH_BACKENDS(many_colours_make_one_batch),
+        ON_BOTH_BACKENDS(a_lit_material_looks_the_same_from_the_table),
+        ON_BOTH_BACKENDS(changing_a_colour_writes_one_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

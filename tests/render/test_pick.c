@@ -1,5 +1,5 @@
 // Picking by segment and by pixel.
-#include "fixture.h"
+#include "draw_lists.h"
 
 static lr_hit pick_down(lr_picker *picker, double x, double y)
 {
@@ -133,19 +133,18 @@ static void a_pixel_picks_what_that_view_shows(void **state)
     lr_node *board = lr_billboard_create(*state, &(lr_billboard_desc){LR_BILLBOARD_WORLD, {0, 1, 0}, {0, 0, 1}});
     lr_node *turned = lr_add_child(board, square_node(*state, 1));
     add_at(root, board, -7.5, 0, 0);
-    lr_frame *frame = lr_frame_create(root);
-    test_view view = view_from(10);
+    fixture *f = open_fixture(root, view_from(10), NULL);
     lr_hit hit;
-    assert_false(lr_frame_pick_pixel(frame, 0, 0, &hit, NULL));
-    build_at(frame, &view, 0);
-    assert_true(lr_frame_pick_pixel(frame, 105, 92, &hit, NULL));
+    assert_false(lr_frame_pick_pixel(f->frame, 0, 0, &hit, NULL));
+    build_at(f, 0);
+    assert_true(lr_frame_pick_pixel(f->frame, 105, 92, &hit, NULL));
     assert_ptr_equal(hit.node, coarse);
     assert_near(hit.point.x, 0.5, 1e-6);
     assert_near(hit.point.y, -0.8, 1e-6);
-    assert_true(lr_frame_pick_pixel(frame, 25, 100, &hit, NULL));
+    assert_true(lr_frame_pick_pixel(f->frame, 25, 100, &hit, NULL));
     assert_ptr_equal(hit.node, turned);
     assert_near(hit.normal.x, 0.6, 1e-6);
-    lr_frame_destroy(frame);
+    close_fixture(f);
 }
 
 int main(void)

@@ -1,10 +1,9 @@
 // After any edits, a frame that followed them gives the same draw list, and the same hits, as a fresh one.
 #include "base/memory.h"
 #include "base/object.h"
-#include "fixture.h"
+#include "draw_lists.h"
 #include "scene/entry.h"
 #include "scene/node.h"
-#include <larch/image.h>
 #include <string.h>
 
 enum { NODES = 48, STATES = 6, MESHES = 5 };
@@ -171,8 +170,8 @@ static const lr_material_row *material_of(const lr_draw_list *list, const lr_bat
     return &list->materials.rows[row ? row : list->material_rows[instance]];
 }
 
-static void assert_same_batch(const lr_frame *frames[2], const lr_draw_list *a, const lr_draw_list *b,
-                              const lr_batch *x, const lr_batch *y)
+static void assert_same_batch(const fixture *both[2], const lr_draw_list *a, const lr_draw_list *b, const lr_batch *x,
+                              const lr_batch *y)
 {
     const lr_batch_state *states[2] = {&a->states[x->state], &b->states[y->state]};
     assert_same_settings(&states[0]->pipeline->pipeline->settings, &states[1]->pipeline->pipeline->settings);
@@ -182,14 +181,14 @@ static void assert_same_batch(const lr_frame *frames[2], const lr_draw_list *a, 
         const lr_mesh_draw *draw = &a->draws[x->first_draw + i];
         assert_same_draw(draw, &b->draws[y->first_draw + i]);
         for (size_t k = draw->first_instance; k < draw->first_instance + draw->instance_count; k++) {
-            assert_ptr_equal(node_of(frames[0], a, k), node_of(frames[1], b, k));
+            assert_ptr_equal(node_of(both[0], a, k), node_of(both[1], b, k));
             assert_memory_equal(&a->instances[k], &b->instances[k], sizeof(lr_instance));
             assert_memory_equal(material_of(a, x, k), material_of(b, y, k), sizeof(lr_material_row));
         }
     }
 }
 
-static void assert_same_list(const lr_frame *frames[2], const lr_draw_list *a, const lr_draw_list *b)
+static void assert_same_list(const fixture *both[2], const lr_draw_list *a, const lr_draw_list *b)
 {
     assert_int_equal(a->pass_count, b->pass_count);
     assert_int_equal(a->instance_count, b->instance_count);
@@ -200,21 +199,21 @@ static void assert_same_list(const lr_frame *frames[2], const lr_draw_list *a, c
         assert_memory_equal(&passes[0]->projection, &passes[1]->projection, sizeof(lr_mat4));
         assert_int_equal(passes[0]->batch_count, passes[1]->batch_count);
         for (size_t i = 0; i < passes[0]->batch_count; i++)
-            assert_same_batch(frames, a, b, &a->batches[passes[0]->first_batch + i],
+            assert_same_batch(both, a, b, &a->batches[passes[0]->first_batch + i],
                               &b->batches[passes[1]->first_batch + i]);
     }
 }
 
 // Returns how many instances were compared.
-static size_t compare_with_fresh(world *w, lr_frame *frame, counting_backend *backend, double time)
+static size_t compare_with_fresh(world *w, fixture *f, counting_backend *backend, double time)
 {
-    test_view view = view_from(between(&w->seed, 5, 40));
-    view.params.mask = roll(&w->seed, 2) ? UINT32_MAX : 3;
-    lr_frame *fresh = lr_frame_create(w->nodes[0]);
-    const lr_draw_list *list = build_at(frame, &view, time);
+    f->view = view_from(between(&w->seed, 5, 40));
+    f->view.params.mask = roll(&w->seed, 2) ? UINT32_MAX : 3;
+    fixture *fresh = open_fixture(f->root, f->view, NULL);
+    const lr_draw_list *list = build_at(f, time);
     count_records(backend, list);
-    assert_same_list((const lr_frame *[]){frame, fresh}, list, build_at(fresh, &view, time));
-    const lr_compiled *scenes[2] = {lr_frame_scene(frame), lr_frame_scene(fresh)};
+    assert_same_list((const fixture *[]){f, fresh}, list, build_at(fresh, time));
+    const lr_compiled *scenes[2] = {lr_frame_scene(f->frame), lr_frame_scene(fresh->frame)};
     assert_int_equal(scenes[0]->draw_instances.used, scenes[1]->draw_instances.used);
     assert_int_equal(scenes[0]->meshes.used, scenes[1]->meshes.used);
     assert_int_equal(scenes[0]->resolved_states.used, scenes[1]->resolved_states.used);
@@ -222,11 +221,11 @@ static size_t compare_with_fresh(world *w, lr_frame *frame, counting_backend *ba
     for (int i = 0; i < 8; i++) {
         double x = between(&w->seed, 60, 140), y = between(&w->seed, 60, 140);
         lr_hit hits[2];
-        assert_true(lr_frame_pick_pixel(frame, x, y, &hits[0], NULL) &&
-                    lr_frame_pick_pixel(fresh, x, y, &hits[1], NULL));
+        assert_true(lr_frame_pick_pixel(f->frame, x, y, &hits[0], NULL) &&
+                    lr_frame_pick_pixel(fresh->frame, x, y, &hits[1], NULL));
         assert_near(hits[0].fraction, hits[1].fraction, 1e-12);
     }
-    lr_frame_destroy(fresh);
+    close_fixture(fresh);
     return list->instance_count;
 }
 
@@ -237,14 +236,13 @@ static size_t run_world(lr_context *context, uint64_t seed)
     for (size_t i = 0; i < STATES; i++) w.states[i] = lr_state_create(context);
     for (size_t i = 0; i < NODES; i++) w.nodes[i] = some_node(&w, i);
     counting_backend backend = make_counting_backend();
-    lr_frame *frame = lr_frame_create(w.nodes[0]);
-    lr_frame_set_backend(frame, &backend.base);
+    fixture *f = open_fixture(w.nodes[0], view_from(0), &backend.base);
     size_t compared = 0;
     for (int step = 0; step < 100; step++) {
         for (uint32_t count = step ? 1 + roll(&w.seed, 12) : 600; count > 0; count--) edit(&w);
-        compared += compare_with_fresh(&w, frame, &backend, floor(step / 2.0) * 0.7);
+        compared += compare_with_fresh(&w, f, &backend, floor(step / 2.0) * 0.7);
     }
-    lr_frame_destroy(frame);
+    close_fixture(f);
     assert_int_equal(backend.meshes | backend.textures | backend.pipelines, 0);
     for (size_t i = 0; i < NODES; i++) lr_release(w.nodes[i]);
     for (size_t i = 0; i < STATES; i++) lr_release(w.states[i]);
