@@ -137,6 +137,12 @@ static void coordinates_outside_their_area_are_not_placed_in_silence(void **stat
     assert_contains(warnings_of(*state), "km outside the area");
     assert_contains(run_program(WORDS(build_path("larch"), "render", "placed", "--gsd", "1", "-o", "map.png")).err,
                     "km outside the area");
+    // Degrees where metres belong, and a map's coordinates on a tangent plane.
+    static const char *const slips[][2] = {{"EPSG:32650", "114.1,30.5,0"}, {"ENU:30,120", "500000,3400000,0"}};
+    for (size_t i = 0; i < 2; i++) {
+        assert_true(place(*state, slips[i][0], slips[i][1]).on_earth);
+        assert_contains(warnings_of(*state), "km outside the area");
+    }
     // Berlin, in the zone of western Germany, and Fiji, whose area crosses the date line.
     assert_true(place(*state, "EPSG:25832", "800000,5830000,0").on_earth &&
                 place(*state, "EPSG:3460", "2150000,4010000,0").on_earth);

@@ -65,6 +65,10 @@ static bool settle(lr_crs *crs, lr_vec3 sample, lr_error *error)
     if (crs->projection && !lr_projection_settle(crs->projection, point, &crs->facts, error)) return false;
     if (crs->facts.kind == LR_SRS_GEOCENTRIC && !lr_is_near_ground(point))
         crs->facts.outside = fmax(fabs(lr_geodetic_place(point).z), FAR_OUTSIDE);
+    double from_zero = hypot(point.x, point.y);
+    if (crs->facts.kind == LR_SRS_TANGENT) crs->facts.outside = from_zero;
+    crs->is_astray = crs->facts.outside >= FAR_OUTSIDE ||
+                     (crs->facts.kind == LR_SRS_PROJECTED && from_zero < NEAR_ZERO && crs->facts.outside > 0);
     return true;
 }
 
@@ -82,9 +86,8 @@ void lr_crs_close(lr_crs *crs)
 // Of tiles with no origin. Near (0, 0), a zone of a grid that names no area lies on the equator or at a pole.
 static bool is_implausible(const lr_crs *crs, lr_vec3 sample)
 {
-    if (crs->facts.outside >= FAR_OUTSIDE) return true;
+    if (!isnan(crs->facts.outside)) return crs->is_astray;
     if (hypot(sample.x, sample.y) >= NEAR_ZERO || crs->facts.kind != LR_SRS_PROJECTED) return false;
-    if (!isnan(crs->facts.outside)) return crs->facts.outside > 0;
     double latitude = lr_crs_to_earth(crs, 0, &sample, 1) ? fabs(lr_geodetic_place(sample).y) : 0;
     return latitude < 0.5 || latitude > 84;
 }
@@ -113,10 +116,10 @@ bool lr_crs_open_for_tiles(lr_crs *crs, lr_context *context, const lr_tile_origi
 
 void lr_crs_warn_of_position(const lr_crs *crs, const char *file)
 {
-    if (crs->facts.outside >= FAR_OUTSIDE)
+    if (crs->is_astray)
         lr_warn(crs->context, LR_ERROR_DAMAGED, file,
                 "the tiles lie %.0f km outside the area of their reference system: check it, and that the origin has "
-                "east first",
+                "east first and is in the system's units",
                 crs->facts.outside / 1000);
     else if (crs->facts.lacks_datum_shift)
         lr_warn(crs->context, LR_ERROR_UNSUPPORTED, file,

@@ -18,6 +18,7 @@ typedef struct lr_crs {
     lr_projection *projection; // NULL where `to_earth` does its work.
     lr_mat4 to_earth;
     char restated[64];
+    bool is_astray; // The tiles lie too far outside the system's area to be believed.
 } lr_crs;
 
 bool lr_srs_is_tangent(const char *srs);
