@@ -128,10 +128,26 @@ static int run_job(const cli_batch *batch, const cli_job *job)
     return status;
 }
 
+// An output folder's metadata places the tiles that are there already, which may be another survey's.
+static bool replaces_other_metadata(const cli_job *job)
+{
+    if (!job->is_metadata || job->obstacle) return false;
+    size_t size = (size_t)job->size + 1;
+    char *own = read_start(job->input, size), *other = read_start(job->output, size);
+    bool differs = *other && memcmp(own, other, size) != 0;
+    free(own);
+    free(other);
+    return differs;
+}
+
 static int run_batch(cli_batch *batch, int input_count, const char *folder)
 {
     size_t count = batch->jobs.scene_count;
     if (!count) return file_failure(batch->request->inputs[0], "holds no file of a format that larch reads");
+    for (size_t i = 0; i < batch->jobs.count && !batch->request->overwrite; i++)
+        if (replaces_other_metadata(&batch->jobs.items[i]))
+            return file_failure(batch->jobs.items[i].output,
+                                "differs from the input's; choose another folder, or add --overwrite to replace it");
     if (needs_rehearsal(batch, input_count, folder)) {
         batch->rehearsal = checked(lr_context_create(&(lr_context_desc){.threads = 1, .protect_inputs = true}));
         run_each_job(batch, rehearse, "files checked");

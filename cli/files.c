@@ -127,3 +127,12 @@ int save_image(lr_image *image, const char *file)
     end_writing();
     return saved ? STATUS_OK : failure(&error);
 }
+
+char *read_start(const char *file, size_t most)
+{
+    char *text = checked(calloc(most + 1, 1));
+    FILE *stream = fopen(file, "rb");
+    if (stream) text[fread(text, 1, most, stream)] = '\0';
+    if (stream) fclose(stream);
+    return text;
+}

@@ -18,6 +18,9 @@ bool is_same_place(const char *a, const char *b);
 // The input if it is a folder, and else the folder that it is in. The caller frees it.
 char *folder_of_input(const char *input);
 
+// Up to `most` bytes, and "" for an absent file. The caller frees the text.
+char *read_start(const char *file, size_t most);
+
 // The caller frees the text.
 __attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...);
 

@@ -78,16 +78,6 @@ static char *srs_for_gdal(const char *srs)
     return escaped;
 }
 
-// Up to `most` bytes, and "" for an absent file. The caller frees the text.
-static char *read_start(const char *file, size_t most)
-{
-    char *text = checked(calloc(most + 1, 1));
-    FILE *stream = fopen(file, "rb");
-    if (stream) text[fread(text, 1, most, stream)] = '\0';
-    if (stream) fclose(stream);
-    return text;
-}
-
 static bool holds_text(const char *file, const char *text)
 {
     char *found = read_start(file, strlen(text) + 1);
@@ -139,6 +129,16 @@ static void remove_map_picture(lr_context *context, const char *name)
         remove(sides.srs);
         // A .jpg and a .jpeg have one world file.
         if (remove(name) == 0 || has_suffix(name, ".png")) remove(sides.world);
+    }
+    free_side_files(sides);
+}
+
+void remove_side_files(lr_context *context, const char *picture)
+{
+    side_files sides = side_files_of(picture);
+    if (lr_check_output(context, sides.world, NULL) && is_own_world_file(sides.world)) {
+        if (lr_check_output(context, sides.srs, NULL)) remove(sides.srs);
+        remove(sides.world);
     }
     free_side_files(sides);
 }

@@ -18,5 +18,8 @@ char *piece_name(const char *output, int row, int column);
 int check_map_picture(lr_context *context, const char *name);
 int save_map_picture(lr_image *picture, const map_placement *placement, const char *name);
 
+// For a picture that has replaced an orthophoto, and would otherwise be put on the map in its place.
+void remove_side_files(lr_context *context, const char *picture);
+
 // Removes what an earlier orthophoto of that name has beyond this one's pieces. With no rows, this one is whole.
 void remove_stale_pieces(lr_context *context, const char *output, int rows, int columns);

@@ -89,7 +89,7 @@ const cli_option options[] = {
     WORD("texcoords", "box|planar|cylindrical|spherical", VALUE_CHOICE, texcoords, CONVERT, "Make texture coordinates by this projection"),
     FLAG("compress", compress, CONVERT, "Compress, where the format can"),
     FLAG("link-textures", link_textures, CONVERT, "Name texture files, and do not embed them"),
-    FLAG("overwrite", overwrite, CONVERT, "Replace an OUT that has the suffix of IN"),
+    FLAG("overwrite", overwrite, CONVERT, "Replace an OUT with IN's suffix, or another metadata.xml"),
     WORD("srs", "SYSTEM", VALUE_TEXT, srs, CONVERT, "The tiles' reference system: EPSG:N, WKT, ENU:LAT,LON or local"),
     NUMBER("origin", "X,Y,Z", VALUE_POINT, origin, -1e12, 1e12, CONVERT, "East, north and height of the tiles' origin in it"),
     NUMBER("height-offset", "METRES", VALUE_REAL, height_offset, -1e6, 1e6, CONVERT, "Raise the tiles"),

@@ -2,12 +2,14 @@
 #include "pictures.h"
 
 #include "files.h"
+#include "map_files.h"
 #include "report.h"
 #include "scene.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 int check_picture_names(const cli_request *request)
 {
@@ -110,7 +112,10 @@ static int save_picture(const cli_request *request, lr_renderer *renderer, const
         desc->picture == LR_PICTURE_IDS ? checked(lr_image_convert(picture, LR_PIXELS_RGB)) : lr_retain(picture);
     char *name = numbered_name(pattern, number);
     int status = number == 0 ? make_parent_folders(name) : STATUS_OK;
+    bool may_be_on_map =
+        access(name, F_OK) == 0 && (has_suffix(name, ".png") || has_suffix(name, ".jpg") || has_suffix(name, ".jpeg"));
     if (status == STATUS_OK) status = save_image(saved, name);
+    if (status == STATUS_OK && may_be_on_map) remove_side_files(lr_context_of(picture), name);
     if (status == STATUS_OK && desc->picture == LR_PICTURE_IDS && request->id_names)
         status = save_id_names(renderer, picture, request->id_names, number);
     free(name);

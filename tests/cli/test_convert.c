@@ -124,6 +124,13 @@ static void a_paged_set_names_its_own_copies_and_keeps_its_place(void **state)
     succeeds("convert", "set/data2", "--to", "osgb", "-o", "second");
     assert_string_equal(read_whole_file(temporary_path("second/metadata.xml"), NULL), metadata);
     succeeds("convert", "set", "--to", "osgt", "-o", "set");
+
+    write_temporary_text("set/metadata.xml", "<ModelMetadata><SRS>ENU:51,8</SRS></ModelMetadata>");
+    assert_contains(fails(1, "convert", "set/data2", "--to", "osgb", "-o", "data"), "--overwrite");
+    assert_string_equal(read_whole_file(temporary_path("data/metadata.xml"), NULL), metadata);
+    assert_false(exists("data/toy/toy.osgb"));
+    succeeds("convert", "set/data2", "--to", "osgb", "-o", "data", "--overwrite");
+    assert_contains(read_whole_file(temporary_path("data/metadata.xml"), NULL), "ENU:51,8");
 }
 
 static void each_input_is_confined_to_what_the_user_named(void **state)

@@ -158,6 +158,8 @@ static void an_orthophoto_of_a_tile_folder_is_on_the_map(void **state)
         succeeds("render", "site", "--gsd", "1", "-o", "site.png");
         assert_contains(read_whole_file(temporary_path("site.png.aux.xml"), NULL), systems[i][1]);
     }
+    succeeds("render", "site", "-o", "site.png");
+    assert_true(!exists("site.pgw") && !exists("site.png.aux.xml") && exists("site.jgw"));
 }
 
 int main(void)
