@@ -1,7 +1,7 @@
 # Assimp's worker: a program that the library holds as an array of bytes, so that nothing has to install or find it.
 pkg_check_modules(LARCH_WORKER_PACKAGES REQUIRED IMPORTED_TARGET assimp)
 
-file(GLOB worker_sources CONFIGURE_DEPENDS src/formats/assimp/worker/*.c src/base/process_worker.c)
+file(GLOB worker_sources CONFIGURE_DEPENDS src/formats/assimp/worker/*.c src/platform/posix/linux/process_worker.c)
 file(GLOB math_sources CONFIGURE_DEPENDS src/math/*.c)
 list(REMOVE_ITEM larch_sources ${worker_sources})
 

@@ -18,6 +18,15 @@ static int thread_count(int wanted)
     return LR_MIN(count, MOST_THREADS);
 }
 
+static void for_each_mutex(lr_context *context, void (*act)(lr_mutex *mutex))
+{
+    act(&context->objects.mutex);
+    act(&context->reports.refusal_mutex);
+    act(&context->reports.handler_mutex);
+    act(&context->reports.queue_mutex);
+    act(&context->inputs.mutex);
+}
+
 lr_context *lr_context_create(const lr_context_desc *desc)
 {
     lr_context_desc settings = desc ? *desc : lr_default_context_desc();
@@ -28,6 +37,7 @@ lr_context *lr_context_create(const lr_context_desc *desc)
     if (!context) return NULL;
     memset(context, 0, sizeof *context);
     context->desc = settings;
+    for_each_mutex(context, lr_mutex_init);
     return context;
 }
 
@@ -39,6 +49,7 @@ void lr_context_destroy(lr_context *context)
     LR_LIST_FREE(context, &context->log.changes);
     LR_LIST_FREE(context, &context->reports.kept.warnings);
     lr_inputs_free(context);
+    for_each_mutex(context, lr_mutex_destroy);
     lr_free(context, context);
 }
 

@@ -24,7 +24,7 @@ typedef struct lr_object_table {
 } lr_object_table;
 
 typedef struct lr_refusal {
-    pthread_t thread;
+    uintptr_t thread;
     uint64_t serial; // 0 while unused.
     lr_error_code code;
     char message[sizeof((lr_error){0}.message)];
@@ -68,7 +68,6 @@ struct lr_context {
 };
 
 void *lr_system_reallocate(void *user, void *block, size_t size);
-int lr_usable_processors(void);
 void lr_pool_stop(lr_context *context);
 void lr_destroy_objects(lr_context *context);
 

@@ -51,10 +51,7 @@ const char *lr_error_text(const lr_error *error, char *text, size_t size)
     return text;
 }
 
-static bool is_mine(const lr_refusal *refusal)
-{
-    return refusal->serial && pthread_equal(refusal->thread, pthread_self());
-}
+static bool is_mine(const lr_refusal *refusal) { return refusal->serial && refusal->thread == lr_thread_id(); }
 
 // The calling thread's record, or else the one that has gone unused longest.
 static lr_refusal *refusal_slot(lr_reports *reports)
@@ -80,7 +77,7 @@ bool lr_refuse(lr_context *context, lr_error_code code, const char *format, ...)
     lr_reports *reports = &context->reports;
     lr_lock(&reports->refusal_mutex);
     lr_refusal *refusal = refusal_slot(reports);
-    *refusal = (lr_refusal){.thread = pthread_self(), .serial = ++reports->refusal_count, .code = code};
+    *refusal = (lr_refusal){.thread = lr_thread_id(), .serial = ++reports->refusal_count, .code = code};
     memcpy(refusal->message, error.message, strlen(error.message) + 1);
     lr_unlock(&reports->refusal_mutex);
     return false;

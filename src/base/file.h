@@ -2,11 +2,7 @@
 #pragma once
 
 #include "base/list.h"
-
-typedef struct lr_bytes {
-    const uint8_t *data;
-    size_t size;
-} lr_bytes;
+#include "platform/files.h"
 
 typedef LR_LIST(uint8_t) lr_byte_list;
 typedef LR_LIST(char *) lr_name_list;
@@ -41,18 +37,12 @@ lr_creation lr_file_create(lr_context *context, const char *path, const lr_bytes
 // process may leave part of it.
 bool lr_file_overwrite(lr_context *context, const char *path, lr_bytes contents, lr_error *error);
 
-typedef enum lr_file_kind { LR_FILE_ABSENT, LR_FILE_REGULAR, LR_FILE_FOLDER, LR_FILE_OTHER, LR_FILE_LINK } lr_file_kind;
-
 // Follows links. `size` may be NULL.
 lr_file_kind lr_file_kind_of(const char *path, uint64_t *size);
-
-// Does not follow a link, but gives the name that it holds. A link whose name does not fit counts as absent.
-lr_file_kind lr_file_kind_or_link(const char *path, char *target, size_t target_size);
 
 // When a file last changed, in nanoseconds. It and the size are 0 for anything but a regular file.
 uint64_t lr_file_time(const char *path, uint64_t *size);
 bool lr_is_same_file(const char *a, const char *b);
-bool lr_file_remove(const char *path);
 
 // Moves a file or a folder within one file system. It replaces a file in one step.
 bool lr_file_rename(const char *from, const char *to, lr_error *error);
@@ -64,6 +54,6 @@ bool lr_folder_create(lr_context *context, const char *path, lr_error *error);
 bool lr_folder_list(lr_context *context, const char *path, lr_name_list *names, lr_error *error);
 void lr_name_list_free(lr_context *context, lr_name_list *names);
 
-// Both return false. The first gives errno as the cause why `action` cannot be done.
-bool lr_fail_as_system(lr_error *error, const char *action, const char *path);
+// Takes a result from src/platform. If that is an error number, fails with it as the cause why `action` cannot be done.
+bool lr_check_system_call(int cause, const char *action, const char *path, lr_error *error);
 bool lr_fail_as_no_file(lr_error *error, const char *path, bool is_folder);

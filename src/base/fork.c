@@ -1,17 +1,17 @@
 // Living through a fork.
 #include "base/fork.h"
 
-#include "base/threads.h"
+#include "platform/threads.h"
 
 // A fork concerns the whole process, so this belongs to no context.
 static struct fork_gate {
     lr_mutex mutex;
-    lr_condition changed;
+    lr_condition_variable changed;
     int blockers, pauses;
 } gate;
-static unsigned generation = 1;
+static unsigned generation;
 
-void lr_pause_background(void)
+static void pause_background(void)
 {
     lr_lock(&gate.mutex);
     gate.pauses++;
@@ -29,18 +29,24 @@ static void leave_gate(int *count)
 
 void lr_resume_background(void) { leave_gate(&gate.pauses); }
 
-static void after_fork_in_child(void)
+static void reset_gate(void)
 {
-    gate = (struct fork_gate){0};
+    lr_mutex_init(&gate.mutex);
+    lr_condition_variable_init(&gate.changed);
+    gate.blockers = gate.pauses = 0;
     generation++;
 }
 
-static void register_handlers(void) { pthread_atfork(lr_pause_background, lr_resume_background, after_fork_in_child); }
-
 static void watch_forks(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_handlers);
+    static const lr_fork_hooks hooks = {reset_gate, pause_background, lr_resume_background, reset_gate};
+    lr_watch_forks(&hooks);
+}
+
+void lr_pause_background(void)
+{
+    watch_forks();
+    pause_background();
 }
 
 unsigned lr_process_generation(void)

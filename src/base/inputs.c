@@ -2,9 +2,6 @@
 #include "base/context.h"
 #include "base/file.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
 static lr_map *inodes_on(const lr_input_files *inputs, uint64_t device)
 {
     for (size_t i = 0; i < inputs->devices.count; i++)
@@ -45,10 +42,10 @@ bool lr_protect_unread_input(lr_context *context, const char *resolved_path)
 
 bool lr_inputs_hold_unread(lr_context *context, const char *path)
 {
-    char resolved[PATH_MAX];
+    char resolved[LR_MAX_PATH];
     lr_lock(&context->inputs.mutex);
     const lr_dictionary *unread = &context->inputs.unread;
-    bool held = unread->count && realpath(path, resolved) && lr_dictionary_find(unread, lr_text_key(resolved, 0));
+    bool held = unread->count && lr_real_path(path, resolved) && lr_dictionary_find(unread, lr_text_key(resolved, 0));
     lr_unlock(&context->inputs.mutex);
     return held;
 }

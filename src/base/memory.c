@@ -1,22 +1,12 @@
 // Memory from the context's allocator, and the default allocator.
 #include "base/context.h"
 #include "base/text.h"
+#include "platform/system.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { CACHE_LINE = 64, HUGE_BLOCK = 4 << 20 };
-
-// A huge page takes one fault in place of 512. The advice covers the block's whole mapping, which realloc could not
-// move if it were split.
-static void ask_for_huge_pages(uint8_t *block)
-{
-    size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-    (void)madvise(block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
-}
 
 void *lr_system_reallocate(void *user, void *block, size_t size)
 {
@@ -26,7 +16,7 @@ void *lr_system_reallocate(void *user, void *block, size_t size)
         return NULL;
     }
     void *resized = block ? realloc(block, size) : malloc(size);
-    if (resized && size >= HUGE_BLOCK) ask_for_huge_pages(resized);
+    if (resized && size >= HUGE_BLOCK) lr_prefer_huge_pages(resized);
     return resized;
 }
 
@@ -54,8 +44,6 @@ void lr_free(lr_context *context, void *block)
 {
     if (block) context->desc.reallocate(context->desc.user, block, 0);
 }
-
-void lr_return_free_pages(void) { malloc_trim(0); }
 
 // The byte before an aligned block holds its distance from the allocation's start.
 void *lr_allocate_aligned(lr_context *context, size_t count, size_t size)

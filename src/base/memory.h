@@ -16,9 +16,6 @@ void *lr_allocate_zeroed(lr_context *context, size_t count, size_t size);
 void *lr_reallocate(lr_context *context, void *block, size_t count, size_t size);
 void lr_free(lr_context *context, void *block);
 
-// Hands the C library's free pages back to the system. It may take a few milliseconds.
-void lr_return_free_pages(void);
-
 // On a 64-byte boundary, for vector loads and to keep threads off each other's cache lines.
 void *lr_allocate_aligned(lr_context *context, size_t count, size_t size);
 void lr_free_aligned(lr_context *context, void *block);

@@ -3,8 +3,8 @@
 #include "base/number.h"
 
 #include "base/text.h"
+#include "platform/system.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,9 +65,7 @@ static const char *parse_slowly(const char *text, const char *end, double *value
     if (end - text > LONGEST_NUMBER) return NULL;
     memcpy(copy, text, (size_t)(end - text));
     copy[end - text] = 0;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    *value = strtod_l(copy, NULL, plain);
-    freelocale(plain);
+    *value = lr_c_strtod(copy);
     return end;
 }
 

@@ -5,7 +5,7 @@
 // What one thread has still to dispose. It lives on that thread's stack, in the outermost lr_release.
 typedef struct lr_release_queue {
     struct lr_release_queue *next;
-    pthread_t thread;
+    uintptr_t thread;
     uint32_t first;
 } lr_release_queue;
 
@@ -58,7 +58,7 @@ void *lr_retain(void *object)
 static lr_release_queue **link_to_my_queue(lr_object_table *table)
 {
     lr_release_queue **link = &table->queues;
-    while (*link && !pthread_equal((*link)->thread, pthread_self())) link = &(*link)->next;
+    while (*link && (*link)->thread != lr_thread_id()) link = &(*link)->next;
     return link;
 }
 
@@ -91,7 +91,7 @@ void lr_release(void *object)
     if (table->closing) return;
 
     lr_lock(&table->mutex);
-    lr_release_queue outermost = {.thread = pthread_self()}, **link = link_to_my_queue(table);
+    lr_release_queue outermost = {.thread = lr_thread_id()}, **link = link_to_my_queue(table);
     lr_release_queue *queue = *link ? *link : &outermost;
     slot_of(table, header->id)->next = queue->first;
     queue->first = header->id;

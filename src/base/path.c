@@ -4,8 +4,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 const char *lr_path_name(const char *path)
@@ -41,8 +39,8 @@ char *lr_path_join(lr_context *context, const char *folder, const char *name)
 
 char *lr_path_resolve(lr_context *context, const char *path)
 {
-    char resolved[PATH_MAX];
-    return realpath(path, resolved) ? lr_copy_string(context, resolved) : NULL;
+    char resolved[LR_MAX_PATH];
+    return lr_real_path(path, resolved) ? lr_copy_string(context, resolved) : NULL;
 }
 
 static bool ends_part(char c) { return c == '/' || c == 0; }

@@ -1,7 +1,7 @@
 // The context's pool of threads, which runs one loop at a time.
 #include "base/context.h"
 #include "base/fork.h"
-#include "base/system.h"
+#include "platform/system.h"
 
 // The gate is one word: the loop's serial number, whether workers may still enter it, and how many are inside. The
 // caller waits only for those inside, never for one that is slow to wake.
@@ -24,7 +24,7 @@ typedef struct lr_pool {
     _Alignas(64) atomic_size_t next;
     _Alignas(64) atomic_int sleepers;
     lr_mutex mutex;
-    lr_condition changed;
+    lr_condition_variable changed;
     unsigned generation;
     int started;
     pool_worker workers[];
@@ -92,6 +92,8 @@ void lr_pool_stop(lr_context *context)
         atomic_fetch_or(&pool->gate, STOPPING);
         announce_change(pool);
         for (int i = 0; i < pool->started; i++) lr_thread_join(&pool->workers[i].thread);
+        lr_condition_variable_destroy(&pool->changed);
+        lr_mutex_destroy(&pool->mutex);
     }
     lr_free_aligned(context, pool);
     context->pool = NULL;
@@ -105,6 +107,8 @@ static lr_pool *running_pool(lr_context *context)
     lr_pool *pool = lr_allocate_aligned(context, 1, sizeof *pool + (size_t)wanted * sizeof(pool_worker));
     if (!pool) return NULL;
     *pool = (lr_pool){.generation = lr_process_generation()};
+    lr_mutex_init(&pool->mutex);
+    lr_condition_variable_init(&pool->changed);
     for (; pool->started < wanted; pool->started++) {
         pool_worker *worker = &pool->workers[pool->started];
         worker->pool = pool;

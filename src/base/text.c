@@ -1,18 +1,13 @@
 // Text, treated alike in every locale.
 #include "base/text.h"
 
-#include <iconv.h>
-#include <locale.h>
-#include <stdio.h>
+#include "platform/system.h"
+
 #include <string.h>
 
 size_t lr_print_list(char *text, size_t size, const char *format, va_list arguments)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); // Built in, so it allocates nothing.
-    locale_t previous = uselocale(plain);
-    int length = vsnprintf(text, size, format, arguments);
-    uselocale(previous);
-    freelocale(plain);
+    int length = lr_c_vsnprintf(text, size, format, arguments);
     return length > 0 ? (size_t)length : 0;
 }
 
@@ -23,13 +18,6 @@ size_t lr_print(char *text, size_t size, const char *format, ...)
     size_t length = lr_print_list(text, size, format, arguments);
     va_end(arguments);
     return length;
-}
-
-bool lr_equal_ignoring_case(const char *a, const char *b)
-{
-    for (; lr_lower_case(*a) == lr_lower_case(*b); a++, b++)
-        if (!*a) return true;
-    return false;
 }
 
 size_t lr_utf8_decode(const char *text, const char *end, uint32_t *character)
@@ -49,20 +37,9 @@ size_t lr_utf8_decode(const char *text, const char *end, uint32_t *character)
     return length;
 }
 
-// Returns the end of the output, or NULL.
-static char *convert(const char *encoding, lr_bytes text, char *output, size_t size)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) return NULL;
-    char *input = (char *)text.data;
-    bool done = iconv(converter, &input, &text.size, &output, &size) == 0;
-    iconv_close(converter);
-    return done ? output : NULL;
-}
-
 bool lr_recode(const char *encoding, const char *text, char *recoded, size_t size)
 {
-    return convert(encoding, (lr_bytes){(const uint8_t *)text, strlen(text) + 1}, recoded, size) != NULL;
+    return lr_convert_to_utf8(encoding, (lr_bytes){(const uint8_t *)text, strlen(text) + 1}, recoded, size) != NULL;
 }
 
 bool lr_decode_text(lr_context *context, lr_bytes *text, lr_byte_list *recoded, lr_error *error)
@@ -72,7 +49,7 @@ bool lr_decode_text(lr_context *context, lr_bytes *text, lr_byte_list *recoded, 
         return true;
     }
     if (!LR_RESERVE(context, recoded, text->size / 2 * 3)) return lr_fail_memory(error);
-    const char *end = convert("UTF-16", *text, (char *)recoded->items, recoded->capacity);
+    const char *end = lr_convert_to_utf8("UTF-16", *text, (char *)recoded->items, recoded->capacity);
     if (!end) return lr_fail(error, LR_ERROR_DAMAGED, "the text starts as UTF-16, but is not valid UTF-16");
     recoded->count = (size_t)(end - (char *)recoded->items);
     *text = (lr_bytes){recoded->items, recoded->count};
@@ -107,7 +84,8 @@ typedef struct character {
 static character next_character(const char *text, const char *end, bool chinese)
 {
     character next = {.taken = 2, .printable = true};
-    const char *stop = chinese ? convert("GB18030", (lr_bytes){(const uint8_t *)text, 2}, next.bytes, 4) : NULL;
+    const char *stop =
+        chinese ? lr_convert_to_utf8("GB18030", (lr_bytes){(const uint8_t *)text, 2}, next.bytes, 4) : NULL;
     if (stop) {
         next.length = (size_t)(stop - next.bytes);
         return next;

@@ -10,7 +10,13 @@ LR_PRINTF(3, 0) size_t lr_print_list(char *text, size_t size, const char *format
 
 // Only ASCII letters have a case here.
 static inline char lr_lower_case(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); }
-bool lr_equal_ignoring_case(const char *a, const char *b);
+
+static inline bool lr_equal_ignoring_case(const char *a, const char *b)
+{
+    for (; lr_lower_case(*a) == lr_lower_case(*b); a++, b++)
+        if (!*a) return true;
+    return false;
+}
 
 // Reads one character of UTF-8 from before `end`, and returns its length, or 0 if the bytes are not valid.
 size_t lr_utf8_decode(const char *text, const char *end, uint32_t *character);

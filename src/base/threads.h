@@ -1,35 +1,18 @@
-// Locks, threads, and the context's pool.
+// Background threads, and the context's pool.
 #pragma once
 
+#include "platform/threads.h"
 #include <larch/core.h>
-#include <pthread.h>
-
-// Both start zeroed, and need no destruction.
-typedef struct lr_mutex {
-    pthread_mutex_t handle;
-} lr_mutex;
-
-typedef struct lr_condition {
-    pthread_cond_t handle;
-} lr_condition;
-
-void lr_lock(lr_mutex *mutex);
-void lr_unlock(lr_mutex *mutex);
-void lr_wait(lr_condition *condition, lr_mutex *mutex);
-void lr_wake_all(lr_condition *condition);
 
 // For long background work, such as paging. It must stay at its address until it is joined.
 typedef struct lr_thread {
-    pthread_t handle;
+    lr_native_thread native;
     void (*run)(void *user);
     void *user;
 } lr_thread;
 
 bool lr_thread_start(lr_thread *thread, void (*run)(void *user), void *user);
 void lr_thread_join(lr_thread *thread);
-
-// From now on the calling thread yields the processor to the threads that draw.
-void lr_thread_give_way(void);
 
 // `worker` is below lr_context_threads, and no two tasks of one loop run with the same one at once.
 typedef void (*lr_task_fn)(void *user, size_t index, int worker);

@@ -2,7 +2,7 @@
 #include "formats/job.h"
 
 #include "base/path.h"
-#include "base/system.h"
+#include "platform/system.h"
 
 #include <string.h>
 

@@ -1,13 +1,13 @@
 // Setting a host's GLX context aside. GLX is opened only here, so a server needs none.
 #include "gl/glx.h"
 
-#include "base/system.h"
+#include "base/library.h"
 
 bool lr_glx_suspend(lr_glx_binding *binding)
 {
     void *(*current_display)(void), *(*current_context)(void);
     unsigned long (*current_draw)(void), (*current_read)(void);
-    void *library = lr_library_open("libGLX.so.0", NULL);
+    void *library = lr_library_open("GLX", 0, NULL);
     bool found = library && lr_library_function(library, "glXGetCurrentDisplay", (void *)&current_display, NULL) &&
                  lr_library_function(library, "glXGetCurrentContext", (void *)&current_context, NULL) &&
                  lr_library_function(library, "glXGetCurrentDrawable", (void *)&current_draw, NULL) &&

@@ -12,6 +12,7 @@ static void dispose(lr_object *object)
     lr_blob_release(object->context, image->mipmaps);
     lr_blob_release(object->context, image->srgb_mipmaps);
     for (size_t i = 0; i < LR_COUNT_OF(image->faces); i++) lr_release(image->faces[i]);
+    lr_mutex_destroy(&image->mutex);
 }
 
 static const lr_class image_class = {.name = "image", .dispose = dispose};
@@ -32,6 +33,7 @@ lr_image *lr_image_create_empty(lr_context *context, lr_image_info shape, lr_ima
 {
     lr_image *image = lr_object_create(context, &image_class, sizeof *image);
     if (!image) return NULL;
+    lr_mutex_init(&image->mutex);
     image->width = shape.width;
     image->height = shape.height;
     image->depth = shape.depth;

@@ -130,8 +130,6 @@ bool lr_plan_tiles(lr_pager *pager, size_t budget, size_t lead, bool *refused)
         if ((*refused = !make_room(&p, expected_bytes(pager, tile), tile->priority))) break;
         p.promised += expected_bytes(pager, tile);
     }
-    // Pixels that pass to a driver move between the C library's heaps, each of which would otherwise stay at its peak.
-    pager->wants_trim |= pager->discarded > limit / 32;
     pager->pending = coming + (*refused ? queued : pager->wanted.count);
     while (queued-- > 0) {
         lr_paged_tile *tile = pager->tiles.items[(uint32_t)pager->wanted.items[queued]];

@@ -32,11 +32,7 @@ static void load_next(lr_pager *pager, bool decodes)
     lr_paged_tile *tile = pager->queue.items[--pager->queue.count];
     tile->status = LR_PAGED_LOADING;
     pager->loading++;
-    bool trims = pager->wants_trim;
-    pager->wants_trim = false;
-    if (trims) pager->discarded = 0;
     lr_unlock(&pager->mutex);
-    if (trims) lr_return_free_pages();
     load(pager->context, tile, decodes);
     lr_lock(&pager->mutex);
     tile->status = LR_PAGED_LOADED;
@@ -71,15 +67,18 @@ static void run_loader(void *user)
     lr_end_warning_detour(&detour);
 }
 
+void lr_reset_loaders(lr_pager *pager)
+{
+    pager->generation = lr_process_generation();
+    lr_mutex_init(&pager->mutex);
+    lr_condition_variable_init(&pager->changed);
+    pager->loader_count = 0;
+}
+
 void lr_lock_pager(lr_pager *pager, lr_warning_detour *detour)
 {
-    if (pager->generation != lr_process_generation()) {
-        // The loaders stayed in the parent. None had a tile, but one may have held the mutex or waited for work.
-        pager->generation = lr_process_generation();
-        pager->mutex = (lr_mutex){0};
-        pager->changed = (lr_condition){0};
-        pager->loader_count = 0;
-    }
+    // After a fork the loaders are in the parent. None had a tile, but one may have held the mutex or waited for work.
+    if (pager->generation != lr_process_generation()) lr_reset_loaders(pager);
     lr_lock(&pager->mutex);
     lr_begin_warning_detour(detour, pager->context, &pager->warnings);
 }

@@ -82,9 +82,7 @@ void lr_discard_copied_pixels(lr_pager *pager, const lr_memory_use *use)
         const lr_texture_record *record = image->pixel_memory ? lr_find_texture(pager->planner, image) : NULL;
         if (!record || !record->resident) continue;
         pager->has_driver = true;
-        pager->discarded += image->pixel_memory;
         lr_image_discard(image);
-        pager->discarded -= image->pixel_memory;
     }
 }
 

@@ -227,7 +227,9 @@ lr_paging_totals lr_paging_totals_of(const lr_pager *pager)
 lr_pager *lr_pager_create(lr_compiled *scene, lr_planner *planner)
 {
     lr_pager *pager = lr_allocate(scene->context, 1, sizeof *pager);
-    if (pager) *pager = (lr_pager){scene->context, scene, planner, .round = 1};
+    if (!pager) return NULL;
+    *pager = (lr_pager){scene->context, scene, planner, .round = 1};
+    lr_reset_loaders(pager);
     return pager;
 }
 
@@ -241,5 +243,7 @@ void lr_pager_destroy(lr_pager *pager)
     LR_LIST_FREE(pager->context, &pager->victims);
     lr_map_free(pager->context, &pager->by_proxy);
     lr_free_memory_use(pager->context, &pager->fixed);
+    lr_condition_variable_destroy(&pager->changed);
+    lr_mutex_destroy(&pager->mutex);
     lr_free(pager->context, pager);
 }

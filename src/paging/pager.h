@@ -64,16 +64,18 @@ struct lr_pager {
 
     // The mutex guards what follows, and every tile's status.
     lr_mutex mutex;
-    lr_condition changed;
+    lr_condition_variable changed;
     lr_paged_tiles queue; // The most needed comes last.
     size_t loading;
-    size_t discarded; // Bytes of pixels, since free pages were last returned.
-    bool stopping, wants_trim;
+    bool stopping;
     lr_thread loaders[LR_MOST_LOADERS];
     int loader_count;
 };
 
-// loading.c. The frame's thread takes the mutex with these. Unlocking passes on the warnings that have waited.
+// loading.c
+// Initializes the mutex and the condition variable, with no loader running.
+void lr_reset_loaders(lr_pager *pager);
+// The frame's thread takes the mutex with these. Unlocking passes on the warnings that have waited.
 void lr_lock_pager(lr_pager *pager, lr_warning_detour *detour);
 void lr_unlock_pager(lr_pager *pager, const lr_warning_detour *detour);
 // The caller holds the mutex for these two, and the second lets go of it while it waits.

@@ -7,7 +7,7 @@
 
 enum { LR_MESH_LOCKS = 16 };
 
-// What casting keeps from one call to the next. Zeroed, it is empty.
+// What casting keeps from one call to the next.
 typedef struct lr_ray_caster {
     lr_visibility visibility;
     lr_tile_requests tiles; // The paged proxies that the latest rays reached.
@@ -15,6 +15,7 @@ typedef struct lr_ray_caster {
     lr_mutex tile_lock, mesh_locks[LR_MESH_LOCKS];
 } lr_ray_caster;
 
+void lr_ray_caster_init(lr_ray_caster *caster);
 void lr_ray_caster_free(lr_context *context, lr_ray_caster *caster);
 
 typedef struct lr_ray_query {

@@ -192,8 +192,17 @@ bool lr_cast_segments(lr_ray_caster *caster, lr_compiled *scene, const lr_ray_qu
     return !j.failed && !caster->visibility.starved;
 }
 
+void lr_ray_caster_init(lr_ray_caster *caster)
+{
+    *caster = (lr_ray_caster){0};
+    lr_mutex_init(&caster->tile_lock);
+    for (int i = 0; i < LR_MESH_LOCKS; i++) lr_mutex_init(&caster->mesh_locks[i]);
+}
+
 void lr_ray_caster_free(lr_context *context, lr_ray_caster *caster)
 {
+    lr_mutex_destroy(&caster->tile_lock);
+    for (int i = 0; i < LR_MESH_LOCKS; i++) lr_mutex_destroy(&caster->mesh_locks[i]);
     lr_visibility_free(context, &caster->visibility);
     LR_LIST_FREE(context, &caster->tiles);
     lr_map_free(context, &caster->requested);

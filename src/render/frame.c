@@ -2,7 +2,7 @@
 #include "render/frame.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "platform/system.h"
 #include "query/query.h"
 
 struct lr_frame {
@@ -28,6 +28,7 @@ lr_frame *lr_frame_create(lr_node *root)
         return NULL;
     }
     frame->context = context;
+    lr_ray_caster_init(&frame->caster);
     lr_compiled_init(&frame->scene, root, lr_planner_listener(frame->planner));
     return frame;
 }

@@ -2,7 +2,6 @@
 #include "render/render.h"
 
 #include "base/error.h"
-#include "base/system.h"
 #include "image/image.h"
 
 static const lr_pixel_format formats[] = {
@@ -78,6 +77,5 @@ lr_image *lr_render(lr_node *root, const lr_render_desc *desc, lr_error *error)
     lr_renderer *renderer = lr_renderer_create(root, desc, error);
     lr_image *image = renderer ? lr_renderer_picture(renderer, desc, error) : NULL;
     lr_release(renderer);
-    lr_keep_freed_memory(); // Fresh pages for the next call's buffers would cost more than drawing a simple scene.
     return image;
 }

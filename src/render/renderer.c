@@ -3,10 +3,10 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/system.h"
 #include "cpu/cpu.h"
 #include "gl/gl.h"
 #include "math/bounds.h"
+#include "platform/system.h"
 #include <larch/visit.h>
 #include <string.h>
 
@@ -102,17 +102,9 @@ lr_renderer *lr_renderer_prepare(lr_node *root, lr_error *error)
 }
 
 // The device files of Mesa's drivers, of NVIDIA's, and of Windows' for Linux.
-static bool has_gpu(void)
-{
-    static const char *const devices[] = {"/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/nvidiactl", "/dev/dxg"};
-    for (size_t i = 0; i < LR_COUNT_OF(devices); i++)
-        if (lr_file_kind_of(devices[i], NULL) != LR_FILE_ABSENT) return true;
-    return false;
-}
-
 bool lr_renderer_may_want_opengl(const lr_renderer *renderer)
 {
-    return lr_frame_scene(renderer->frame)->shader_count || has_gpu();
+    return lr_frame_scene(renderer->frame)->shader_count || lr_has_graphics_device();
 }
 
 // A device file is no promise of a driver, and the CPU back end is faster than any of Mesa's software ones.

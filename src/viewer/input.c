@@ -1,20 +1,15 @@
 // From GLFW's callbacks to events.
 #include "viewer/window.h"
 
-#include "base/system.h"
+#include "platform/system.h"
+#include "viewer/toolkit.h"
 
 #include <math.h>
 
 static const double double_click_seconds = 0.4;
 static const double click_pixels = 4; // How far the pointer may stray, before the desktop's scaling.
 
-// A callback gets only GLFW's handle, and the way from there to the window is a function of the opened library.
-static lr_window *window_of(GLFWwindow *handle)
-{
-    __typeof__(glfwGetWindowUserPointer) *user_pointer = NULL;
-    lr_library_function(lr_library_open(LR_GLFW_LIBRARY, NULL), "glfwGetWindowUserPointer", &user_pointer, NULL);
-    return user_pointer(handle);
-}
+static lr_window *window_of(GLFWwindow *handle) { return lr_glfw.glfwGetWindowUserPointer(handle); }
 
 static void send(lr_window *window, lr_event event)
 {
@@ -134,27 +129,27 @@ static void on_expose(GLFWwindow *handle) { window_of(handle)->exposed = true; }
 
 void lr_window_listen(lr_window *window)
 {
-    const lr_toolkit *toolkit = &window->toolkit;
     GLFWwindow *handle = window->handle;
     double x, y;
-    toolkit->glfwGetCursorPos(handle, &x, &y);
+    lr_glfw.glfwGetCursorPos(handle, &x, &y);
     place_pointer(window, x, y);
-    toolkit->glfwSetWindowUserPointer(handle, window);
-    toolkit->glfwSetKeyCallback(handle, on_key);
-    toolkit->glfwSetCharCallback(handle, on_character);
-    toolkit->glfwSetCursorPosCallback(handle, on_move);
-    toolkit->glfwSetMouseButtonCallback(handle, on_button);
-    toolkit->glfwSetScrollCallback(handle, on_scroll);
-    toolkit->glfwSetDropCallback(handle, on_drop);
-    toolkit->glfwSetFramebufferSizeCallback(handle, on_resize);
-    toolkit->glfwSetWindowRefreshCallback(handle, on_expose);
+    lr_glfw.glfwSetWindowUserPointer(handle, window);
+    lr_glfw.glfwSetKeyCallback(handle, on_key);
+    lr_glfw.glfwSetCharCallback(handle, on_character);
+    lr_glfw.glfwSetCursorPosCallback(handle, on_move);
+    lr_glfw.glfwSetMouseButtonCallback(handle, on_button);
+    lr_glfw.glfwSetScrollCallback(handle, on_scroll);
+    lr_glfw.glfwSetDropCallback(handle, on_drop);
+    lr_glfw.glfwSetFramebufferSizeCallback(handle, on_resize);
+    lr_glfw.glfwSetWindowRefreshCallback(handle, on_expose);
 }
 
 void lr_window_take_events(lr_window *window, double wait_seconds)
 {
+    (void)window; // All windows share one queue.
     // GLFW takes no infinite wait, and waking once an hour costs nothing.
     if (wait_seconds > 0)
-        window->toolkit.glfwWaitEventsTimeout(fmin(wait_seconds, 3600));
+        lr_glfw.glfwWaitEventsTimeout(fmin(wait_seconds, 3600));
     else
-        window->toolkit.glfwPollEvents();
+        lr_glfw.glfwPollEvents();
 }

@@ -1,8 +1,8 @@
 // A viewer's life: opening, the loop of events and frames, and closing.
 #include "viewer/viewer.h"
 
-#include "base/system.h"
 #include "base/text.h"
+#include "platform/system.h"
 #include <larch/visit.h>
 #include <math.h>
 
@@ -215,7 +215,7 @@ static bool step(lr_viewer *viewer, double wait_seconds, lr_error *error)
 bool lr_viewer_step(lr_viewer *viewer, double wait_seconds, lr_error *error)
 {
     if (!viewer) return lr_fail(error, LR_ERROR_ARGUMENT, "there is no viewer");
-    if (!lr_toolkit_check_process(error)) return false;
+    if (!lr_window_check_process(error)) return false;
     bool stepped = step(lr_retain(viewer), wait_seconds, error);
     lr_release(viewer);
     return stepped;
@@ -230,14 +230,11 @@ bool lr_view(lr_context *context, lr_node *root, const lr_viewer_desc *desc, lr_
     return working;
 }
 
-bool lr_viewer_is_open(const lr_viewer *viewer)
-{
-    return viewer && !viewer->window.toolkit.glfwWindowShouldClose(viewer->window.handle);
-}
+bool lr_viewer_is_open(const lr_viewer *viewer) { return viewer && !lr_window_should_close(&viewer->window); }
 
 void lr_viewer_close(lr_viewer *viewer)
 {
-    if (viewer) viewer->window.toolkit.glfwSetWindowShouldClose(viewer->window.handle, GLFW_TRUE);
+    if (viewer) lr_window_request_close(&viewer->window);
 }
 
 bool lr_viewer_add_handler(lr_viewer *viewer, lr_event_fn on_event, void *user)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/file.h"
+#include "platform/display.h"
 #include "render/render.h"
-#include "viewer/toolkit.h"
 #include <larch/viewer.h>
 
 struct lr_backend;
@@ -21,17 +21,16 @@ typedef struct lr_pointer {
 typedef struct lr_window {
     void (*on_event)(void *user, const lr_event *event);
     void *user;
-    lr_toolkit toolkit;
-    GLFWwindow *handle;
+    struct GLFWwindow *handle;
     bool opengl;
     int holds;
-    GLFWwindow *previous; // Whose context was current before the first hold.
-    bool exposed;         // What it showed has been lost.
-    int width, height;    // In the screen's own pixels.
-    lr_rect windowed;     // Its place, while it fills the screen.
-    double frame_time;    // Of the screen, in seconds.
+    struct GLFWwindow *previous; // Whose context was current before the first hold.
+    bool exposed;                // What it showed has been lost.
+    int width, height;           // In the screen's own pixels.
+    lr_rect windowed;            // Its place, while it fills the screen.
+    double frame_time;           // Of the screen, in seconds.
     lr_pointer pointer;
-    GC painter; // This and the next are for the CPU back end.
+    lr_painter painter; // This and the next are for the CPU back end.
     lr_byte_list pixels;
 } lr_window;
 
@@ -42,6 +41,13 @@ void lr_window_show(lr_window *window);
 void lr_window_set_title(lr_window *window, const char *title);
 void lr_window_toggle_full_screen(lr_window *window);
 bool lr_window_is_visible(const lr_window *window);
+
+// The user asks by the window's button, and the program by this call. The window stays until lr_window_close.
+void lr_window_request_close(lr_window *window);
+bool lr_window_should_close(const lr_window *window);
+
+// Fails in a process that was forked after a window was opened.
+bool lr_window_check_process(lr_error *error);
 
 // Its context is current only between these two. They nest, and ignore NULL.
 void lr_window_hold(lr_window *window);

@@ -1,9 +1,10 @@
 // Objects, errors, warnings, the log of changes and the pool.
 #include "base/changes.h"
 #include "base/error.h"
+#include "base/library.h"
 #include "base/object.h"
-#include "base/system.h"
 #include "base/threads.h"
+#include "platform/system.h"
 #include "support/support.h"
 
 #include <unistd.h>
@@ -230,11 +231,11 @@ static void libraries_load_by_name(void **state)
     (void)state;
     lr_error error;
     double (*root)(double) = NULL;
-    void *library = lr_library_open("libm.so.6", &error);
+    void *library = lr_library_open("m", 6, &error);
     assert_true(lr_library_function(library, "cbrt", (void *)&root, &error));
     assert_true(root(8) == 2);
     assert_false(lr_library_function(library, "no_such_function", (void *)&root, &error));
-    assert_null(lr_library_open("libabsent.so", &error));
+    assert_null(lr_library_open("absent", 1, &error));
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, destroy_context)

@@ -1,7 +1,7 @@
 // Paging, on a quadtree of tiles that the test saves: one square at z = 0, four at z = 1 and sixteen at z = 2.
 #include "base/object.h"
-#include "base/system.h"
 #include "draw_lists.h"
+#include "platform/system.h"
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>

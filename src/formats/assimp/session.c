@@ -2,6 +2,7 @@
 #include "formats/assimp/session.h"
 
 #include "base/blob.h"
+#include "platform/system.h"
 
 #include <string.h>
 
@@ -139,9 +140,12 @@ bool lr_assimp_start(lr_assimp_session *session, lr_reader *reader, lr_assimp_fo
 {
     *session = (lr_assimp_session){.reader = reader, .buffer = lr_allocate(reader->context, BUFFER_SIZE, 1)};
     if (!session->buffer) return lr_fail_memory(reader->error);
-    if (!lr_process_start(&session->process, worker_name, lr_assimp_executable, reader->error)) {
+    int cause = lr_process_start(&session->process, worker_name, lr_assimp_executable);
+    if (cause) {
+        char text[128];
         lr_free(reader->context, session->buffer);
-        return false;
+        return lr_fail(reader->error, LR_ERROR_UNSUPPORTED, "cannot start %s: %s", worker_name,
+                       lr_error_number_text(cause, text, sizeof text));
     }
     choose_limits(session);
     lr_assimp_request request = {format, reader->bytes.size, session->memory_limit};

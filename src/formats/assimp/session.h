@@ -2,9 +2,9 @@
 // Each function that returns false or NULL has filled the reader's error.
 #pragma once
 
-#include "base/process.h"
 #include "formats/assimp/records.h"
 #include "formats/format.h"
+#include "platform/process.h"
 
 typedef struct lr_assimp_session {
     lr_reader *reader;

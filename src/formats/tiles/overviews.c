@@ -139,8 +139,10 @@ static bool make_overviews(pyramid *tree, lr_error *error)
     char path[2 * LR_MAX_FILE_NAME];
     lr_print(path, sizeof path, "%s/%s", tree->conversion->outputs.contents, folder_name);
     if (!lr_folder_create(context, path, error)) return false;
+    lr_mutex_init(&tree->mutex);
     for (tree->level = MOST_LEVELS - 1; tree->level >= 0 && !tree->failure.code; tree->level--)
         lr_parallel_for(context, tree->levels[tree->level].count, make_overview, tree);
+    lr_mutex_destroy(&tree->mutex);
     if (tree->failure.code) *error = tree->failure;
     return !tree->failure.code;
 }

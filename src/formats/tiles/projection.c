@@ -1,6 +1,6 @@
 // Loading PROJ, and asking it for the way from a reference system to WGS 84's Earth-centred one.
 #include "formats/tiles/projection.h"
-#include "base/system.h"
+#include "base/library.h"
 #include "base/text.h"
 #include "formats/tiles/ellipsoid.h"
 #include "math/vector.h"
@@ -48,7 +48,7 @@ struct lr_projection {
 
 static bool load_library(lr_projection *proj, lr_error *error)
 {
-    void *library = lr_library_open("libproj.so.25", error);
+    void *library = lr_library_open("proj", 25, error);
 #define FIND(name) &&lr_library_function(library, "proj_" #name, (void *)&proj->name, error)
     return library FUNCTIONS(FIND);
 }

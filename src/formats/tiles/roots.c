@@ -101,7 +101,9 @@ bool lr_drop_named_roots(lr_tile_folder *folder, size_t first)
 {
     lr_context *context = folder->arena.context;
     census count = {.folder = folder, .candidates = folder->roots.items + first};
+    lr_mutex_init(&count.mutex);
     lr_parallel_for(context, folder->roots.count - first, count_names_in, &count);
+    lr_mutex_destroy(&count.mutex);
     size_t kept = first;
     for (size_t i = first; i < folder->roots.count && !count.failed; i++) {
         char *path;

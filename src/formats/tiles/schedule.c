@@ -22,7 +22,7 @@ enum {
 typedef struct schedule {
     lr_conversion *conversion;
     lr_mutex mutex;
-    lr_condition changed;
+    lr_condition_variable changed;
     lr_tile_task_list waiting;
     size_t next_root, running;
     uint64_t started, converted, reused;
@@ -286,7 +286,11 @@ static void work(void *user, size_t index, int number)
 bool lr_convert_all_files(lr_conversion *conversion, lr_error *error)
 {
     schedule plan = {.conversion = conversion};
+    lr_mutex_init(&plan.mutex);
+    lr_condition_variable_init(&plan.changed);
     lr_parallel_for(conversion->context, (size_t)lr_context_threads(conversion->context), work, &plan);
+    lr_condition_variable_destroy(&plan.changed);
+    lr_mutex_destroy(&plan.mutex);
     LR_LIST_FREE(conversion->context, &plan.waiting);
     if (plan.failure.code) *error = plan.failure;
     return !plan.failure.code;

@@ -15,6 +15,7 @@ static void dispose(lr_object *object)
     LR_LIST_FREE(object->context, &system->fields);
     LR_LIST_FREE(object->context, &system->trail.matrices);
     LR_LIST_FREE(object->context, &system->quad_indices);
+    lr_mutex_destroy(&system->index_lock);
 }
 
 // Around the living, or with none around where they will go, so that a first view frames the effect.
@@ -137,6 +138,7 @@ lr_node *lr_particles_create(lr_context *context, const lr_particles_desc *desc)
     lr_node *node = lr_mesh_node_create(mesh);
     lr_particle_system *system = node ? lr_object_create(context, &system_class.base, sizeof *system) : NULL;
     if (system) {
+        lr_mutex_init(&system->index_lock);
         system->desc = desc ? *desc : lr_default_particles_desc();
         system->box = lr_empty_box();
     }

@@ -3,7 +3,7 @@
 #include "scene/text/shaping.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "base/library.h"
 
 #include <fribidi/fribidi.h>
 #include <harfbuzz/hb.h>
@@ -72,9 +72,9 @@ bool lr_needs_shaping(const uint32_t *characters, size_t count, lr_text_directio
 static bool load_libraries(lr_shaper *shaper)
 {
 #define LOAD(name) &&lr_library_function(library, #name, (void *)&shaper->name, NULL)
-    void *library = lr_library_open("libharfbuzz.so.0", NULL);
+    void *library = lr_library_open("harfbuzz", 0, NULL);
     if (!(library HARFBUZZ_FUNCTIONS(LOAD))) return false;
-    library = lr_library_open("libfribidi.so.0", NULL);
+    library = lr_library_open("fribidi", 0, NULL);
     return library FRIBIDI_FUNCTIONS(LOAD);
 }
 

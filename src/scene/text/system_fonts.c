@@ -1,9 +1,9 @@
 // Asks fontconfig for the installed fonts that are most like a name.
 #include "scene/text/system_fonts.h"
 
+#include "base/library.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "base/text.h"
 
 #include <fontconfig/fontconfig.h>
@@ -26,7 +26,7 @@ struct lr_system_fonts {
 
 static bool load_fontconfig(lr_system_fonts *fonts)
 {
-    void *library = lr_library_open("libfontconfig.so.1", NULL);
+    void *library = lr_library_open("fontconfig", 1, NULL);
 #define LOAD(name) &&lr_library_function(library, #name, (void *)&fonts->name, NULL)
     return library FUNCTIONS(LOAD);
 }

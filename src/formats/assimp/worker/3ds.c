@@ -1,10 +1,10 @@
 // Finds in a 3DS file what Assimp loses or misreads: how lights and cameras are aimed, and which faces are flat.
+#include "base/text.h"
 #include "formats/assimp/worker/worker.h"
 #include "math/vector.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAIN_CHUNK = 0x4D4D, EDITOR_CHUNK = 0x3D3D, OBJECT_CHUNK = 0x4000, LIGHT_CHUNK = 0x4600, CAMERA_CHUNK = 0x4700 };
 enum { MESH_CHUNK = 0x4100, FACES_CHUNK = 0x4120, MATERIAL_FACES_CHUNK = 0x4130, SMOOTHING_CHUNK = 0x4150 };
@@ -116,7 +116,7 @@ static size_t *find_parts(const mesh_cursor *at, const struct aiScene *scene, st
         struct aiString name = material_text(scene->mMaterials[parts[part]->mMaterialIndex], AI_MATKEY_NAME);
         size_t listed = 0;
         for (span rest = at->face_chunks, list; (list = next_chunk(&rest, MATERIAL_FACES_CHUNK)).start;) {
-            if (strcasecmp(list.start, name.data) != 0) continue;
+            if (!lr_equal_ignoring_case(list.start, name.data)) continue;
             // After the name and a count.
             for (const char *entry = list.start + name.length + 3; entry + 2 <= list.end; entry += 2, listed++)
                 if (read_u16(entry) < at->face_count) owners[read_u16(entry)] = part;

@@ -1,6 +1,6 @@
 // Takes a request and its file, under the limits that the request gives.
-#include "base/process.h"
 #include "formats/assimp/worker/worker.h"
+#include "platform/process.h"
 
 int main(void)
 {

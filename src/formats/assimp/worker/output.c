@@ -1,6 +1,6 @@
 // The stream to the library, and the ways to end it.
-#include "base/process.h"
 #include "formats/assimp/worker/worker.h"
+#include "platform/process.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // The worker's side of a worker process. It is part of the worker's program, and not of the library.
-#include "base/process.h"
+#include "platform/process.h"
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -10,7 +10,8 @@ static bool lower_limit(int resource, uint64_t most)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit)) return false;
-    limit.rlim_cur = limit.rlim_max = (rlim_t)LR_MIN(most, limit.rlim_cur);
+    if (most < limit.rlim_cur) limit.rlim_cur = (rlim_t)most;
+    limit.rlim_max = limit.rlim_cur;
     return !setrlimit(resource, &limit);
 }
 

@@ -1,17 +1,18 @@
 // Worker processes: a program that the library carries inside itself, and one stream of bytes each way.
 #pragma once
 
-#include "base/file.h"
+#include "platform/files.h"
 
 // In the host ---------------------------------------------------------------------------------------------------------
 
 typedef struct lr_process {
-    int id, stream;
+    intptr_t id, stream;
 } lr_process;
 
 // Runs the bytes of an executable. It gets none of the host's files, signals or environment, but for the path of shared
 // libraries. What it prints goes into the stream. The calling thread must end it, and takes it along if it dies first.
-bool lr_process_start(lr_process *process, const char *name, lr_bytes executable, lr_error *error);
+// Returns 0, or an error number.
+int lr_process_start(lr_process *process, const char *name, lr_bytes executable);
 
 // Each moves what it can, and sets `moved`, which is 0 if the process kept it waiting for LR_PROCESS_WAIT_MS.
 // False once the process has gone.

@@ -1,13 +1,13 @@
 // The host's side of a worker process.
-#include "base/process.h"
+#include "platform/process.h"
 
-#include "base/system.h"
-#include "base/text.h"
+#include "platform/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -52,7 +52,7 @@ static pid_t spawn(const char *name, int executable, int stream)
 {
     char libraries[8192];
     const char *folders = lr_environment_variable("LD_LIBRARY_PATH");
-    lr_print(libraries, sizeof libraries, "LD_LIBRARY_PATH=%s", folders ? folders : "");
+    (void)snprintf(libraries, sizeof libraries, "LD_LIBRARY_PATH=%s", folders ? folders : "");
     char *arguments[] = {(char *)name, NULL}, *environment[] = {libraries, NULL};
 
     // The worker keeps them blocked: what Ctrl-C means is for the host to decide.
@@ -65,17 +65,17 @@ static pid_t spawn(const char *name, int executable, int stream)
     return id;
 }
 
-bool lr_process_start(lr_process *process, const char *name, lr_bytes executable, lr_error *error)
+int lr_process_start(lr_process *process, const char *name, lr_bytes executable)
 {
     int file = open_in_memory(name, executable), ends[2];
     bool joined = file >= 0 && !socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
     pid_t id = joined ? spawn(name, file, ends[1]) : -1;
-    if (id < 0) lr_fail(error, LR_ERROR_UNSUPPORTED, "cannot start %s: %s", name, strerrordesc_np(errno));
+    int cause = id > 0 ? 0 : errno ? errno : EIO; // A short write sets no number.
     if (file >= 0) close(file);
     if (joined) close(ends[1]);
     if (joined && id < 0) close(ends[0]);
     if (id > 0) *process = (lr_process){id, ends[0]};
-    return id > 0;
+    return cause;
 }
 
 // Also false if the host, or the system for a host that ignores SIGCHLD, has reaped it and so freed its id.
@@ -88,7 +88,7 @@ static bool is_running(const lr_process *process)
 // The stream stays open past the worker's death if another thread forked while the host had both ends.
 static bool await(const lr_process *process, short event)
 {
-    struct pollfd stream = {.fd = process->stream, .events = event};
+    struct pollfd stream = {.fd = (int)process->stream, .events = event};
     return poll(&stream, 1, LR_PROCESS_WAIT_MS) > 0 || is_running(process);
 }
 
@@ -101,26 +101,26 @@ static bool count_moved(ssize_t result, bool running, size_t *moved)
 bool lr_process_send(const lr_process *process, const void *bytes, size_t size, size_t *moved)
 {
     bool running = await(process, POLLOUT);
-    return count_moved(send(process->stream, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL), running, moved);
+    return count_moved(send((int)process->stream, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL), running, moved);
 }
 
 bool lr_process_receive(const lr_process *process, void *bytes, size_t size, size_t *moved)
 {
     bool running = await(process, POLLIN);
-    return count_moved(recv(process->stream, bytes, size, MSG_DONTWAIT), running, moved);
+    return count_moved(recv((int)process->stream, bytes, size, MSG_DONTWAIT), running, moved);
 }
 
 double lr_process_seconds(const lr_process *process)
 {
     clockid_t clock;
     struct timespec used;
-    if (clock_getcpuclockid(process->id, &clock) || clock_gettime(clock, &used)) return 0;
+    if (clock_getcpuclockid((pid_t)process->id, &clock) || clock_gettime(clock, &used)) return 0;
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
 void lr_process_end(lr_process *process)
 {
-    if (is_running(process)) kill(process->id, SIGKILL);
-    while (waitpid(process->id, NULL, 0) < 0 && errno == EINTR) continue;
-    close(process->stream);
+    if (is_running(process)) kill((pid_t)process->id, SIGKILL);
+    while (waitpid((pid_t)process->id, NULL, 0) < 0 && errno == EINTR) continue;
+    close((int)process->stream);
 }

@@ -1,0 +1,39 @@
+// The clock, the environment, shared libraries, pages of memory, and text that must not depend on the locale.
+#pragma once
+
+#include "platform/files.h"
+
+#include <stdarg.h>
+
+// From an arbitrary start, never going back.
+double lr_clock_seconds(void);
+
+// NULL if unset or empty.
+const char *lr_environment_variable(const char *name);
+
+// The user whose rights the process has.
+uint64_t lr_user_id(void);
+
+// Whether there is a sign of a GPU. It loads no driver.
+bool lr_has_graphics_device(void);
+
+// Describes an error number. The result may or may not be in the buffer.
+const char *lr_error_number_text(int number, char *buffer, size_t size);
+
+// `name` has no prefix or suffix, as in "proj", and `version` is that of the binary interface. The library stays
+// loaded. On failure `cause` lasts until the thread's next call.
+void *lr_load_shared_library(const char *name, int version, const char **cause);
+
+// Stores the function's address in the function pointer that `destination` points to. False if there is none.
+bool lr_find_function(void *library, const char *name, void *destination);
+
+// For a large block from malloc. A huge page takes one fault in place of hundreds.
+void lr_prefer_huge_pages(void *block);
+
+// As vsnprintf and strtod in the "C" locale, whatever the program's.
+__attribute__((format(printf, 3, 0))) int lr_c_vsnprintf(char *text, size_t size, const char *format,
+                                                         va_list arguments);
+double lr_c_strtod(const char *text);
+
+// From an encoding such as "CP1252". Returns the end of the output, or NULL if the text is not valid or does not fit.
+char *lr_convert_to_utf8(const char *encoding, lr_bytes text, char *output, size_t size);
