@@ -132,6 +132,30 @@ static void strips_edges_and_points_survive_saving(void **state)
     for (size_t corner = 0; corner < 9; corner++) assert_corner(mesh_node_at(scene, 1), LR_NORMAL, corner, 0, 0, 1, 1);
 }
 
+static void text_keeps_numbers_that_their_types_cannot_hold(void **state)
+{
+    static const char header[] = TEXT "element vertex 2\n" XYZ "property uchar red\nproperty uchar green\n"
+                                      "property uchar blue\nproperty uchar label\nproperty short kept\nend_header\n";
+    lr_node *node = mesh_node_at(load_ply(state, formatted("%s0 0 0 51 0 0 300 7\n1 0 0 0 0 256 -1.5 8\n", header)), 0);
+    assert_contains(take_warnings(*state), "'label' of 'vertex' has numbers that no uchar holds");
+    assert_corner(node, LR_COLOR, 0, 0.2, 0, 0, 1);
+    assert_corner(node, LR_GENERIC0, 0, 300, 0, 0, 1);
+    assert_corner(node, LR_GENERIC0, 1, -1.5, 0, 0, 1);
+    assert_corner(node, LR_GENERIC0 + 1, 1, 8, 0, 0, 1);
+    node = mesh_node_at(load_ply(state, formatted("%s0 0 0 1 0.5 0 0 0\n1 0 0 0 0 1 0 0\n", header)), 0);
+    assert_corner(node, LR_COLOR, 0, 1, 0.5, 0, 1);
+
+    const char *corners = "", *indices = "";
+    for (int i = 0; i < 300; i++) {
+        corners = formatted("%s%d %d 0\n", corners, i, i * i);
+        indices = formatted("%s %d", indices, i);
+    }
+    lr_node *polygon = load_ply(state, formatted(TEXT "element vertex 300\n" XYZ "element face 1\nproperty list uchar "
+                                                      "uchar vertex_indices\nend_header\n%s300%s\n",
+                                                 corners, indices));
+    exchange_assert_extent(polygon, 298, (lr_box){{0, 0, 0}, {299, 299 * 299, 0}}, 0);
+}
+
 static void what_is_left_out_is_reported(void **state)
 {
     lr_node *scene = load_ply(state, TEXT "Made by hand\ncomment TextureFile idle.png\nelement vertex 2\n" XYZ
@@ -152,7 +176,8 @@ static void bad_files_are_refused(void **state)
         {TEXT "element vertex -1\n", "count", "line 3"},
         {TEXT "element vertex 1\nproperty real x\n", "'real'", "line 4"},
         {TEXT SQUARE "end_header\n0 0 0\n1 0\n1 1 0\n0 1 0\n0 0 0\n", "at 'z'", "line 9"},
-        {TEXT SQUARE "element face 1\n" INDICES CORNERS "300 0 1 2\n", "'300' is no uchar", "line 14"},
+        {TEXT SQUARE "element face 1\n" INDICES CORNERS "3 0 one 2\n", "'one' is no number", "line 14"},
+        {TEXT SQUARE "element face 1\n" INDICES CORNERS "2.5 0 1 2\n", "the length 2.5", "line 14"},
         {TEXT SQUARE "element face 1\n" INDICES CORNERS "3 0 1 4\n", "face 0 names vertex 4", ""},
         {TEXT "element sample 1\nproperty int x\nend_header\n1\n", "no model", ""}};
     for (size_t i = 0; i < LR_COUNT_OF(cases); i++)
@@ -170,6 +195,7 @@ int main(void)
         CONTEXT_TEST(faces_have_their_own_textures_and_coordinates),
         CONTEXT_TEST(faces_choose_among_materials),
         CONTEXT_TEST(strips_edges_and_points_survive_saving),
+        CONTEXT_TEST(text_keeps_numbers_that_their_types_cannot_hold),
         CONTEXT_TEST(what_is_left_out_is_reported),
         CONTEXT_TEST(bad_files_are_refused),
     };

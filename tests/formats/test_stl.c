@@ -75,6 +75,20 @@ static void text_may_split_its_endings_and_pad_its_last_block(void **state)
     assert_int_equal(must_not_load(*state, write_temporary("lost.stl", text, 1024), NULL).code, LR_ERROR_DAMAGED);
 }
 
+static void the_marks_around_solids_may_be_doubled_or_missing(void **state)
+{
+    static const char *const layouts[] = {
+        "solid a\n%1$s%1$sendsolid a\nendsolid a\n",
+        "solid a\nsolid a\n%1$sendsolid\nend solid\nsolid b\n%1$sendsolid\n", "solid a\n%1$ssolid b\n%1$sendsolid\n",
+        "solid a\n%1$sendsolid\n%1$sendsolid\n", "solid a\n%1$s%1$sendsolid\nWritten by hand\n"};
+    const char *facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n";
+    for (size_t i = 0; i < LR_COUNT_OF(layouts); i++) {
+        assert_string_equal(take_warnings(*state), "");
+        assert_int_equal(totals_of(load_model_text(*state, "marks.stl", formatted(layouts[i], facet))).triangles, 2);
+    }
+    assert_contains(take_warnings(*state), "outside the solids");
+}
+
 static void bad_text_is_refused(void **state)
 {
     assert_model_refused(*state, "bad.stl", "solid\nfacet\nvertex 0 0\n", "three numbers", "line 3");
@@ -92,6 +106,7 @@ int main(void)
         CONTEXT_TEST(meshlabs_facets_keep_their_colors),
         CONTEXT_TEST(text_has_named_solids_and_all_its_digits),
         CONTEXT_TEST(text_may_split_its_endings_and_pad_its_last_block),
+        CONTEXT_TEST(the_marks_around_solids_may_be_doubled_or_missing),
         CONTEXT_TEST(bad_text_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,7 @@ typedef struct lr_ply_property {
     const char *name;
     lr_scalar type, length_type;
     bool is_list;
+    bool widened;  // The text has a number that the declared type cannot hold, so `type` is double.
     bool used;     // Whether its meaning is known.
     size_t offset; // Of a single number, in a row.
 

@@ -72,13 +72,18 @@ static bool take_floats(lr_ply_columns *to, lr_ply_element *element, lr_attribut
     return !vector.count || (to->columns[attribute].array = array_of(to->file, &vector, count, LR_FLOAT, 1)).data;
 }
 
-// PLY does not say what white is, and a wide type may hold bytes.
+// PLY does not say what white is, and a wide type may hold bytes. Bytes that overflowed a little are still bytes.
 static double white_of(const ply_vector *colors)
 {
-    double most = 0;
+    double most = 0, byte_limit = 256;
+    bool are_integers = true;
+    for (int k = 0; k < 3; k++) {
+        are_integers &= colors->parts[k]->type > LR_DOUBLE;
+        if (colors->parts[k]->widened) byte_limit = 1024;
+    }
     for (size_t row = 0; row < colors->element->count; row++)
         for (int k = 0; k < 3; k++) most = LR_MAX(component_of(colors, row, k), most);
-    return most >= 256 ? UINT16_MAX : most >= 2 || colors->parts[0]->type > LR_DOUBLE ? UINT8_MAX : 1;
+    return most >= byte_limit ? UINT16_MAX : most >= 2 || are_integers ? UINT8_MAX : 1;
 }
 
 bool lr_take_ply_colors(lr_ply_columns *to, lr_ply_element *element, int key)

@@ -2,6 +2,7 @@
 #include "base/cursor.h"
 #include "formats/mesh_files/ply.h"
 
+#include <float.h>
 #include <math.h>
 
 const char *const lr_ply_type_names[8] = {"float", "double", "char", "uchar", "short", "ushort", "int", "uint"};
@@ -52,6 +53,7 @@ static bool read_property(ply_parser *parser, lr_text_span line)
     for (char *c = name; *c; c++)
         if ((uint8_t)*c <= ' ') *c = '_';
     if (file->is_text && strchr("xyzXYZ", name[0]) && !name[1]) property.type = LR_DOUBLE;
+    if (file->is_text) property.length_type = LR_DOUBLE; // Writers say uchar however long their lists are.
     if (!property.is_list) element->row_size += lr_scalar_size(property.type);
     property.name = name;
     return LR_PUSH(parser->reader->context, &element->properties, property) || lr_fail_memory(parser->reader->error);
@@ -127,26 +129,33 @@ static bool find_next_word(ply_parser *parser)
     return true;
 }
 
-static bool read_text_number(ply_parser *parser, const lr_ply_property *property, lr_scalar type, uint8_t *to)
+static bool type_holds(lr_scalar type, double value)
 {
     static const double least[] = {
         [LR_INT8] = INT8_MIN, [LR_INT16] = INT16_MIN, [LR_INT32] = INT32_MIN, [LR_UINT32] = 0};
     static const double most[] = {[LR_INT8] = INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX, INT32_MAX, UINT32_MAX};
+    if (type <= LR_DOUBLE) return type == LR_DOUBLE || !(fabs(value) > FLT_MAX) || isinf(value);
+    return value >= least[type] && value <= most[type] && value == (double)(int64_t)value;
+}
+
+static bool read_text_number(ply_parser *parser, lr_ply_property *property, lr_scalar type, uint8_t *to)
+{
     lr_text_span rest = parser->line;
     double value;
-    if (lr_take_real(&parser->line, &value) &&
-        (type <= LR_DOUBLE || (value >= least[type] && value <= most[type] && value == (double)(int64_t)value))) {
-        lr_set_ply_number(to, type, value);
+    if (lr_take_real(&parser->line, &value)) {
+        if (type_holds(type, value))
+            lr_set_ply_number(to, type, value);
+        else
+            property->widened = true;
         return true;
     }
     lr_text_span word = lr_take_word(&rest);
     if (lr_span_is_empty(word)) return fail(parser, "the line is cut short, at '%s'", property->name);
-    return fail(parser, "'%.*s' is no %s, which '%s' needs", LR_SPAN_TEXT(word), lr_ply_type_names[type],
-                property->name);
+    return fail(parser, "'%.*s' is no number, which '%s' needs", LR_SPAN_TEXT(word), property->name);
 }
 
 // Only a list may go on in the next line.
-static inline bool read_numbers(ply_parser *parser, const lr_ply_element *element, const lr_ply_property *property,
+static inline bool read_numbers(ply_parser *parser, const lr_ply_element *element, lr_ply_property *property,
                                 lr_scalar type, uint8_t *to, size_t count)
 {
     size_t size = lr_scalar_size(type);
@@ -175,7 +184,8 @@ static bool read_list(ply_parser *parser, const lr_ply_element *element, lr_ply_
     uint8_t bytes[sizeof(double)];
     if (!read_numbers(parser, element, property, property->length_type, bytes, 1)) return false;
     double length = lr_ply_number(bytes, property->length_type);
-    if (!(length >= 0)) return fail(parser, "a list of '%s' has the length %g", property->name, length);
+    if (!(length >= 0) || length != floor(length))
+        return fail(parser, "a list of '%s' has the length %g", property->name, length);
     if (length > (double)most_numbers_left(parser)) return fail_as_cut(parser, element);
     size_t count = (size_t)length, used = property->values.count, size = count * lr_scalar_size(property->type);
     if (!LR_RESIZE(parser->reader->context, &property->values, used + size))
@@ -223,6 +233,37 @@ static bool read_rows(ply_parser *parser, lr_ply_element *element)
     return true;
 }
 
+// Makes doubles of the properties whose text did not fit, and lays the row out anew. False if there are none.
+static bool widen_properties(lr_reader *reader, lr_ply_element *element)
+{
+    bool any = false;
+    element->row_size = 0;
+    for (size_t i = 0; i < element->properties.count; i++) {
+        lr_ply_property *property = &element->properties.items[i];
+        if (property->widened) {
+            lr_reader_warn(reader, LR_ERROR_DAMAGED,
+                           "'%s' of '%s' has numbers that no %s holds, so it is read as double", property->name,
+                           element->name, lr_ply_type_names[property->type]);
+            property->type = LR_DOUBLE;
+            any = true;
+        }
+        property->offset = element->row_size;
+        if (!property->is_list) element->row_size += lr_scalar_size(property->type);
+    }
+    return any;
+}
+
+static bool read_element_data(ply_parser *parser, lr_ply_element *element)
+{
+    ply_parser start = *parser;
+    if (!read_rows(parser, element)) return false;
+    if (!widen_properties(parser->reader, element)) return true;
+    parser->lines = start.lines;
+    parser->line = start.line;
+    for (size_t i = 0; i < element->properties.count; i++) element->properties.items[i].values.count = 0;
+    return read_rows(parser, element);
+}
+
 // Some writers end binary data with a new line.
 static bool has_more_data(ply_parser *parser)
 {
@@ -244,7 +285,7 @@ bool lr_parse_ply(lr_ply_file *file)
         parser.cursor = (lr_cursor){reader->bytes.data, (const uint8_t *)parser.line.start,
                                     reader->bytes.data + reader->bytes.size, .swapped = parser.cursor.swapped};
     for (size_t i = 0; i < file->elements.count; i++)
-        if (!read_rows(&parser, &file->elements.items[i])) return false;
+        if (!read_element_data(&parser, &file->elements.items[i])) return false;
     if (has_more_data(&parser))
         lr_reader_warn(reader, LR_ERROR_DAMAGED, "the data after what the header counts is left out");
     return true;

@@ -143,6 +143,22 @@ static bool end_facet(stl_import *import, stl_text *text)
     return LR_PUSH(import->reader->context, &import->sizes, (uint32_t)size) || lr_fail_memory(import->reader->error);
 }
 
+// Does nothing where no solid is open, as at a second "endsolid".
+static bool close_solid(stl_import *import, stl_text *text)
+{
+    bool done =
+        (text->facet_start == import->corners.count || end_facet(import, text)) && end_solid(import, text->name);
+    *text = (stl_text){0};
+    return done;
+}
+
+// After a solid: zeros, the start of another that is cut, or a vertex that has lost its facet.
+static bool shows_lost_data(lr_text_span word)
+{
+    static const char *const words[] = {"s", "so", "sol", "soli", "vertex"};
+    return !*word.start || lr_find_word(word, words, LR_COUNT_OF(words)) >= 0;
+}
+
 // "endfacet" and its like may be written as two words.
 static bool take_ending(lr_text_span word, lr_text_span *line, const char *ending)
 {
@@ -160,6 +176,7 @@ static bool read_statement(stl_import *import, stl_text *text, lr_text_span *lin
     lr_reader *reader = import->reader;
     lr_text_span word = lr_take_word(line), rest = *line;
     double values[3];
+    if (!text->name && lr_span_is(word, "facet")) text->name = "";
     if (text->name && lr_span_is(word, "vertex")) {
         if (lr_take_reals(line, values, 3) < 3)
             return lr_fail(reader->error, LR_ERROR_DAMAGED, "a vertex needs three numbers");
@@ -172,13 +189,13 @@ static bool read_statement(stl_import *import, stl_text *text, lr_text_span *lin
     if (text->name && take_ending(word, line, "endloop")) return true;
     if (text->name && take_ending(word, line, "endfacet")) return end_facet(import, text);
     line->start = line->end;
-    if (!text->name && lr_span_is(word, "solid"))
-        return (text->name = lr_copy_line_as_name(&import->library.arena, rest)) || lr_fail_memory(reader->error);
-    if (text->name && take_ending(word, &rest, "endsolid")) {
-        bool done =
-            (text->facet_start == import->corners.count || end_facet(import, text)) && end_solid(import, text->name);
-        *text = (stl_text){0};
-        return done;
+    if (take_ending(word, &rest, "endsolid")) return close_solid(import, text);
+    if (lr_span_is(word, "solid"))
+        return close_solid(import, text) &&
+               ((text->name = lr_copy_line_as_name(&import->library.arena, rest)) || lr_fail_memory(reader->error));
+    if (!text->name && !shows_lost_data(word)) {
+        lr_reader_warn(reader, LR_ERROR_DAMAGED, "the text outside the solids is left out");
+        return true;
     }
     if (!lr_span_is(word, "color"))
         return lr_fail(reader->error, LR_ERROR_DAMAGED, "'%.*s' does not belong here in STL", LR_SPAN_TEXT(word));
