@@ -1,4 +1,5 @@
 // OBJ's materials, in and out.
+#include "documents.h"
 #include "mesh_checks.h"
 
 #include "formats/mesh_files/mtl.h"
@@ -95,6 +96,25 @@ static void vertex_colors_that_repeat_the_texture_do_not_tint_it(void **state)
     }
 }
 
+static void vertex_colors_that_do_not_show_survive_conversion(void **state)
+{
+    write_row_of_pixels(*state, "scan.png", LR_PIXELS_RGB, 1, (uint8_t[]){153, 51, 51});
+    for (int lit = 0; lit < 2; lit++) {
+        write_temporary_text("scan.mtl", formatted("newmtl a\nKd 1 1 1\nillum %d\nmap_Kd scan.png\n", lit));
+        lr_node *scene = load_model_text(*state, "scan.obj",
+                                         "mtllib scan.mtl\nusemtl a\nv -1 -1 0 .6 .2 .2\nv 1 -1 0 .6 .2 .2\n"
+                                         "v 0 1 0 .6 .2 .2\nvt 0 0\nf 1/1 2/1 3/1\n");
+        lr_node *osg = exchange_round_trip(scene, "scan.osgb", NULL),
+                *gltf = exchange_round_trip(scene, "scan.glb", NULL);
+        assert_near(color_seen_at(scene, 0, 0).r, 0.6, 0.08);
+        assert_near(color_seen_at(osg, 0, 0).r, 0.6, 0.08);
+        assert_corner(mesh_node_at(osg, 0), LR_COLOR, 0, 0.6, 0.2, 0.2, 1);
+        lr_color linear = lr_color_to_linear((lr_color){0.6f, 0.2f, 0.2f, 1});
+        assert_null(lr_mesh_array(lr_node_mesh(mesh_node_at(gltf, 0)), LR_COLOR).data);
+        assert_corner(mesh_node_at(gltf, 0), LR_ATTRIBUTE_COUNT - 1, 0, linear.r, linear.g, linear.b, 1);
+    }
+}
+
 static void a_mask_becomes_alpha(void **state)
 {
     lr_node *node = square_of(state, "d 0\nmap_Kd \"my photo.png\"\nmap_d grey.png");
@@ -182,6 +202,7 @@ int main(void)
         CONTEXT_TEST(opacity_is_read_as_exporters_mean_it),
         CONTEXT_TEST(a_color_map_has_options_and_a_name_with_spaces),
         CONTEXT_TEST(vertex_colors_that_repeat_the_texture_do_not_tint_it),
+        CONTEXT_TEST(vertex_colors_that_do_not_show_survive_conversion),
         CONTEXT_TEST(a_mask_becomes_alpha),
         CONTEXT_TEST(a_bump_map_holds_heights_or_normals),
         CONTEXT_TEST(physical_terms_and_maps_survive_saving),

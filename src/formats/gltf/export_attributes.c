@@ -135,9 +135,10 @@ json_t *lr_gltf_export_attributes(lr_gltf_export *export, const lr_gltf_vertices
     if (normals) add_attribute(export, attributes, "NORMAL", gather_directions(export, vertices, normals, 3), count, 3);
     if (normals && tangents && (keeps_all || surface->material.maps[LR_ROLE_NORMAL].image))
         add_attribute(export, attributes, "TANGENT", gather_directions(export, vertices, tangents, 4), count, 4);
-    if (colors && surface->shape.colored) {
+    // COLOR_0 always tints, so colours that the material does not show go under a custom name.
+    if (colors && (surface->shape.colored || (colors->stride && !export->options.unlit))) {
         size_t components = colors->components == 4 ? 4 : 3;
-        add_attribute(export, attributes, "COLOR_0",
+        add_attribute(export, attributes, surface->shape.colored ? "COLOR_0" : "_UNUSED_COLOR",
                       gather_colors(export, vertices, colors, surface->material.linear, components), count,
                       (int)components);
     }

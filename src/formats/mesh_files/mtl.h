@@ -51,7 +51,7 @@ typedef struct lr_mtl_material {
     float shininess, opacity, transparency, roughness, metallic, illumination, refraction;
     lr_mtl_map maps[LR_MTL_SLOTS];
     bool defined;
-    lr_state *states[2][2]; // By whether the mesh shows colours, and whether it has normals. Made when first needed.
+    lr_state *states[3][2]; // By the use of the mesh's colours, and whether it has normals. Made when first needed.
 } lr_mtl_material;
 
 // The materials of one file. Start one with lr_begin_materials. Functions that fail leave a refusal or an error.

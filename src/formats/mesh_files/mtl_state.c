@@ -7,6 +7,8 @@
 
 enum { CREASE_DEGREES = 30 };
 
+typedef enum color_use { NO_COLORS, SHOWN_COLORS, HIDDEN_COLORS } color_use;
+
 void *lr_mtl_hold(lr_mtl_library *library, void *object)
 {
     if (!object || LR_PUSH(library->reader->context, &library->held, object)) return object;
@@ -94,11 +96,12 @@ static bool set_classic(lr_state *state, const lr_mtl_material *material, bool c
            lr_state_set_light_model(state, &(lr_light_model){.ambient = {0.1f, 0.1f, 0.1f, 1}, .two_sided = true});
 }
 
-static lr_state *create_state(lr_mtl_library *library, const lr_mtl_material *material, bool colored, bool has_normals)
+static lr_state *create_state(lr_mtl_library *library, const lr_mtl_material *material, color_use colors,
+                              bool has_normals)
 {
     lr_reader *reader = library->reader;
     lr_state *state = lr_mtl_hold(library, lr_state_create(reader->context));
-    bool blends;
+    bool blends, colored = colors == SHOWN_COLORS;
     if (!state || !lr_mtl_add_maps(library, material, state, &blends)) return NULL;
     if (material->name && !(state->name = lr_copy_string(reader->context, material->name)))
         return lr_fail_memory(reader->error), NULL;
@@ -112,33 +115,38 @@ static lr_state *create_state(lr_mtl_library *library, const lr_mtl_material *ma
                                               : set_classic(state, material, colored)) &&
                 (!blends || lr_state_set_transparent(state)) &&
                 (lit || lr_state_enable(state, LR_MODE_LIGHTING, false));
+    // Without lighting, a mesh's colours would show whatever the material says.
+    if (done && !lit && colors == HIDDEN_COLORS)
+        done = lr_state_set_texture_env(state, 0, &(lr_texture_env){.mode = LR_ENV_REPLACE});
     return done ? state : NULL;
 }
 
-// Finds whether the mesh's colours show. Only a lit, classic material can hide them.
-static bool find_colored(lr_mtl_library *library, const lr_mtl_material *material, const lr_mesh *mesh, bool *colored)
+// Only a classic material can hide the mesh's colours.
+static bool find_color_use(lr_mtl_library *library, const lr_mtl_material *material, const lr_mesh *mesh,
+                           color_use *use)
 {
     const char *file = material->maps[LR_MTL_COLOR].file;
-    *colored = lr_mesh_buffer_of(mesh, LR_COLOR);
-    if (!*colored || !file || lr_mtl_is_physical(material)) return true;
+    *use = lr_mesh_buffer_of(mesh, LR_COLOR) ? SHOWN_COLORS : NO_COLORS;
+    if (*use == NO_COLORS || !file || lr_mtl_is_physical(material)) return true;
     lr_image *texture = lr_reader_image(library->reader, file);
     bool repeated = false;
     bool done =
         texture && (lr_find_repeated_colors(mesh, texture, &repeated) || lr_fail_memory(library->reader->error));
     lr_release(texture);
-    *colored = !repeated;
+    if (repeated) *use = HIDDEN_COLORS;
     return done;
 }
 
 static bool dress(lr_mtl_library *library, lr_mtl_material *material, lr_node *node)
 {
     const lr_mesh *mesh = lr_mesh_of(node);
-    bool has_faces = mesh->sets[0].mode == LR_TRIANGLES, colored;
-    if (!find_colored(library, material, mesh, &colored)) return false;
+    bool has_faces = mesh->sets[0].mode == LR_TRIANGLES;
+    color_use colors;
+    if (!find_color_use(library, material, mesh, &colors)) return false;
     if (has_faces && !lr_mesh_buffer_of(mesh, LR_NORMAL) && !lr_generate_normals(node, CREASE_DEGREES)) return false;
     bool has_normals = lr_mesh_buffer_of(mesh, LR_NORMAL);
-    lr_state **state = &material->states[colored][has_normals];
-    if (!*state && !(*state = create_state(library, material, colored, has_normals))) return false;
+    lr_state **state = &material->states[colors][has_normals];
+    if (!*state && !(*state = create_state(library, material, colors, has_normals))) return false;
     bool is_bumpy = has_faces && lr_state_get(*state, LR_SETTING_TEXTURE, LR_ROLE_NORMAL);
     return (!is_bumpy || lr_generate_tangents(node, 0)) && lr_node_set_state(node, *state);
 }
