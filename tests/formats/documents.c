@@ -45,13 +45,13 @@ const char *write_fbx(fbx_parts parts)
                   "LayerElementMaterial: 0 {\nMappingInformationType: \"AllSame\"\n"
                   "ReferenceInformationType: \"IndexToDirect\"\nMaterials: *1 {\na: 0\n}\n}\nLayer: 0 {\n"
                   "LayerElement: {\nType: \"LayerElementUV\"\nTypedIndex: 0\n}\n"
-                  "LayerElement: {\nType: \"LayerElementMaterial\"\nTypedIndex: 0\n}\n}\n}\n"
+                  "LayerElement: {\nType: \"LayerElementMaterial\"\nTypedIndex: 0\n}\n}\n%s}\n"
                   "Model: 2, \"Model::square\", \"Mesh\" {\nProperties70: {\n%s}\n}\n"
                   "Material: 3, \"Material::m\", \"\" {\nShadingModel: \"%s\"\nProperties70: {\n%s}\n}\n%s}\n"
                   "Connections: {\nC: \"OO\",2,0\nC: \"OO\",1,2\nC: \"OO\",3,2\n%s}",
-                  parts.settings ? parts.settings : FBX_NUMBER("UnitScaleFactor", 100), or_empty(parts.model),
-                  parts.shading ? parts.shading : "phong", or_empty(parts.material), or_empty(parts.objects),
-                  or_empty(parts.connections)));
+                  parts.settings ? parts.settings : FBX_NUMBER("UnitScaleFactor", 100), or_empty(parts.geometry),
+                  or_empty(parts.model), parts.shading ? parts.shading : "phong", or_empty(parts.material),
+                  or_empty(parts.objects), or_empty(parts.connections)));
 }
 
 void open_chunk(chunk_writer *file, uint16_t id, const void *data, size_t size)

@@ -22,6 +22,7 @@ const char *write_collada(collada_parts parts);
 typedef struct fbx_parts {
     const char *settings, *model, *material; // Lines of properties.
     const char *shading, *objects, *connections;
+    const char *geometry; // Further layers.
 } fbx_parts;
 
 #define FBX_NUMBER(name, value) "P: \"" name "\", \"double\", \"Number\", \"\"," #value "\n"

@@ -1,6 +1,8 @@
 // What COLLADA, FBX and 3DS files become.
 #include "documents.h"
+#include "mesh_checks.h"
 #include <math.h>
+#include <stdlib.h>
 
 #define TERM(name, color) "<" name "><color>" color " 1</color></" name ">"
 #define MAP(name, image) "<" name "><texture texture='" image "' texcoord='CHANNEL1'/></" name ">"
@@ -459,6 +461,12 @@ static void fbx_morph_targets_rest_and_follow_their_animation(void **state)
     exchange_assert_extent(scene, 2, (lr_box){{-1, 0, -1}, {1, 0, 1}}, 1e-5);
     assert_true(lr_play(scene, "clip", NULL) && lr_animate(scene, 0.5));
     exchange_assert_extent(scene, 2, (lr_box){{-1, 0, -1}, {1, 0, 3}}, 1e-5);
+
+    parts.model = FBX_NUMBER("Visibility", 0);
+    scene = exchange_round_trip(fbx(state, parts), "hidden.glb", NULL);
+    assert_true(lr_switch_set(lr_find(scene, "Visibility"), 0, true));
+    assert_true(lr_play(scene, "clip", NULL) && lr_animate(scene, 0.5));
+    exchange_assert_extent(scene, 2, (lr_box){{-1, 0, -1}, {1, 0, 3}}, 1e-5);
 }
 
 static void fbx_morph_targets_of_one_name_keep_their_own_weights(void **state)
@@ -474,6 +482,137 @@ static void fbx_morph_targets_of_one_name_keep_their_own_weights(void **state)
     assert_string_equal(lr_node_morph_name(exchange_first_mesh(scene), 1), "rig:key");
     exchange_assert_extent(scene, 2, (lr_box){{-1, 0, -1}, {1, 0, 3.5}}, 1e-5);
     assert_string_equal(take_warnings(*state), "");
+}
+
+static void hidden_fbx_objects_are_switched_off(void **state)
+{
+    const char *hidden = "P: \"Visibility\", \"Visibility\", \"\", \"A\",0\n";
+    lr_node *scene = fbx(state, (fbx_parts){.model = hidden, .material = FBX_VECTOR("DiffuseColor", 1, 0, 0)});
+    assert_color(color_seen_at(scene, 0, 0), 0, 0, 1);
+    assert_true(lr_switch_set(lr_find(scene, "Visibility"), 0, true));
+    assert_color(color_seen_at(scene, 0, 0), 0.9, 0, 0);
+    assert_true(
+        color_seen_at(fbx(state, (fbx_parts){.model = "P: \"Visibility\", \"Visibility\", \"\", \"A\",1\n"}), 0, 0).r >
+        0.1);
+
+    for (int inherits = 0; inherits < 2; inherits++) {
+        fbx_parts parts = {
+            .model = hidden,
+            .objects =
+                formatted("Model: 6, \"Model::child\", \"Mesh\" {\nProperties70: {\nP: \"Visibility Inheritance\", "
+                          "\"Visibility Inheritance\", \"\", \"\",%d\n}\n}\n",
+                          inherits),
+            .connections = "C: \"OO\",6,2\nC: \"OO\",1,6\nC: \"OO\",3,6\n"};
+        scene = exchange_round_trip(fbx(state, parts), "hidden.glb", NULL);
+        assert_int_equal(color_seen_at(scene, 0, 0).r < 0.1, inherits);
+        assert_non_null(exchange_first_mesh(lr_find(scene, "child")));
+    }
+}
+
+typedef struct binary_fbx {
+    uint8_t bytes[2048];
+    uint32_t size;
+} binary_fbx;
+
+static void put_bytes(binary_fbx *file, const void *bytes, size_t size)
+{
+    memcpy(file->bytes + file->size, bytes, size);
+    file->size += (uint32_t)size;
+}
+
+// `types` has FBX's letter for each value that follows. Returns the record's start, for end_record.
+static uint32_t begin_record(binary_fbx *file, const char *name, const char *types, const char *const *values)
+{
+    uint32_t start = file->size;
+    put_bytes(file, (uint32_t[]){0, (uint32_t)strlen(types), 0}, 12);
+    put_bytes(file, &(uint8_t){(uint8_t)strlen(name)}, 1);
+    put_bytes(file, name, strlen(name));
+    uint32_t first = file->size;
+    for (size_t i = 0; types[i]; i++) {
+        double number = strtod(values[i], NULL);
+        put_bytes(file, &types[i], 1);
+        if (types[i] == 'D') put_bytes(file, &number, 8);
+        if (types[i] == 'L') put_bytes(file, &(int64_t){(int64_t)number}, 8);
+        if (types[i] == 'I') put_bytes(file, &(int32_t){(int32_t)number}, 4);
+        if (types[i] == 'S') put_bytes(file, &(uint32_t){(uint32_t)strlen(values[i])}, 4);
+        if (types[i] == 'S') put_bytes(file, values[i], strlen(values[i]));
+    }
+    memcpy(file->bytes + start + 8, &(uint32_t){file->size - first}, 4);
+    memcpy(file->bytes + start, &file->size, 4);
+    return start;
+}
+#define RECORD(name, types, ...) begin_record(&file, name, types, (const char *[]){__VA_ARGS__})
+
+// Only for one that holds others.
+static void end_record(binary_fbx *file, uint32_t start)
+{
+    file->size += 13;
+    memcpy(file->bytes + start, &file->size, 4);
+}
+
+static void binary_fbx_hides_its_lights_too(void **state)
+{
+    for (int visible = 0; visible < 2; visible++) {
+        binary_fbx file = {"Kaydara FBX Binary  \0\x1A\0\xE8\x1C", 27};
+        uint32_t section = RECORD("FBXHeaderExtension", "", "");
+        RECORD("FBXVersion", "I", "7400");
+        end_record(&file, section);
+        section = RECORD("Objects", "", "");
+        end_record(&file, RECORD("NodeAttribute", "LSS", "1", "", "Light"));
+        uint32_t model = RECORD("Model", "LSS", "2", "lamp", "Light"), properties = RECORD("Properties70", "", "");
+        RECORD("P", "SSSSD", "Visibility", "Visibility", "", "A", visible ? "1" : "0");
+        RECORD("P", "SSSSI", "Visibility Inheritance", "Visibility Inheritance", "", "", "1");
+        end_record(&file, properties);
+        end_record(&file, model);
+        end_record(&file, section);
+        section = RECORD("Connections", "", "");
+        RECORD("C", "SLL", "OO", "2", "0");
+        RECORD("C", "SLL", "OO", "1", "2");
+        end_record(&file, section);
+        lr_node *scene = must_load(*state, write_temporary("model.fbx", file.bytes, file.size + 32), NULL);
+        assert_int_equal(lr_child(lr_find(scene, "lamp"), 0)->kind, visible ? LR_NODE_LIGHT : LR_NODE_SWITCH);
+    }
+}
+
+static void further_layers_of_colors_are_kept(void **state)
+{
+    fbx_parts parts = {.geometry = ""};
+    static const char *const colors[] = {"1,0,0,1", "0,1,0,1", "1,1,1,1", "1,1,1,0.5"};
+    for (int i = 0; i < 4; i++)
+        parts.geometry =
+            formatted("%1$sLayerElementColor: %2$d {\nMappingInformationType: \"ByPolygonVertex\"\n"
+                      "ReferenceInformationType: \"Direct\"\nColors: *16 {\na: %3$s,%3$s,%3$s,%3$s\n}\n}\n"
+                      "Layer: %2$d {\nLayerElement: {\nType: \"LayerElementColor\"\nTypedIndex: %2$d\n}\n}\n",
+                      parts.geometry, i, colors[i]);
+    lr_node *node = exchange_first_mesh(fbx(state, parts));
+    assert_corner(node, LR_COLOR, 0, 1, 0, 0, 1);
+    assert_corner(node, LR_ATTRIBUTE_COUNT - 1, 0, 0, 1, 0, 1);
+    assert_corner(node, LR_ATTRIBUTE_COUNT - 2, 5, 1, 1, 1, 0.5);
+}
+
+static void vertices_without_weights_take_the_bind_shape(void **state)
+{
+    collada_parts parts = {
+        .libraries =
+            "<library_controllers><controller id='c'><skin source='#g'><bind_shape_matrix>2 0 0 10 0 1 0 0 0 0 1 0 0 0 "
+            "0 1"
+            "</bind_shape_matrix><source id='j'><Name_array id='ja' count='1'>bone</Name_array><technique_common>"
+            "<accessor source='#ja' count='1'><param type='name'/></accessor></technique_common></source>"
+            "<source id='i'><float_array id='ia' count='16'>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</float_array>"
+            "<technique_common><accessor source='#ia' count='1' stride='16'><param type='float4x4'/></accessor>"
+            "</technique_common></source><source id='w'><float_array id='wa' count='1'>1</float_array>"
+            "<technique_common><accessor source='#wa' count='1'><param type='float'/></accessor></technique_common>"
+            "</source><joints><input semantic='JOINT' source='#j'/><input semantic='INV_BIND_MATRIX' source='#i'/>"
+            "</joints><vertex_weights count='4'><input semantic='JOINT' source='#j' offset='0'/>"
+            "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>0 0 1 1</vcount><v>0 0 0 0</v></vertex_weights>"
+            "</skin></controller></library_controllers>",
+        .nodes = "<node id='bone' sid='bone' type='JOINT'><translate>0 0 3</translate></node>"
+                 "<node id='n'><translate>10 0 0</translate><instance_controller url='#c'/></node>"};
+    lr_node *scene = collada(state, parts);
+    exchange_assert_extent(scene, 2, (lr_box){{8, 0, -1}, {12, 0, 4}}, 1e-5);
+    scene = exchange_round_trip(scene, "skin.glb", NULL);
+    assert_true(lr_animate(scene, 0));
+    exchange_assert_extent(scene, 2, (lr_box){{8, 0, -1}, {12, 0, 4}}, 1e-5);
 }
 
 static void collada_morph_targets_keep_their_weights(void **state)
@@ -549,6 +688,10 @@ int main(void)
         CONTEXT_TEST(a_vertex_follows_more_than_four_bones),
         CONTEXT_TEST(fbx_morph_targets_rest_and_follow_their_animation),
         CONTEXT_TEST(fbx_morph_targets_of_one_name_keep_their_own_weights),
+        CONTEXT_TEST(hidden_fbx_objects_are_switched_off),
+        CONTEXT_TEST(binary_fbx_hides_its_lights_too),
+        CONTEXT_TEST(further_layers_of_colors_are_kept),
+        CONTEXT_TEST(vertices_without_weights_take_the_bind_shape),
         CONTEXT_TEST(collada_morph_targets_keep_their_weights),
         CONTEXT_TEST(every_allocation_may_fail),
     };

@@ -36,6 +36,13 @@ static bool receive_name(lr_assimp_import *import, lr_node *node)
     return lr_assimp_receive_text(&import->session, name) && lr_node_set_name(node, name);
 }
 
+static bool enter(lr_assimp_import *import, lr_node *node)
+{
+    lr_reader *reader = import->reader;
+    return (LR_PUSH(reader->context, &import->path, node) || lr_fail_memory(reader->error)) &&
+           lr_reader_descend(reader);
+}
+
 static bool import_node(lr_assimp_import *import)
 {
     enum { STEPS = 1000 }; // The first half of them stand for the parsing.
@@ -49,12 +56,23 @@ static bool import_node(lr_assimp_import *import)
     if (!LR_ASSIMP_KEEP(import, nodes, node) || !receive_name(import, node) ||
         !lr_transform_set_matrix(node, given.matrix) || (!is_root && !lr_add_child(current(import), node)))
         return false;
-    return (LR_PUSH(reader->context, &import->path, node) || lr_fail_memory(reader->error)) &&
-           lr_reader_descend(reader) && lr_reader_progress(reader, (uint64_t)((1 + given.progress) / 2 * STEPS), STEPS);
+    return enter(import, node) && lr_reader_progress(reader, (uint64_t)((1 + given.progress) / 2 * STEPS), STEPS);
+}
+
+static bool import_hide(lr_assimp_import *import)
+{
+    lr_node *node = lr_switch_create(import->reader->context);
+    bool done =
+        node && lr_node_set_name(node, "Visibility") && lr_add_child(current(import), node) && enter(import, node);
+    lr_release(node);
+    return done;
 }
 
 static bool import_leave(lr_assimp_import *import)
 {
+    lr_node *node = current(import);
+    for (size_t i = 0; node->kind == LR_NODE_SWITCH && i < lr_child_count(node); i++)
+        if (!lr_switch_set(node, i, false)) return false;
     import->path.count--;
     lr_reader_ascend(import->reader);
     return true;
@@ -119,6 +137,7 @@ static bool import_records(lr_assimp_import *import)
         [LR_ASSIMP_DAMAGE] = {import_damage, false},
         [LR_ASSIMP_OMISSION] = {import_omission, false},
         [LR_ASSIMP_NODE] = {import_node, false},
+        [LR_ASSIMP_HIDE] = {import_hide, true},
         [LR_ASSIMP_LEAVE] = {import_leave, true},
         [LR_ASSIMP_IMAGE] = {import_image, false},
         [LR_ASSIMP_MATERIAL] = {lr_assimp_import_material, false},

@@ -85,6 +85,9 @@ bool lr_assimp_import_channel(lr_assimp_import *import)
     lr_node *node = LR_ASSIMP_RECEIVE(&import->session, &given) ? LR_ASSIMP_LOOK_UP(import, nodes, given.node) : NULL;
     if (!node) return false;
     if (!import->clip || given.property > LR_ANIMATE_MORPHS) return lr_assimp_fail_record(&import->session);
+    // Such a channel drives a node's children, and a hidden node's meshes are those of its switch.
+    if (given.property == LR_ANIMATE_MORPHS && node->child_count && node->children[0]->kind == LR_NODE_SWITCH)
+        node = node->children[0];
     size_t key_size = (1 + lr_assimp_key_components(given.property)) * sizeof(float);
     lr_blob *keys = lr_assimp_receive_blob(&import->session, given.key_count, key_size);
     if (!keys) return false;

@@ -44,9 +44,9 @@ static bool receive_indices(lr_assimp_import *import, lr_mesh *mesh, lr_primitiv
 static bool receive_geometry(lr_assimp_import *import, lr_mesh *mesh, const lr_assimp_mesh *given)
 {
     static const lr_primitive_mode modes[] = {LR_TRIANGLES, LR_LINES, LR_POINTS};
-    if (!given->vertex_count || !(given->attributes & 1 << LR_POSITION) || given->attributes >> LR_GENERIC0)
+    if (!given->vertex_count || !(given->attributes & 1 << LR_POSITION) || given->attributes >> source_attribute & 1)
         return lr_assimp_fail_record(&import->session);
-    for (int attribute = 0; attribute < LR_GENERIC0; attribute++)
+    for (int attribute = 0; attribute < LR_ATTRIBUTE_COUNT; attribute++)
         if (given->attributes >> attribute & 1 && !receive_array(import, mesh, attribute, given->vertex_count))
             return false;
     for (size_t i = 0; i < LR_COUNT_OF(modes); i++)

@@ -23,6 +23,7 @@ typedef enum lr_assimp_record {
     LR_ASSIMP_DAMAGE,        // A text: a warning of something that the file has wrong.
     LR_ASSIMP_OMISSION,      // A text: a warning of something that is valid, and left out.
     LR_ASSIMP_NODE,          // An lr_assimp_node and its name. It is the current node until the matching LEAVE.
+    LR_ASSIMP_HIDE,          // Until the matching LEAVE, what the current node gets is switched off.
     LR_ASSIMP_LEAVE,
     LR_ASSIMP_IMAGE,    // A uint32_t size, a name, and an image file of that size.
     LR_ASSIMP_MATERIAL, // An lr_assimp_material, its name, and an lr_assimp_map and a file's name for each map.
@@ -44,13 +45,13 @@ typedef struct lr_assimp_node {
 // The arrays are floats, by ascending attribute. The indices are the triangles', the lines', and then the points'.
 typedef struct lr_assimp_mesh {
     uint32_t material, vertex_count, morph_count, is_skinned;
-    uint32_t attributes;      // A bit for each lr_attribute, up to the last set of texture coordinates.
+    uint32_t attributes;      // A bit for each lr_attribute. The generic ones are layers of colours.
     uint32_t index_counts[3]; // For primitives of three, two and one corners.
 } lr_assimp_mesh;
 
 static inline int lr_assimp_components(int attribute)
 {
-    return attribute <= LR_NORMAL ? 3 : attribute < LR_TEXCOORD0 ? 4 : 2;
+    return attribute <= LR_NORMAL ? 3 : attribute < LR_TEXCOORD0 || attribute >= LR_GENERIC0 ? 4 : 2;
 }
 
 // Followed by its name, the offsets of the positions, and those of the normals.

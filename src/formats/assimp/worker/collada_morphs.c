@@ -18,14 +18,6 @@ typedef struct morph_controller {
     size_t target_count;
 } morph_controller;
 
-// Without the '#' of a reference.
-static char *copy_id(span id)
-{
-    if (span_size(id) && *id.start == '#') id.start++;
-    char *copy = allocate_zeroed(span_size(id) + 1, 1);
-    return id.start ? memcpy(copy, id.start, span_size(id)) : copy;
-}
-
 static void read_targets(morph_controller *controller, span morph)
 {
     span names = element_text(morph, "<IDREF_array"), weights = element_text(morph, "<float_array");

@@ -12,12 +12,12 @@
 #define TAG_FORMAT "::\2%08x%02x"
 enum { TAG_SIZE = sizeof "SubDeformer::" - 1, KEPT_TAG_SIZE = TAG_SIZE - 2 };
 
-static bool is_binary(const source_file *file) { return !strncmp(file->bytes, "Kaydara FBX Binary", 18); }
+bool is_binary_fbx(const source_file *file) { return !strncmp(file->bytes, "Kaydara FBX Binary", 18); }
 
 void check_fbx_footer(const source_file *file)
 {
     static const char footer[] = "\xF8\x5A\x8C\x6A\xDE\xF5\xD9\x7E\xEC\xE9\x0C\xE3\x75\x8F\x29\x0B";
-    if (is_binary(file) && strcmp(file->bytes + file->size - strlen(footer), footer) != 0)
+    if (is_binary_fbx(file) && strcmp(file->bytes + file->size - strlen(footer), footer) != 0)
         send_message(LR_ASSIMP_DAMAGE, "the file lacks FBX's end mark, so it may be cut short");
 }
 
@@ -56,11 +56,11 @@ static void tag_binary_channel(span deformer, unsigned count)
 
 void prepare_fbx(source_file *file)
 {
-    const char *opening = is_binary(file) ? "\10DeformerL" : "\"SubDeformer::";
+    const char *opening = is_binary_fbx(file) ? "\10DeformerL" : "\"SubDeformer::";
     span rest = text_after((span){file->bytes, file->bytes + file->size}, opening);
     for (unsigned count = 0; rest.start; count++) {
         span next = text_after(rest, opening), deformer = {rest.start, next.start ? next.start : rest.end};
-        (is_binary(file) ? tag_binary_channel : tag_text_channel)(deformer, count);
+        (is_binary_fbx(file) ? tag_binary_channel : tag_text_channel)(deformer, count);
         rest = next;
     }
 }

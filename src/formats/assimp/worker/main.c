@@ -14,6 +14,7 @@ int main(void)
                         .format = (lr_assimp_format)request.format};
     lr_worker_read(file.bytes, file.size);
     if (file.format == LR_ASSIMP_FBX) prepare_fbx(&file);
+    if (file.format == LR_ASSIMP_FBX) prepare_fbx_visibility(&file);
     if (file.format == LR_ASSIMP_COLLADA) prepare_collada(&file);
     if (file.format == LR_ASSIMP_3DS) prepare_3ds(&file);
     const struct aiScene *scene = parse(&file);
@@ -21,6 +22,7 @@ int main(void)
     if (file.format == LR_ASSIMP_FBX) restore_fbx_morph_weights(scene);
     if (file.format == LR_ASSIMP_3DS) flatten_3ds_faces(&file, scene);
     if (file.format == LR_ASSIMP_COLLADA) restore_collada_morphs(&file, scene);
+    if (file.format == LR_ASSIMP_COLLADA) bind_unweighted_vertices(&file, scene);
     send_scene(&file, scene);
     finish(LR_ASSIMP_END);
 }

@@ -13,14 +13,27 @@ static void send_floats(const void *elements, size_t count, size_t element_size,
             send_bytes((const char *)elements + i * element_size, components * sizeof(float));
 }
 
+static bool is_white(struct aiColor4D color) { return color.r == 1 && color.g == 1 && color.b == 1; }
+
 // Exporters add a layer of plain white, which must not hide the material's colour.
 static bool has_colors(const struct aiMesh *mesh)
 {
-    for (size_t i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++) {
-        const struct aiColor4D *color = &mesh->mColors[0][i];
-        if (color->r != 1 || color->g != 1 || color->b != 1) return true;
-    }
+    for (size_t i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++)
+        if (!is_white(mesh->mColors[0][i])) return true;
     return false;
+}
+
+// The layers that do not show, but for those of opaque white, which say nothing. Returns their number.
+static unsigned find_other_colors(const struct aiMesh *mesh, bool first_shows, const struct aiColor4D **layers)
+{
+    unsigned count = 0;
+    for (size_t set = first_shows; set < AI_MAX_NUMBER_OF_COLOR_SETS; set++) {
+        const struct aiColor4D *colors = mesh->mColors[set];
+        size_t i = 0;
+        while (colors && i < mesh->mNumVertices && is_white(colors[i]) && colors[i].a == 1) i++;
+        if (colors && i < mesh->mNumVertices) layers[count++] = colors;
+    }
+    return count;
 }
 
 // They replace the material's colour, so they must carry its opacity.
@@ -91,6 +104,10 @@ static uint32_t send_mesh(translation *job, const struct aiMesh *mesh)
     bool colored = has_colors(mesh), lit = mesh->mNormals || record.index_counts[0];
     record.attributes = 1u << LR_POSITION | (mesh->mNormals ? 1u << LR_NORMAL : 0) | (colored ? 1u << LR_COLOR : 0) |
                         ((1u << sets) - 1) << LR_TEXCOORD0;
+    // As in glTF, further colours take the generic attributes from the last one down.
+    const struct aiColor4D *layers[AI_MAX_NUMBER_OF_COLOR_SETS];
+    unsigned layer_count = find_other_colors(mesh, colored, layers);
+    for (unsigned i = 0; i < layer_count; i++) record.attributes |= 1u << (LR_ATTRIBUTE_COUNT - 1 - i);
     record.material = send_material(job, mesh->mMaterialIndex, colored, lit, sets);
 
     SEND_RECORD(LR_ASSIMP_MESH, record);
@@ -99,6 +116,7 @@ static uint32_t send_mesh(translation *job, const struct aiMesh *mesh)
     if (mesh->mNormals) send_floats(mesh->mNormals, mesh->mNumVertices, sizeof *mesh->mNormals, 3);
     if (colored) send_colors(mesh, material_opacity(job, job->scene->mMaterials[mesh->mMaterialIndex]));
     for (size_t i = 0; i < sets; i++) send_floats(texcoords[i], mesh->mNumVertices, sizeof *texcoords[i], 2);
+    for (size_t i = layer_count; i--;) send_floats(layers[i], mesh->mNumVertices, sizeof *layers[i], 4);
     for (unsigned corners = 3; corners; corners--) send_indices(mesh, corners);
     for (size_t i = 0; i < record.morph_count; i++) send_morph(mesh, mesh->mAnimMeshes[i]);
     return job->meshes_sent++;

@@ -12,9 +12,8 @@ lr_mat4 matrix_of(const struct aiMatrix4x4 *given)
                       given->c3, 0, given->a4, given->b4, given->c4, 1}};
 }
 
-static const void *find_metadata(const struct aiScene *scene, const char *key, aiMetadataType type)
+const void *find_metadata(const struct aiMetadata *all, const char *key, aiMetadataType type)
 {
-    const struct aiMetadata *all = scene->mMetaData;
     for (unsigned i = 0; all && i < all->mNumProperties; i++)
         if (all->mValues[i].mType == type && !strcmp(all->mKeys[i].data, key)) return all->mValues[i].mData;
     return NULL;
@@ -22,7 +21,7 @@ static const void *find_metadata(const struct aiScene *scene, const char *key, a
 
 const char *scene_generator(const struct aiScene *scene)
 {
-    const struct aiString *name = find_metadata(scene, AI_METADATA_SOURCE_GENERATOR, AI_AISTRING);
+    const struct aiString *name = find_metadata(scene->mMetaData, AI_METADATA_SOURCE_GENERATOR, AI_AISTRING);
     return name ? name->data : "";
 }
 
@@ -31,7 +30,8 @@ bool is_from_blender(const struct aiScene *scene) { return strstr(scene_generato
 // Zero if the file names no such axis.
 static lr_vec3 fbx_axis(const struct aiScene *scene, const char *axis_key, const char *sign_key)
 {
-    const int32_t *axis = find_metadata(scene, axis_key, AI_INT32), *sign = find_metadata(scene, sign_key, AI_INT32);
+    const int32_t *axis = find_metadata(scene->mMetaData, axis_key, AI_INT32),
+                  *sign = find_metadata(scene->mMetaData, sign_key, AI_INT32);
     if (!axis || !sign) return (lr_vec3){0};
     double way = *sign < 0 ? -1 : 1;
     return (lr_vec3){*axis == 0 ? way : 0, *axis == 1 ? way : 0, *axis == 2 ? way : 0};
@@ -52,8 +52,8 @@ static lr_mat4 fbx_axes(const struct aiScene *scene)
 
 static double fbx_metres(const struct aiScene *scene)
 {
-    const float *single = find_metadata(scene, "UnitScaleFactor", AI_FLOAT);
-    const double *precise = find_metadata(scene, "UnitScaleFactor", AI_DOUBLE);
+    const float *single = find_metadata(scene->mMetaData, "UnitScaleFactor", AI_FLOAT);
+    const double *precise = find_metadata(scene->mMetaData, "UnitScaleFactor", AI_DOUBLE);
     double centimetres = single ? *single : precise ? *precise : 1;
     if (!(centimetres > 0 && isfinite(centimetres))) refuse("the unit of length is not a positive number");
     return centimetres / 100;
@@ -117,13 +117,20 @@ static uint32_t enter_node(translation *job, lr_mat4 matrix, const char *name)
     return job->nodes_sent++;
 }
 
-static void send_node(translation *job, const struct aiNode *node)
+// Only what a hidden node holds is switched off: its children may show, its bones move skins, and its camera has a
+// view.
+static void send_node(translation *job, const struct aiNode *node, bool parent_hidden)
 {
     lr_mat4 matrix = node == job->scene->mRootNode ? lr_mat4_identity() : matrix_of(&node->mTransformation);
     uint32_t number = enter_node(job, matrix, node->mName.data);
+    bool hidden = job->file->format == LR_ASSIMP_FBX && is_fbx_node_hidden(node, parent_hidden);
+    bool switched = hidden && (node->mNumMeshes || has_lights(job, number));
+    if (switched) send_record(LR_ASSIMP_HIDE, NULL, 0);
     for (unsigned i = 0; i < node->mNumMeshes; i++) send_instance(job, node, node->mMeshes[i]);
-    send_attachments(job, number);
-    for (unsigned i = 0; i < node->mNumChildren; i++) send_node(job, node->mChildren[i]);
+    send_lights(job, number);
+    if (switched) send_record(LR_ASSIMP_LEAVE, NULL, 0);
+    send_cameras(job, number);
+    for (unsigned i = 0; i < node->mNumChildren; i++) send_node(job, node->mChildren[i], hidden);
     send_record(LR_ASSIMP_LEAVE, NULL, 0);
 }
 
@@ -141,7 +148,7 @@ void send_scene(const source_file *file, const struct aiScene *scene)
     attach_lights_and_cameras(&job);
 
     enter_node(&job, upright, "");
-    send_node(&job, scene->mRootNode);
+    send_node(&job, scene->mRootNode, false);
     send_skins(&job);
     send_clips(&job);
     send_record(LR_ASSIMP_LEAVE, NULL, 0);

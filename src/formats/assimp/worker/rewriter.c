@@ -61,6 +61,13 @@ span attribute_value(span text, const char *name)
     return span_size(quoted) ? text_before((span){quoted.start + 1, quoted.end}, *quoted.start) : (span){0};
 }
 
+char *copy_id(span id)
+{
+    if (span_size(id) && *id.start == '#') id.start++;
+    char *copy = allocate_zeroed(span_size(id) + 1, 1);
+    return id.start ? memcpy(copy, id.start, span_size(id)) : copy;
+}
+
 // Some exporters write decimal commas, which Assimp accepts.
 bool take_number(span *text, double *number)
 {

@@ -31,6 +31,9 @@ span element_text(span text, const char *opening);
 // The value of an attribute, whose name is given as "id=", in the tag at the start of the text.
 span attribute_value(span text, const char *name);
 
+// Without the '#' of a reference. Empty if the id is absent.
+char *copy_id(span id);
+
 // Takes a number from the start of the text. False if there is none.
 bool take_number(span *text, double *number);
 

@@ -193,14 +193,25 @@ void attach_lights_and_cameras(translation *job)
     free(light_uses);
 }
 
-void send_attachments(translation *job, uint32_t node_number)
+// NULL once the node has no more.
+static const attachment *next_attachment(const translation *job, uint32_t node_number)
 {
-    for (; job->attachments_sent < job->attachment_count; job->attachments_sent++) {
-        const attachment *next = &job->attachments[job->attachments_sent];
-        if (next->node != node_number) return;
-        if (next->light)
-            send_light(job, next->light);
-        else
-            send_camera(job, *next->camera);
-    }
+    const attachment *next = job->attachments + job->attachments_sent;
+    return job->attachments_sent < job->attachment_count && next->node == node_number ? next : NULL;
+}
+
+bool has_lights(const translation *job, uint32_t node_number)
+{
+    const attachment *next = next_attachment(job, node_number);
+    return next && next->light;
+}
+
+void send_lights(translation *job, uint32_t node_number)
+{
+    while (has_lights(job, node_number)) send_light(job, job->attachments[job->attachments_sent++].light);
+}
+
+void send_cameras(translation *job, uint32_t node_number)
+{
+    while (next_attachment(job, node_number)) send_camera(job, *job->attachments[job->attachments_sent++].camera);
 }

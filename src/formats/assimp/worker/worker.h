@@ -79,17 +79,25 @@ const struct aiScene *parse(const source_file *file);
 // Of the Assimp that was loaded, which may be newer than its headers.
 bool assimp_is_at_least(unsigned major, unsigned minor, unsigned patch);
 
-// fbx.c: the first two carry the morph targets' weights through Assimp. The last warns of a binary file that is cut
+// fbx.c: the first two carry the morph targets' weights through Assimp. The third warns of a binary file that is cut
 // after all that Assimp reads.
 void prepare_fbx(source_file *file);
 void restore_fbx_morph_weights(const struct aiScene *scene);
 void check_fbx_footer(const source_file *file);
+bool is_binary_fbx(const source_file *file);
+
+// fbx_visibility.c: the first carries it through Assimp, for the second.
+void prepare_fbx_visibility(source_file *file);
+bool is_fbx_node_hidden(const struct aiNode *node, bool parent_hidden);
 
 // collada.c: spells out in the text what Assimp would misread, or fill in wrongly.
 void prepare_collada(source_file *file);
 
 // collada_morphs.c: gives meshes the morph targets that were kept from Assimp.
 void restore_collada_morphs(const source_file *file, const struct aiScene *scene);
+
+// collada_skins.c: binds the vertices that have no weights to the scene, where their bind shape matrix puts them.
+void bind_unweighted_vertices(const source_file *file, const struct aiScene *scene);
 
 // 3ds.c: the data of a chunk inside the object of this name, and of one inside that. NULL if there is no such chunk
 // with `size` bytes of data.
@@ -104,6 +112,7 @@ void flatten_3ds_faces(const source_file *file, const struct aiScene *scene);
 // nodes.c
 void send_scene(const source_file *file, const struct aiScene *scene);
 lr_mat4 matrix_of(const struct aiMatrix4x4 *given);
+const void *find_metadata(const struct aiMetadata *all, const char *key, aiMetadataType type); // Or NULL.
 const char *scene_generator(const struct aiScene *scene);
 bool is_from_blender(const struct aiScene *scene);
 
@@ -138,7 +147,11 @@ void find_maps(translation *job, const struct aiMaterial *material, uint32_t wan
 
 // views.c
 void attach_lights_and_cameras(translation *job);
-void send_attachments(translation *job, uint32_t node_number);
+
+// For each node in its turn, and its lights before its cameras.
+bool has_lights(const translation *job, uint32_t node_number);
+void send_lights(translation *job, uint32_t node_number);
+void send_cameras(translation *job, uint32_t node_number);
 
 // animation.c
 void send_skins(const translation *job);
