@@ -25,6 +25,7 @@ static void for_each_mutex(lr_context *context, void (*act)(lr_mutex *mutex))
     act(&context->reports.handler_mutex);
     act(&context->reports.queue_mutex);
     act(&context->inputs.mutex);
+    act(&context->idle_workers.mutex);
 }
 
 lr_context *lr_context_create(const lr_context_desc *desc)
@@ -46,6 +47,7 @@ void lr_context_destroy(lr_context *context)
     if (!context) return;
     lr_destroy_objects(context);
     lr_pool_stop(context);
+    lr_end_idle_workers(context);
     LR_LIST_FREE(context, &context->log.changes);
     LR_LIST_FREE(context, &context->reports.kept.warnings);
     lr_inputs_free(context);

@@ -7,6 +7,7 @@
 #include "base/object.h"
 #include "base/threads.h"
 #include "base/warnings.h"
+#include "platform/process.h"
 
 typedef struct lr_object_slot {
     lr_object *object; // NULL while the id is free.
@@ -57,6 +58,12 @@ typedef struct lr_input_files {
     lr_dictionary unread; // By resolved path.
 } lr_input_files;
 
+typedef struct lr_idle_workers {
+    lr_mutex mutex;
+    lr_process items[64];
+    size_t count;
+} lr_idle_workers;
+
 struct lr_context {
     lr_context_desc desc; // With the number of threads filled in.
     lr_object_table objects;
@@ -65,10 +72,12 @@ struct lr_context {
     struct lr_pool *pool; // Belongs to whoever set pool_busy.
     lr_reports reports;
     lr_input_files inputs;
+    lr_idle_workers idle_workers;
 };
 
 void *lr_system_reallocate(void *user, void *block, size_t size);
 void lr_pool_stop(lr_context *context);
+void lr_end_idle_workers(lr_context *context);
 void lr_destroy_objects(lr_context *context);
 
 // Adding fails only when memory runs out.

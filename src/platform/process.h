@@ -1,4 +1,5 @@
 // Worker processes: a program that the library carries inside itself, and one stream of bytes each way.
+// A worker starts once, and runs each job in a fresh copy of itself, so that no job can affect the next.
 #pragma once
 
 #include "platform/files.h"
@@ -7,10 +8,12 @@
 
 typedef struct lr_process {
     intptr_t id, stream;
+    intptr_t thread; // The one that started it.
+    intptr_t job;    // The caller sets it to what lr_worker_await_job gave.
 } lr_process;
 
 // Runs the bytes of an executable. It gets none of the host's files, signals or environment, but for the path of shared
-// libraries. What it prints goes into the stream. The calling thread must end it, and takes it along if it dies first.
+// libraries. What it prints goes into the stream. It stops when the calling thread does, and must still be ended.
 // Returns 0, or an error number.
 int lr_process_start(lr_process *process, const char *name, lr_bytes executable);
 
@@ -20,13 +23,21 @@ enum { LR_PROCESS_WAIT_MS = 20 };
 bool lr_process_send(const lr_process *process, const void *bytes, size_t size, size_t *moved);
 bool lr_process_receive(const lr_process *process, void *bytes, size_t size, size_t *moved);
 
-// The processor time that it has used.
+// False in the child of a fork, whose parent's workers are not its own.
+bool lr_process_is_running(const lr_process *process);
+bool lr_process_is_of_this_thread(const lr_process *process);
+
+// The processor time that its job has used.
 double lr_process_seconds(const lr_process *process);
 
 // Kills it if it still runs, and waits until it has gone.
 void lr_process_end(lr_process *process);
 
 // In the worker -------------------------------------------------------------------------------------------------------
+
+// Returns the id of a fresh copy of the worker, in that copy, once for each job. The worker stops when a copy fails,
+// by crashing or by its exit status, and when no further job comes within a second.
+intptr_t lr_worker_await_job(void);
 
 // From now on it cannot print, open a file or a socket, leave a core file, or map more than `memory` bytes.
 bool lr_worker_confine(uint64_t memory);

@@ -1,4 +1,5 @@
 // Assimp's worker: whatever the file and whatever the host, it ends, and leaves nothing behind.
+#include "base/idle_workers.h"
 #include "base/threads.h"
 #include "documents.h"
 
@@ -25,6 +26,21 @@ static const char *write_endless_file(void)
                    "<texture texture='p'/></diffuse></lambert>"});
 }
 
+static void load_rig(lr_context *context)
+{
+    exchange_assert_extent(must_load(context, data_path("exchange/rig.dae"), NULL), 1, (lr_box){{0, 0, 0}, {1, 0, 2}},
+                           1e-5);
+}
+
+// Its id, which is also that of its process group. 0 if there is none.
+static pid_t idle_worker_of(lr_context *context)
+{
+    lr_process process;
+    if (!lr_take_idle_worker(context, &process)) return 0;
+    lr_keep_idle_worker(context, &process);
+    return (pid_t)process.id;
+}
+
 static void a_crash_is_an_error(void **state)
 {
     lr_error error = must_not_load(*state, write_crashing_file(), NULL);
@@ -35,6 +51,7 @@ static void a_crash_is_an_error(void **state)
 
 static void an_endless_loop_meets_the_time_limit(void **state)
 {
+    load_rig(*state); // The limit holds in a worker that has served before.
     lr_error error = must_not_load(*state, write_endless_file(), NULL);
     assert_int_equal(error.code, LR_ERROR_LIMIT);
     assert_contains(error.message, "time limit of 5 s");
@@ -45,6 +62,7 @@ static void a_huge_count_meets_the_memory_limit(void **state)
 {
     const char *library = "<library_geometries><geometry id='h'><mesh><source id='x'><float_array id='y' "
                           "count='1000000000'>0</float_array></source></mesh></geometry></library_geometries>";
+    must_load(*state, data_path("exchange/rig.dae"), &(lr_load_desc){.unpacked_limit = UINT64_C(16) << 30});
     lr_error error = must_not_load(*state, write_collada((collada_parts){.libraries = library}), NULL);
     assert_int_equal(error.code, LR_ERROR_LIMIT);
     assert_contains(error.message, "memory limit of 2048 MiB");
@@ -159,7 +177,7 @@ static void threads_load_at_once(void **state)
     }
     for (size_t i = 0; i < LR_COUNT_OF(jobs); i++) lr_thread_join(&jobs[i].thread);
     for (size_t i = 0; i < LR_COUNT_OF(jobs); i++) assert_int_equal(jobs[i].loaded, i % 2 ? 0 : 5);
-    assert_no_children();
+    while (wait(NULL) > 0) continue; // The idle workers stop with their threads.
 }
 
 static bool die_in_time(void *calls, uint64_t done, uint64_t total)
@@ -174,8 +192,71 @@ static void the_worker_dies_with_its_host(void **state)
     assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0); // So that the worker comes to this process.
     pid_t host = fork();
     if (!host) _exit(!lr_load(*state, path, &(lr_load_desc){.on_progress = die_in_time, .user = &(int){0}}, NULL));
-    for (int i = 0, status; i < 2; i++) assert_true(wait(&status) > 0 && WTERMSIG(status) == SIGKILL);
+    for (int i = 0; i < 2; i++) assert_true(wait(NULL) > 0);
+    assert_no_children();
     prctl(PR_SET_CHILD_SUBREAPER, 0);
+}
+
+static void a_worker_serves_until_it_fails_or_its_context_ends(void **state)
+{
+    (void)state;
+    lr_context *context = lr_context_create(NULL);
+    load_rig(context);
+    pid_t first = idle_worker_of(context);
+    assert_true(first > 0);
+    load_rig(context);
+    assert_int_equal(idle_worker_of(context), first);
+    must_not_load(context, write_temporary_text("bad.dae", "<COLLADA>"), NULL);
+    assert_no_children();
+    load_rig(context);
+    pid_t second = idle_worker_of(context);
+    assert_true(second > 0 && second != first);
+    lr_context_destroy(context);
+    assert_true(kill(-second, 0) < 0 && errno == ESRCH);
+}
+
+static void an_idle_worker_stops_by_itself_and_is_replaced(void **state)
+{
+    load_rig(*state);
+    assert_true(wait(NULL) > 0);
+    load_rig(*state);
+}
+
+static void a_worker_that_answers_wrongly_is_replaced(void **state)
+{
+    load_rig(*state);
+    lr_process process;
+    size_t moved;
+    assert_true(lr_take_idle_worker(*state, &process) && lr_process_send(&process, "stray", 5, &moved));
+    lr_keep_idle_worker(*state, &process);
+    load_rig(*state);
+    assert_int_not_equal(idle_worker_of(*state), process.id);
+}
+
+static void note_idle_worker(void *user)
+{
+    loader *job = user;
+    job->loaded = idle_worker_of(job->context);
+}
+
+static void other_threads_and_forked_children_leave_a_worker_alone(void **state)
+{
+    load_rig(*state);
+    pid_t worker = idle_worker_of(*state);
+    loader job = {.context = *state};
+    assert_true(lr_thread_start(&job.thread, note_idle_worker, &job));
+    lr_thread_join(&job.thread);
+    assert_int_equal(job.loaded, 0);
+    pid_t child = fork();
+    if (!child) {
+        bool right = !idle_worker_of(*state) && lr_load(*state, data_path("exchange/rig.dae"), NULL, NULL);
+        lr_context_destroy(*state);
+        _exit(!right);
+    }
+    assert_int_equal(idle_worker_of(*state), worker);
+    int status;
+    assert_true(waitpid(child, &status, 0) == child && status == 0);
+    load_rig(*state);
 }
 
 static void a_cut_file_is_refused(void **state)
@@ -206,6 +287,10 @@ int main(void)
         CONTEXT_TEST(the_host_may_have_closed_its_standard_files),
         CONTEXT_TEST(threads_load_at_once),
         CONTEXT_TEST(the_worker_dies_with_its_host),
+        CONTEXT_TEST(a_worker_serves_until_it_fails_or_its_context_ends),
+        CONTEXT_TEST(an_idle_worker_stops_by_itself_and_is_replaced),
+        CONTEXT_TEST(a_worker_that_answers_wrongly_is_replaced),
+        CONTEXT_TEST(other_threads_and_forked_children_leave_a_worker_alone),
         CONTEXT_TEST(a_cut_file_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -179,7 +179,7 @@ static lr_node *read_through_worker(lr_reader *reader, lr_assimp_format format)
     lr_assimp_import import = {.reader = reader};
     if (!lr_assimp_start(&import.session, reader, format)) return NULL;
     bool done = import_records(&import);
-    lr_assimp_end(&import.session);
+    lr_assimp_end(&import.session, done);
     done = done && lr_orient_front_faces(import.nodes.items[0]) &&
            (!import.starts_morphed || lr_animate(import.nodes.items[0], 0));
     if (!done && !reader->error->code) lr_fail_as_refused(reader->error, reader->context);

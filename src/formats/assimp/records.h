@@ -1,7 +1,8 @@
 // What passes between the library and the worker, which are built together.
 //
-// The library sends a request and the file. The worker answers with a zero byte, to show that it has started, and then
-// with records: a uint32_t kind, and what the kind's comment lists. A text is a uint32_t length and that many bytes.
+// The library sends a request. The worker answers with a zero byte, to show that it has started, and a receipt. Then it
+// gets the file, and sends records: a uint32_t kind, and what the kind's comment lists. A text is a uint32_t length and
+// that many bytes.
 // Records name nodes, meshes, materials and images by their order in the stream, from 0. No structure holds a bool or a
 // pointer, so any bytes are safe to look at. Assimp's own types and habits stay in the worker.
 #pragma once
@@ -15,6 +16,11 @@ typedef enum lr_assimp_format { LR_ASSIMP_FBX, LR_ASSIMP_COLLADA, LR_ASSIMP_3DS 
 typedef struct lr_assimp_request {
     uint64_t format, file_size, memory_limit;
 } lr_assimp_request;
+
+typedef struct lr_assimp_receipt {
+    lr_assimp_request request; // Tells it from anything that an earlier job left in the stream.
+    int64_t job;
+} lr_assimp_receipt;
 
 typedef enum lr_assimp_record {
     LR_ASSIMP_END,

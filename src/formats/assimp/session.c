@@ -1,7 +1,8 @@
-// One run of the worker.
+// One job of a worker.
 #include "formats/assimp/session.h"
 
 #include "base/blob.h"
+#include "base/idle_workers.h"
 #include "platform/system.h"
 
 #include <string.h>
@@ -136,27 +137,57 @@ static void choose_limits(lr_assimp_session *session)
     session->memory_limit = (uint64_t)LR_MIN(memory, (double)(SIZE_MAX / 2));
 }
 
+// Ends the worker if it does not take the job.
+static bool request_job(lr_assimp_session *session, const lr_assimp_request *request)
+{
+    lr_assimp_receipt receipt;
+    session->next = session->end = 0;
+    session->time_waited = 0;
+    bool taken = send_bytes(session, request, sizeof *request) && await_start(session) &&
+                 LR_ASSIMP_RECEIVE(session, &receipt) &&
+                 (!memcmp(&receipt.request, request, sizeof *request) || lr_assimp_fail_record(session));
+    if (taken)
+        session->process.job = (intptr_t)receipt.job;
+    else
+        lr_process_end(&session->process);
+    return taken;
+}
+
+// An idle worker may have just stopped, which is no fault of the file.
+static bool find_worker(lr_assimp_session *session, const lr_assimp_request *request)
+{
+    lr_error *error = session->reader->error;
+    if (lr_take_idle_worker(session->reader->context, &session->process)) {
+        if (request_job(session, request)) return true;
+        if (error->code == LR_ERROR_CANCELLED) return false;
+        *error = (lr_error){LR_OK};
+    }
+    char text[128];
+    int cause = lr_process_start(&session->process, worker_name, lr_assimp_executable);
+    return cause ? lr_fail(error, LR_ERROR_UNSUPPORTED, "cannot start %s: %s", worker_name,
+                           lr_error_number_text(cause, text, sizeof text))
+                 : request_job(session, request);
+}
+
 bool lr_assimp_start(lr_assimp_session *session, lr_reader *reader, lr_assimp_format format)
 {
     *session = (lr_assimp_session){.reader = reader, .buffer = lr_allocate(reader->context, BUFFER_SIZE, 1)};
     if (!session->buffer) return lr_fail_memory(reader->error);
-    int cause = lr_process_start(&session->process, worker_name, lr_assimp_executable);
-    if (cause) {
-        char text[128];
-        lr_free(reader->context, session->buffer);
-        return lr_fail(reader->error, LR_ERROR_UNSUPPORTED, "cannot start %s: %s", worker_name,
-                       lr_error_number_text(cause, text, sizeof text));
-    }
     choose_limits(session);
-    lr_assimp_request request = {format, reader->bytes.size, session->memory_limit};
-    bool started = send_bytes(session, &request, sizeof request) &&
-                   send_bytes(session, reader->bytes.data, reader->bytes.size) && await_start(session);
-    if (!started) lr_assimp_end(session);
-    return started;
+    if (!find_worker(session, &(lr_assimp_request){format, reader->bytes.size, session->memory_limit})) {
+        lr_free(reader->context, session->buffer);
+        return false;
+    }
+    bool sent = send_bytes(session, reader->bytes.data, reader->bytes.size);
+    if (!sent) lr_assimp_end(session, false);
+    return sent;
 }
 
-void lr_assimp_end(lr_assimp_session *session)
+void lr_assimp_end(lr_assimp_session *session, bool succeeded)
 {
-    lr_process_end(&session->process);
+    if (succeeded && session->next == session->end)
+        lr_keep_idle_worker(session->reader->context, &session->process);
+    else
+        lr_process_end(&session->process);
     lr_free(session->reader->context, session->buffer);
 }

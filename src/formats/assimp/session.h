@@ -1,4 +1,4 @@
-// One run of the worker: starting it, holding it to its limits, and reading what it sends.
+// One job of a worker: starting it, holding it to its limits, and reading what it sends.
 // Each function that returns false or NULL has filled the reader's error.
 #pragma once
 
@@ -15,9 +15,10 @@ typedef struct lr_assimp_session {
     size_t next, end; // What is unread in the buffer.
 } lr_assimp_session;
 
-// Hands the reader's bytes to a new worker. A session that started must be ended.
+// Hands the reader's bytes to a worker. A session that started must be ended, and only one that succeeded leaves its
+// worker for the next file.
 bool lr_assimp_start(lr_assimp_session *session, lr_reader *reader, lr_assimp_format format);
-void lr_assimp_end(lr_assimp_session *session);
+void lr_assimp_end(lr_assimp_session *session, bool succeeded);
 
 bool lr_assimp_receive(lr_assimp_session *session, void *bytes, size_t size);
 #define LR_ASSIMP_RECEIVE(session, pointer) lr_assimp_receive(session, pointer, sizeof *(pointer))

@@ -4,10 +4,12 @@
 
 int main(void)
 {
+    intptr_t job = lr_worker_await_job();
     lr_assimp_request request;
     lr_worker_read(&request, sizeof request);
     if (!lr_worker_confine(request.memory_limit)) return 1;
     lr_worker_write("", 1);
+    lr_worker_write(&(lr_assimp_receipt){request, job}, sizeof(lr_assimp_receipt));
 
     source_file file = {.bytes = allocate_zeroed(request.file_size + 1, 1),
                         .size = request.file_size,

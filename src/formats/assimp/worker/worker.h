@@ -1,5 +1,5 @@
-// The worker: a program of its own that has Assimp parse one file, and sends the scene as the records of records.h.
-// It ends with that file, so it frees nothing, and any failure ends it at once.
+// The worker: a program of its own that has Assimp parse a file, and sends the scene as the records of records.h.
+// Each file has a process that ends with it, so nothing is freed, and any failure ends it at once.
 #pragma once
 
 #include "base/memory.h"

@@ -1,6 +1,7 @@
 // The host's side of a worker process.
 #include "platform/process.h"
 
+#include "platform/posix/linux/process_signal.h"
 #include "platform/system.h"
 
 #include <errno.h>
@@ -41,7 +42,8 @@ static _Noreturn void become_worker(int executable, int stream, char **arguments
     for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++) dup2(stream, file);
     dup3(executable, EXECUTABLE_FILE, O_CLOEXEC);
     closefrom(EXECUTABLE_FILE + 1);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, LR_STOP_SIGNAL);
     fexecve(EXECUTABLE_FILE, arguments, environment);
     const char *cause = strerrordesc_np(errno);
     _exit(write(STDERR_FILENO, cause, strlen(cause)) < 0 ? 126 : 127);
@@ -74,22 +76,25 @@ int lr_process_start(lr_process *process, const char *name, lr_bytes executable)
     if (file >= 0) close(file);
     if (joined) close(ends[1]);
     if (joined && id < 0) close(ends[0]);
-    if (id > 0) *process = (lr_process){id, ends[0]};
+    if (id > 0) *process = (lr_process){id, ends[0], gettid(), id};
     return cause;
 }
 
-// Also false if the host, or the system for a host that ignores SIGCHLD, has reaped it and so freed its id.
-static bool is_running(const lr_process *process)
+// Also false if the host, or the system for a host that ignores SIGCHLD, has reaped it and so freed its id. The
+// worker is sought by its process group, since a later child of the host may have that id.
+bool lr_process_is_running(const lr_process *process)
 {
     siginfo_t ending = {0};
-    return !waitid(P_PID, (id_t)process->id, &ending, WEXITED | WNOHANG | WNOWAIT) && !ending.si_pid;
+    return !waitid(P_PGID, (id_t)process->id, &ending, WEXITED | WNOHANG | WNOWAIT) && !ending.si_pid;
 }
+
+bool lr_process_is_of_this_thread(const lr_process *process) { return process->thread == gettid(); }
 
 // The stream stays open past the worker's death if another thread forked while the host had both ends.
 static bool await(const lr_process *process, short event)
 {
     struct pollfd stream = {.fd = (int)process->stream, .events = event};
-    return poll(&stream, 1, LR_PROCESS_WAIT_MS) > 0 || is_running(process);
+    return poll(&stream, 1, LR_PROCESS_WAIT_MS) > 0 || lr_process_is_running(process);
 }
 
 static bool count_moved(ssize_t result, bool running, size_t *moved)
@@ -114,13 +119,14 @@ double lr_process_seconds(const lr_process *process)
 {
     clockid_t clock;
     struct timespec used;
-    if (clock_getcpuclockid((pid_t)process->id, &clock) || clock_gettime(clock, &used)) return 0;
+    if (clock_getcpuclockid((pid_t)process->job, &clock) || clock_gettime(clock, &used)) return 0;
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
 void lr_process_end(lr_process *process)
 {
-    if (is_running(process)) kill((pid_t)process->id, SIGKILL);
-    while (waitpid((pid_t)process->id, NULL, 0) < 0 && errno == EINTR) continue;
+    pid_t id = (pid_t)process->id;
+    if (lr_process_is_running(process) && !kill(id, LR_STOP_SIGNAL)) kill(id, SIGCONT);
+    while (waitpid(-id, NULL, 0) < 0 && errno == EINTR) continue;
     close((int)process->stream);
 }

@@ -1,9 +1,46 @@
 // The worker's side of a worker process. It is part of the worker's program, and not of the library.
 #include "platform/process.h"
 
+#include "platform/posix/linux/process_signal.h"
+
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+// An idle worker soon leaves, so that it holds no memory, and a host that waits for all its children is not stuck.
+enum { IDLE_MS = 1000 };
+
+// Every signal is blocked from the worker's start, so none is missed.
+static bool job_succeeds(pid_t job)
+{
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, LR_STOP_SIGNAL);
+    for (int status; sigwaitinfo(&awaited, NULL) != LR_STOP_SIGNAL;)
+        if (waitpid(job, &status, WNOHANG) == job) return status == 0;
+    kill(job, SIGKILL);
+    waitpid(job, NULL, 0);
+    return false;
+}
+
+intptr_t lr_worker_await_job(void)
+{
+    pid_t worker = getpid();
+    // The host may ignore SIGCHLD, and may want to unmount its working folder.
+    if (signal(SIGCHLD, SIG_DFL) == SIG_ERR || chdir("/")) _exit(1);
+    for (int timeout = -1;; timeout = IDLE_MS) {
+        pid_t job = fork();
+        if (job < 0 || (job > 0 && !job_succeeds(job))) _exit(1);
+        if (job > 0) continue;
+        if (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != worker ||
+            poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, timeout) <= 0)
+            _exit(1);
+        return getpid();
+    }
+}
 
 // A stricter limit that the host was under stays.
 static bool lower_limit(int resource, uint64_t most)
