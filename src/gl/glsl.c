@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+enum { MOST_PASSED_INSTANCE_VALUES = 32 };
+
 static const char axes[] = "xyzw";
 
 typedef struct printer {
@@ -13,6 +15,7 @@ typedef struct printer {
     // or flat (1). Otherwise LR_NO_VALUE.
     lr_value places[2][LR_MAX_VALUES];
     uint32_t counts[2];
+    bool repeated[LR_MAX_VALUES]; // Values of the instance part that the fragment shader works out for itself.
 } printer;
 
 static bool is_literal(const lr_instruction *instruction)
@@ -85,6 +88,23 @@ bool lr_glsl_plan(lr_context *context, const lr_glsl_form *form, lr_error *error
     return plan_attributes(form, error);
 }
 
+// The products of a material with eight lights would need more varyings than a driver has. Past a limit, only the
+// instance's inputs are passed, and what follows from them is computed again for each pixel.
+static void plan_repeats(printer *p, bool *passed)
+{
+    const lr_program *program = p->program;
+    const size_t first = program->starts[LR_RATE_INSTANCE], end = program->starts[LR_RATE_VERTEX];
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) count += passed[i];
+    for (size_t i = end; count > MOST_PASSED_INSTANCE_VALUES && i-- > first;) {
+        const lr_instruction *instruction = &program->instructions[i];
+        if (!passed[i] || instruction->operands[0] == LR_NO_VALUE) continue;
+        passed[i] = false;
+        p->repeated[i] = true;
+        mark(passed, instruction->operands, 3);
+    }
+}
+
 static void plan_varyings(printer *p)
 {
     const lr_program *program = p->program;
@@ -95,6 +115,7 @@ static void plan_varyings(printer *p)
         if (instruction->op >= LR_OP_INTERPOLATE && instruction->op <= LR_OP_DY)
             mark(needed[instruction->op == LR_OP_FLAT], instruction->operands, 1);
     }
+    plan_repeats(p, needed[1]);
     for (int flat = 0; flat < 2; flat++) {
         for (size_t i = 0; i < lr_program_size(program); i++) {
             bool varies = i >= program->starts[LR_RATE_INSTANCE] && i < program->starts[LR_RATE_PIXEL];
@@ -222,13 +243,17 @@ static void print_expression(const printer *p, const lr_instruction *instruction
     }
 }
 
+static void print_value(const printer *p, unsigned value)
+{
+    const lr_instruction *instruction = &p->program->instructions[value];
+    lr_glsl_print(p->out, "%s v%u = ", instruction->op == LR_OP_LOOKUP ? "vec4" : "float", value);
+    print_expression(p, instruction);
+    lr_glsl_add(p->out, ";\n");
+}
+
 static void print_part(const printer *p, lr_rate rate)
 {
-    for (unsigned i = p->program->starts[rate]; i < p->program->starts[rate + 1]; i++) {
-        lr_glsl_print(p->out, "%s v%u = ", p->program->instructions[i].op == LR_OP_LOOKUP ? "vec4" : "float", i);
-        print_expression(p, &p->program->instructions[i]);
-        lr_glsl_add(p->out, ";\n");
-    }
+    for (unsigned i = p->program->starts[rate]; i < p->program->starts[rate + 1]; i++) print_value(p, i);
 }
 
 static void print_exports(const printer *p)
@@ -322,6 +347,7 @@ void lr_glsl_print_fragment(lr_glsl *glsl, const lr_glsl_form *form)
     begin_main(&p);
     if (form->prologue) lr_glsl_add(glsl, form->prologue);
     for (lr_value i = p.program->starts[LR_RATE_INSTANCE]; i < p.program->starts[LR_RATE_VERTEX]; i++) {
+        if (p.repeated[i]) print_value(&p, i);
         if (p.places[1][i] == LR_NO_VALUE) continue;
         lr_glsl_print(glsl, "float v%u = ", i);
         print_varying(&p, 1, i);

@@ -340,6 +340,32 @@ static void a_lit_material_looks_the_same_from_the_table(void **state)
     }
 }
 
+// Each light's terms for each face depend on the instance, and are more than OpenGL can pass to a fragment shader.
+static void eight_lights_shade_each_pixel_of_a_material_from_the_table(void **state)
+{
+    fixture *f = square_picture(state);
+    const lr_view_params view = build_palette(f, false);
+    lr_light_desc light = lr_default_light_desc();
+    light.light.ambient = light.light.diffuse = light.light.specular = (lr_color){0.04f, 0.04f, 0.04f, 1};
+    light.light.position = (lr_vec4){0, 0, 1, 0};
+    for (; light.number < LR_MAX_LIGHTS; light.number++) {
+        light.shadows = light.number == 0;
+        lr_add_child(f->root, lr_light_create(f->context, &light));
+    }
+    lr_state_set(lr_node_state(f->root), LR_SETTING_LIGHT_MODEL, 0, &(lr_light_model){.two_sided = true});
+    for (int i = 0; i < 1024; i++) {
+        lr_state *cell = lr_node_state(lr_child(lr_child(f->root, (size_t)i), 0));
+        lr_materials faces = {lr_default_material(), lr_default_material()};
+        faces.front.tracking = faces.back.tracking = LR_TRACK_NONE;
+        faces.front.ambient = faces.front.diffuse = faces.front.specular = faces.back.specular = color_of_cell(i);
+        lr_state_set(cell, LR_SETTING_MATERIAL, 0, &faces);
+        lr_state_enable(cell, LR_MODE_LIGHTING, true);
+    }
+    assert_non_null(draw_views(f, &view, 1)->material_rows);
+    for (int i = 0; i < 1024; i += 37)
+        assert_near(color_at(f, i % 32 * 3 + 1, i / 32 * 3 + 1).r, 8 * 3 * 0.04 * color_of_cell(i).r, 0.005);
+}
+
 static void changing_a_colour_writes_one_row(void **state)
 {
     fixture *f = square_picture(state);
@@ -370,6 +396,7 @@ int main(void)
         ON_BOTH_BACKENDS(long_ranges_keep_the_order_and_each_state_s_depths),
         ON_BOTH_BACKENDS(many_colours_make_one_batch),
         ON_BOTH_BACKENDS(a_lit_material_looks_the_same_from_the_table),
+        ON_BOTH_BACKENDS(eight_lights_shade_each_pixel_of_a_material_from_the_table),
         ON_BOTH_BACKENDS(changing_a_colour_writes_one_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
