@@ -82,7 +82,7 @@ typedef struct batching {
 static bool switch_batch(batching *b, const lr_item *item)
 {
     lr_planner *planner = b->planner;
-    lr_state_memo *memo = &planner->states.items[item->state];
+    const lr_state_memo *memo = &planner->states.items[item->state];
     const uint32_t environment = b->environment == LR_NO_ENVIRONMENT ? memo->environment : b->environment;
     const lr_environment_record *record = &b->view->environments.items[environment].record;
     uint32_t link = planner->first_links.items[b->key];
@@ -94,7 +94,6 @@ static bool switch_batch(batching *b, const lr_item *item)
                                 b->key == item->material ? item->material : 0};
         if (!add_batch_state(planner, state, b->key, b->layout)) return false;
         link = (uint32_t)planner->links.count;
-        memo->serial = planner->list.serial + 1;
     }
     return (b->batch = start_batch(planner, link - 1));
 }

@@ -129,6 +129,7 @@ lr_pipeline_record *lr_pipeline_for(lr_planner *planner, const lr_view_state *vi
     const variant_key key = {layout, view->environments.items[environment].key, override_index(overrides),
                              .materials_vary = resolved->materials_vary};
     lr_state_memo *memo = &planner->states.items[state];
+    memo->serial = planner->list.serial + 1;
     for (lr_pipeline_variant *variant = memo->variants; variant; variant = variant->next)
         if (memcmp(&variant->key, &key, sizeof key) == 0) return &variant->record;
 
