@@ -51,8 +51,8 @@ static void describe_shapes(lr_draw_state *state, int samples)
 static void describe_depths(lr_draw_state *state, const lr_pass *source)
 {
     const lr_raster *raster = &state->pipeline->raster;
-    const double shift = state->pass->far_depth - 1, low = lr_depth_in_pass(source, raster->depth.range_near) + shift,
-                 high = lr_depth_in_pass(source, raster->depth.range_far) + shift;
+    const lr_depth_span range = lr_depth_range_in_pass(source, &raster->depth);
+    const double shift = state->pass->far_depth - 1, low = range.low + shift, high = range.high + shift;
     state->depth_scale = (float)((high - low) / (state->pass->far_depth + 1));
     state->depth_offset = (float)(source->reversed_depth ? high : (high + low) / 2);
     state->depth_limits[0] = (float)(raster->depth_clamp ? fmin(low, high) : shift);

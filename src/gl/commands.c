@@ -27,10 +27,10 @@ static bool write_batch_block(lr_gl *gl, const lr_draw_list *list, lr_gl_run *ru
     return true;
 }
 
-static bool start_run(lr_gl *gl, const lr_draw_list *list, lr_gl_run run, bool hiding_edges, lr_error *error)
+static bool start_run(lr_gl *gl, const lr_draw_list *list, lr_gl_run run, unsigned form, lr_error *error)
 {
     run.first_command = (uint32_t)gl->commands.count;
-    if (!(run.program = lr_gl_program_for(gl, run.state->pipeline, hiding_edges, error))) return false;
+    if (!(run.program = lr_gl_program_for(gl, run.state->pipeline, form, error))) return false;
     return (write_batch_block(gl, list, &run) && LR_PUSH(gl->context, &gl->runs, run)) || lr_fail_memory(error);
 }
 
@@ -47,7 +47,8 @@ static void prefetch_meshes(const lr_draw_list *list, const lr_mesh_draw *draw)
 }
 
 // A batch is one run, unless its meshes lie in several pools.
-static bool record_batch(lr_gl *gl, const lr_draw_list *list, const lr_batch *batch, lr_error *error)
+static bool record_batch(lr_gl *gl, const lr_draw_list *list, const lr_pass *pass, const lr_batch *batch,
+                         lr_error *error)
 {
     const lr_batch_state *state = &list->states[batch->state];
     const lr_pipeline *pipeline = state->pipeline->pipeline;
@@ -64,7 +65,8 @@ static bool record_batch(lr_gl *gl, const lr_draw_list *list, const lr_batch *ba
                          .repeats = pipeline->shader ? draw->mesh->geometry->parts[draw->part].instances : 1};
         if (!run.pool) return lr_fail_memory(error);
         if (!last || last->pool != run.pool || last->repeats != run.repeats) {
-            if (!start_run(gl, list, run, hiding_edges, error)) return false;
+            unsigned form = (hiding_edges ? LR_GL_HIDES_EDGES : 0) | (pass->greatest_w ? LR_GL_LIMITS_W : 0);
+            if (!start_run(gl, list, run, form, error)) return false;
             last = &gl->runs.items[gl->runs.count - 1];
         }
         last->command_count++;
@@ -74,21 +76,21 @@ static bool record_batch(lr_gl *gl, const lr_draw_list *list, const lr_batch *ba
 }
 
 // With reversed depth, z runs from w at the near plane to 0 at the far one.
-static void write_projection(const lr_pass *pass, float projection[16])
+static void write_pass_block(const lr_pass *pass, float block[LR_GL_PASS_FLOATS])
 {
     const double *m = pass->projection.m;
-    for (int i = 0; i < 16; i++)
-        projection[i] = (float)(pass->reversed_depth && i % 4 == 2 ? (m[i + 1] - m[i]) / 2 : m[i]);
+    for (int i = 0; i < 16; i++) block[i] = (float)(pass->reversed_depth && i % 4 == 2 ? (m[i + 1] - m[i]) / 2 : m[i]);
+    for (int i = 16; i < LR_GL_PASS_FLOATS; i++) block[i] = pass->greatest_w;
 }
 
 static bool record_pass(lr_gl *gl, const lr_draw_list *list, const lr_pass *source, lr_gl_pass *pass, lr_error *error)
 {
-    float *projection = add_block(gl, 16, &pass->block_offset);
-    if (!projection) return lr_fail_memory(error);
-    write_projection(source, projection);
+    float *block = add_block(gl, LR_GL_PASS_FLOATS, &pass->block_offset);
+    if (!block) return lr_fail_memory(error);
+    write_pass_block(source, block);
     pass->first_run = (uint32_t)gl->runs.count;
     for (uint32_t i = 0; i < source->batch_count; i++)
-        if (!record_batch(gl, list, &list->batches[source->first_batch + i], error)) return false;
+        if (!record_batch(gl, list, source, &list->batches[source->first_batch + i], error)) return false;
     pass->run_count = (uint32_t)gl->runs.count - pass->first_run;
     return true;
 }

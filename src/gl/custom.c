@@ -83,6 +83,7 @@ static bool attach_source(const build *b, const lr_shader_source *source, lr_err
 
 static void print_vertex_main(const build *b, lr_glsl *glsl)
 {
+    if (b->form.limits_w) lr_glsl_add(glsl, lr_glsl_pass_block);
     lr_glsl_add(glsl, "void main() {\n");
     if (b->handing) {
         lr_glsl_add(glsl, "lr_FrontColor = vec4(1.0); lr_FrontSecondaryColor = vec4(0.0); lr_FogFragCoord = 0.0;\n");
@@ -92,6 +93,7 @@ static void print_vertex_main(const build *b, lr_glsl *glsl)
     lr_glsl_add(glsl, LR_GLSL_USER_PREFIX "main();\n");
     if (b->handing && !stage_mentions(b, LR_STAGE_VERTEX, "gl_ClipVertex"))
         lr_glsl_add(glsl, "lr_ClipVertex = lr_ProjectionMatrixInverse * gl_Position;\n");
+    if (b->form.limits_w) lr_glsl_add(glsl, lr_glsl_slice_clipping);
     lr_glsl_add(glsl, "}\n");
 }
 

@@ -11,6 +11,10 @@
 enum { LR_GL_EDGES = LR_ATTRIBUTE_COUNT, LR_GL_STREAMS, LR_GL_INDICES = LR_GL_STREAMS, LR_GL_NO_STREAM };
 enum { LR_GL_ROW_LOCATION = 0, LR_GL_ID_LOCATION = 3, LR_GL_LOCATIONS = 16 };
 enum { LR_GL_PASS_BLOCK, LR_GL_BATCH_BLOCK };
+enum { LR_GL_PASS_FLOATS = 20 }; // The projection, `greatest_w`, and padding.
+
+// A pipeline is compiled once for each set of these bits that it is drawn with. See lr_glsl_form.
+enum { LR_GL_HIDES_EDGES = 1, LR_GL_LIMITS_W = 2, LR_GL_PROGRAM_FORMS = 4 };
 
 // Texture units past those that samplers use: one on which textures are changed, and the material table's.
 enum { LR_GL_SCRATCH_UNIT = LR_MAX_SAMPLERS, LR_GL_MATERIAL_UNIT };
@@ -102,8 +106,8 @@ static inline GLuint lr_gl_first_mesh_location(const lr_gl_program *program)
 }
 
 typedef struct lr_gl_pipeline {
-    lr_pipeline *shading;       // The record's, or the one that stands in for the stage that a user's shader lacks.
-    lr_gl_program *programs[2]; // The second hides the inner edges of polygons that are drawn as outlines.
+    lr_pipeline *shading; // The record's, or the one that stands in for the stage that a user's shader lacks.
+    lr_gl_program *programs[LR_GL_PROGRAM_FORMS];
     uint32_t sampler_count;
     struct lr_gl_sampler {
         struct lr_gl_shared_sampler *shared;
@@ -210,10 +214,8 @@ typedef struct lr_gl {
 } lr_gl;
 
 // OpenGL takes offsets into buffers as pointers.
-static inline const void *lr_gl_offset(size_t bytes)
-{
-    return (const void *)bytes;
-} // NOLINT(performance-no-int-to-ptr)
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+static inline const void *lr_gl_offset(size_t bytes) { return (const void *)bytes; }
 
 // In bytes, of an element of one of a pool's buffers. 0 for a stream that it lacks.
 static inline size_t lr_gl_element_size(const lr_gl_pool *pool, int buffer)
@@ -271,7 +273,7 @@ bool lr_gl_take_sampler(lr_gl *gl, const lr_texture *how, struct lr_gl_sampler *
 void lr_gl_give_sampler(lr_gl *gl, struct lr_gl_sampler sampler);
 
 // programs.c. Compiles when first asked, and makes the record's resident an lr_gl_pipeline.
-const lr_gl_program *lr_gl_program_for(lr_gl *gl, lr_pipeline_record *record, bool hiding_edges, lr_error *error);
+const lr_gl_program *lr_gl_program_for(lr_gl *gl, lr_pipeline_record *record, unsigned form, lr_error *error);
 void lr_gl_forget_pipeline(lr_gl *gl, lr_pipeline_record *record);
 void lr_gl_free_programs(lr_gl *gl);
 
@@ -294,8 +296,9 @@ void lr_gl_hand_back_state(lr_gl *gl);
 
 // state.c
 void lr_gl_unmask(lr_gl *gl);
-void lr_gl_reverse_depth(lr_gl *gl, bool reversed);
 void lr_gl_begin_pass(lr_gl *gl, const lr_pass *pass);
+// Puts back OpenGL's usual conventions for depth, which a host will expect.
+void lr_gl_end_passes(lr_gl *gl);
 void lr_gl_apply_raster(lr_gl *gl, const lr_pass *pass, const lr_pipeline *pipeline);
 
 // commands.c and draw.c

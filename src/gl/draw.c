@@ -155,7 +155,7 @@ static bool submit_passes(lr_gl *gl, const lr_draw_list *list, lr_error *error)
         if (!lr_gl_bind_target(gl, &pass->target, error)) return false;
         lr_gl_begin_pass(gl, pass);
         glBindBufferRange(GL_UNIFORM_BUFFER, LR_GL_PASS_BLOCK, gl->block_buffer.name, recorded->block_offset,
-                          sizeof(float[16]));
+                          sizeof(float[LR_GL_PASS_FLOATS]));
         for (uint32_t k = 0; k < recorded->run_count; k++)
             if (!draw_run(gl, list, pass, &gl->runs.items[recorded->first_run + k])) return lr_fail_memory(error);
     }
@@ -196,7 +196,8 @@ static bool send_list(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 bool lr_gl_draw(lr_gl *gl, const lr_draw_list *list, lr_error *error)
 {
     bool drawn = send_list(gl, list, error) && submit_passes(gl, list, error) && check_memory(gl, error);
-    lr_gl_reverse_depth(gl, false);
+    lr_gl_end_passes(gl);
+    if (!drawn) gl->materials.serial = 0; // The device may have had no room for the table.
     gl->previous_time = list->time;
     return drawn;
 }

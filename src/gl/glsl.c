@@ -271,11 +271,14 @@ static void print_exports(const printer *p)
     lr_glsl_add(p->out, "lr_FogFragCoord = abs(lr_ClipVertex.z);\n");
 }
 
+const char lr_glsl_pass_block[] = "layout(std140) uniform lr_Pass { mat4 lr_projection; float lr_greatest_w; };\n";
+const char lr_glsl_slice_clipping[] = "gl_ClipDistance[0] = lr_greatest_w - gl_Position.w;\n";
+
 void lr_glsl_print_vertex(lr_glsl *glsl, const lr_glsl_form *form)
 {
     printer p = {.out = glsl, .form = form, .program = form->pipeline->program};
     plan_varyings(&p);
-    lr_glsl_add(glsl, "layout(std140) uniform lr_Pass { mat4 lr_projection; };\ninvariant gl_Position;\n");
+    lr_glsl_print(glsl, "%sinvariant gl_Position;\n", lr_glsl_pass_block);
     for (int row = 0; row < 3; row++)
         lr_glsl_print(glsl, "layout(location = %d) in vec4 lr_row%d;\n", LR_GL_ROW_LOCATION + row, row);
     if (form->program->takes_ids)
@@ -291,6 +294,7 @@ void lr_glsl_print_vertex(lr_glsl *glsl, const lr_glsl_form *form)
     lr_glsl_add(glsl,
                 "vec4 at = vec4(lr_attribute0.xyz, 1.0);\n"
                 "gl_Position = lr_projection * vec4(dot(lr_row0, at), dot(lr_row1, at), dot(lr_row2, at), 1.0);\n");
+    if (form->limits_w) lr_glsl_add(glsl, lr_glsl_slice_clipping);
     print_part(&p, LR_RATE_INSTANCE);
     print_part(&p, LR_RATE_VERTEX);
     for (size_t i = 0; i < 2 * lr_program_size(p.program); i++) {

@@ -18,6 +18,7 @@ void lr_glsl_add(lr_glsl *glsl, const char *text);
 typedef struct lr_glsl_form {
     const lr_pipeline *pipeline;
     bool hiding_edges; // It discards the inner edges of polygons that are drawn as outlines.
+    bool limits_w;     // It clips at the pass's `greatest_w`.
     lr_gl_program *program;
     const char *prologue; // Statements that a fragment shader starts with, or NULL.
     bool leaves_color;    // Another part of the fragment shader writes it.
@@ -25,6 +26,9 @@ typedef struct lr_glsl_form {
 
 // Decides where the form's attributes and uniforms go.
 bool lr_glsl_plan(lr_context *context, const lr_glsl_form *form, lr_error *error);
+
+// The declaration of a pass's uniforms, and the statement that ends a vertex shader whose form limits w.
+extern const char lr_glsl_pass_block[], lr_glsl_slice_clipping[];
 
 // Each appends a whole shader, but for its version and for what a partial program is handed.
 void lr_glsl_print_vertex(lr_glsl *glsl, const lr_glsl_form *form);

@@ -24,19 +24,19 @@ static void free_program(lr_gl *gl, lr_gl_program *program)
     lr_free(gl->context, program);
 }
 
-static lr_gl_program *find_program(lr_gl *gl, const lr_pipeline *pipeline, bool hiding_edges, lr_error *error)
+static lr_gl_program *find_program(lr_gl *gl, const lr_pipeline *pipeline, unsigned bits, lr_error *error)
 {
     bool custom = pipeline->desc.own_stages;
     lr_glsl key = {.context = gl->context};
     if (custom) lr_gl_describe_custom(&key, pipeline);
-    uint64_t scope = (uint64_t)pipeline->program->number * 2 + hiding_edges;
+    uint64_t scope = (uint64_t)pipeline->program->number * LR_GL_PROGRAM_FORMS + bits;
     lr_map_value *entry = key.failed ? NULL
                                      : lr_dictionary_insert(gl->context, &gl->programs,
                                                             (lr_bytes_key){key.text.items, key.text.count, scope});
     LR_LIST_FREE(gl->context, &key.text);
     if (entry && entry->pointer) return entry->pointer;
 
-    lr_glsl_form form = {.pipeline = pipeline, .hiding_edges = hiding_edges};
+    lr_glsl_form form = {pipeline, .hiding_edges = bits & LR_GL_HIDES_EDGES, .limits_w = bits & LR_GL_LIMITS_W};
     if (!entry || !(form.program = lr_allocate_zeroed(gl->context, 1, sizeof *form.program))) {
         lr_fail_memory(error);
         return NULL;
@@ -68,16 +68,15 @@ static bool create_resident(lr_gl *gl, lr_pipeline_record *record)
     return made;
 }
 
-const lr_gl_program *lr_gl_program_for(lr_gl *gl, lr_pipeline_record *record, bool hiding_edges, lr_error *error)
+const lr_gl_program *lr_gl_program_for(lr_gl *gl, lr_pipeline_record *record, unsigned form, lr_error *error)
 {
     if (!record->resident && !create_resident(gl, record)) {
         lr_fail_memory(error);
         return NULL;
     }
     lr_gl_pipeline *resident = record->resident;
-    if (!resident->programs[hiding_edges])
-        resident->programs[hiding_edges] = find_program(gl, resident->shading, hiding_edges, error);
-    return resident->programs[hiding_edges];
+    if (!resident->programs[form]) resident->programs[form] = find_program(gl, resident->shading, form, error);
+    return resident->programs[form];
 }
 
 void lr_gl_forget_pipeline(lr_gl *gl, lr_pipeline_record *record)

@@ -26,7 +26,7 @@ static void cut_to(const lr_pass *pass, lr_rect box)
     glScissor(region.x + x, region.y + y, (GLsizei)(right - x), (GLsizei)(top - y));
 }
 
-void lr_gl_reverse_depth(lr_gl *gl, bool reversed)
+static void reverse_depth(lr_gl *gl, bool reversed)
 {
     if (gl->bound.reversed_depth == reversed) return;
     glClipControl(GL_LOWER_LEFT, reversed ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
@@ -38,7 +38,8 @@ void lr_gl_begin_pass(lr_gl *gl, const lr_pass *pass)
     const lr_rect box = lr_rect_in_target(pass, pass->viewport);
     glViewport(box.x, box.y, box.width, box.height);
     gl->bound.shifted = false;
-    lr_gl_reverse_depth(gl, pass->reversed_depth);
+    reverse_depth(gl, pass->reversed_depth);
+    enable(GL_CLIP_DISTANCE0, pass->greatest_w != 0);
     lr_gl_unmask(gl);
     if (!pass->clear) return;
     cut_to(pass, pass->viewport);
@@ -49,6 +50,15 @@ void lr_gl_begin_pass(lr_gl *gl, const lr_pass *pass)
     glClearDepth(pass->reversed_depth ? 1 - pass->clear_depth : pass->clear_depth);
     glClearStencil(pass->clear_stencil);
     glClear(pass->clear & (LR_CLEAR_DEPTH | LR_CLEAR_STENCIL));
+}
+
+void lr_gl_end_passes(lr_gl *gl)
+{
+    reverse_depth(gl, false);
+    glDisable(GL_CLIP_DISTANCE0);
+    glDepthFunc(GL_LESS);
+    glDepthRange(0, 1);
+    glClearDepth(1);
 }
 
 static GLenum mirrored(lr_compare compare)
@@ -64,18 +74,17 @@ static GLenum mirrored(lr_compare compare)
 
 static void apply_depth(const lr_pass *pass, const lr_raster *raster)
 {
-    const double low = lr_depth_in_pass(pass, raster->depth.range_near),
-                 high = lr_depth_in_pass(pass, raster->depth.range_far);
+    const lr_depth_span range = lr_depth_range_in_pass(pass, &raster->depth);
     enable(GL_DEPTH_TEST, raster->depth_test);
     enable(GL_DEPTH_CLAMP, raster->depth_clamp);
     glDepthMask(raster->depth.write);
     if (pass->reversed_depth) {
         glDepthFunc(mirrored(raster->depth.compare));
-        glDepthRange(1 - high, 1 - low);
+        glDepthRange(1 - range.high, 1 - range.low);
         glPolygonOffset(-raster->offset.factor, -raster->offset.units * LR_REVERSED_OFFSET_STEPS);
     } else {
         glDepthFunc(raster->depth.compare);
-        glDepthRange(low, high);
+        glDepthRange(range.low, range.high);
         glPolygonOffset(raster->offset.factor, raster->offset.units);
     }
 }

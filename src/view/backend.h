@@ -27,5 +27,7 @@ typedef struct lr_backend_class {
 struct lr_backend {
     const lr_backend_class *type;
     bool writes_streams; // It accepts a transient lr_geometry with a `write` function.
-    bool reverses_depth; // It accepts passes with `reversed_depth`.
+    bool runs_shaders;   // It draws with users' GLSL.
+    // It accepts passes with `reversed_depth`. Unless it does and runs no shaders, it must accept `greatest_w`.
+    bool reverses_depth;
 };

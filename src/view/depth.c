@@ -14,8 +14,12 @@
 // A centimetre from an eye that sees the whole Earth.
 #define REVERSED_RANGE 0x1p-30
 
-// The near slice reaches this much past the split, since the two round their clipping differently.
+// The near slice ends this much past the start of the far one, since the two round their clipping differently.
 #define OVERLAP 1.001
+
+// On a triangle that reaches the horizon, rounding moves the near slice's far plane by a fifth of its distance. So that
+// plane is put this many times as far away, and the slice is ended by a limit on w, which is exact enough.
+#define SPARE_REACH 2
 
 static bool is_orthographic(const lr_mat4 *projection)
 {
@@ -41,12 +45,20 @@ static lr_mat4 with_planes(lr_mat4 projection, double z_near, double z_far)
     return projection;
 }
 
-// A depth image is read by the scene's own textures and shaders, which expect the usual depths.
+// A depth image is read by the scene's own textures and shaders, and a depth that is cleared to was chosen for them.
+static bool needs_usual_depths(const lr_view_state *view, const lr_camera_state *owner)
+{
+    if (owner->desc && (owner->desc->depth_image || owner->desc->clear_depth != 1)) return true;
+    for (uint32_t i = 0; view->scene->usual_depth_count && i < owner->items.count; i++)
+        if (lr_state_at(view, owner->items.first + i)->needs_usual_depths) return true;
+    return false;
+}
+
 static bool is_deep(const lr_view_state *view, const lr_camera_state *state)
 {
-    const lr_camera_desc *owner = view->cameras.items[state->owner].desc;
     const double *m = state->camera.projection.m;
-    if (is_orthographic(&state->camera.projection) || (owner && owner->depth_image)) return false;
+    if (is_orthographic(&state->camera.projection) || view->cameras.items[state->owner].needs_usual_depths)
+        return false;
     if (state->camera.fit_depth)
         return state->farthest > 0 && NEAR_MARGIN * state->nearest < USUAL_RANGE * state->farthest;
     return fabs(m[10] - m[11]) < USUAL_RANGE * fabs(m[10] + m[11]);
@@ -56,16 +68,18 @@ static void fit_perspective(const lr_view_state *view, lr_camera_state *state)
 {
     lr_mat4 *projection = &state->camera.projection;
     double nearest = NEAR_MARGIN * state->nearest, z_far = FAR_MARGIN * state->farthest;
-    double least = USUAL_RANGE * state->farthest;
+    const double usual = USUAL_RANGE * state->farthest;
+    double z_near = fmax(nearest, usual);
     if (is_deep(view, state) && view->reversed_depth) {
-        least = REVERSED_RANGE * state->farthest;
+        z_near = fmax(nearest, REVERSED_RANGE * state->farthest);
+        state->usual_near_depth = (1 / z_near - 1 / usual) / (1 / z_near - 1 / z_far);
     } else if (is_deep(view, state)) {
-        state->split = least;
-        least *= USUAL_RANGE;
-        state->slices[0] = with_planes(*projection, state->split, z_far);
-        state->slices[1] = with_planes(*projection, fmax(nearest, least), OVERLAP * state->split);
+        z_near = fmax(nearest, USUAL_RANGE * usual);
+        state->split = OVERLAP * usual;
+        state->slices[0] = with_planes(*projection, usual, z_far);
+        state->slices[1] = with_planes(*projection, z_near, SPARE_REACH * usual);
     }
-    *projection = with_planes(*projection, fmax(nearest, least), z_far);
+    *projection = with_planes(*projection, z_near, z_far);
 }
 
 // Cameras can share a depth buffer, so one that is deep reverses them all.
@@ -73,8 +87,10 @@ void lr_fit_depth(lr_view_state *view)
 {
     lr_camera_state *cameras = view->cameras.items, *end = cameras + view->cameras.count;
     view->reversed_depth = false;
-    for (const lr_camera_state *state = cameras; state < end && view->may_reverse_depth; state++)
-        view->reversed_depth |= is_deep(view, state);
+    for (lr_camera_state *state = cameras; state < end; state++) {
+        if (state == &cameras[state->owner]) state->needs_usual_depths = needs_usual_depths(view, state);
+        view->reversed_depth |= view->may_reverse_depth && is_deep(view, state);
+    }
     for (lr_camera_state *state = cameras; state < end; state++) {
         if (!state->camera.fit_depth || !(state->nearest <= state->farthest)) continue;
         if (is_orthographic(&state->camera.projection))

@@ -21,6 +21,7 @@ static bool add_slice_pass(lr_planner *planner, const lr_camera_state *camera, b
     pass.projection = camera->slices[is_near];
     pass.depth_range[0] = is_near ? 0 : LR_NEAR_SLICE_SHARE;
     pass.depth_range[1] = is_near ? LR_NEAR_SLICE_SHARE : 1;
+    pass.greatest_w = is_near ? (float)(pass.projection.m[15] - camera->split * pass.projection.m[11]) : 0;
     return lr_add_pass(planner, &pass);
 }
 

@@ -106,6 +106,8 @@ typedef struct lr_pass {
     // The buffer holds each depth's distance from 1, where floats are finest, with a sign of the back end's choosing.
     // Everything else here, and in the pipelines, is given as usual: 0 is near and 1 is far.
     bool reversed_depth;
+    double usual_near_depth; // The depth at which OpenSceneGraph's near plane lies, if this one's is closer. Else 0.
+    float greatest_w;        // Unless it is 0, what has a greater w in clip space is clipped away.
     uint32_t first_batch, batch_count;
 } lr_pass;
 
@@ -134,10 +136,18 @@ static inline lr_rect lr_rect_in_target(const lr_pass *pass, lr_rect box)
                      (int)LR_MIN((int64_t)box.y + pass->region.y, INT32_MAX), box.width, box.height};
 }
 
-// A depth from a pipeline's range, within the pass's.
-static inline double lr_depth_in_pass(const lr_pass *pass, double depth)
+// The depths that the near plane and the far plane get.
+typedef struct lr_depth_span {
+    double low, high;
+} lr_depth_span;
+
+// Where a pipeline's depth range lies in the buffer. It is placed so that its surfaces are in front of the same others
+// as with OpenSceneGraph's near plane, which also keeps it where reversed floats are fine.
+static inline lr_depth_span lr_depth_range_in_pass(const lr_pass *pass, const lr_depth *depth)
 {
-    return pass->depth_range[0] + (pass->depth_range[1] - pass->depth_range[0]) * depth;
+    const double scale = pass->depth_range[1] - pass->depth_range[0];
+    const double high = pass->depth_range[1] - scale * (1 - pass->usual_near_depth) * (1 - (double)depth->range_far);
+    return (lr_depth_span){high - scale * ((double)depth->range_far - depth->range_near), high};
 }
 
 // With reversed depth, a unit of polygon offset is this many of a float's steps: more than rounding moves a vertex.

@@ -73,6 +73,14 @@ static bool attach_camera_images(lr_planner *planner, const lr_view_state *view)
     return true;
 }
 
+static void look_through(lr_pass *pass, const lr_camera_state *camera)
+{
+    pass->viewport = camera->camera.viewport;
+    pass->projection = camera->camera.projection;
+    pass->view = camera->camera.view;
+    pass->usual_near_depth = camera->usual_near_depth;
+}
+
 // The first pass of a camera that owns its passes.
 static lr_pass opening_pass(const lr_planner *planner, const lr_view_state *view, const lr_camera_state *owner)
 {
@@ -85,9 +93,7 @@ static lr_pass opening_pass(const lr_planner *planner, const lr_view_state *view
                                                        : planner->picture);
     if (pass.target.is_picture) pass.region = params->viewport;
     pass.outputs = view->environments.items[owner->environment].record.values.outputs;
-    pass.viewport = owner->camera.viewport;
-    pass.projection = owner->camera.projection;
-    pass.view = owner->camera.view;
+    look_through(&pass, owner);
     pass.reversed_depth = reversed;
 
     lr_clear_desc clear = desc ? desc->clear : (lr_clear_desc){params->background, CLEAR_ALL};
@@ -117,9 +123,7 @@ static bool plan_items(lr_planner *planner, lr_view_state *view, const lr_camera
         const lr_camera_state *camera = lr_camera_of_subtree(view, subtree);
         if (first > owner->items.first || camera != owner) {
             pass.clear = 0;
-            pass.viewport = camera->camera.viewport;
-            pass.projection = camera->camera.projection;
-            pass.view = camera->camera.view;
+            look_through(&pass, camera);
             if (!lr_add_pass(planner, &pass)) return false;
         }
         lr_span items = {first, end - first};

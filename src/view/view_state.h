@@ -22,14 +22,16 @@ typedef struct lr_camera_state {
     uint32_t outer, owner;   // Cameras: the one that it lies under, and the one whose passes it is drawn in.
     float nearest, farthest; // The depths of the boxes in sight.
 
+    double usual_near_depth; // As in lr_pass.
     // Where depths cannot be reversed, a long range is drawn in two slices. See depth.c.
-    double split;      // The depth at which they meet, or 0.
+    double split;      // The depth at which the near one ends, or 0.
     lr_mat4 slices[2]; // The projections of the far one and the near one.
 
     // Only for an owner.
     lr_span items; // Of the view's order, with those of its nested cameras.
     lr_span shadow_maps;
     bool has_nested;
+    bool needs_usual_depths; // Something that it draws or draws into depends on OpenSceneGraph's near plane.
     uint32_t environment;
     // The last node instance that gives each of these, or 0.
     uint32_t lights[LR_MAX_LIGHTS], planes[LR_MAX_CLIP_PLANES], projectors[LR_MAX_TEXTURE_UNITS], clear;

@@ -171,6 +171,23 @@ static void an_embedded_renderer_draws_into_the_hosts_framebuffer(void **state)
     toolkit.glfwDestroyWindow(own.window);
 }
 
+static void a_long_view_leaves_the_host_the_usual_depths(void **state)
+{
+    lr_render_desc desc = front_view(LR_BACKEND_GL);
+    desc.viewpoint.eye = (lr_vec3){0, 0, 1};
+    desc.viewpoint.center = (lr_vec3){0, 5, 0};
+    host own = open_host(GLFW_OPENGL_CORE_PROFILE);
+    lr_renderer *renderer = lr_renderer_create_embedded(lr_quad_create(*state, 9000, 9000, 1), NULL);
+    assert_true(lr_renderer_draw_into(renderer, &desc, own.framebuffer, NULL));
+    assert_setting(GL_CLIP_DEPTH_MODE, GL_NEGATIVE_ONE_TO_ONE);
+    assert_setting(GL_DEPTH_FUNC, GL_LESS);
+    float clear_depth;
+    glGetFloatv(GL_DEPTH_CLEAR_VALUE, &clear_depth);
+    assert_near(clear_depth, 1, 0);
+    lr_release(renderer);
+    toolkit.glfwDestroyWindow(own.window);
+}
+
 static void other_renderers_leave_the_hosts_context_alone(void **state)
 {
     lr_node *scene = create_scene(*state);
@@ -196,6 +213,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(a_hosts_state_never_changes_the_picture),
         CONTEXT_TEST(an_embedded_renderer_draws_into_the_hosts_framebuffer),
+        CONTEXT_TEST(a_long_view_leaves_the_host_the_usual_depths),
         CONTEXT_TEST(other_renderers_leave_the_hosts_context_alone),
     };
     return cmocka_run_group_tests(tests, start_desktop, NULL);
