@@ -443,6 +443,36 @@ static void changing_a_colour_writes_one_row(void **state)
     }
 }
 
+// Two views of the ground and of enough colours for the table, with an edit between two frames.
+static bool draw_two_long_views_twice(lr_context *context, void *user)
+{
+    (void)user;
+    lr_frame *frame = NULL;
+    lr_mesh *mesh = square_mesh(context, 4000);
+    lr_node *root = lr_group_create(context), *node = NULL;
+    bool done = true;
+    for (int i = 0; i < 18 && done; i++)
+        done = (node = lr_add_child(root, lr_mesh_node_create(mesh))) &&
+               lr_state_set_color(lr_node_state(node), color_of_cell(i));
+    lr_view_params views[2] = {looking((lr_vec3){0, 0, 1}, (lr_vec3){0, 1, 1}, (lr_vec3){0, 0, 1}), from_above(5)};
+    views[0].distances = views[1].overrides.shadows = views[1].overrides.no_textures = true;
+    views[0].outputs = ALL_OUTPUTS;
+    const lr_frame_params params = {{SIDE, SIDE, 1, LR_PIXELS_RGBA}, views, 2, true, 0};
+    lr_backend slicing = {.reverses_depth = false};
+    done = done && (frame = lr_frame_create(root));
+    if (done) lr_frame_set_backend(frame, &slicing);
+    for (int i = 0; i < 2 && done; i++)
+        done = lr_frame_update(frame, 0, NULL) && lr_frame_build(frame, &params, NULL) &&
+               lr_state_set_color(lr_node_state(node), color_of_cell(100 + i));
+    lr_frame_destroy(frame);
+    return done;
+}
+
+static void every_allocation_of_several_views_may_fail(void **state)
+{
+    fail_each_allocation(draw_two_long_views_twice, *state);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -462,6 +492,7 @@ int main(void)
         ON_BOTH_BACKENDS(a_lit_material_looks_the_same_from_the_table),
         ON_BOTH_BACKENDS(eight_lights_shade_each_pixel_of_a_material_from_the_table),
         ON_BOTH_BACKENDS(changing_a_colour_writes_one_row),
+        cmocka_unit_test(every_allocation_of_several_views_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
