@@ -34,11 +34,11 @@ typedef enum lr_instance_flags {
     LR_INSTANCE_ANIMATED = 2,       // It or an ancestor follows an animation path.
     LR_INSTANCE_IN_TILE = 4,        // It lies under a paged proxy.
     LR_INSTANCE_LISTED = 8,         // Scratch, for finding the first instance of each live node.
-    // The work that edits have left for it.
+    // What edits.c must still do for it, once the log has been replayed.
     LR_PENDING_CHILDREN = 16, // Its children changed. Those that are 0 are yet to be compiled.
-    LR_PENDING_REPLACE = 32,
-    LR_PENDING_REFRESH = 64,
-    LR_PENDING_MOVE = 128,
+    LR_PENDING_REPLACE = 32,  // Compile it again, with its descendants.
+    LR_PENDING_REFRESH = 64,  // Read its node's desc or mesh again.
+    LR_PENDING_MOVE = 128,    // Compute the world transforms and boxes at and under it again.
 } lr_instance_flags;
 
 // Instance 0 has no node, and its only child is the root's instance.
@@ -65,10 +65,10 @@ typedef enum lr_draw_flags {
     LR_DRAW_GENERATED = 2,      // A component makes its geometry for each view, as for particles.
     LR_DRAW_PLACED = 4,         // A component changes its matrix for each view, as for text that faces the screen.
     LR_DRAW_PROXY = 8,          // It draws nothing, and stands for a paged proxy, so that culling finds those in sight.
-    LR_DRAW_UNCULLED = 16,
-    LR_DRAW_UNBOUNDED = 32,    // It has no fixed box, so it stays out of the hierarchy and every view tests it.
-    LR_DRAW_PENDING = 64,      // It waits to be inserted in the hierarchy.
-    LR_DRAW_UNFLATTENED = 128, // Its mesh may have no record yet. See lr_compiled_flatten.
+    LR_DRAW_UNCULLED = 16,      // It is drawn even outside the frustum.
+    LR_DRAW_UNBOUNDED = 32,     // It has no fixed box, so it stays out of the hierarchy and every view tests it.
+    LR_DRAW_PENDING = 64,       // It waits to be inserted in the hierarchy.
+    LR_DRAW_UNFLATTENED = 128,  // Its mesh may have no record yet. See lr_compiled_flatten.
 } lr_draw_flags;
 
 // One cache line. The box and the sphere are in the mesh's space, and an empty box has a negative extent.
@@ -88,7 +88,7 @@ typedef struct lr_visibility_condition {
     uint32_t instance, child_index, parent;
 } lr_visibility_condition;
 
-// Views find an LOD's bounding sphere when they need it, and keep it for as long as the version stays.
+// Each view caches an LOD's bounding sphere. An edit at or under the LOD changes the version, which outdates those.
 typedef struct lr_lod_instance {
     uint64_t version;
 } lr_lod_instance;
@@ -100,9 +100,9 @@ typedef struct lr_path_follower {
     double offset, speed, first, period;
     uint32_t instance, world, outer_world, key_count;
     uint8_t loop;
-    bool known;  // False from an edit at or under the node until the copies are made again.
-    bool nested; // There are more transforms under it.
-    uint32_t unused;
+    bool known;         // False from an edit at or under the node until the copies are made again.
+    bool nested;        // There are more transforms under it.
+    uint32_t next_free; // Where LR_SLOTS links a freed record, whose other fields must stay zero.
 } lr_path_follower;
 
 // A sequence of states, cameras and scoped nodes from the root. OpenSceneGraph draws the meshes of one state path
@@ -131,7 +131,7 @@ typedef struct lr_destination {
 // All the settings in force at a mesh, after inheritance. It is interned, and serves all the state paths that differ
 // only in their materials' values.
 typedef struct lr_resolved_state {
-    lr_settings settings; // Any material among them is a mere example: the values are in the material table.
+    lr_settings settings; // Of any material among them, only the traits count. Its values are in the material table.
     uint64_t hash;
     lr_destination destination;
     uint32_t material_count;
@@ -139,7 +139,7 @@ typedef struct lr_resolved_state {
     bool has_shader, reads_clock, casts_shadow, receives_shadow;
     bool needs_usual_depths; // It cannot be drawn with reversed depth or in slices. See view/depth.c.
     bool idle;               // It is in `idle_states`.
-    uint32_t unused;
+    uint32_t next_free;      // Where LR_SLOTS links a freed record, whose other fields must stay zero.
 } lr_resolved_state;
 
 // The material of one resolved state, interned. Its index is its row in the material table.
@@ -171,7 +171,7 @@ typedef struct lr_camera_subtree {
     uint32_t instance, count; // The camera's node instance, and the number of the hierarchy's leaves.
     uint64_t degradation;     // Grows as edits make the hierarchy worse, until building it again pays.
     bool stale;               // Its leaves' boxes are out of date.
-    uint32_t unused;
+    uint32_t next_free;       // Where LR_SLOTS links a freed record, whose other fields must stay zero.
 } lr_camera_subtree;
 
 enum { LR_ROOT_SUBTREE = 1, LR_ROOT_STATE_PATH = 1 };
@@ -226,7 +226,7 @@ typedef struct lr_compiled {
     // For each draw instance.
     LR_LIST(lr_float_box) boxes; // In its camera subtree's space.
     lr_indices links;            // To its leaf in the hierarchy, or to its place in the `unbounded` list.
-    LR_LIST(struct { lr_neighbours of_mesh; }) sharers;
+    LR_LIST(struct { lr_neighbours of_mesh; }) sharers; // Links those that draw one mesh.
     // So much moves that `boxes` and the hierarchies are not kept up, and views must test every draw instance.
     bool boxes_stale;
 
@@ -256,7 +256,7 @@ typedef struct lr_compiled {
     // Scratch.
     LR_LIST(uint64_t) words;
     LR_LIST(lr_entry *) merged;
-    LR_LIST(lr_component *) workers;
+    LR_LIST(lr_component *) workers; // The components whose `work` runs on the threads.
     lr_indices unflattened;
 } lr_compiled;
 

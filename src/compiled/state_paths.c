@@ -22,7 +22,8 @@ static void enter_node(lr_destination *destination, uint32_t index, const lr_nod
     }
 }
 
-// The resolved state's entries, with the path's own material in place of the example. They are borrowed.
+// The resolved state's entries, with the path's own material in place of the one that it was first made with. They are
+// borrowed.
 static lr_settings settings_of(const lr_compiled *scene, const lr_state_path *path, lr_entry **entries)
 {
     const lr_settings *shared = &scene->resolved_states.items[path->resolved].settings;

@@ -38,7 +38,7 @@ static lr_vec3 apply_rows(const lr_vec3 rows[3], lr_vec3 v)
 }
 
 // The same points in a mesh's space, at the same values of t, so that hits under different scales compare.
-static bool enter_space(const lr_ray *ray, const lr_mat4 *matrix, lr_ray *local, lr_vec3 inverse[3])
+static bool ray_to_mesh_space(const lr_ray *ray, const lr_mat4 *matrix, lr_ray *local, lr_vec3 inverse[3])
 {
     lr_vec3 x = lr_mat4_column(matrix, 0), y = lr_mat4_column(matrix, 1), z = lr_mat4_column(matrix, 2);
     double scale = 1 / lr_dot(x, lr_cross(y, z));
@@ -107,9 +107,9 @@ static void test_draw_instance(void *user, uint32_t index)
     lr_mat4 matrix = world_matrix(j, draw);
     lr_ray local;
     lr_vec3 inverse[3];
-    if (!enter_space(&c->ray, &matrix, &local, inverse)) {
+    if (!ray_to_mesh_space(&c->ray, &matrix, &local, inverse)) {
         matrix = thicken(matrix);
-        if (!enter_space(&c->ray, &matrix, &local, inverse)) return;
+        if (!ray_to_mesh_space(&c->ray, &matrix, &local, inverse)) return;
     }
     const lr_mesh_slot *slot = &j->scene->meshes.items[draw->mesh];
     if (!prepare_mesh(j, draw->mesh) || !lr_cast_at_mesh(slot->record->geometry, slot->hierarchy, &local, &c->hit))
@@ -171,7 +171,7 @@ static void cast_some(void *user, size_t task, int worker)
     }
 }
 
-// Threads can share the answers only once every question has been asked.
+// Fills the cache of visibility, so that the threads only read it.
 static void ask_every_condition(const job *j)
 {
     for (uint32_t i = 1; i < j->scene->conditions.count; i++)
@@ -189,7 +189,7 @@ bool lr_cast_segments(lr_ray_caster *caster, lr_compiled *scene, const lr_ray_qu
     if (!lr_visibility_begin(&caster->visibility, scene)) return false;
     if (query->count > SEGMENTS_IN_A_TASK) ask_every_condition(&j);
     lr_parallel_for(scene->context, (query->count + SEGMENTS_IN_A_TASK - 1) / SEGMENTS_IN_A_TASK, cast_some, &j);
-    return !j.failed && !caster->visibility.starved;
+    return !j.failed && !caster->visibility.out_of_memory;
 }
 
 void lr_ray_caster_init(lr_ray_caster *caster)

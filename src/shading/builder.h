@@ -110,7 +110,8 @@ static inline lr_fields lr_environment_fields(size_t offset)
     return (lr_fields){.place = LR_IN_ENVIRONMENT, .offset = (uint32_t)offset};
 }
 
-// A partial program reads the material from its own settings, since a user's shader ignores a physical one.
+// A partial program reads the material from its own settings, since under a user's shader the table's row may
+// hold a physical material, which that shader ignores.
 static inline lr_fields lr_material_fields(lr_setting kind, bool partial)
 {
     return (lr_fields){partial ? LR_IN_SETTING : LR_IN_MATERIAL, .setting = (uint8_t)kind};
@@ -118,7 +119,7 @@ static inline lr_fields lr_material_fields(lr_setting kind, bool partial)
 
 // Fields at a byte offset: a float, an lr_color, an lr_vec3 or lr_vec4, and an lr_mat4 applied to `x`. The entries of
 // the matrix that have no bit in `entries` are 0.
-lr_value lr_read_float(lr_builder *b, lr_fields record, size_t offset);
-lr_values lr_read_color(lr_builder *b, lr_fields record, size_t offset);
-lr_values lr_read_vector(lr_builder *b, lr_fields record, size_t offset);
-lr_values lr_apply_matrix(lr_builder *b, lr_fields record, size_t offset, uint16_t entries, lr_values x);
+lr_value lr_read_float(lr_builder *b, lr_fields fields, size_t offset);
+lr_values lr_read_color(lr_builder *b, lr_fields fields, size_t offset);
+lr_values lr_read_vector(lr_builder *b, lr_fields fields, size_t offset);
+lr_values lr_apply_matrix(lr_builder *b, lr_fields fields, size_t offset, uint16_t entries, lr_values x);

@@ -14,13 +14,13 @@ typedef struct lit_point {
 static material read_material(const lr_surface *surface, size_t face)
 {
     lr_builder *b = surface->b;
-    lr_fields record = lr_material_fields(LR_SETTING_MATERIAL, surface->structure->own_stages);
+    lr_fields fields = lr_material_fields(LR_SETTING_MATERIAL, surface->structure->own_stages);
     material m;
-    m.ambient = lr_read_color(b, record, face + offsetof(lr_material, ambient));
-    m.diffuse = lr_read_color(b, record, face + offsetof(lr_material, diffuse));
-    m.specular = lr_read_color(b, record, face + offsetof(lr_material, specular));
-    m.emission = lr_read_color(b, record, face + offsetof(lr_material, emission));
-    m.shininess = lr_read_float(b, record, face + offsetof(lr_material, shininess));
+    m.ambient = lr_read_color(b, fields, face + offsetof(lr_material, ambient));
+    m.diffuse = lr_read_color(b, fields, face + offsetof(lr_material, diffuse));
+    m.specular = lr_read_color(b, fields, face + offsetof(lr_material, specular));
+    m.emission = lr_read_color(b, fields, face + offsetof(lr_material, emission));
+    m.shininess = lr_read_float(b, fields, face + offsetof(lr_material, shininess));
     return m;
 }
 

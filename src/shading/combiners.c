@@ -106,9 +106,9 @@ static lr_values apply_distance_field(const lr_surface *surface, int n, lr_value
     color.at[3] = lr_times(b, color.at[3], filled);
     if (!surface->structure->outlined) return color;
 
-    lr_fields record = lr_setting_fields(LR_SETTING_DISTANCE_FIELD, 0);
-    lr_values outline = lr_read_color(b, record, offsetof(lr_distance_field, outline_color));
-    inside = lr_plus(b, inside, lr_read_float(b, record, offsetof(lr_distance_field, outline_width)));
+    lr_fields fields = lr_setting_fields(LR_SETTING_DISTANCE_FIELD, 0);
+    lr_values outline = lr_read_color(b, fields, offsetof(lr_distance_field, outline_color));
+    inside = lr_plus(b, inside, lr_read_float(b, fields, offsetof(lr_distance_field, outline_width)));
     lr_value covered = lr_saturate(b, lr_affine(b, lr_times(b, inside, pixels), 1, 0.5f));
     covered = lr_emit2(b, LR_OP_MIN, covered, lr_times(b, field, pixels));
     lr_value ring = lr_at_least(b, lr_minus(b, covered, filled), 0);

@@ -122,46 +122,46 @@ lr_values lr_gradient3(lr_builder *b, lr_op op, lr_values x)
     return x;
 }
 
-static lr_value read_field(lr_builder *b, lr_fields record, size_t offset, lr_parameter_kind kind)
+static lr_value read_field(lr_builder *b, lr_fields fields, size_t offset, lr_parameter_kind kind)
 {
-    offset += record.offset;
-    if (record.place == LR_IN_MATERIAL) {
+    offset += fields.offset;
+    if (fields.place == LR_IN_MATERIAL) {
         uint32_t index = (uint32_t)(offset / sizeof(float));
         return lr_emit_input(b, LR_OP_MATERIAL, b->material_rate, index / 4, (int)(index % 4));
     }
-    if (record.place == LR_IN_ENVIRONMENT)
+    if (fields.place == LR_IN_ENVIRONMENT)
         return lr_emit_input(b, LR_OP_ENVIRONMENT, LR_RATE_BATCH, (uint32_t)offset, kind == LR_PARAMETER_DOUBLE);
-    return lr_emit_parameter(b, (lr_parameter_source){record.setting, record.index, (uint8_t)kind, (uint8_t)offset});
+    return lr_emit_parameter(b, (lr_parameter_source){fields.setting, fields.index, (uint8_t)kind, (uint8_t)offset});
 }
 
-lr_value lr_read_float(lr_builder *b, lr_fields record, size_t offset)
+lr_value lr_read_float(lr_builder *b, lr_fields fields, size_t offset)
 {
-    return read_field(b, record, offset, LR_PARAMETER_FLOAT);
+    return read_field(b, fields, offset, LR_PARAMETER_FLOAT);
 }
 
-lr_values lr_read_color(lr_builder *b, lr_fields record, size_t offset)
+lr_values lr_read_color(lr_builder *b, lr_fields fields, size_t offset)
 {
     lr_values color;
-    for (size_t i = 0; i < 4; i++) color.at[i] = lr_read_float(b, record, offset + i * sizeof(float));
+    for (size_t i = 0; i < 4; i++) color.at[i] = lr_read_float(b, fields, offset + i * sizeof(float));
     return color;
 }
 
-lr_values lr_read_vector(lr_builder *b, lr_fields record, size_t offset)
+lr_values lr_read_vector(lr_builder *b, lr_fields fields, size_t offset)
 {
     lr_values vector;
     for (size_t i = 0; i < 4; i++)
-        vector.at[i] = read_field(b, record, offset + i * sizeof(double), LR_PARAMETER_DOUBLE);
+        vector.at[i] = read_field(b, fields, offset + i * sizeof(double), LR_PARAMETER_DOUBLE);
     return vector;
 }
 
-lr_values lr_apply_matrix(lr_builder *b, lr_fields record, size_t offset, uint16_t entries, lr_values x)
+lr_values lr_apply_matrix(lr_builder *b, lr_fields fields, size_t offset, uint16_t entries, lr_values x)
 {
     lr_values result;
     for (size_t row = 0; row < 4; row++) {
         lr_values factors = lr_constants(b, 0, 0, 0, 0);
         for (size_t column = 0, entry = row; column < 4; column++, entry += 4)
             if (entries >> entry & 1)
-                factors.at[column] = read_field(b, record, offset + entry * sizeof(double), LR_PARAMETER_DOUBLE);
+                factors.at[column] = read_field(b, fields, offset + entry * sizeof(double), LR_PARAMETER_DOUBLE);
         result.at[row] = lr_dot4(b, factors, x);
     }
     return result;

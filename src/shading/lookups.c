@@ -46,10 +46,10 @@ static lr_values generate(const lr_surface *surface, int n, lr_values given)
 static lr_values emboss(const lr_surface *surface, int n, lr_values at)
 {
     lr_builder *b = surface->b;
-    lr_fields record = lr_setting_fields(LR_SETTING_EMBOSS, n);
-    lr_values light = lr_read_vector(b, record, offsetof(lr_emboss_shift, light));
+    lr_fields fields = lr_setting_fields(LR_SETTING_EMBOSS, n);
+    lr_values light = lr_read_vector(b, fields, offsetof(lr_emboss_shift, light));
     lr_values direction = lr_unit3(b, lr_direction_to(b, light, surface->position));
-    lr_value shift = lr_read_float(b, record, offsetof(lr_emboss_shift, shift));
+    lr_value shift = lr_read_float(b, fields, offsetof(lr_emboss_shift, shift));
     at.at[0] = lr_plus(b, at.at[0], lr_times(b, lr_dot3(b, direction, surface->tangent), shift));
     at.at[1] = lr_plus(b, at.at[1], lr_times(b, lr_dot3(b, direction, surface->bitangent), shift));
     return at;

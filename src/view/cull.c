@@ -1,7 +1,7 @@
 // Frustum culling: from a camera subtree's hierarchy to the items in sight.
 //
 // The hierarchy sets a bit for each candidate. Reading the bits in order then runs through the draw instances and their
-// transforms in the order of memory, on all threads. What needs more than arithmetic is left to one thread afterwards.
+// transforms in the order of memory, on all threads. visible_items.c then finishes the special cases on one.
 #include "base/threads.h"
 #include "view/view_state.h"
 #include <float.h>

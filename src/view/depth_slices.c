@@ -2,8 +2,8 @@
 // range, so nothing is cleared between them, and they can take turns to keep the items' order.
 #include "view/planner.h"
 
-// What chooses its own depths, as a sky does to stay behind everything, would hide the far slice if it were drawn in
-// the near one too. A shader that does so must let equal depths pass, or be left unculled.
+// Something that sets its own depth, as a sky does to stay behind everything, would hide the far slice if it were drawn
+// in the near one too. A vertex shader is taken to do so if its depth test is not the default, or it is never culled.
 static bool has_own_depths(const lr_view_state *view, size_t position)
 {
     const lr_resolved_state *state = lr_state_at(view, position);

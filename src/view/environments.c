@@ -41,17 +41,17 @@ static unsigned with_bit(unsigned mask, int bit, bool on) { return (mask & ~(1u 
 
 static void give_light(lr_view_state *view, uint32_t index, uint32_t instance)
 {
-    lr_view_environment *notes = &view->environments.items[index];
-    lr_environment *environment = &notes->record.values;
+    lr_view_environment *lighting = &view->environments.items[index];
+    lr_environment *environment = &lighting->record.values;
     const lr_light_desc *desc = LR_NODE_DATA(lr_light_desc, lr_node_instance_at(view->scene, instance)->node);
     placement by = placement_of(view, instance, desc->absolute);
     bool can_cast = desc->light.position.w == 0 || desc->light.spot_cutoff <= 90;
     environment->lights[desc->number] = place_light(desc->light, &by);
     environment->lights_given |= 1u << desc->number;
     environment->lights_on = with_bit(environment->lights_on, desc->number, desc->scope != LR_SCOPE_ENABLED);
-    notes->casting =
-        with_bit(notes->casting, desc->number, can_cast && (desc->shadows || view->findings.params.overrides.shadows));
-    notes->sources[desc->number] = instance;
+    lighting->casting = with_bit(lighting->casting, desc->number,
+                                 can_cast && (desc->shadows || view->findings.params.overrides.shadows));
+    lighting->sources[desc->number] = instance;
 }
 
 static void give_projector(lr_view_state *view, lr_environment *environment, uint32_t instance)
@@ -125,8 +125,8 @@ bool lr_environment_for(lr_view_state *view, const lr_destination *destination, 
 
 static lr_light headlight(void) { return *lr_light_of_state(&(lr_settings){0}, 0); }
 
-// A camera with passes of its own takes over what is in force at its node. That keeps its place relative to the
-// camera's children, and so moves to the camera's own eye space.
+// A camera with passes of its own inherits the lights, planes and projectors in force at its node. They keep their
+// places relative to its children, so they are transformed into its own eye space.
 static bool inherit(lr_view_state *view, lr_camera_state *owner)
 {
     uint32_t parent = lr_node_instance_at(view->scene, view->scene->subtrees.items[owner->subtree].instance)->parent,
@@ -170,6 +170,7 @@ static void override_headlight(lr_view_state *view)
     environment->lights_given |= 1;
 }
 
+// As in OpenSceneGraph, the last visible node for each light, clip plane and texture unit applies to the whole camera.
 static void choose_last_of_each(lr_view_state *view)
 {
     const lr_indices *instances = &view->scene->lists[LR_POSITIONAL_NODES].instances;

@@ -8,10 +8,10 @@ typedef struct lr_pipeline_variant lr_pipeline_variant;
 // What is kept for each resolved state.
 typedef struct lr_state_memo {
     lr_pipeline_variant *variants;
-    uint64_t serial; // Of the latest list that drew it.
-    bool drawn_in_tile;
+    uint64_t serial;    // Of the latest list that drew it.
+    bool drawn_in_tile; // Its textures then count in the tile's memory, and go with the tile.
     // In the view that is being planned.
-    bool regroupable; // Only which of two surfaces at one depth shows depends on the order of its items.
+    bool regroupable; // Reordering its items can only change which of two coplanar surfaces shows.
     uint32_t environment;
 } lr_state_memo;
 
@@ -52,15 +52,15 @@ struct lr_planner {
     lr_render_target picture, distances; // In the latest list. The second has no attachment if it is not wanted.
 
     // For sorting.
-    lr_indices groups;      // By key. All zero between uses.
-    lr_indices spare, tags; // As long as the order.
+    lr_indices groups;      // By key: one more than the index of its run. All zero between uses.
+    lr_indices spare, tags; // For each item: room to reorder it, and the index of its run.
     LR_LIST(lr_run) runs;   // A stack: each grouping adds its own.
     LR_LIST(uint64_t) words;
 
     LR_LIST(lr_pass) passes;
     LR_LIST(lr_batch) batches;
     LR_LIST(lr_batch_state) batch_states;
-    LR_LIST(lr_batch_state_link) links; // Beside those.
+    LR_LIST(lr_batch_state_link) links; // One for each batch state.
     lr_indices first_links;             // By lr_batch_key: one more than the index of a link, or 0.
     LR_LIST(lr_mesh_draw) draws;
     LR_LIST(lr_instance) instances;

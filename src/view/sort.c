@@ -30,8 +30,8 @@ static bool make_room(lr_planner *planner, const lr_view_state *view, size_t ite
            LR_RESERVE(context, &planner->words, 2 * count);
 }
 
-// Brings equal keys together, in the order in which each is first met. Returns the number of runs, which it leaves
-// just past the end of the stack.
+// Brings equal keys together, in the order in which each is first met. Returns the number of runs. They are written
+// after the last of the planner's, and the caller adds them to its count if it will group again while it reads them.
 static inline uint32_t group(lr_planner *planner, lr_view_state *view, lr_run range, sort_field by)
 {
     uint32_t *order = view->order.items + range.first, *groups = planner->groups.items;
@@ -103,11 +103,11 @@ static void group_long_runs(lr_planner *planner, lr_view_state *view, lr_run ran
 static void sort_bin(lr_planner *planner, lr_view_state *view, const lr_run *runs, size_t count)
 {
     lr_run range = {.first = runs[0].first, .count = runs[count - 1].first + runs[count - 1].count - runs[0].first};
-    bool free = range.count > LONGEST_EXACT_RUN;
-    for (size_t i = 0; i < count && free; i++)
-        free = lr_memo_at(planner, view, runs[i].first)->regroupable &&
-               lr_state_at(view, runs[i].first)->destination.sort == LR_SORT_BY_STATE;
-    if (free) {
+    bool any_order = range.count > LONGEST_EXACT_RUN;
+    for (size_t i = 0; i < count && any_order; i++)
+        any_order = lr_memo_at(planner, view, runs[i].first)->regroupable &&
+                    lr_state_at(view, runs[i].first)->destination.sort == LR_SORT_BY_STATE;
+    if (any_order) {
         for (size_t i = 0; i < count; i++) group(planner, view, runs[i], BY_MESH);
         return;
     }

@@ -63,7 +63,7 @@ static bool begin(lr_view_state *view, const lr_compiled *scene, const lr_view_p
 
 static bool end(lr_view_state *view, bool done)
 {
-    if (done && !view->visibility.starved) return true;
+    if (done && !view->visibility.out_of_memory) return true;
     return view->findings.error.code ? false : lr_fail_memory(&view->findings.error);
 }
 

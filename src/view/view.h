@@ -53,10 +53,10 @@ lr_mat4 lr_placed_model_view(const lr_compiled *scene, const lr_view_camera *cam
 // Answers whether visibility conditions hold, and remembers the answers. Zeroed, it is empty.
 typedef struct lr_visibility {
     const lr_compiled *scene;
-    bool finest_tiles; // Paged LODs choose their finest children, as rays want.
-    bool starved;      // Memory ran out in a question, so the answers may be wrong.
-    uint32_t serial;
-    lr_indices answers; // For each condition: twice the serial that it is known for, plus 1 if it holds.
+    bool finest_tiles;  // Paged LODs choose their finest children, as rays want.
+    bool out_of_memory; // An allocation failed, so the answers may be wrong.
+    uint32_t serial;    // Grows at each beginning, which outdates the cached answers without clearing them.
+    lr_indices answers; // For each condition: twice the serial of its answer, plus 1 if it holds.
     LR_LIST(struct lr_lod_memo) lods;
     LR_LIST(lr_sphere) spheres; // A stack, for finding those of LODs.
 } lr_visibility;
@@ -65,14 +65,14 @@ typedef struct lr_visibility {
 bool lr_visibility_begin(lr_visibility *visibility, const lr_compiled *scene);
 void lr_visibility_free(lr_context *context, lr_visibility *visibility);
 
-// With no camera, an LOD chooses its finest child. Threads may ask at once only what has been asked before.
+// With no camera, an LOD chooses its finest child. It caches answers, so threads may share only those already cached.
 bool lr_is_visible(lr_visibility *visibility, const lr_view_camera *camera, uint32_t mask, uint32_t condition);
 
 // A paged proxy that a view or a ray has reached. Its file is wanted if it has no child.
 typedef struct lr_tile_request {
     lr_node *proxy;
     uint32_t outer; // The id of the nearest paged proxy above it, or 0.
-    float priority; // How many times over its LOD's measure has passed the point at which it is wanted.
+    float priority; // Its LOD's measure as a multiple of the threshold that shows it. Higher is more urgent.
 } lr_tile_request;
 
 typedef LR_LIST(lr_tile_request) lr_tile_requests;
@@ -125,7 +125,7 @@ typedef struct lr_picture_images {
 // A planner holds the draw list, and the pipelines and textures that all the views share. NULL when memory runs out.
 lr_planner *lr_planner_create(lr_context *context);
 
-// After the compiled scene that it listens to.
+// Call it after freeing the compiled scene that it listens to.
 void lr_planner_destroy(lr_planner *planner);
 lr_compiled_listener lr_planner_listener(lr_planner *planner);
 

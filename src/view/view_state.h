@@ -51,7 +51,7 @@ typedef struct lr_cull_query {
 // A draw instance in sight. Its matrix has the same index in another array.
 typedef struct lr_item {
     uint32_t draw : 31;
-    uint32_t unresolved : 1; // Whether it is drawn takes more than arithmetic. See visible_items.c.
+    uint32_t unresolved : 1; // It is in the frustum, but lr_resolve_item has the last word.
     uint32_t state, material;
     uint32_t mesh; // A mesh slot, or past the last of those a generated mesh.
     float nearest, farthest;
@@ -64,7 +64,7 @@ typedef struct lr_view_environment {
     uint8_t casting;                     // A bit for each light that wants a shadow map.
     uint32_t sources[LR_MAX_LIGHTS];     // The node instance of each light, or 0.
     uint32_t shadow_maps[LR_MAX_LIGHTS]; // For each shadowed light, among the view's.
-    // The environment that stands for this one while a shadow map is drawn, and which map that is, from 1.
+    // The environment with only this one's clip planes, for drawing into a shadow map, and which map that is, from 1.
     uint32_t caster;
     size_t caster_map;
 } lr_view_environment;
@@ -83,7 +83,7 @@ typedef struct lr_shadow_map {
     lr_span groups; // Of the view's caster groups.
 } lr_shadow_map;
 
-// Candidates that one thread tests.
+// Candidates that one thread tests: a span of the words that hold their bits, and the items that pass.
 typedef struct lr_cull_block {
     lr_span words, items;
 } lr_cull_block;
@@ -92,8 +92,9 @@ struct lr_view_state {
     lr_context *context;
     const lr_compiled *scene;
     lr_view_findings findings;
-    bool defers_streams, may_reverse_depth; // What the back end and the scene allow.
-    bool reversed_depth;                    // In every pass but those to a camera's depth image.
+    bool defers_streams;    // The back end can have generated vertices written straight into its buffers.
+    bool may_reverse_depth; // The back end and the scene's shaders allow it.
+    bool reversed_depth;    // In every pass but those to a camera's depth image.
     lr_visibility visibility;
 
     LR_LIST(lr_camera_state) cameras; // In depth-first order, after the view's own.

@@ -8,7 +8,7 @@ typedef struct lr_lod_memo {
     uint64_t version; // The LOD's, when the sphere was found.
     double time;      // The scene's then, which matters if an animation path lies under the LOD.
     double measure;   // Its distance or its size on the screen.
-    uint32_t serial;  // That the measure is known for.
+    uint32_t serial;  // The lr_visibility's, when the measure was taken.
     bool animated;
 } lr_lod_memo;
 
@@ -17,8 +17,8 @@ bool lr_visibility_begin(lr_visibility *visibility, const lr_compiled *scene)
     if (visibility->serial == INT32_MAX) visibility->serial = visibility->answers.count = visibility->lods.count = 0;
     visibility->serial++;
     visibility->scene = scene;
-    if (visibility->starved) visibility->lods.count = 0;
-    visibility->starved = false;
+    if (visibility->out_of_memory) visibility->lods.count = 0;
+    visibility->out_of_memory = false;
     return LR_GROW_ZEROED(scene->context, &visibility->answers, scene->conditions.count) &&
            LR_GROW_ZEROED(scene->context, &visibility->lods, scene->lods.count);
 }
@@ -41,15 +41,15 @@ static lr_sphere sphere_of_instance(lr_visibility *visibility, const lr_node_ins
     bool given = lod && lod->sphere_source == LR_SPHERE_GIVEN && lod->sphere.radius >= 0;
     size_t base = visibility->spheres.count, count = given ? 0 : instance->child_count;
     lr_sphere children = lr_empty_sphere();
-    visibility->starved |= !LR_RESIZE(visibility->scene->context, &visibility->spheres, base + count);
-    for (size_t i = 0; i < count && !visibility->starved; i++) {
+    visibility->out_of_memory |= !LR_RESIZE(visibility->scene->context, &visibility->spheres, base + count);
+    for (size_t i = 0; i < count && !visibility->out_of_memory; i++) {
         const lr_node_instance *child = lr_node_instance_at(visibility->scene, lr_instance_children(instance)[i]);
         const lr_lod_memo *memo = child->kind == LR_NODE_LOD ? memo_with_sphere(visibility, child) : NULL;
         lr_sphere sphere = memo ? memo->sphere : sphere_of_instance(visibility, child, animated);
         visibility->spheres.items[base + i] = sphere;
         *animated |= memo && memo->animated;
     }
-    if (count && !visibility->starved)
+    if (count && !visibility->out_of_memory)
         children = lr_children_sphere(instance->node, sphere_in_array, visibility->spheres.items + base);
     visibility->spheres.count = base;
     *animated |= !!(instance->traits & LR_TRAIT_PATH);
@@ -79,7 +79,7 @@ static double finest_measure(const lr_node *node)
     return measure;
 }
 
-// A size is that which the LOD would have straight ahead, as far away as the volume is.
+// Measures to the nearest point of the LOD's volume. For pixels, its sphere is put straight ahead at that distance.
 static double measure_from_volume(const lr_view_camera *camera, const lr_node *lod, const lr_mat4 *model_view)
 {
     const lr_lod_desc *desc = LR_NODE_DATA(lr_lod_desc, lod);
@@ -173,7 +173,7 @@ bool lr_is_visible(lr_visibility *visibility, const lr_view_camera *camera, uint
     return visible;
 }
 
-// A coarse level is further overdue than the finer ones inside it, and a near tile than a far one.
+// The further past its threshold, the sooner it loads: so coarse levels come before fine ones, and near before far.
 static float priority_of(const lr_visibility *visibility, const lr_node_instance *proxy)
 {
     const double most = 1e6;

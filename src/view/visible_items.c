@@ -1,5 +1,5 @@
-// Resolves the items in the frustum that need more than arithmetic: those that a condition may hide, paged proxies,
-// generated meshes, and meshes that are seen for the first time.
+// The step of culling that runs on one thread, after the frustum test. It handles items that a condition may hide,
+// paged proxies, generated meshes, and meshes that are seen for the first time.
 #include "view/view_state.h"
 
 static lr_verdict use_generated(lr_view_state *view, const lr_geometry *geometry, lr_item *item)

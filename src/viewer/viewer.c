@@ -78,10 +78,10 @@ static bool make_top(lr_viewer *viewer, lr_node *root, const lr_viewer_desc *des
     lr_context *context = viewer->object.context;
     lr_node *scene = root ? lr_retain(root) : lr_group_create(context);
     viewer->top = lr_group_create(context);
-    bool staged = lr_add_child(viewer->top, scene) &&
-                  (!desc->on_event || lr_viewer_add_handler(viewer, desc->on_event, desc->user));
+    bool added = lr_add_child(viewer->top, scene) &&
+                 (!desc->on_event || lr_viewer_add_handler(viewer, desc->on_event, desc->user));
     lr_release(scene);
-    if (!staged) return false;
+    if (!added) return false;
     viewer->help = lr_format_string(context, "%s%s%s%s", desc->help ? desc->help : "", desc->help ? "\n\n" : "",
                                     desc->controls == LR_CONTROLS_NONE ? "" : lr_camera_help, lr_action_help);
     viewer->panels.help = viewer->help;

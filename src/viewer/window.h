@@ -56,7 +56,7 @@ void lr_window_let_go(lr_window *window);
 // The desktop's scaling: 2 on a typical high-density display.
 double lr_window_scale(const lr_window *window);
 
-// Shows the back end's latest picture, which has this size. The window must be held.
+// Shows the renderer's latest picture. The window must be held.
 bool lr_window_present(lr_window *window, lr_renderer *renderer, lr_error *error);
 
 // Starts passing events on.
