@@ -7,8 +7,6 @@
 
 enum { WIDTH = 160, HEIGHT = 120 };
 
-static lr_toolkit toolkit;
-
 typedef struct host {
     GLFWwindow *window;
     GLuint framebuffer;
@@ -16,14 +14,14 @@ typedef struct host {
 
 static host open_host(int profile)
 {
-    assert_true(lr_toolkit_open(&toolkit, NULL));
-    toolkit.glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    toolkit.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-    toolkit.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
-    toolkit.glfwWindowHint(GLFW_OPENGL_PROFILE, profile);
-    host own = {.window = toolkit.glfwCreateWindow(8, 8, "host", NULL, NULL)};
+    assert_true(lr_toolkit_open(NULL));
+    lr_glfw.glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    lr_glfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    lr_glfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+    lr_glfw.glfwWindowHint(GLFW_OPENGL_PROFILE, profile);
+    host own = {.window = lr_glfw.glfwCreateWindow(8, 8, "host", NULL, NULL)};
     assert_non_null(own.window);
-    toolkit.glfwMakeContextCurrent(own.window);
+    lr_glfw.glfwMakeContextCurrent(own.window);
     GLuint colors;
     glGenRenderbuffers(1, &colors);
     glBindRenderbuffer(GL_RENDERBUFFER, colors);
@@ -145,7 +143,7 @@ static void check_upset_host(lr_context *context, int profile)
     assert_setting(GL_CLIP_DEPTH_MODE, GL_ZERO_TO_ONE);
     assert_setting(GL_UNPACK_SKIP_PIXELS, 3);
     if (profile == GLFW_OPENGL_COMPAT_PROFILE) assert_setting(GL_ALPHA_TEST, GL_TRUE);
-    toolkit.glfwDestroyWindow(own.window);
+    lr_glfw.glfwDestroyWindow(own.window);
 }
 
 static void a_hosts_state_never_changes_the_picture(void **state)
@@ -168,7 +166,7 @@ static void an_embedded_renderer_draws_into_the_hosts_framebuffer(void **state)
     glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGB, GL_UNSIGNED_BYTE, lr_image_edit(picture));
     assert_true(share_differing(picture, must_render(scene, &desc), 0) == 0);
     lr_release(renderer);
-    toolkit.glfwDestroyWindow(own.window);
+    lr_glfw.glfwDestroyWindow(own.window);
 }
 
 static void a_long_view_leaves_the_host_the_usual_depths(void **state)
@@ -185,7 +183,7 @@ static void a_long_view_leaves_the_host_the_usual_depths(void **state)
     glGetFloatv(GL_DEPTH_CLEAR_VALUE, &clear_depth);
     assert_near(clear_depth, 1, 0);
     lr_release(renderer);
-    toolkit.glfwDestroyWindow(own.window);
+    lr_glfw.glfwDestroyWindow(own.window);
 }
 
 static void other_renderers_leave_the_hosts_context_alone(void **state)
@@ -202,10 +200,10 @@ static void other_renderers_leave_the_hosts_context_alone(void **state)
     lr_viewer *viewer = lr_viewer_create(*state, scene, &desc, NULL);
     assert_true(lr_viewer_step(viewer, 0, NULL));
     lr_release(viewer);
-    assert_ptr_equal(toolkit.glfwGetCurrentContext(), own.window);
+    assert_ptr_equal(lr_glfw.glfwGetCurrentContext(), own.window);
     assert_setting(GL_DRAW_FRAMEBUFFER_BINDING, (GLint)own.framebuffer);
     assert_int_equal(glGetError(), GL_NO_ERROR);
-    toolkit.glfwDestroyWindow(own.window);
+    lr_glfw.glfwDestroyWindow(own.window);
 }
 
 int main(void)
