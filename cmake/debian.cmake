@@ -9,7 +9,7 @@ or with no GPU and no display, and convert to glTF and 3D Tiles.")
 
 # dpkg finds the libraries that are linked, but not those that are opened at run time.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp5, libegl1, libfontconfig1, libfribidi0, libgl1, libglfw3, libharfbuzz0b, libproj25, libx11-6")
+list(JOIN larch_debian_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1-mesa-dri, fonts-dejavu-core, shared-mime-info")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 

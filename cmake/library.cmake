@@ -1,10 +1,14 @@
 # The library. Its objects are compiled once, in a form that suits both a static and a shared library.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-set(larch_packages epoxy libturbojpeg spng stb libdeflate jansson expat freetype2)
+set(larch_packages libturbojpeg spng stb libdeflate jansson expat)
+file(GLOB_RECURSE larch_sources CONFIGURE_DEPENDS src/*.c)
+
+# Adds to larch_packages for the parts that are on, and takes those that are off out of larch_sources.
+include(cmake/parts.cmake)
+
 pkg_check_modules(LARCH_PACKAGES REQUIRED IMPORTED_TARGET ${larch_packages})
-# Only the headers of these are used here: xxHash is inlined, and the rest are opened when they are first needed.
-pkg_check_modules(LARCH_HEADER_PACKAGES REQUIRED libxxhash glfw3 x11 xrandr fontconfig harfbuzz fribidi proj)
+pkg_check_modules(LARCH_XXHASH REQUIRED libxxhash) # Compiled in from its header.
 set(larch_dependencies PkgConfig::LARCH_PACKAGES meshoptimizer Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Compiles sources as the object library `name`, and adds the result to larch_objects.
@@ -12,6 +16,7 @@ function(larch_add_objects name)
   add_library(${name} OBJECT ${ARGN})
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${name} SYSTEM PRIVATE ${larch_opened_includes} ${LARCH_XXHASH_INCLUDE_DIRS})
   target_compile_definitions(${name} PRIVATE LARCH_VERSION="${PROJECT_VERSION}")
   # Without this, position-independent code could not inline the library's own public functions.
   target_compile_options(${name} PRIVATE -fno-semantic-interposition)
@@ -19,13 +24,13 @@ function(larch_add_objects name)
   set(larch_objects ${larch_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB_RECURSE larch_sources CONFIGURE_DEPENDS src/*.c)
-
 # Takes the CPU back end's kernels out of larch_sources, and compiles them once for each instruction set.
 include(cmake/kernels.cmake)
 
 # Takes the sources of Assimp's worker out of larch_sources, and adds one that holds the finished program.
-include(cmake/assimp.cmake)
+if(LARCH_ASSIMP)
+  include(cmake/assimp.cmake)
+endif()
 
 larch_add_objects(larch_core ${larch_sources})
 

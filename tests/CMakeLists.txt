@@ -8,11 +8,21 @@ target_include_directories(tests_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(tests_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                                                  BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 target_link_libraries(tests_support PUBLIC larch::larch ${larch_dependencies} PkgConfig::CMOCKA)
-if(DEFINED LARCH_OPENGL AND NOT LARCH_OPENGL)
-  target_compile_definitions(tests_support PRIVATE WITHOUT_OPENGL)
-endif()
+list(JOIN larch_absent_parts "," absent_parts)
+set_source_files_properties(support/parts.c PROPERTIES COMPILE_DEFINITIONS ABSENT_PARTS="${absent_parts}")
+
+# The programs that test nothing but an optional part. In the others, single tests skip themselves.
+set(programs_of_LARCH_OPENGL "gl/test_shaders|viewer/test_host")
+set(programs_of_LARCH_WINDOW "viewer/test_(viewer|window)|examples/test_keys")
+set(programs_of_LARCH_TEXT "scene/test_text")
+set(programs_of_LARCH_PROJ "tiles/test_georeference")
+set(programs_of_LARCH_ASSIMP "formats/test_assimp.*")
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(part ${larch_absent_parts})
+  list(FILTER programs EXCLUDE REGEX "^(${programs_of_${part}})\\.c$")
+endforeach()
+
 foreach(source ${programs})
   string(REGEX MATCH "^(.*)/test_(.*)\\.c$" _ ${source})
   set(layer ${CMAKE_MATCH_1})
@@ -40,7 +50,7 @@ add_test(NAME project/layers
 
 # Never built. It tells clang-tidy how to read the files that only other projects and configurations compile.
 file(GLOB other_sources CONFIGURE_DEPENDS install/*.c ../fuzz/*.c ../cmake/*.c)
-add_library(tests_lint_only OBJECT EXCLUDE_FROM_ALL ${other_sources})
+add_library(tests_lint_only OBJECT EXCLUDE_FROM_ALL ${other_sources} ${larch_unused_sources})
 target_link_libraries(tests_lint_only PRIVATE tests_support)
 
 # The tests that use larch from outside are written for pytest.

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "scene/text/font.h"
 #include <inttypes.h>
 #include <larch/effects.h>
 #include <limits.h>
@@ -58,7 +59,7 @@ static bool set_apart(lr_node *overlay)
 static bool create_nodes(lr_panels *panels, lr_node *group)
 {
     lr_context *context = lr_context_of(group);
-    lr_font *font = lr_font_create(context, "monospace");
+    lr_font *font = lr_font_create_named(context, "monospace", NULL); // It works in a build without text.
     lr_node *overlay = lr_overlay_create(context, (lr_vec2){0, 0});
     bool made = font && overlay && set_apart(overlay) && (panels->graph = adopt(overlay, create_graph(context))) &&
                 (panels->statistics_label = adopt(overlay, lr_text_create(font, "", NULL))) &&

@@ -1,5 +1,6 @@
 // Help, wrong calls and files that cannot be used.
 #include "command.h"
+#include "support/parts.h"
 
 #include <string.h>
 
@@ -78,7 +79,7 @@ static void a_file_that_cannot_be_used_exits_1_and_is_named(void **state)
     assert_contains(fails(1, "info", "toy.osgb", "--root", "inside"), "toy.osgb");
     assert_contains(
         expect_failure(1, run_program(WORDS("env", "-u", "DISPLAY", build_path("larch"), "view", "toy.osgb"))),
-        "no display");
+        has_part("LARCH_WINDOW") ? "no display" : "LARCH_WINDOW");
     assert_false(exists("out.png"));
 }
 

@@ -1,4 +1,5 @@
 // The examples' pictures and saved scenes.
+#include "support/parts.h"
 #include "support/programs.h"
 
 #include <glob.h>
@@ -22,6 +23,7 @@ static lr_image *draw(lr_context *context, const char *example, const char *back
 
 static void both_back_ends_draw_each_alike(void **state)
 {
+    skip_without("LARCH_OPENGL");
     lr_image *blank = lr_image_create(*state, 400, 300, LR_PIXELS_RGB, NULL);
     for (int i = 0; i < 5; i++) {
         lr_image *cpu = draw(*state, EXAMPLES[i], "cpu", ""), *gl = draw(*state, EXAMPLES[i], "gl", "");
@@ -120,6 +122,7 @@ static void every_program_explains_itself_and_writes_nothing_on_a_wrong_call(voi
 
 static void the_labels_need_no_font_but_dejavu(void **state)
 {
+    skip_without("LARCH_TEXT");
     const char *fonts =
         "<fontconfig><dir>/usr/share/fonts/truetype/dejavu</dir><cachedir>cache</cachedir></fontconfig>";
     setenv("FONTCONFIG_FILE", write_temporary_text("fonts.conf", fonts), 1);

@@ -1,5 +1,6 @@
 // Rules of glTF 2.0 that show in pictures, on both back ends, before and after saving.
 #include "exchange.h"
+#include "support/parts.h"
 #include <larch/ops.h>
 #include <larch/render.h>
 
@@ -55,7 +56,7 @@ static lr_color middle_of(lr_node *scene, lr_backend_kind backend, double time)
 
 static void assert_shows(lr_node *scene, double time, lr_color expected)
 {
-    for (int i = 0; i < 3; i++) {
+    for (int i = has_part("LARCH_OPENGL") ? 0 : 1; i < 3; i++) {
         if (i == 2) scene = exchange_round_trip(scene, "square.glb", NULL);
         lr_color found = middle_of(scene, i ? LR_BACKEND_CPU : LR_BACKEND_GL, time);
         assert_near(found.r, expected.r, 0.005);

@@ -2,6 +2,7 @@
 #include "formats/format.h"
 #include "loading.h"
 #include "scene/node.h"
+#include "support/parts.h"
 #include <larch/tiles.h>
 
 #include <stdlib.h>
@@ -94,7 +95,8 @@ static void every_kind_of_name_is_confined(void **state)
     for (size_t i = 0; i < LR_COUNT_OF(scenes); i++) {
         const char *warnings = warnings_of(*state, formatted("kinds/in/scene.%s", scenes[i][0]), scenes[i][1], NULL);
         assert_string_equal(advice_in(warnings), real("kinds"));
-        assert_int_equal(count_lines(warnings), 1);
+        bool undrawn_label = strstr(scenes[i][1], "osgText") && !has_part("LARCH_TEXT");
+        assert_int_equal(count_lines(warnings), 1 + undrawn_label);
     }
 }
 

@@ -1,6 +1,7 @@
 // The front door for writing: what lands beside an output, and what is left alone.
 #include "base/file.h"
 #include "loading.h"
+#include "support/parts.h"
 #include <larch/image.h>
 #include <larch/text.h>
 
@@ -84,6 +85,7 @@ static lr_node *create_label(lr_context *context, const char *font)
 
 static void a_font_goes_with_the_output_unless_it_is_installed(void **state)
 {
+    skip_without("LARCH_TEXT");
     const char *installed = lr_font_file(lr_font_create(*state, NULL));
     must_load(*state, save(create_label(*state, installed), "installed/label.osgb", NULL), NULL);
     assert_string_equal(listing(*state, "installed"), "label.osgb ");

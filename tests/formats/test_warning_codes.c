@@ -1,4 +1,5 @@
 // A warning's code tells its cause.
+#include "support/parts.h"
 #include "support/support.h"
 
 #include <larch/larch.h>
@@ -51,6 +52,7 @@ static void writers_and_fonts_name_the_cause(void **state)
     do assert_int_equal(warning.code, LR_ERROR_UNSUPPORTED);
     while (lr_take_warning(*state, &warning));
 
+    if (!has_part("LARCH_TEXT")) return;
     assert_non_null(lr_font_create(*state, write_temporary_text("broken.ttf", "no font")));
     assert_first_warning(*state, LR_ERROR_DAMAGED, "broken.ttf");
 }

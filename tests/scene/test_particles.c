@@ -1,6 +1,7 @@
 // Particles against the laws that they follow, and their way through files.
 #include "math/bounds.h"
 #include "scene/particles/particles.h"
+#include "support/parts.h"
 #include "support/programs.h"
 #include "support/support.h"
 
@@ -202,7 +203,8 @@ static void draw_each_shape(void **state)
         stage scene = set_up(*state, NULL, desc), copy = reloaded(&scene, "osgb");
         lr_image *picture = picture_at(&copy, 1.5);
         copy.view.backend = LR_BACKEND_GL;
-        assert_true(share_differing(lr_render(copy.root, &copy.view, NULL), picture, 12) < 0.03);
+        if (has_part("LARCH_OPENGL"))
+            assert_true(share_differing(lr_render(copy.root, &copy.view, NULL), picture, 12) < 0.03);
         assert_near(lr_image_color_at(picture, 20, 20).b, 0.45, 0.08);
         assert_near(lr_image_color_at(picture, 20, 36).b + lr_image_color_at(picture, 26, 20).r, 0, 0);
         assert_int_equal(lr_image_color_at(picture, 22, 20).r > 0,

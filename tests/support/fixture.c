@@ -1,5 +1,6 @@
 // See fixture.h.
 #include "support/fixture.h"
+#include "support/parts.h"
 
 #include "cpu/cpu.h"
 #include "gl/gl.h"
@@ -63,22 +64,22 @@ void close_fixture(fixture *f)
     free(f);
 }
 
-#ifdef WITHOUT_OPENGL
 static void skip_test(void **state)
 {
     (void)state;
     skip();
 }
 
-CMUnitTestFunction unless_opengl_is_absent(CMUnitTestFunction test) { return (void)test, skip_test; }
+CMUnitTestFunction unless_opengl_is_absent(CMUnitTestFunction test)
+{
+    return has_part("LARCH_OPENGL") ? test : skip_test;
+}
+
+// The setup of a skipped test still runs.
 static lr_backend *create_opengl(lr_context *context)
 {
-    return lr_cpu_create(context, NULL, NULL);
-} // Never used to draw.
-#else
-CMUnitTestFunction unless_opengl_is_absent(CMUnitTestFunction test) { return test; }
-static lr_backend *create_opengl(lr_context *context) { return lr_gl_create_headless(context, NULL); }
-#endif
+    return has_part("LARCH_OPENGL") ? lr_gl_create_headless(context, NULL) : lr_cpu_create(context, NULL, NULL);
+}
 
 lr_backend *create_backend(lr_context *context, lr_backend_kind kind)
 {

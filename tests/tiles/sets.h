@@ -1,11 +1,16 @@
 // Small tile sets to test with, and an independent reading of the 3D Tiles that they become.
 #pragma once
 
+#include "support/parts.h"
 #include "support/support.h"
 #include <jansson.h>
 #include <larch/larch.h>
 
 #define UTM_METADATA "<ModelMetadata><SRS>EPSG:32633</SRS><SRSOrigin>601000,5340000,200</SRSOrigin></ModelMetadata>"
+
+// For a test that needs only some place on Earth.
+#define PLACED_METADATA \
+    (has_part("LARCH_PROJ") ? UTM_METADATA : "<ModelMetadata><SRS>ENU:48.2,16.4</SRS></ModelMetadata>")
 
 lr_node *triangle(lr_context *context, lr_vec3 a, lr_vec3 b, lr_vec3 c);
 

@@ -59,7 +59,8 @@ static void metadata_is_read_as_people_save_it(void **state)
         assert_true(lr_tiles_coordinates(scene, (lr_vec3){0}, &point) && point.x == 1000 && point.z == 3);
     }
     write_temporary_text("spelt/Metadata.XML", "<M><SRS>EPSG:4326</SRS><SRSOrigin>16.5,48.25,3</SRSOrigin></M>");
-    assert_string_equal(lr_tiles_srs(open_set(*state, "spelt")), "ENU:48.25,16.5");
+    assert_string_equal(lr_tiles_srs(open_set(*state, "spelt")),
+                        has_part("LARCH_PROJ") ? "ENU:48.25,16.5" : "EPSG:4326");
     write_temporary_text("spelt/Metadata.XML", "<M><SRS>Local:unit=meter</SRS></M>");
     assert_null(lr_tiles_srs(open_set(*state, "spelt")));
     write_temporary_text("spelt/Metadata.XML", "<M><SRSOrigin>1,two</SRSOrigin></M>");
@@ -84,7 +85,7 @@ static void a_tileset_pages_in_down_to_its_finest_tiles(void **state)
 {
     lr_context *context = *state;
     save_pyramids(context, "round", 20, 5, 3);
-    write_temporary_text("round/metadata.xml", UTM_METADATA);
+    write_temporary_text("round/metadata.xml", PLACED_METADATA);
     save_tile(triangle(context, (lr_vec3){0, 0, 7}, (lr_vec3){50, 0, 7}, (lr_vec3){0, 50, 7}),
               "round/Data/Tile_0/Tile_0_L10.osgb");
     convert(context, "round", NULL);
@@ -142,7 +143,7 @@ static void opening_survives_lack_of_memory(void **state)
 {
     save_tile(paged(square(*state, 0, 0, 1), "b.osgb"), "lean/a.osgb");
     save_tile(square(*state, 0, 0, 1), "lean/b.osgb");
-    write_temporary_text("lean/metadata.xml", UTM_METADATA);
+    write_temporary_text("lean/metadata.xml", PLACED_METADATA);
     convert(*state, "lean", NULL);
     fail_each_allocation(open_and_describe, (void *)temporary_path("lean"));
     fail_each_allocation(open_and_describe, (void *)temporary_path("lean-out"));

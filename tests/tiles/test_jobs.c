@@ -17,7 +17,7 @@ static bool attempt(lr_context *context, const char *folder, const char *output,
 static void save_set(lr_context *context, const char *folder, int roots, int levels)
 {
     save_pyramids(context, folder, roots, 5, levels);
-    write_temporary_text(formatted("%s/metadata.xml", folder), UTM_METADATA);
+    write_temporary_text(formatted("%s/metadata.xml", folder), PLACED_METADATA);
 }
 
 static void threads_do_not_change_the_files(void **state)
@@ -142,6 +142,7 @@ static void shards_under_gnu_parallel_give_the_same_files(void **state)
 
 static void the_command_describes_converts_and_refuses(void **state)
 {
+    skip_without("LARCH_PROJ");
     const char *larch = build_path("larch");
     save_set(*state, "told", 2, 2);
     const char *text = run_program(WORDS(larch, "info", "told")).out,

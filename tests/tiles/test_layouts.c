@@ -101,6 +101,7 @@ static void assert_last_corner(lr_node *scene, lr_vec3 expected, double toleranc
 
 static void blocks_stand_where_their_own_origins_say(void **state)
 {
+    skip_without("LARCH_PROJ");
     static const char *const places[][2] = {
         {UTM_33}, {UTM_34}, {TANGENT}, {"EPSG:4326", "16.3634189008,48.2051422623,200"}};
     save_block(*state, "project/pc/0/terra_osgbs/BlockA", "EPSG:32633", "601000,5340000,200");
@@ -128,6 +129,7 @@ static lr_node *join(lr_context *context, const char *first, const char *second)
 
 static void several_sets_stand_where_their_origins_say(void **state)
 {
+    skip_without("LARCH_PROJ");
     save_block(*state, "sets/west", "EPSG:32633", "601000,5340000,200");
     save_block(*state, "sets/east", UTM_34);
     convert(*state, "sets/west", NULL);

@@ -1,6 +1,7 @@
 // Renderers, on both back ends: each kind of picture is checked against geometry.
 #include "base/object.h"
 #include "support/models.h"
+#include "support/parts.h"
 
 #include <math.h>
 #include <string.h>
@@ -289,6 +290,7 @@ static bool only_the_cpu_draws(void *inherited)
 
 static void opengl_stays_with_the_parent_of_a_fork(void **state)
 {
+    skip_without("LARCH_OPENGL");
     lr_render_desc desc = front_view(LR_BACKEND_GL);
     lr_renderer *renderer = lr_renderer_create(create_toy(*state), &desc, NULL);
     lr_image *before = lr_renderer_picture(renderer, &desc, NULL);
@@ -315,7 +317,7 @@ int main(void)
                                       CONTEXT_TEST(opengl_stays_with_the_parent_of_a_fork),
                                       CONTEXT_TEST(every_allocation_may_fail)};
     backend = LR_BACKEND_GL;
-    int failures = cmocka_run_group_tests_name("gl", tests, NULL, NULL);
+    int failures = has_part("LARCH_OPENGL") ? cmocka_run_group_tests_name("gl", tests, NULL, NULL) : 0;
     backend = LR_BACKEND_CPU;
     return failures + cmocka_run_group_tests_name("cpu", tests, NULL, NULL) + cmocka_run_group_tests(once, NULL, NULL);
 }

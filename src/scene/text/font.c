@@ -1,17 +1,13 @@
-// Opens faces with FreeType, and measures and draws each glyph once.
+// Finds a font's faces, and keeps each glyph once it has been measured and drawn.
 #include "scene/text/font.h"
 
 #include "base/error.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "scene/text/faces.h"
 #include "scene/text/shaping.h"
 
-#include <ft2build.h>
 #include <string.h>
-#include FT_FREETYPE_H
-
-// Glyphs that reach further than this many ems are left blank.
-enum { LARGEST_GLYPH = 8 };
 
 enum { MOST_GLYPHS = 65536 };
 
@@ -19,7 +15,7 @@ static void dispose(lr_object *object)
 {
     lr_font *font = (lr_font *)object;
     lr_shaper_free(object->context, font->shaper);
-    if (font->freetype) FT_Done_FreeType(font->freetype);
+    lr_faces_end(font);
     for (size_t i = 0; i < font->faces.count; i++) lr_file_close(object->context, &font->faces.items[i].bytes);
     LR_LIST_FREE(object->context, &font->faces);
     LR_LIST_FREE(object->context, &font->placed);
@@ -47,13 +43,10 @@ static int open_face(lr_font *font, lr_font_source source, lr_error *error)
         font->starved = error->code == LR_ERROR_MEMORY;
         return -1;
     }
-    if (!FT_New_Memory_Face(font->freetype, made.bytes.data, (FT_Long)made.bytes.size, made.index, &made.face) &&
-        FT_IS_SCALABLE(made.face)) {
+    if (lr_face_open(font, &made, error)) {
         font->faces.items[font->faces.count] = made;
         return (int)font->faces.count++;
     }
-    lr_fail(error, made.face ? LR_ERROR_UNSUPPORTED : LR_ERROR_DAMAGED, "this is not a font with outlines");
-    if (made.face) FT_Done_Face(made.face);
     lr_file_close(context, &made.bytes);
     return -1;
 }
@@ -81,12 +74,12 @@ lr_font *lr_font_create_named(lr_context *context, const char *name, const char 
     if (!font) return NULL;
     font->arena.context = context;
     font->name = lr_arena_copy_substring(&font->arena, name, strlen(name));
-    // FreeType keeps the C library's allocator: its hinter crashes after one of its allocations is refused.
-    bool started = font->name && !FT_Init_FreeType(&font->freetype);
+    bool started = font->name && lr_faces_start(font);
     lr_error error;
     if (started && path && open_face(font, (lr_font_source){path, 0}, &error) < 0 && !font->starved)
         lr_warn(context, error.code, path, "%s, so another font stands in", error.message);
-    if (started && !font->faces.count && open_installed_face(font, 0) < 0 && !font->starved)
+    if (started && !font->faces.count && lr_check_text_is_built(NULL) && open_installed_face(font, 0) < 0 &&
+        !font->starved)
         lr_warn(context, LR_ERROR_FILE, NULL, "no font is installed, so text is not drawn");
     font->saved_name = path && font->faces.count ? lr_font_file(font) : font->name;
     if (started && !font->starved) return font;
@@ -98,6 +91,8 @@ lr_font *lr_font_create_named(lr_context *context, const char *name, const char 
 lr_font *lr_font_create(lr_context *context, const char *name)
 {
     if (!context) return NULL;
+    lr_error error;
+    if (!lr_check_text_is_built(&error)) return lr_report(context, &error, NULL), NULL;
     bool is_file = name && lr_file_kind_of(name, NULL) == LR_FILE_REGULAR;
     lr_font *font = lr_font_create_named(context, name ? name : "", is_file ? name : NULL);
     if (font) font->saved_name = lr_font_file(font);
@@ -117,28 +112,15 @@ bool lr_font_needs_its_file(lr_font *font)
            !lr_equal_ignoring_case(lr_path_name(best.file), lr_path_name(font->saved_name));
 }
 
-static FT_Face face_at_size(lr_font *font, uint32_t number, int pixels)
-{
-    lr_face_file *file = &font->faces.items[number];
-    if (file->pixels != pixels) file->pixels = FT_Set_Pixel_Sizes(file->face, 0, (FT_UInt)pixels) ? 0 : pixels;
-    return file->face;
-}
-
-static FT_UInt index_in(FT_Face face, uint32_t character)
-{
-    bool symbols = face->charmap && face->charmap->encoding == FT_ENCODING_MS_SYMBOL;
-    return FT_Get_Char_Index(face, symbols ? character | 0xF000 : character);
-}
-
 // With none that has it, the glyph stays the first face's mark for a missing character.
 static void choose_face(lr_font *font, uint32_t character, lr_glyph *glyph)
 {
-    glyph->index = index_in(font->faces.items[0].face, character);
+    glyph->index = lr_face_glyph_index(&font->faces.items[0], character);
     int face = glyph->index ? -1 : open_installed_face(font, character);
     if (face < 0 && !glyph->index && !font->starved && !font->first_missing) font->first_missing = character;
     if (face < 0) return;
     glyph->face = (uint32_t)face;
-    glyph->index = index_in(font->faces.items[face].face, character);
+    glyph->index = lr_face_glyph_index(&font->faces.items[face], character);
 }
 
 void lr_font_report_missing(lr_font *font, const char *text)
@@ -155,47 +137,12 @@ void lr_font_report_missing(lr_font *font, const char *text)
             (unsigned)font->first_missing);
 }
 
-static void measure(lr_font *font, int hinting, lr_glyph *glyph)
-{
-    FT_Face face = face_at_size(font, glyph->face, hinting ? hinting : LR_FIELD_EM);
-    if (FT_Load_Glyph(face, glyph->index, hinting ? FT_LOAD_NO_BITMAP : FT_LOAD_NO_SCALE)) return;
-    const FT_Glyph_Metrics *metrics = &face->glyph->metrics;
-    float unit = 1 / (hinting ? 64 * (float)hinting : (float)LR_MAX(face->units_per_EM, 1));
-    glyph->advance = (float)metrics->horiAdvance * unit;
-    glyph->vertical_advance = (float)metrics->vertAdvance * unit;
-    glyph->left = (float)metrics->horiBearingX * unit;
-    glyph->right = glyph->left + (float)metrics->width * unit;
-    glyph->top = (float)metrics->horiBearingY * unit;
-    glyph->bottom = glyph->top - (float)metrics->height * unit;
-    glyph->vertical_x = (float)metrics->vertBearingX * unit - glyph->left;
-    glyph->vertical_y = -(float)metrics->vertBearingY * unit - glyph->top;
-}
-
 // A cell is 8 pixels by 12, of which 2 are below the baseline.
 static void fit_cell(lr_glyph *glyph)
 {
     glyph->left = 0, glyph->right = glyph->advance = 8.0f / 12;
     glyph->bottom = -2.0f / 12, glyph->top = 10.0f / 12;
     glyph->vertical_advance = 1;
-}
-
-// The field is made from the antialiased bitmap, which unlike the outline may be trusted where contours overlap.
-static bool draw_field(lr_font *font, const lr_glyph *glyph, lr_glyph_field *field)
-{
-    FT_Face face = face_at_size(font, glyph->face, LR_FIELD_EM);
-    FT_GlyphSlot slot = face->glyph;
-    if (FT_Load_Glyph(face, glyph->index, FT_LOAD_NO_BITMAP | FT_LOAD_NO_HINTING) || !slot->outline.n_points ||
-        LR_MAX(slot->metrics.width, slot->metrics.height) > 64L * LARGEST_GLYPH * LR_FIELD_EM ||
-        FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) || FT_Render_Glyph(slot, FT_RENDER_MODE_SDF))
-        return true;
-    size_t width = slot->bitmap.width, height = slot->bitmap.rows;
-    uint8_t *texels = lr_arena_allocate(&font->arena, width, height);
-    if (!texels) return false;
-    for (size_t row = 0; row < height; row++)
-        memcpy(texels + row * width, slot->bitmap.buffer + (ptrdiff_t)(height - 1 - row) * slot->bitmap.pitch, width);
-    *field =
-        (lr_glyph_field){slot->bitmap_left, slot->bitmap_top - (int)height, (int)width, (int)height, .texels = texels};
-    return true;
 }
 
 static void *remember(lr_font *font, lr_map *map, uint64_t key, void *made)
@@ -210,7 +157,7 @@ static lr_glyph_field *field_of(lr_font *font, const lr_glyph *glyph)
     const lr_map_value *known = lr_map_find(&font->fields, key);
     if (known) return known->pointer;
     lr_glyph_field *field = lr_arena_allocate_zeroed(&font->arena, 1, sizeof *field);
-    if (!field || (font->faces.count && !draw_field(font, glyph, field))) return NULL;
+    if (!field || (font->faces.count && !lr_draw_glyph_field(font, glyph, field))) return NULL;
     return remember(font, &font->fields, key, field);
 }
 
@@ -231,7 +178,7 @@ static const lr_glyph *find_glyph(lr_font *font, uint64_t key, uint32_t face, in
             *glyph = (lr_glyph){.face = face, .index = (uint32_t)key};
         else
             choose_face(font, (uint32_t)key, glyph);
-        measure(font, hinting, glyph);
+        lr_measure_glyph(font, hinting, glyph);
     }
     if (glyph && font->in_cells && !(key & INDEXED)) fit_cell(glyph);
     if (glyph) glyph->field = field_of(font, glyph);
@@ -248,14 +195,4 @@ const lr_glyph *lr_font_glyph(lr_font *font, uint32_t character, int hinting)
 const lr_glyph *lr_font_indexed_glyph(lr_font *font, uint32_t face, uint32_t index, int hinting)
 {
     return find_glyph(font, INDEXED | (uint64_t)face << 44 | (uint64_t)hinting << 32 | index, face, hinting);
-}
-
-float lr_font_kerning(lr_font *font, const lr_glyph *left, const lr_glyph *right, int hinting)
-{
-    if (!font->faces.count || left->face != right->face || !FT_HAS_KERNING(font->faces.items[left->face].face))
-        return 0;
-    FT_Face face = hinting ? face_at_size(font, left->face, hinting) : font->faces.items[left->face].face;
-    FT_Vector kerning = {0};
-    FT_Get_Kerning(face, left->index, right->index, hinting ? FT_KERNING_DEFAULT : FT_KERNING_UNSCALED, &kerning);
-    return (float)kerning.x / (hinting ? 64 * (float)hinting : (float)LR_MAX(face->units_per_EM, 1));
 }

@@ -74,6 +74,9 @@ struct lr_font {
     LR_LIST(lr_placed_glyph) placed; // The latest layout.
 };
 
+// Fails in a build without LARCH_TEXT. There lr_font_create_named still works, but every glyph is blank.
+bool lr_check_text_is_built(lr_error *error);
+
 // A font that a scene calls `name`, and that is in the file `path` if that is not NULL. `name` is never opened.
 lr_font *lr_font_create_named(lr_context *context, const char *name, const char *path);
 

@@ -21,6 +21,7 @@ const lr_osg_amendment lr_osg_label_amendment = {LR_OSG_AMENDMENT_PREFIX "label"
 static bool warn_of_stand_in(lr_reader *reader, const char *name, const lr_font *font)
 {
     if (lr_reader_has_refused(reader, name)) return lr_reader_find_or_warn(reader, "font", name, &(const char *){0});
+    if (!lr_check_text_is_built(NULL)) return true;
     lr_reader_warn(reader, LR_ERROR_FILE, "the font %s is missing, and %s stands in", name,
                    lr_path_name(lr_font_file(font)));
     return true;
@@ -32,6 +33,9 @@ static lr_font *font_named(lr_osg_import *import, const char *name)
     if (!known) return lr_osg_import_fail_memory(import), NULL;
     if (known->pointer) return known->pointer;
     if (!lr_osg_spend(import, LR_OSG_FONTS, 1)) return NULL;
+    lr_error absence;
+    if (import->fonts.count == 1 && !lr_check_text_is_built(&absence))
+        lr_reader_warn(import->reader, absence.code, "labels are kept but not drawn: %s", absence.message);
     const char *path = NULL;
     if (*name && !lr_reader_find(import->reader, name, &path)) return lr_osg_import_failed(import), NULL;
     lr_font *font = lr_osg_keep(import, lr_font_create_named(import->context, *name ? name : "monospace", path));

@@ -1,0 +1,56 @@
+# The optional parts. Each has an absent.c, which is compiled in place of its sources and gives errors.
+option(LARCH_MINIMAL "Leave out every optional part that is not asked for" OFF)
+
+# Declares the option LARCH_<name>, and leaves a variable of that name ON or OFF. The part needs pkg-config's packages:
+# LINKED ones, and OPENED ones that it loads when it first needs them. DEBIAN names what it loads, for the package.
+# SOURCES is a regular expression for its files under src/, and FOLDER holds its absent.c.
+macro(larch_optional_part name description)
+  cmake_parse_arguments(part "" "SOURCES;FOLDER" "LINKED;OPENED;DEBIAN" ${ARGN})
+  set(LARCH_${name} AUTO CACHE STRING "${description}: ON, OFF, or AUTO for on where its libraries are found")
+  set_property(CACHE LARCH_${name} PROPERTY STRINGS AUTO ON OFF)
+  if(NOT LARCH_${name} OR (LARCH_${name} STREQUAL AUTO AND LARCH_MINIMAL))
+    set(LARCH_${name} OFF)
+  else()
+    pkg_check_modules(LARCH_${name}_PACKAGES QUIET IMPORTED_TARGET ${part_LINKED} ${part_OPENED})
+    if(LARCH_${name}_PACKAGES_FOUND)
+      set(LARCH_${name} ON)
+    elseif(LARCH_${name} STREQUAL AUTO)
+      set(LARCH_${name} OFF)
+    else()
+      string(JOIN ", " wanted ${part_LINKED} ${part_OPENED})
+      message(FATAL_ERROR "LARCH_${name} is on, but pkg-config does not find all of: ${wanted}")
+    endif()
+  endif()
+  message(STATUS "LARCH_${name}: ${LARCH_${name}}")
+
+  set(stand_in ${PROJECT_SOURCE_DIR}/src/${part_FOLDER}/absent.c)
+  if(LARCH_${name})
+    list(REMOVE_ITEM larch_sources ${stand_in})
+    list(APPEND larch_unused_sources ${stand_in})
+    list(APPEND larch_packages ${part_LINKED})
+    list(APPEND larch_opened_includes ${LARCH_${name}_PACKAGES_INCLUDE_DIRS})
+    list(APPEND larch_debian_packages ${part_DEBIAN})
+  else()
+    list(FILTER larch_sources EXCLUDE REGEX "/src/(${part_SOURCES})[.]c$")
+    list(APPEND larch_sources ${stand_in})
+    list(APPEND larch_absent_parts LARCH_${name})
+  endif()
+endmacro()
+
+# A parent project may have variables of these names.
+foreach(name unused_sources opened_includes debian_packages absent_parts)
+  set(larch_${name} "")
+endforeach()
+
+larch_optional_part(OPENGL "The OpenGL back end" FOLDER gl SOURCES "gl/[^/]+" LINKED epoxy DEBIAN libegl1 libgl1)
+larch_optional_part(WINDOW "The viewer's window" FOLDER viewer
+                    SOURCES "viewer/(input|toolkit|window)|platform/posix/x11/[^/]+"
+                    OPENED glfw3 x11 xrandr DEBIAN libglfw3 libx11-6)
+larch_optional_part(TEXT "Drawing text" FOLDER scene/text SOURCES "scene/text/(faces|shaping|system_fonts)"
+                    LINKED freetype2 OPENED fontconfig harfbuzz fribidi DEBIAN libfontconfig1 libfribidi0 libharfbuzz0b)
+larch_optional_part(PROJ "Reference systems, through PROJ" FOLDER formats/tiles SOURCES "formats/tiles/projection"
+                    OPENED proj DEBIAN libproj25)
+larch_optional_part(ASSIMP "FBX, COLLADA and 3DS, through Assimp" FOLDER formats/assimp
+                    SOURCES "formats/assimp/(worker/)?[^/]+|platform/posix/linux/process_worker"
+                    OPENED assimp DEBIAN libassimp5)
+list(REMOVE_DUPLICATES larch_sources)

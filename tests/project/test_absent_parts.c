@@ -1,0 +1,99 @@
+// What a build does in place of the optional parts that it lacks.
+#include "support/models.h"
+#include "support/parts.h"
+
+static void skip_with(const char *option)
+{
+    if (has_part(option)) skip();
+}
+
+static void assert_names_option(const lr_error *error, const char *option)
+{
+    assert_int_equal(error->code, LR_ERROR_UNSUPPORTED);
+    assert_contains(error->message, option);
+}
+
+static void opengl_is_refused(void **state)
+{
+    skip_with("LARCH_OPENGL");
+    lr_error error;
+    lr_node *scene = create_cards(*state);
+    lr_render_desc desc = front_view(LR_BACKEND_GL);
+    assert_null(lr_render(scene, &desc, &error));
+    assert_names_option(&error, "LARCH_OPENGL");
+    assert_null(lr_renderer_create_embedded(scene, &error));
+    assert_names_option(&error, "LARCH_OPENGL");
+}
+
+static void a_window_is_refused(void **state)
+{
+    skip_with("LARCH_WINDOW");
+    lr_error error;
+    assert_false(lr_view(*state, create_cards(*state), NULL, &error));
+    assert_names_option(&error, "LARCH_WINDOW");
+}
+
+static void assimps_formats_are_refused(void **state)
+{
+    skip_with("LARCH_ASSIMP");
+    for (const char *const *name = WORDS("a.fbx", "a.dae", "a.3ds"); *name; name++) {
+        lr_error error;
+        assert_null(lr_load(*state, write_temporary_text(*name, "model"), NULL, &error));
+        assert_names_option(&error, "LARCH_ASSIMP");
+        assert_contains(error.file, *name);
+    }
+}
+
+static void a_reference_system_is_refused(void **state)
+{
+    skip_with("LARCH_PROJ");
+    lr_error error;
+    write_temporary_text("set/metadata.xml", "<ModelMetadata><SRS>EPSG:32633</SRS>"
+                                             "<SRSOrigin>601000,5340000,200</SRSOrigin></ModelMetadata>");
+    assert_true(lr_save(create_cards(*state), temporary_path("set/tile.osgb"), NULL, &error));
+    assert_false(
+        lr_convert_tiles(*state, temporary_path("set"), temporary_path("out/tileset.json"), NULL, NULL, &error));
+    assert_names_option(&error, "LARCH_PROJ");
+}
+
+static void a_font_is_refused(void **state)
+{
+    skip_with("LARCH_TEXT");
+    assert_null(lr_font_create(*state, NULL));
+    lr_error error = lr_last_error(*state);
+    assert_names_option(&error, "LARCH_TEXT");
+}
+
+static void labels_are_saved_whole_after_one_warning(void **state)
+{
+    skip_with("LARCH_TEXT");
+    write_temporary_text("in/own.ttf", "outlines");
+    const char *input =
+        write_temporary_text("in/labels.osg", "Geode {\n"
+                                              "  osgText::Text { font own.ttf text \"first\" }\n"
+                                              "  osgText::Text { font arial.ttf text \"second\" }\n}\n");
+    lr_error error;
+    lr_node *scene = lr_load(*state, input, NULL, &error);
+    assert_true(lr_take_warning(*state, &error));
+    assert_names_option(&error, "LARCH_TEXT");
+    assert_false(lr_take_warning(*state, &error));
+
+    const char *output = write_temporary_text("saved/labels.osgt", "");
+    assert_true(lr_save(scene, output, NULL, &error));
+    const char *saved = read_whole_file(output, NULL);
+    assert_contains(saved, "own.ttf");
+    assert_contains(saved, "arial.ttf");
+    scene = lr_load(*state, output, NULL, &error);
+    assert_string_equal(lr_text_string(lr_child(scene, 0)), "first");
+    assert_string_equal(lr_text_string(lr_child(scene, 1)), "second");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONTEXT_TEST(opengl_is_refused),           CONTEXT_TEST(a_window_is_refused),
+        CONTEXT_TEST(assimps_formats_are_refused), CONTEXT_TEST(a_reference_system_is_refused),
+        CONTEXT_TEST(a_font_is_refused),           CONTEXT_TEST(labels_are_saved_whole_after_one_warning),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
