@@ -31,6 +31,36 @@ static void assert_draw_instance(const lr_compiled *scene, uint32_t index)
         assert(subtree->hierarchy.branches.items[link / 4].children[link % 4] == (LR_LEAF | instance->record));
 }
 
+// What follows a path is left out, since it moves after the edits.
+static void assert_world(const lr_compiled *scene, const lr_node_instance *instance)
+{
+    if (instance->kind != LR_NODE_TRANSFORM || instance->flags & LR_INSTANCE_ANIMATED) return;
+    const lr_affine *worlds = scene->world_transforms.items,
+                    own = lr_affine_of(&lr_transform_of(instance->node)->matrix);
+    const uint32_t outer = instance->traits & LR_TRAIT_ABSOLUTE ? 0 : instance_at(scene, instance->parent)->world;
+    const lr_affine product = lr_affine_product(&worlds[outer], &own);
+    const lr_mat4 expected = lr_affine_matrix(&product), found = lr_affine_matrix(&worlds[instance->world]);
+    // Written so that the NaN of an overflowing product passes.
+    for (int i = 0; i < 16; i++) assert(!(fabs(found.m[i] - expected.m[i]) > 1e-6 * (1 + fabs(expected.m[i]))));
+}
+
+// An instance's state path is its parent's, with a step for its own state and then one for a camera or a scope.
+static void assert_state_path(const lr_compiled *scene, uint32_t index)
+{
+    const lr_node_instance *instance = instance_at(scene, index);
+    const lr_state_path *paths = scene->state_paths.items;
+    uint32_t path = instance->state_path;
+    if (instance->traits & (LR_TRAIT_CAMERA | LR_TRAIT_SCOPED)) {
+        assert(paths[path].instance == index);
+        path = paths[path].parent;
+    }
+    if (instance->node->state) {
+        assert(paths[path].state == instance->node->state);
+        path = paths[path].parent;
+    }
+    assert(path == instance_at(scene, instance->parent)->state_path);
+}
+
 static void assert_child(const lr_compiled *scene, uint32_t parent, uint32_t child_index, tally *seen)
 {
     const uint32_t index = lr_instance_children(instance_at(scene, parent))[child_index];
@@ -43,7 +73,11 @@ static void assert_child(const lr_compiled *scene, uint32_t parent, uint32_t chi
     if (parent && above->node->slots) {
         const lr_visibility_condition *condition = &scene->conditions.items[instance->condition];
         assert(condition->instance == index && condition->child_index == child_index);
+        assert(
+            !memcmp((const char *)&condition->slot, (const char *)&above->node->slots[child_index], sizeof(lr_slot)));
     }
+    assert_world(scene, instance);
+    assert_state_path(scene, index);
     seen->last_order = instance->order;
     seen->instances++;
     seen->draws += has_draw_instance(instance);
