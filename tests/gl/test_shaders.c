@@ -246,7 +246,11 @@ static bool draw_with_and_without_a_shader(lr_context *context, void *user)
            lr_state_set_polygon_mode(lr_node_state(nodes[1]), LR_POLYGON_LINES) && lr_render(root, &desc, NULL);
 }
 
-static void every_allocation_may_fail(void **state) { fail_each_allocation(draw_with_and_without_a_shader, *state); }
+static void every_allocation_may_fail(void **state)
+{
+    (void)state;
+    fail_each_allocation(draw_with_and_without_a_shader, NULL);
+}
 
 int main(void)
 {

@@ -355,13 +355,13 @@ static void a_shader_s_own_depths_compare_with_the_rest(void **state)
     assert_int_equal(rgb_at(f, 75, 50), 0x0000FF);
 }
 
-static lr_color color_of_cell(int i) { return (lr_color){(float)(i % 32) / 31, (float)(i / 32) / 31, 0.2f, 1}; }
+static lr_color color_of_cell(int i) { return (lr_color){(float)(i % 32) / 31, (float)(i >> 5) / 31, 0.2f, 1}; }
 
 // Each cell is three pixels wide, and has a mesh and a colour of its own.
 static lr_view_params build_palette(fixture *f, bool physical)
 {
     for (int i = 0; i < 1024; i++) {
-        lr_node *cell = add_square(f, 0.5f, (lr_vec3){i % 32 - 15.5, i / 32 - 15.5, 0}, color_of_cell(i));
+        lr_node *cell = add_square(f, 0.5f, (lr_vec3){i % 32 - 15.5, (i >> 5) - 15.5, 0}, color_of_cell(i));
         lr_pbr_material material = lr_default_pbr_material();
         material.base_color = color_of_cell(i);
         if (physical) lr_state_set_pbr_material(lr_node_state(cell), &material);
