@@ -16,23 +16,29 @@ typedef struct cli_batch {
     const cli_request *request;
     job_list jobs;
     lr_context *rehearsal; // Has read all that the batch reads, if an output might replace some of that.
-    int (*run)(const struct cli_batch *batch, const cli_job *job);
+    int (*run)(lr_context *context, const struct cli_batch *batch, const cli_job *job);
     const char *unit; // Of the progress bar.
     int threads_each;
     atomic_size_t next, done, failed;
 } cli_batch;
 
+// A thread keeps one context, and so what that has started, such as Assimp's worker.
 static void *work(void *user)
 {
     cli_batch *batch = user;
+    const char *input = NULL;
+    lr_context *context = create_context(batch->threads_each, &input);
     for (size_t index; (index = batch->next++) < batch->jobs.count;) {
-        if (batch->run(batch, &batch->jobs.items[index]) != STATUS_OK) batch->failed++;
+        input = batch->jobs.items[index].input;
+        if (batch->run(context, batch, &batch->jobs.items[index]) != STATUS_OK) batch->failed++;
         show_progress((void *)batch->unit, ++batch->done, batch->jobs.count);
     }
+    lr_context_destroy(context);
     return NULL;
 }
 
-static void run_each_job(cli_batch *batch, int (*run)(const cli_batch *, const cli_job *), const char *unit)
+static void run_each_job(cli_batch *batch, int (*run)(lr_context *, const cli_batch *, const cli_job *),
+                         const char *unit)
 {
     size_t threads = (size_t)lr_context_threads(main_context(batch->request)), started = 0;
     size_t workers = batch->jobs.count < threads ? batch->jobs.count : threads;
@@ -55,8 +61,9 @@ static lr_load_desc load_desc_of_job(const cli_batch *batch, const cli_job *job)
 }
 
 // Errors and warnings are left for the conversion itself.
-static int rehearse(const cli_batch *batch, const cli_job *job)
+static int rehearse(lr_context *context, const cli_batch *batch, const cli_job *job)
 {
+    (void)context;
     lr_load_desc desc = load_desc_of_job(batch, job);
     if (!job->is_metadata) lr_release(lr_load(batch->rehearsal, job->input, &desc, NULL));
     return STATUS_OK;
@@ -99,13 +106,14 @@ static int convert_scene(lr_context *context, const cli_batch *batch, const cli_
     lr_load_desc load = load_desc_of_job(batch, job);
     int status = load_file(context, batch->request, job->input, &load, &scene);
     if (status == STATUS_OK) status = make_parent_folders(job->output);
-    if (status != STATUS_OK) return status;
 
     lr_save_desc save = save_desc_of(batch->request);
     save.on_progress = is_uninterrupted;
     save.copy_of = copy_of;
     save.user = (void *)&batch->jobs;
-    return save_scene(scene, job->output, &save);
+    if (status == STATUS_OK) status = save_scene(scene, job->output, &save);
+    lr_release(scene);
+    return status;
 }
 
 static int copy_metadata(lr_context *context, const cli_batch *batch, const cli_job *job)
@@ -116,16 +124,12 @@ static int copy_metadata(lr_context *context, const cli_batch *batch, const cli_
     return status == STATUS_OK ? copy_file(context, job->input, (size_t)job->size, job->output) : status;
 }
 
-// Each file gets a context of its own, which names it in warnings and frees all that it needed.
-static int run_job(const cli_batch *batch, const cli_job *job)
+static int run_job(lr_context *context, const cli_batch *batch, const cli_job *job)
 {
     if (job->is_in_place) return STATUS_OK;
     if (job->obstacle) return file_failure(job->input, "%s", job->obstacle);
     if (batch->rehearsal && check_output(batch->rehearsal, job->output) != STATUS_OK) return STATUS_FAILED;
-    lr_context *context = create_context(batch->threads_each, job->input);
-    int status = job->is_metadata ? copy_metadata(context, batch, job) : convert_scene(context, batch, job);
-    lr_context_destroy(context);
-    return status;
+    return job->is_metadata ? copy_metadata(context, batch, job) : convert_scene(context, batch, job);
 }
 
 // An output folder's metadata places the tiles that are there already, which may be another survey's.

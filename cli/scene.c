@@ -7,11 +7,16 @@
 
 enum { DEFAULT_CREASE = 60 };
 
-lr_context *create_context(int threads, const char *file)
+static void print_warning_in_file(void *file, const lr_error *warning)
+{
+    print_warning(file ? *(void **)file : NULL, warning);
+}
+
+lr_context *create_context(int threads, const char **file)
 {
     lr_context_desc desc = lr_default_context_desc();
     desc.threads = threads;
-    desc.on_warning = print_warning;
+    desc.on_warning = print_warning_in_file;
     desc.user = (void *)file;
     desc.protect_inputs = true;
     return checked(lr_context_create(&desc));
