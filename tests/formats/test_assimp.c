@@ -613,6 +613,12 @@ static void vertices_without_weights_take_the_bind_shape(void **state)
     scene = exchange_round_trip(scene, "skin.glb", NULL);
     assert_true(lr_animate(scene, 0));
     exchange_assert_extent(scene, 2, (lr_box){{8, 0, -1}, {12, 0, 4}}, 1e-5);
+
+    // The joint -1 stands for the bind shape.
+    parts.libraries = formatted("%.*s<vcount>1 1 1 1</vcount><v>-1 0 -1 0 0 0 0 0%s",
+                                (int)(strstr(parts.libraries, "<vcount>") - parts.libraries), parts.libraries,
+                                strstr(parts.libraries, "</v>"));
+    exchange_assert_extent(collada(state, parts), 2, (lr_box){{8, 0, -1}, {12, 0, 4}}, 1e-5);
 }
 
 static void collada_morph_targets_keep_their_weights(void **state)

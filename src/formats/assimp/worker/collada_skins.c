@@ -2,8 +2,49 @@
 // those vertices would miss it. They get a joint of their own: the scene's root, with that matrix.
 #include "formats/assimp/worker/rewriter.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static void blank(const char *start, const char *end) { memset((char *)start, ' ', (size_t)(end - start)); }
+
+// Takes a vertex's pairs of a joint and a weight, blanks those of joint -1, and returns how many are left.
+static unsigned drop_pairs(span *pairs, double count)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < count; i++) {
+        const char *start = pairs->start;
+        double joint, weight;
+        if (!take_number(pairs, &joint) || !take_number(pairs, &weight)) refuse("a skin's weights are cut short");
+        if (joint < 0) blank(start, pairs->start);
+        kept += joint >= 0;
+    }
+    return kept;
+}
+
+// A count only falls, so its digits fit where it stood.
+static void drop_bind_shape_joint(span counts, span pairs)
+{
+    double count;
+    for (const char *start = counts.start; take_number(&counts, &count); start = counts.start) {
+        unsigned kept = drop_pairs(&pairs, count);
+        if (!(kept < count)) continue;
+        if (kept) send_message(LR_ASSIMP_OMISSION, "a vertex that has joints loses its weight for the bind shape");
+        char digits[16];
+        size_t length = (size_t)snprintf(digits, sizeof digits, "%u", kept);
+        blank(start, counts.start);
+        memcpy((char *)counts.start - length, digits, length);
+    }
+}
+
+void prepare_collada_skins(source_file *file)
+{
+    for (span all = {.end = file->bytes};
+         (all.start = strstr(all.end, "<vertex_weights")) && (all.end = strstr(all.start, "</vertex_weights"));) {
+        span pairs = text_after(all, "<v>");
+        if (text_after(pairs, "-1").start) drop_bind_shape_joint(element_text(all, "<vcount"), pairs);
+    }
+}
 
 typedef struct bind_shape {
     char *geometry;

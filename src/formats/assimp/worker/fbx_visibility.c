@@ -16,7 +16,7 @@ static void retype_binary(span rest, const char *name, const char *type)
     for (char *found; (found = memmem(rest.start, span_size(rest), pattern, size)); rest.start = found + size) {
         char *label = found + length + HEADER + kept;
         found[length + 1] = (char)kept;
-        memcpy(label - kept, type, kept);
+        memcpy(label - kept, type, kept + 1);
         memcpy(label, (char[HEADER]){'S', (char)(length - kept)}, HEADER);
     }
 }

@@ -2,6 +2,34 @@
 #include "formats/assimp/worker/worker.h"
 #include "platform/process.h"
 
+static const struct aiScene *read_fbx(source_file *file)
+{
+    prepare_fbx(file);
+    prepare_fbx_visibility(file);
+    const struct aiScene *scene = parse(file);
+    check_fbx_footer(file);
+    restore_fbx_morph_weights(scene);
+    return scene;
+}
+
+static const struct aiScene *read_collada(source_file *file)
+{
+    prepare_collada_skins(file);
+    prepare_collada(file);
+    const struct aiScene *scene = parse(file);
+    restore_collada_morphs(file, scene);
+    bind_unweighted_vertices(file, scene);
+    return scene;
+}
+
+static const struct aiScene *read_3ds(source_file *file)
+{
+    prepare_3ds(file);
+    const struct aiScene *scene = parse(file);
+    flatten_3ds_faces(file, scene);
+    return scene;
+}
+
 int main(void)
 {
     intptr_t job = lr_worker_await_job();
@@ -15,16 +43,8 @@ int main(void)
                         .size = request.file_size,
                         .format = (lr_assimp_format)request.format};
     lr_worker_read(file.bytes, file.size);
-    if (file.format == LR_ASSIMP_FBX) prepare_fbx(&file);
-    if (file.format == LR_ASSIMP_FBX) prepare_fbx_visibility(&file);
-    if (file.format == LR_ASSIMP_COLLADA) prepare_collada(&file);
-    if (file.format == LR_ASSIMP_3DS) prepare_3ds(&file);
-    const struct aiScene *scene = parse(&file);
-    if (file.format == LR_ASSIMP_FBX) check_fbx_footer(&file);
-    if (file.format == LR_ASSIMP_FBX) restore_fbx_morph_weights(scene);
-    if (file.format == LR_ASSIMP_3DS) flatten_3ds_faces(&file, scene);
-    if (file.format == LR_ASSIMP_COLLADA) restore_collada_morphs(&file, scene);
-    if (file.format == LR_ASSIMP_COLLADA) bind_unweighted_vertices(&file, scene);
-    send_scene(&file, scene);
+    send_scene(&file, file.format == LR_ASSIMP_FBX       ? read_fbx(&file)
+                      : file.format == LR_ASSIMP_COLLADA ? read_collada(&file)
+                                                         : read_3ds(&file));
     finish(LR_ASSIMP_END);
 }

@@ -96,7 +96,9 @@ void prepare_collada(source_file *file);
 // collada_morphs.c: gives meshes the morph targets that were kept from Assimp.
 void restore_collada_morphs(const source_file *file, const struct aiScene *scene);
 
-// collada_skins.c: binds the vertices that have no weights to the scene, where their bind shape matrix puts them.
+// collada_skins.c: the first takes out the joint -1, which stands for the bind shape, and which Assimp misreads. The
+// second binds the vertices that have no weights to the scene, where their bind shape matrix puts them.
+void prepare_collada_skins(source_file *file);
 void bind_unweighted_vertices(const source_file *file, const struct aiScene *scene);
 
 // 3ds.c: the data of a chunk inside the object of this name, and of one inside that. NULL if there is no such chunk
