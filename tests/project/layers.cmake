@@ -1,16 +1,41 @@
-# Checks that each folder includes only from itself and from the rows above it. Run with cmake -DROOT=... -P.
+# Checks that each folder includes only its own headers, and the interface headers of the rows above it. Run with
+# cmake -DROOT=... -P.
 cmake_minimum_required(VERSION 3.21)
 set(rows platform base math image scene spatial ops formats shading compiled view query paging gl,cpu render viewer)
 
-function(check_includes folder allowed)
+# The first folders are sets of tools, with a header for each. Each step of a frame has one or two. `ops` and `viewer`
+# are reached through the public API alone.
+set(platform_interface display files process system threads)
+set(base_interface absent arena base64 blob changes cursor dictionary error file fork idle_workers inflate library list
+    map memory number object path slots text threads uri warnings)
+set(math_interface affine bounds float4 matrix rotation vector)
+set(image_interface encode image material_maps opengl)
+set(scene_interface animation/animation animation/deformer animation/target bound dof entry geometry mesh node
+    particles/particles path primitives state text/font text/label)
+set(spatial_interface clusters mesh_hierarchy radix_sort)
+set(formats_interface format)
+set(shading_interface shading)
+set(compiled_interface compiled records)
+set(view_interface view backend)
+set(query_interface query)
+set(paging_interface paging)
+set(gl_interface gl)
+set(cpu_interface cpu)
+set(render_interface render)
+
+# A back end sees no node, and of a frame only its draw list.
+set(hidden_from_back_ends "^(scene/node|compiled/compiled|view/view|formats/.*|query/.*|paging/.*)$")
+
+function(check_includes folder own_layer allowed)
   file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.[ch] ${ROOT}/${folder}/*.cpp)
   foreach(file ${files})
     file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include")
     foreach(line ${lines})
-      string(REGEX MATCH "[\"<]([^/\">]+)/" _ "${line}")
-      set(layer "${CMAKE_MATCH_1}")
-      if(line MATCHES "\\.\\./.*src/" OR (folder MATCHES "^src/" AND layer STREQUAL "..") OR
-         (layer IN_LIST layers AND NOT layer IN_LIST allowed))
+      string(REGEX MATCH "[\"<](([^/\">]+)/[^\">]+)\\.[a-z]+[\">]" _ "${line}")
+      set(header "${CMAKE_MATCH_1}")
+      set(layer "${CMAKE_MATCH_2}")
+      if(line MATCHES "\\.\\./.*src/" OR (own_layer AND layer STREQUAL "..") OR
+         (layer IN_LIST layers AND NOT layer STREQUAL own_layer AND NOT header IN_LIST allowed))
         message(SEND_ERROR "${file} breaks the layers: ${line}")
       endif()
     endforeach()
@@ -29,14 +54,19 @@ endforeach()
 set(above)
 foreach(row ${rows})
   string(REPLACE "," ";" neighbours ${row})
+  set(allowed ${above})
+  if("gl" IN_LIST neighbours)
+    list(FILTER allowed EXCLUDE REGEX "${hidden_from_back_ends}")
+  endif()
   foreach(layer ${neighbours})
-    check_includes(src/${layer} "${above};${layer}")
+    check_includes(src/${layer} ${layer} "${allowed}")
+    list(TRANSFORM ${layer}_interface PREPEND ${layer}/)
+    list(APPEND above ${${layer}_interface})
   endforeach()
-  list(APPEND above ${neighbours})
 endforeach()
 
-foreach(folder include cli examples python)
-  check_includes(${folder} "")
+foreach(folder include cli examples python bench)
+  check_includes(${folder} "" "")
 endforeach()
 
 # Only src/platform includes the system's headers. The other folders have ISO C's, less those that call the system,
