@@ -276,6 +276,15 @@ static void reversed_depth_tells_far_surfaces_apart(void **state)
     assert_int_equal(f->drawn.colors[MIDDLE], 0xFFFFFFFF);
 }
 
+static void an_offset_leaves_wide_ground_its_horizon(void **state)
+{
+    fixture *f = square_picture(state);
+    const lr_view_params view = standing_on_wide_ground(f);
+    lr_state_set_polygon_offset(lr_node_state(f->root), 0, 40);
+    draw_views(f, &view, 1);
+    for (int y = 0; y < SIDE / 2; y++) assert_int_equal(f->drawn.colors[pixel(10, y)], 0xFF00FF00);
+}
+
 // A sky that stays behind everything, a near wall, and a far label that is drawn last, over everything.
 static void long_ranges_keep_the_order_and_each_state_s_depths(void **state)
 {
@@ -484,6 +493,7 @@ int main(void)
         ON_BOTH_BACKENDS(a_camera_keeps_floats_in_a_float_image),
         ON_BOTH_BACKENDS(the_ground_reaches_from_the_feet_to_the_horizon),
         ON_BOTH_BACKENDS(reversed_depth_tells_far_surfaces_apart),
+        ON_BOTH_BACKENDS(an_offset_leaves_wide_ground_its_horizon),
         ON_BOTH_BACKENDS(long_ranges_keep_the_order_and_each_state_s_depths),
         ON_OPENGL(the_slices_meet_on_a_triangle_that_reaches_the_horizon),
         ON_BOTH_BACKENDS(a_depth_range_works_the_same_in_a_long_view),

@@ -113,7 +113,7 @@ static void add_polygons(outline_list *list, const lr_bin_entry *entry, const in
     depth_slopes(&triangles, area, slopes);
     flags edge_on = ~differs(area, splat(0));
     for (int k = 0; k < 2; k++) slopes[k] = choose(clipped | edge_on, splat(0), slopes[k]);
-    floats offsets = polygon_offset(list->tile->state, triangles.z, slopes);
+    floats offsets = polygon_offset(list->tile->state, triangles.z, slopes, LR_REVERSED_OFFSET_STEPS);
     area = choose(clipped, determinant_of(list->vertices, corners), choose(edge_on, splat(1), area));
 
     unsigned backs = back_faces(raster, area);

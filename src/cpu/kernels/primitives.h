@@ -122,12 +122,12 @@ INLINE unsigned lanes_to_clip(const lr_vertices *vertices, const ints corners[3]
 }
 
 // What polygon offset adds to depths with these gradients. Its unit is two steps of a 24-bit buffer, as in Mesa, and
-// with reversed depth a share of the nearest corner's.
-INLINE floats polygon_offset(const lr_draw_state *state, const floats z[3], const floats slopes[2])
+// with reversed depth `steps` of the nearest corner's float.
+INLINE floats polygon_offset(const lr_draw_state *state, const floats z[3], const floats slopes[2], float steps)
 {
     const lr_polygon_offset offset = state->pipeline->raster.offset;
     floats unit = splat(0x1p-23f);
-    if (!state->pass->far_depth) unit *= clamp(-least(least(z[0], z[1]), z[2]), 0, 1) * (float)LR_REVERSED_OFFSET_STEPS;
+    if (!state->pass->far_depth) unit *= clamp(-least(least(z[0], z[1]), z[2]), 0, 1) * steps;
     return most(absolute(slopes[0]), absolute(slopes[1])) * offset.factor + offset.units * unit;
 }
 

@@ -45,9 +45,15 @@ INLINE void set_up_depth(const lr_triangles *triangles, floats area, const lr_dr
     floats first = triangles->z[0];
     setup->nearest = least(least(first, triangles->z[1]), triangles->z[2]);
     if (offsetting) {
-        floats offset = polygon_offset(offsetting, triangles->z, setup->slopes);
-        first += offset;
-        setup->nearest += offset;
+        // Reversed depths are mostly offset by a share of themselves. A share of the nearest corner's would push the
+        // far end of a long triangle a great distance.
+        const float corner_steps = 4, unit = (LR_REVERSED_OFFSET_STEPS - corner_steps) * 0x1p-23f;
+        const float units = offsetting->pass->far_depth ? 0 : offsetting->pipeline->raster.offset.units;
+        floats gain = splat(LR_MAX(1 - units * unit, 0));
+        floats offset = polygon_offset(offsetting, triangles->z, setup->slopes, corner_steps);
+        first = fused(first, gain, offset);
+        setup->nearest = fused(setup->nearest, gain, offset);
+        for (int k = 0; k < 2; k++) setup->slopes[k] *= gain;
     }
     for (int s = 0; s < samples; s++) {
         floats to_x = to_floats(sample_place(samples, s, 0) - triangles->x[0]) * (1.0f / LR_SUBPIXELS);
