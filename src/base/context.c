@@ -26,6 +26,7 @@ static void for_each_mutex(lr_context *context, void (*act)(lr_mutex *mutex))
     act(&context->reports.queue_mutex);
     act(&context->inputs.mutex);
     act(&context->idle_workers.mutex);
+    act(&context->spares.mutex);
 }
 
 lr_context *lr_context_create(const lr_context_desc *desc)
@@ -51,6 +52,7 @@ void lr_context_destroy(lr_context *context)
     LR_LIST_FREE(context, &context->log.changes);
     LR_LIST_FREE(context, &context->reports.kept.warnings);
     lr_inputs_free(context);
+    lr_free_spare_blocks(context);
     for_each_mutex(context, lr_mutex_destroy);
     lr_free(context, context);
 }

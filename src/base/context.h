@@ -64,6 +64,19 @@ typedef struct lr_idle_workers {
     size_t count;
 } lr_idle_workers;
 
+typedef struct lr_spare_block {
+    void *start;
+    size_t size;
+} lr_spare_block;
+
+typedef struct lr_spare_blocks {
+    atomic_int keepers; // The calls of lr_release_keeping_memory that are running.
+    lr_mutex mutex;
+    lr_spare_block items[64];
+    atomic_size_t count; // Read without the mutex, to skip an empty list.
+    size_t bytes;
+} lr_spare_blocks;
+
 struct lr_context {
     lr_context_desc desc; // With the number of threads filled in.
     lr_object_table objects;
@@ -73,12 +86,19 @@ struct lr_context {
     lr_reports reports;
     lr_input_files inputs;
     lr_idle_workers idle_workers;
+    lr_spare_blocks spares;
 };
 
 void *lr_system_reallocate(void *user, void *block, size_t size);
 void lr_pool_stop(lr_context *context);
 void lr_end_idle_workers(lr_context *context);
 void lr_destroy_objects(lr_context *context);
+
+// Keeping fails if there is no room, and taking gives NULL if no block is about that size.
+enum { LR_SMALLEST_SPARE_BLOCK = 64 << 10 };
+bool lr_keep_spare_block(lr_context *context, void *block);
+void *lr_take_spare_block(lr_context *context, size_t size);
+void lr_free_spare_blocks(lr_context *context);
 
 // Adding fails only when memory runs out.
 bool lr_inputs_add(lr_context *context, uint64_t device, uint64_t inode);

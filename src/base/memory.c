@@ -29,7 +29,10 @@ void *lr_reallocate(lr_context *context, void *block, size_t count, size_t size)
 {
     size_t total;
     if (!total_size(count, size, &total)) return NULL;
-    return context->desc.reallocate(context->desc.user, block, total ? total : 1);
+    void *spare = !block && total >= LR_SMALLEST_SPARE_BLOCK && context->spares.count
+                      ? lr_take_spare_block(context, total)
+                      : NULL;
+    return spare ? spare : context->desc.reallocate(context->desc.user, block, total ? total : 1);
 }
 
 void *lr_allocate(lr_context *context, size_t count, size_t size) { return lr_reallocate(context, NULL, count, size); }
@@ -42,7 +45,8 @@ void *lr_allocate_zeroed(lr_context *context, size_t count, size_t size)
 
 void lr_free(lr_context *context, void *block)
 {
-    if (block) context->desc.reallocate(context->desc.user, block, 0);
+    if (!block || (context->spares.keepers && lr_keep_spare_block(context, block))) return;
+    context->desc.reallocate(context->desc.user, block, 0);
 }
 
 // The byte before an aligned block holds its distance from the allocation's start.

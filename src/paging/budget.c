@@ -114,7 +114,7 @@ bool lr_plan_tiles(lr_pager *pager, size_t budget, size_t lead, bool *refused)
 {
     size_t limit = budget ? budget : DEFAULT_CACHE;
     // A driver's pools and staging, and the holes that its textures leave, take about this much beside the tiles.
-    if (pager->has_driver) limit -= limit / 5;
+    if (pager->has_driver) limit -= limit / 4;
     if (!lr_limit_fixed_part(pager, limit)) return false;
     size_t count = pager->tiles.count + 1;
     if (!LR_RESERVE(pager->context, &pager->wanted, 2 * count) ||

@@ -27,6 +27,9 @@ void *lr_load_shared_library(const char *name, int version, const char **cause);
 // Stores the function's address in the function pointer that `destination` points to. False if there is none.
 bool lr_find_function(void *library, const char *name, void *destination);
 
+// The usable size of a block from malloc.
+size_t lr_heap_block_size(void *block);
+
 // For a large block from malloc. A huge page takes one fault in place of hundreds.
 void lr_prefer_huge_pages(void *block);
 

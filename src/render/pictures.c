@@ -2,6 +2,7 @@
 #include "render/render.h"
 
 #include "base/error.h"
+#include "base/spare_blocks.h"
 #include "image/image.h"
 
 static const lr_pixel_format formats[] = {
@@ -76,6 +77,6 @@ lr_image *lr_render(lr_node *root, const lr_render_desc *desc, lr_error *error)
 {
     lr_renderer *renderer = lr_renderer_create(root, desc, error);
     lr_image *image = renderer ? lr_renderer_picture(renderer, desc, error) : NULL;
-    lr_release(renderer);
+    lr_release_keeping_memory(renderer);
     return image;
 }

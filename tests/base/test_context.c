@@ -2,11 +2,14 @@
 #include "base/changes.h"
 #include "base/error.h"
 #include "base/library.h"
+#include "base/memory.h"
 #include "base/object.h"
+#include "base/spare_blocks.h"
 #include "base/threads.h"
 #include "platform/system.h"
 #include "support/support.h"
 
+#include <larch/image.h>
 #include <unistd.h>
 
 enum { THREADS = 4 };
@@ -238,6 +241,21 @@ static void libraries_load_by_name(void **state)
     assert_null(lr_library_open("absent", 1, &error));
 }
 
+static void a_kept_block_serves_only_its_own_size(void **state)
+{
+    enum { SIDE = 512, SIZE = SIDE * SIDE * 4 };
+    lr_image *image = lr_image_create(*state, SIDE, SIDE, LR_PIXELS_RGBA, NULL);
+    uintptr_t pixels = (uintptr_t)lr_image_pixels(image);
+    lr_release_keeping_memory(image);
+    const size_t sizes[] = {SIZE / 2, (size_t)2 * SIZE, SIZE, SIZE};
+    void *blocks[4];
+    for (int i = 0; i < 4; i++) {
+        blocks[i] = lr_allocate(*state, sizes[i], 1);
+        assert_int_equal(pixels - (uintptr_t)blocks[i] < sizes[i], i == 2);
+    }
+    for (int i = 0; i < 4; i++) lr_free(*state, blocks[i]);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, destroy_context)
 
 int main(void)
@@ -253,6 +271,7 @@ int main(void)
         TEST(the_pool_starts_again_after_a_fork),
         cmocka_unit_test(a_warning_handler_may_raise_warnings),
         TEST(libraries_load_by_name),
+        TEST(a_kept_block_serves_only_its_own_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

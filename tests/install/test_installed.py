@@ -131,6 +131,9 @@ def test_the_debian_package_depends_on_each_library_that_is_used(run, build, lib
     assert "./usr/bin/larch" in run("dpkg-deb", "--contents", package)
     depends = set(re.findall(r"lib[\w.+-]+", run("dpkg-deb", "--field", package, "Depends")))
     used = set(re.findall(r"lib(?!larch)[\w+-]+\.so\.\d\w*", run("strings", libraries / "liblarch.so")))
+    sources = "".join(path.read_text() for path in HERE.parents[1].glob("src/**/*.c"))
+    opened = re.findall(r'(?:lr_library_open|lr_load_shared_library)\("(\w+)", (\d+)', sources)
+    used |= {f"lib{name}.so.{version}" for name, version in opened}
     assert "libfontconfig.so.1" in used
     for library in used:
         owners = set(re.findall(r"^[\w.+-]+", run("dpkg", "--search", f"*/{library}"), re.M))

@@ -1,4 +1,4 @@
-// Graphics devices and huge pages.
+// Graphics devices and pages of memory.
 #include "platform/system.h"
 
 #include <malloc.h>
@@ -12,6 +12,8 @@ bool lr_has_graphics_device(void)
         if (access(devices[i], F_OK) == 0) return true;
     return false;
 }
+
+size_t lr_heap_block_size(void *block) { return malloc_usable_size(block); }
 
 // The advice covers the block's whole mapping, which realloc could not move if it were split.
 void lr_prefer_huge_pages(void *block)
