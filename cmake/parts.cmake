@@ -42,7 +42,8 @@ foreach(name unused_sources opened_includes debian_packages absent_parts)
   set(larch_${name} "")
 endforeach()
 
-larch_optional_part(OPENGL "The OpenGL back end" FOLDER gl SOURCES "gl/[^/]+" LINKED epoxy DEBIAN libegl1 libgl1)
+larch_optional_part(OPENGL "The OpenGL back end" FOLDER gl SOURCES "gl/[^/]+"
+                    LINKED epoxy DEBIAN libegl1 libgl1 libglx0)
 larch_optional_part(WINDOW "The viewer's window" FOLDER viewer
                     SOURCES "viewer/(input|toolkit|window)|platform/posix/x11/[^/]+"
                     OPENED glfw3 x11 xrandr DEBIAN libglfw3 libx11-6)
