@@ -78,6 +78,17 @@ bool lr_start_state_paths(lr_compiled *scene)
            assign(scene, &scene->state_paths.items[LR_ROOT_STATE_PATH], &(lr_settings){0}, &destination);
 }
 
+// A shared assembly meets one state again and again, under paths that differ but resolve alike.
+static bool copy_resolution(lr_compiled *scene, lr_state_path *path)
+{
+    const lr_state_path *paths = scene->state_paths.items, *other = &paths[path->same_state.next];
+    if (!path->same_state.next || paths[other->parent].material != paths[path->parent].material) return false;
+    path->resolved = other->resolved;
+    path->material = other->material;
+    scene->materials.items[path->material].references++;
+    return true;
+}
+
 static uint64_t path_key(uint32_t parent, const lr_state *state) { return (uint64_t)parent << 32 | state->object.id; }
 
 uint32_t lr_extend_state_path(lr_compiled *scene, uint32_t parent, lr_state *state, uint32_t instance)
@@ -102,7 +113,7 @@ uint32_t lr_extend_state_path(lr_compiled *scene, uint32_t parent, lr_state *sta
         if (!*first) ((lr_state *)lr_retain(state))->watched = true;
         LR_LINK(&scene->state_paths, same_state, first, index);
     }
-    return resolve(scene, path) ? index : 0;
+    return copy_resolution(scene, path) || resolve(scene, path) ? index : 0;
 }
 
 void lr_release_state_path(lr_compiled *scene, uint32_t index)
