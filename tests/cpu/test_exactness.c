@@ -21,6 +21,7 @@ static void assert_same(const picture *a, const picture *b, const char *what)
     for (int i = 0; i < PIXELS; i++)
         if (a->colors[i] != b->colors[i] || (a->ids && (a->ids[i] != b->ids[i] || a->distances[i] != b->distances[i])))
             fail_msg("%s: (%d, %d) is %08x, not %08x", what, i % WIDTH, i / WIDTH, b->colors[i], a->colors[i]);
+    if (a->normals) assert_memory_equal(a->normals, b->normals, PIXELS * sizeof *a->normals);
 }
 
 static void each_shortcut_leaves_every_pixel_alone(void **state)
