@@ -101,7 +101,6 @@ lr_renderer *lr_renderer_prepare(lr_node *root, lr_error *error)
     return renderer;
 }
 
-// The device files of Mesa's drivers, of NVIDIA's, and of Windows' for Linux.
 bool lr_renderer_may_want_opengl(const lr_renderer *renderer)
 {
     return lr_frame_scene(renderer->frame)->shader_count || lr_has_graphics_device();

@@ -193,7 +193,7 @@ INLINE const lr_projected *projected_of(const lr_job *job, const lr_bin_entry *e
 // bin.c: the first loop's task. `user` is the job.
 void lr_bin_clusters(void *user, size_t index, int worker_index);
 
-// deal.c: adds an entry for each tile that the cluster's primitives touch within the area.
+// bin_primitives.c: adds an entry for each tile that the cluster's primitives touch within the area.
 bool lr_bin_primitives(const lr_job *job, lr_cpu_worker *worker, lr_bin_set *set, lr_bin_entry entry, lr_area area);
 
 // Adds an entry for the part of an area that lies in one tile, and returns the copy. The set must have room. It is

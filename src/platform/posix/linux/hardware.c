@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+// The device files of Mesa's drivers, of NVIDIA's, and of Windows' for Linux.
 bool lr_has_graphics_device(void)
 {
     static const char *const devices[] = {"/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/nvidiactl", "/dev/dxg"};
