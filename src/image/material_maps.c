@@ -4,6 +4,11 @@
 
 #include <math.h>
 
+void lr_image_narrow_map(lr_image *map)
+{
+    if (!map->decoded_levels && map->format != LR_PIXELS_FLOAT) lr_image_prefer_bytes(map);
+}
+
 // Gives a reference to the mask's opacity, in a format whose one channel lr_image_join_alpha takes.
 static lr_image *opacity_of(lr_image *mask, bool white_is_clear)
 {

@@ -4,6 +4,10 @@
 
 #include <larch/image.h>
 
+// Makes a 16-bit PNG in colour decode to bytes, a quarter of the size of floats. Grey, which may be heights, stays
+// whole.
+void lr_image_narrow_map(lr_image *map);
+
 // `color`, or with NULL white, under the mask's alpha. A mask that is opaque throughout gives its grey instead.
 lr_image *lr_image_apply_mask(lr_image *color, lr_image *mask, bool white_is_clear);
 

@@ -228,6 +228,10 @@ static void other_maps_take_their_roles(void **state)
 
     write_two_pixels(*state, "b.png", green, green);
     assert_color(color_seen_at(fbx_with_maps(state, "DiffuseColor", "ReflectionColor"), 0, 0), 0, 1, 0);
+
+    write_row_of_pixels(*state, "a.png", LR_PIXELS_RGB_FLOAT, 1, (const uint8_t *)(float[]){0.5f, 0.5f, 1});
+    scene = fbx_with_maps(state, "Bump", "EmissiveColor");
+    assert_int_equal(lr_image_describe(map_of(scene, LR_ROLE_NORMAL)).format, LR_PIXELS_RGB);
 }
 
 static void collada_lights_shine_from_their_nodes(void **state)

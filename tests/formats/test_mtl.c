@@ -135,6 +135,18 @@ static void a_bump_map_holds_heights_or_normals(void **state)
     assert_true(texel_of(square_of(state, "bump grey.png"), LR_ROLE_NORMAL, 1).r < 0.25f);
 }
 
+static void maps_of_16_bits_are_drawn_from_bytes_and_saved_whole(void **state)
+{
+    const float texel[] = {258.0f / 65535, 40001.0f / 65535, 1};
+    write_row_of_pixels(*state, "deep.png", LR_PIXELS_RGB_FLOAT, 1, (const uint8_t *)texel);
+    lr_node *node = square_of(state, "map_Kd deep.png");
+    assert_int_equal(lr_image_describe(texture_of(node, 0)->images[0]).format, LR_PIXELS_RGB);
+    write_temporary_text("deep/empty", "");
+    assert_true(lr_save(node, temporary_path("deep/copy.obj"), NULL, NULL));
+    assert_memory_equal(lr_image_pixels(lr_image_load(*state, temporary_path("deep/deep.png"), NULL)), texel,
+                        sizeof texel);
+}
+
 static void physical_terms_and_maps_survive_saving(void **state)
 {
     lr_node *node = square_of(state, "Kd 0.5 0.5 0.5\nPr 0.25\nmap_Pr grey.png\nmap_Pm -imfchan r my photo.png\n"
@@ -205,6 +217,7 @@ int main(void)
         CONTEXT_TEST(vertex_colors_that_do_not_show_survive_conversion),
         CONTEXT_TEST(a_mask_becomes_alpha),
         CONTEXT_TEST(a_bump_map_holds_heights_or_normals),
+        CONTEXT_TEST(maps_of_16_bits_are_drawn_from_bytes_and_saved_whole),
         CONTEXT_TEST(physical_terms_and_maps_survive_saving),
         CONTEXT_TEST(maps_that_are_not_drawn_survive_saving),
         CONTEXT_TEST(an_opaque_surface_stays_so_whatever_its_texture),

@@ -2,6 +2,7 @@
 #include "formats/assimp/import.h"
 #include "formats/export/surface.h"
 #include "image/image.h"
+#include "image/material_maps.h"
 #include "math/matrix.h"
 #include <string.h>
 
@@ -30,6 +31,7 @@ static bool receive_map(appearance *look, lr_assimp_map_kind kind)
         map->embedded ? LR_ASSIMP_LOOK_UP(import, images, map->embedded - 1) : lr_reader_image(import->reader, name);
     if (!image) return false;
     if (!map->embedded) lr_release(image); // The load keeps a reference.
+    lr_image_narrow_map(image);
     if (kind == LR_ASSIMP_MAP_COLOR || (is_shown(image) && image->depth == 1)) look->images[kind] = image;
     return true;
 }

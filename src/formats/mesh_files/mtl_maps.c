@@ -188,6 +188,7 @@ bool lr_mtl_add_maps(lr_mtl_library *library, const lr_mtl_material *material, l
     for (lr_mtl_slot slot = 0; slot < LR_MTL_SLOTS; slot++) {
         const char *file = material->maps[slot].file;
         if (file && !(job.images[slot] = lr_mtl_hold(library, lr_reader_image(library->reader, file)))) return false;
+        if (file) lr_image_narrow_map(job.images[slot]);
     }
     // The colour map covers the ambient term already.
     if (job.images[LR_MTL_AMBIENT] == job.images[LR_MTL_COLOR]) job.images[LR_MTL_AMBIENT] = NULL;

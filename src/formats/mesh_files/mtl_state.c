@@ -1,6 +1,7 @@
 // From a material to a state, and from a mesh to a node that shows it.
 #include "formats/mesh_files/mtl.h"
 #include "formats/mesh_files/repeated_colors.h"
+#include "image/material_maps.h"
 
 #include <larch/ops.h>
 #include <math.h>
@@ -129,6 +130,7 @@ static bool find_color_use(lr_mtl_library *library, const lr_mtl_material *mater
     *use = lr_mesh_buffer_of(mesh, LR_COLOR) ? SHOWN_COLORS : NO_COLORS;
     if (*use == NO_COLORS || !file || lr_mtl_is_physical(material)) return true;
     lr_image *texture = lr_reader_image(library->reader, file);
+    if (texture) lr_image_narrow_map(texture);
     bool repeated = false;
     bool done =
         texture && (lr_find_repeated_colors(mesh, texture, &repeated) || lr_fail_memory(library->reader->error));
