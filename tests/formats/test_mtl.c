@@ -96,6 +96,16 @@ static void vertex_colors_that_repeat_the_texture_do_not_tint_it(void **state)
     }
 }
 
+static void pale_vertex_colors_tint_a_white_texture(void **state)
+{
+    write_row_of_pixels(*state, "paper.png", LR_PIXELS_RGB, 1, (uint8_t[]){250, 250, 250});
+    write_temporary_text("paper.mtl", "newmtl a\nmap_Kd paper.png\n");
+    lr_node *scene = load_model_text(*state, "paper.obj",
+                                     "mtllib paper.mtl\nusemtl a\nv 0 0 0 1 1 1\nv 1 0 0 1 1 0.4\nv 0 1 0 1 1 1\n"
+                                     "vt 0 0\nf 1/1 2/1 3/1\n");
+    assert_int_not_equal(classic_material_of(mesh_node_at(scene, 0))->tracking, LR_TRACK_NONE);
+}
+
 static void vertex_colors_that_do_not_show_survive_conversion(void **state)
 {
     write_row_of_pixels(*state, "scan.png", LR_PIXELS_RGB, 1, (uint8_t[]){153, 51, 51});
@@ -214,6 +224,7 @@ int main(void)
         CONTEXT_TEST(opacity_is_read_as_exporters_mean_it),
         CONTEXT_TEST(a_color_map_has_options_and_a_name_with_spaces),
         CONTEXT_TEST(vertex_colors_that_repeat_the_texture_do_not_tint_it),
+        CONTEXT_TEST(pale_vertex_colors_tint_a_white_texture),
         CONTEXT_TEST(vertex_colors_that_do_not_show_survive_conversion),
         CONTEXT_TEST(a_mask_becomes_alpha),
         CONTEXT_TEST(a_bump_map_holds_heights_or_normals),

@@ -35,12 +35,15 @@ bool lr_find_repeated_colors(const lr_mesh *mesh, lr_image *texture, bool *repea
     *repeated = are_all_grey(&colors, 192 / 255.0f);
     if (*repeated || are_all_grey(&colors, 1)) return true;
     if (!lr_image_decode(texture)) return texture->damaged;
-    double sum = 0;
+    double mismatch = 0, darkening = 0;
     for (size_t i = 0; i < SAMPLES; i++) {
-        lr_vec4 at = sample_of(&texcoords, i);
-        sum += difference(sample_of(&colors, i), lr_image_color_at(texture, texel_index(at.x, texture->width),
-                                                                   texel_index(at.y, texture->height)));
+        lr_vec4 at = sample_of(&texcoords, i), color = sample_of(&colors, i);
+        lr_color texel =
+            lr_image_color_at(texture, texel_index(at.x, texture->width), texel_index(at.y, texture->height));
+        mismatch += difference(color, texel);
+        darkening += difference(color, lr_color_multiply(texel, lr_color_of_vec4(color)));
     }
-    *repeated = sum < tolerance * SAMPLES;
+    // A white texture is close to any pale colours, but showing those darkens nothing.
+    *repeated = mismatch < fmin(tolerance * SAMPLES, darkening);
     return true;
 }
