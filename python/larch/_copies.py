@@ -49,16 +49,17 @@ def _guarded(method: Any, advice: str) -> Any:
 
 
 class CopiedProperties(dict[str, str]):
-    __setitem__, __delitem__, update, clear = (
-        _guarded(method, "call set_property()") for method in (dict.__setitem__, dict.__delitem__, dict.update,
-                                                               dict.clear))
+    __setitem__, __delitem__, update, clear, pop, popitem, setdefault = (
+        _guarded(method, "call set_property()")
+        for method in (dict.__setitem__, dict.__delitem__, dict.update, dict.clear, dict.pop, dict.popitem,
+                       dict.setdefault))
 
 
 class CopiedList(list[Item]):
-    __setitem__, __delitem__, append, extend, insert, remove, clear = (
+    __setitem__, __delitem__, append, extend, insert, remove, clear, pop, sort, reverse = (
         _guarded(method, "call a method of the object that gave the list")
         for method in (list.__setitem__, list.__delitem__, list.append, list.extend, list.insert, list.remove,
-                       list.clear))
+                       list.clear, list.pop, list.sort, list.reverse))
 
 
 class PlainLookingArray(numpy.ndarray[Any, Any]):
@@ -75,7 +76,7 @@ class PlainLookingArray(numpy.ndarray[Any, Any]):
 
 
 class CopiedArray(PlainLookingArray):
-    _is_first = False  # NumPy gives this class to views and work arrays too, whose edits are not lost.
+    _is_first = False  # NumPy gives this class to views and work arrays too, whose edits may well be seen.
 
     @staticmethod
     def of(array: Any) -> CopiedArray:
@@ -84,8 +85,10 @@ class CopiedArray(PlainLookingArray):
         return copy
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        advice = "keep the array in a variable, edit that, and set it again"
         if self._is_first:
             own_views = getattr(value, "base", None) is self  # As in `array[:, 2] += 1`.
-            refuse_lost_edit(self, "keep the array in a variable, edit that, and set it again",
-                             _UNHELD_IN_ASSIGNMENT + own_views)
+            refuse_lost_edit(self, advice, _UNHELD_IN_ASSIGNMENT + own_views)
+        elif getattr(self.base, "_is_first", False) and sys.getrefcount(self.base) == 2:  # This view and this call.
+            refuse_lost_edit(self, advice)
         numpy.asarray(self)[key] = value

@@ -150,11 +150,16 @@ def test_what_has_a_getter_and_a_setter_is_a_property():
     "node.state.get('fog').density *= 2",
     "node.properties['floor'] = '2'",
     "node.properties.update(floor='2')",
+    "node.properties.pop('floor', None)",
+    "node.properties.setdefault('floor', '2')",
     "del mesh.primitives[0]",
+    "mesh.primitives.pop()",
     "mesh.primitives[0].indices[0] = 1",
     "node.animations.clear()",
     "mesh.array('position')[0] = 1",
     "mesh.array('position')[:, 2] += 1",
+    "mesh.array('position')[0][2] = 1",
+    "mesh.array('position').T[2][0] += 1",
 ])
 def test_an_edit_that_would_be_lost_is_refused(statement):
     node, mesh = larch.Transform(), larch.box().mesh
@@ -169,7 +174,11 @@ def test_a_copy_that_is_kept_may_be_edited():
     pose.position = 1, 2, 3
     kept[0].light.diffuse = 1, 0, 0
     properties["floor"] = "2"
-    properties.update(room="7")
+    properties.update(room="7", wing="east")
+    assert properties.pop("wing") == "east"
+    row = mesh.array("position")[0]
+    row[0] = row[1:][0] = 5
+    assert row[:2].tolist() == [5, 5]
     positions[:, 2] += 1
     positions[0][0] = 9
     positions *= 2
