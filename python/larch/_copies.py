@@ -89,6 +89,8 @@ class CopiedArray(PlainLookingArray):
         if self._is_first:
             own_views = getattr(value, "base", None) is self  # As in `array[:, 2] += 1`.
             refuse_lost_edit(self, advice, _UNHELD_IN_ASSIGNMENT + own_views)
-        elif getattr(self.base, "_is_first", False) and sys.getrefcount(self.base) == 2:  # This view and this call.
-            refuse_lost_edit(self, advice)
+        elif getattr(self.base, "_is_first", False):
+            own_views = getattr(value, "base", None) is self.base
+            if sys.getrefcount(self.base) == 2 + own_views:  # The two are this view and this call.
+                refuse_lost_edit(self, advice)
         numpy.asarray(self)[key] = value

@@ -159,6 +159,7 @@ def test_what_has_a_getter_and_a_setter_is_a_property():
     "mesh.array('position')[0] = 1",
     "mesh.array('position')[:, 2] += 1",
     "mesh.array('position')[0][2] = 1",
+    "mesh.array('position')[0][:2] += 1", "mesh.array('position').T[2] += 1",
     "mesh.array('position').T[2][0] += 1",
 ])
 def test_an_edit_that_would_be_lost_is_refused(statement):
@@ -178,7 +179,8 @@ def test_a_copy_that_is_kept_may_be_edited():
     assert properties.pop("wing") == "east"
     row = mesh.array("position")[0]
     row[0] = row[1:][0] = 5
-    assert row[:2].tolist() == [5, 5]
+    row[:2] += 1
+    assert row[:2].tolist() == [6, 6]
     positions[:, 2] += 1
     positions[0][0] = 9
     positions *= 2
