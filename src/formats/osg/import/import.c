@@ -293,3 +293,14 @@ lr_node *lr_osg_import_scene(lr_reader *reader, lr_osg_document *document, lr_os
     lr_map_free(context, &import.copies);
     return scene;
 }
+
+lr_node *lr_osg_parse_and_import(lr_reader *reader, lr_osg_parse_fn *parse)
+{
+    lr_osg_document document = {.arena.context = reader->context};
+    lr_byte_list unpacked = {0};
+    lr_osg_object *root = parse(reader, &document, &unpacked);
+    lr_node *scene = root ? lr_osg_import_scene(reader, &document, root) : NULL;
+    lr_osg_document_free(&document);
+    LR_LIST_FREE(reader->context, &unpacked);
+    return scene;
+}

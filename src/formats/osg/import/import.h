@@ -12,6 +12,10 @@
 // Gives the scene, with one reference. Refuses cycles, and a root that is no node.
 lr_node *lr_osg_import_scene(lr_reader *reader, lr_osg_document *document, lr_osg_object *root);
 
+// For the formats that may be compressed. The document may point into `unpacked`, so both live until the scene is made.
+typedef lr_osg_object *lr_osg_parse_fn(lr_reader *reader, lr_osg_document *document, lr_byte_list *unpacked);
+lr_node *lr_osg_parse_and_import(lr_reader *reader, lr_osg_parse_fn *parse);
+
 // Returns false as the hooks do.
 typedef bool (*lr_osg_apply_fn)(lr_osg_import *import, lr_osg_object *object, void *target);
 

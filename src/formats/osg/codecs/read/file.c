@@ -150,13 +150,4 @@ lr_osg_object *lr_osg_read_stream(lr_reader *reader, lr_osg_document *document, 
     return lr_osg_stopped(&in) ? NULL : root;
 }
 
-lr_node *lr_read_osg_stream(lr_reader *reader)
-{
-    lr_osg_document document = {.arena.context = reader->context};
-    lr_byte_list unpacked = {0};
-    lr_osg_object *root = lr_osg_read_stream(reader, &document, &unpacked);
-    lr_node *scene = root ? lr_osg_import_scene(reader, &document, root) : NULL;
-    lr_osg_document_free(&document);
-    LR_LIST_FREE(reader->context, &unpacked);
-    return scene;
-}
+lr_node *lr_read_osg_stream(lr_reader *reader) { return lr_osg_parse_and_import(reader, lr_osg_read_stream); }
