@@ -45,7 +45,7 @@ static lr_node *create_scene(lr_context *context)
     lr_state_set(lr_node_state(add_card(scene, -2, 1)), LR_SETTING_POLYGON_MODE, 0,
                  &(lr_polygon_modes){LR_POLYGON_LINES, LR_POLYGON_LINES});
     lr_mesh *dots = lr_mesh_create(context);
-    lr_mesh_set_floats(dots, LR_POSITION, (float[]){-2, -2, -1.5f, -1, -2, -1.5f}, 3, 2);
+    lr_mesh_set_floats(dots, LR_POSITION, (float[]){-2, -2, -1.5f, -1, -2, -1.5f}, 2, 3);
     lr_mesh_add_primitives(dots, (lr_primitives){.mode = LR_POINTS, .count = 2});
     lr_points points = lr_default_points();
     points.size = 9;
