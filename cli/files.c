@@ -35,13 +35,13 @@ bool paths_overlap(const char *a, const char *b)
     return realpath(a, first) && realpath(b, second) && (lies_under(first, second) || lies_under(second, first));
 }
 
-static const char *last_part(const char *path)
+const char *last_part(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
-static char *folder_of(const char *path) { return format_text("%.*s.", (int)(last_part(path) - path), path); }
+char *folder_of(const char *path) { return format_text("%.*s.", (int)(last_part(path) - path), path); }
 
 char *folder_of_input(const char *input) { return is_folder(input) ? format_text("%s", input) : folder_of(input); }
 

@@ -15,6 +15,11 @@ bool paths_overlap(const char *a, const char *b);
 // Whether two names, in any spelling, give one place to a file that need not exist.
 bool is_same_place(const char *a, const char *b);
 
+const char *last_part(const char *path);
+
+// The caller frees it.
+char *folder_of(const char *path);
+
 // The input if it is a folder, and else the folder that it is in. The caller frees it.
 char *folder_of_input(const char *input);
 

@@ -172,8 +172,8 @@ static piece_place measure_grid(DIR *folder, const char *output_name)
 void remove_stale_pieces(lr_context *context, const char *output, int rows, int columns)
 {
     if (rows) remove_map_picture(context, output);
-    const char *slash = strrchr(output, '/'), *name = slash ? slash + 1 : output;
-    char *path = format_text("%.*s.", (int)(name - output), output);
+    const char *name = last_part(output);
+    char *path = folder_of(output);
     DIR *folder = opendir(path);
     free(path);
     if (!folder) return;

@@ -34,7 +34,7 @@ int check_picture_names(const cli_request *request)
 static char *numbered_name(const char *pattern, int number)
 {
     if (number < 0) return checked(strdup(pattern));
-    const char *slash = strrchr(pattern, '/'), *name = slash ? slash + 1 : pattern;
+    const char *name = last_part(pattern);
     const char *start = strchr(name, '%'), *end = start ? start + 1 + strspn(start + 1, "0123456789") : NULL;
     const char *dash = "";
     long digits = 4;

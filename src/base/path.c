@@ -6,13 +6,6 @@
 
 #include <string.h>
 
-const char *lr_path_name(const char *path)
-{
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] != '/' && name[-1] != '\\') name--;
-    return name;
-}
-
 const char *lr_path_suffix(const char *path)
 {
     const char *dot = strrchr(lr_path_name(path), '.');

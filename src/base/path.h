@@ -2,9 +2,15 @@
 #pragma once
 
 #include <larch/core.h>
+#include <string.h>
 
 // What follows the last slash or backslash.
-const char *lr_path_name(const char *path);
+static inline const char *lr_path_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\') name--;
+    return name;
+}
 
 // What follows the name's last dot, or "".
 const char *lr_path_suffix(const char *path);

@@ -11,6 +11,13 @@ LR_PRINTF(3, 0) size_t lr_print_list(char *text, size_t size, const char *format
 // Only ASCII letters have a case here.
 static inline char lr_lower_case(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); }
 
+static inline bool lr_starts_ignoring_case(const char *text, const char *prefix)
+{
+    for (; *prefix; text++, prefix++)
+        if (lr_lower_case(*text) != lr_lower_case(*prefix)) return false;
+    return true;
+}
+
 static inline bool lr_equal_ignoring_case(const char *a, const char *b)
 {
     for (; lr_lower_case(*a) == lr_lower_case(*b); a++, b++)

@@ -14,8 +14,7 @@ uint32_t lr_cpu_pack_color(lr_color color)
 
 static const lr_code *code_of(lr_cpu *cpu, const lr_program *program)
 {
-    while (cpu->codes.count <= program->number)
-        if (!LR_PUSH(cpu->context, &cpu->codes, NULL)) return NULL;
+    if (!LR_GROW_ZEROED(cpu->context, &cpu->codes, program->number + 1)) return NULL;
     lr_code **code = &cpu->codes.items[program->number];
     if (*code || !(*code = lr_code_create(cpu->context, program))) return *code;
     size_t bytes = (size_t)((*code)->uniform_count + 1 + (*code)->register_lines) * LR_LINE_BYTES;

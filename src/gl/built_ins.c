@@ -124,12 +124,7 @@ lr_gl_built_in lr_gl_find_built_in(const char *name)
     return found;
 }
 
-static lr_mat4 model_view(const lr_gl_moment *at)
-{
-    lr_mat4 matrix = lr_mat4_identity();
-    for (int i = 0; i < 12; i++) matrix.m[i % 4 * 4 + i / 4] = at->list->instances[at->instance].rows[i / 4][i % 4];
-    return matrix;
-}
+static lr_mat4 model_view(const lr_gl_moment *at) { return lr_instance_matrix(&at->list->instances[at->instance]); }
 
 static lr_mat4 matrix_value(lr_gl_built_in which, const lr_gl_moment *at)
 {

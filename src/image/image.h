@@ -56,7 +56,7 @@ struct lr_image {
     lr_image_corrections corrections;
     bool holds_distances; // It is a renderer's picture of depth, whose floats are no colours.
 
-    // Levels below the count that lr_image_decode or lr_image_mipmap returned may be read.
+    // Levels below the count that lr_image_decode or lr_image_prepare returned may be read.
     lr_image_level levels[LR_IMAGE_MAX_LEVELS];
     lr_image_level srgb_levels[LR_IMAGE_MAX_LEVELS]; // See lr_image_chain.
 
@@ -110,12 +110,8 @@ bool lr_image_set_path(lr_image *image, const char *path);
 // untextured: a target, a missing image, a damaged one (which warns, once), or when memory runs out.
 int lr_image_decode(lr_image *image);
 
-// The same, but an image without mipmaps of its own gets a full chain, as glGenerateMipmap would make it. The chain
-// is kept until the next edit, and its memory after that.
-int lr_image_mipmap(lr_image *image);
-
-// Decodes the image and makes the mipmaps asked for, unless it has its own. Returns the count of levels, as those two
-// do, and lr_image_chain then lends them.
+// The same, but an image without mipmaps of its own gets the full chain that is asked for, as glGenerateMipmap would
+// make it. The chain is kept until the next edit, and its memory after that. lr_image_chain lends it.
 int lr_image_prepare(lr_image *image, lr_mipmapping mipmapping);
 bool lr_image_is_prepared(const lr_image *image, lr_mipmapping mipmapping);
 const lr_image_level *lr_image_chain(const lr_image *image, lr_mipmapping mipmapping);

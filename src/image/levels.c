@@ -129,8 +129,6 @@ int lr_image_prepare(lr_image *image, lr_mipmapping mipmapping)
     return LR_MAX(count, 1);
 }
 
-int lr_image_mipmap(lr_image *image) { return lr_image_prepare(image, LR_MIPMAPS_PLAIN); }
-
 bool lr_image_is_prepared(const lr_image *image, lr_mipmapping mipmapping)
 {
     if (mipmapping == LR_MIPMAPS_NONE) return image->decoded_levels;

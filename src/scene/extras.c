@@ -113,6 +113,16 @@ static lr_property *find_property(const lr_node *node, const char *name)
     return NULL;
 }
 
+bool lr_node_append_property(lr_node *node, const char *name, const char *value, bool is_json)
+{
+    lr_context *context = node->object.context;
+    lr_property added = {lr_copy_string(context, name), lr_copy_string(context, value), is_json};
+    if (added.name && added.value && lr_node_extras_of(node) && LR_PUSH(context, &node->extras->properties, added))
+        return true;
+    free_property(context, &added);
+    return false;
+}
+
 bool lr_node_set_property(lr_node *node, const char *name, const char *value)
 {
     lr_node_extras *extras = lr_node_extras_of(node);

@@ -91,6 +91,9 @@ lr_node *lr_viewpoint_create(lr_context *context, lr_mat4 projection);
 
 // Makes them if need be. NULL if refused.
 lr_node_extras *lr_node_extras_of(lr_node *node);
+
+// Copies both texts, with no search, so the node must lack the name. False when memory runs out.
+bool lr_node_append_property(lr_node *node, const char *name, const char *value, bool is_json);
 bool lr_node_reserve_children(lr_node *node, size_t count);
 void lr_node_changed(lr_node *node, lr_change_kind kind, size_t index);
 

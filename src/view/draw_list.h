@@ -35,6 +35,14 @@ typedef struct lr_instance {
     float rows[3][4];
 } lr_instance;
 
+static inline lr_mat4 lr_instance_matrix(const lr_instance *instance)
+{
+    lr_mat4 matrix = {.m[15] = 1};
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++) matrix.m[4 * column + row] = instance->rows[row][column];
+    return matrix;
+}
+
 // One part of a mesh, drawn once for each of a range of the list's instances.
 typedef struct lr_mesh_draw {
     lr_mesh_record *mesh;

@@ -46,11 +46,10 @@ static bool plan_shadow_map(lr_planner *planner, lr_view_state *view, size_t ind
 // Gives each of the view's shadow maps an image, and hands those to the environments that read them.
 static bool attach_shadow_maps(lr_planner *planner, lr_view_state *view)
 {
+    if (!LR_GROW_ZEROED(view->context, &view->shadow_targets, view->shadow_maps.count)) return false;
     for (size_t i = 0; i < view->shadow_maps.count; i++) {
         int side = view->shadow_maps.items[i].side;
-        if ((i == view->shadow_targets.count && !LR_PUSH(view->context, &view->shadow_targets, NULL)) ||
-            !lr_use_attachment(planner, &view->shadow_targets.items[i], side, side, LR_PIXELS_DEPTH))
-            return false;
+        if (!lr_use_attachment(planner, &view->shadow_targets.items[i], side, side, LR_PIXELS_DEPTH)) return false;
     }
     for (size_t i = 0; i < view->environments.count; i++) {
         lr_view_environment *environment = &view->environments.items[i];

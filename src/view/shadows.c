@@ -11,14 +11,6 @@ typedef struct light_frustum {
     lr_box box;
 } light_frustum;
 
-static lr_mat4 matrix_of_instance(const lr_instance *instance)
-{
-    lr_mat4 matrix = {.m[15] = 1};
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++) matrix.m[4 * column + row] = instance->rows[row][column];
-    return matrix;
-}
-
 // Adds a box in the light's space. For a spot, one that reaches beside or behind the lamp may need every slope.
 static void cover(lr_box *covered, const lr_box *box, bool spot)
 {
@@ -50,7 +42,7 @@ static lr_box cover_receivers(const lr_view_state *view, lr_span items, const li
         const lr_draw_instance *draw = &view->scene->draw_instances.items[view->items.items[item].draw];
         if (draw->extent[0] < 0 || !lr_state_at(view, i)->receives_shadow) continue;
         lr_vec3 center = lr_vec3_of_floats(draw->center), extent = lr_vec3_of_floats(draw->extent);
-        lr_mat4 matrix = lr_mat4_multiply(fit->to_light, matrix_of_instance(&view->matrices.items[item]));
+        lr_mat4 matrix = lr_mat4_multiply(fit->to_light, lr_instance_matrix(&view->matrices.items[item]));
         lr_box box = lr_box_transform(&(lr_box){lr_subtract(center, extent), lr_add(center, extent)}, &matrix);
         cover(&covered, &box, fit->spot);
     }

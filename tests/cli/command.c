@@ -29,3 +29,5 @@ const char *expect_failure(int status, outcome result)
 bool exists(const char *name) { return access(temporary_path(name), F_OK) == 0; }
 
 lr_image *picture_named(lr_context *context, const char *name) { return load_picture(context, temporary_path(name)); }
+
+const char *contents_of(const char *name) { return read_whole_file(temporary_path(name), NULL); }

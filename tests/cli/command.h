@@ -15,4 +15,5 @@ const char *expect_success(outcome result);
 const char *expect_failure(int status, outcome result);
 
 bool exists(const char *name);
+const char *contents_of(const char *name);
 lr_image *picture_named(lr_context *context, const char *name);

@@ -32,7 +32,7 @@ static void one_file_is_converted_and_never_onto_itself(void **state)
 
     write_temporary_text("kept.osgt", "mine");
     fails(1, "convert", "absent.osg", "kept.osgt");
-    assert_string_equal(read_whole_file(temporary_path("kept.osgt"), NULL), "mine");
+    assert_string_equal(contents_of("kept.osgt"), "mine");
 }
 
 static lr_next find_mesh(const lr_visit *visit, void *user)
@@ -115,22 +115,22 @@ static void a_paged_set_names_its_own_copies_and_keeps_its_place(void **state)
     const char *metadata = "<ModelMetadata><SRS>ENU:50,8</SRS></ModelMetadata>";
     write_temporary_text("set/metadata.xml", metadata);
     assert_string_equal(larch("convert", "set", "--to", "osgt", "-o", "copy").err, "larch: converted 2 files\n");
-    assert_contains(read_whole_file(temporary_path("copy/Data/top/top.osgt"), NULL), "\"../fine/toy.osgt\"");
+    assert_contains(contents_of("copy/Data/top/top.osgt"), "\"../fine/toy.osgt\"");
     assert_int_equal(totals_of(*state, "copy/Data/fine/toy.osgt").triangles, totals_of(*state, "toy.osgb").triangles);
-    assert_string_equal(read_whole_file(temporary_path("copy/metadata.xml"), NULL), metadata);
+    assert_string_equal(contents_of("copy/metadata.xml"), metadata);
     succeeds("convert", "set/Data", "--to", "osgb", "-o", "data");
-    assert_string_equal(read_whole_file(temporary_path("data/metadata.xml"), NULL), metadata);
+    assert_string_equal(contents_of("data/metadata.xml"), metadata);
     copy("toy.osgb", "set/data2/toy/toy.osgb");
     succeeds("convert", "set/data2", "--to", "osgb", "-o", "second");
-    assert_string_equal(read_whole_file(temporary_path("second/metadata.xml"), NULL), metadata);
+    assert_string_equal(contents_of("second/metadata.xml"), metadata);
     succeeds("convert", "set", "--to", "osgt", "-o", "set");
 
     write_temporary_text("set/metadata.xml", "<ModelMetadata><SRS>ENU:51,8</SRS></ModelMetadata>");
     assert_contains(fails(1, "convert", "set/data2", "--to", "osgb", "-o", "data"), "--overwrite");
-    assert_string_equal(read_whole_file(temporary_path("data/metadata.xml"), NULL), metadata);
+    assert_string_equal(contents_of("data/metadata.xml"), metadata);
     assert_false(exists("data/toy/toy.osgb"));
     succeeds("convert", "set/data2", "--to", "osgb", "-o", "data", "--overwrite");
-    assert_contains(read_whole_file(temporary_path("data/metadata.xml"), NULL), "ENU:51,8");
+    assert_contains(contents_of("data/metadata.xml"), "ENU:51,8");
 }
 
 static void each_input_is_confined_to_what_the_user_named(void **state)

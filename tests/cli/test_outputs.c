@@ -46,7 +46,7 @@ static void no_output_replaces_a_camera_path(void **state)
     (void)state;
     write_temporary_text("way-0.json", "0 0 0 9 0 0 0 1\n");
     fails(1, "render", "cards.osgt", "--path", "way-0.json", "--ids", "ids.png", "--id-names", "way-%d.json");
-    assert_string_equal(read_whole_file(temporary_path("way-0.json"), NULL), "0 0 0 9 0 0 0 1\n");
+    assert_string_equal(contents_of("way-0.json"), "0 0 0 9 0 0 0 1\n");
 }
 
 static void no_output_replaces_a_read_only_file(void **state)
@@ -57,7 +57,7 @@ static void no_output_replaces_a_read_only_file(void **state)
     assert_contains(fails(1, "render", "cards.osgt", "-o", "kept.png"), "read-only");
     assert_contains(fails(1, "convert", "cards.osgt", "kept.gltf"), "read-only");
     assert_contains(fails(1, "render", "cards.osgt", "--ids", "ids.png", "--id-names", "kept.json"), "read-only");
-    for (size_t i = 0; i < 3; i++) assert_string_equal(read_whole_file(temporary_path(names[i]), NULL), "mine");
+    for (size_t i = 0; i < 3; i++) assert_string_equal(contents_of(names[i]), "mine");
     assert_false(exists("kept.bin"));
 }
 
@@ -71,8 +71,6 @@ static void a_frame_is_checked_before_any_of_its_files_is_written(void **state)
     fails(1, "render", "cards.osgt", "-o", "twice.png", "--depth", "locked.pfm");
     assert_false(exists("twice.png") || exists("twice-0000.png"));
 }
-
-static const char *contents_of(const char *name) { return read_whole_file(temporary_path(name), NULL); }
 
 static void an_output_with_the_suffix_of_its_input_needs_overwrite(void **state)
 {

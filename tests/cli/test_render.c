@@ -118,7 +118,7 @@ static void an_orthophoto_is_to_scale_and_its_pieces_join(void **state)
     write_ground(*state, "ground.osgb");
     succeeds("render", "ground.osgb", "--ortho", "--gsd", "0.1", "-o", "map.png");
     lr_image *map = picture_named(*state, "map.png");
-    assert_string_equal(read_whole_file(temporary_path("map.pgw"), NULL), "0.1\n0\n0\n-0.1\n10.05\n24.95\n");
+    assert_string_equal(contents_of("map.pgw"), "0.1\n0\n0\n-0.1\n10.05\n24.95\n");
     assert_true(lr_image_describe(map).width == 50 && lr_image_describe(map).height == 50 &&
                 !exists("map.png.aux.xml"));
     assert_pixel(map, 19, 20, red);
@@ -126,7 +126,7 @@ static void an_orthophoto_is_to_scale_and_its_pieces_join(void **state)
     assert_pixel(map, 40, 19, nothing);
 
     succeeds("render", "ground.osgb", "--gsd", "0.1", "--piece", "32", "-o", "parts/map.png");
-    assert_contains(read_whole_file(temporary_path("parts/map-001-001.pgw"), NULL), "\n13.25\n21.75\n");
+    assert_contains(contents_of("parts/map-001-001.pgw"), "\n13.25\n21.75\n");
     for (int piece = 0; piece < 4; piece++) {
         int row = piece / 2, column = piece % 2, width = column ? 18 : 32, height = row ? 18 : 32;
         lr_image *part = picture_named(*state, formatted("parts/map-%03d-%03d.png", row, column));
@@ -143,8 +143,8 @@ static void an_orthophoto_of_a_tile_folder_is_on_the_map(void **state)
     write_temporary_text("site/metadata.xml", "<ModelMetadata><SRS>EPSG:32633</SRS>"
                                               "<SRSOrigin>500000,4000000,9</SRSOrigin></ModelMetadata>");
     succeeds("render", "site", "--ortho", "--size", "10x10", "-o", "site.jpg");
-    assert_string_equal(read_whole_file(temporary_path("site.jgw"), NULL), "0.5\n0\n0\n-0.5\n500010.25\n4000024.75\n");
-    assert_contains(read_whole_file(temporary_path("site.jpg.aux.xml"), NULL), "<SRS>EPSG:32633</SRS>");
+    assert_string_equal(contents_of("site.jgw"), "0.5\n0\n0\n-0.5\n500010.25\n4000024.75\n");
+    assert_contains(contents_of("site.jpg.aux.xml"), "<SRS>EPSG:32633</SRS>");
 
     const char *const systems[][2] = {
         {"ENU:48.5,-2.25", "+proj=ortho +lat_0=48.5 +lon_0=-2.25 "},
@@ -156,7 +156,7 @@ static void an_orthophoto_of_a_tile_folder_is_on_the_map(void **state)
             "site/metadata.xml",
             formatted("<ModelMetadata><SRS>%s</SRS><SRSOrigin>0,0,0</SRSOrigin></ModelMetadata>", systems[i][0]));
         succeeds("render", "site", "--gsd", "1", "-o", "site.png");
-        assert_contains(read_whole_file(temporary_path("site.png.aux.xml"), NULL), systems[i][1]);
+        assert_contains(contents_of("site.png.aux.xml"), systems[i][1]);
     }
     succeeds("render", "site", "-o", "site.png");
     assert_true(!exists("site.pgw") && !exists("site.png.aux.xml") && exists("site.jgw"));

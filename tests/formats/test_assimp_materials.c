@@ -11,14 +11,11 @@ static const void *setting_of(lr_node *scene, lr_setting setting, int index)
     return value;
 }
 
-static lr_material material_of(lr_node *scene)
-{
-    return ((const lr_materials *)setting_of(scene, LR_SETTING_MATERIAL, 0))->front;
-}
+static lr_material material_of(lr_node *scene) { return *classic_material_of(exchange_first_mesh(scene)); }
 
 static lr_image *map_of(lr_node *scene, lr_texture_role role)
 {
-    return ((const lr_texture *)setting_of(scene, LR_SETTING_TEXTURE, role))->images[0];
+    return texture_of(exchange_first_mesh(scene), role)->images[0];
 }
 
 static void an_unbound_mesh_borrows_no_material(void **state)

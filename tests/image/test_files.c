@@ -174,7 +174,7 @@ static void dds_blocks_and_mipmaps_are_kept(void **state)
     uint32_t file[32 + 6] = {0x20534444, 124,           [3] = 4, 4,     [7] = 3, [20] = 4,
                              0x31545844, [32] = 0xf800, 0,       0x7e0, 0,       0x1f};
     lr_image *image = lr_image_load_memory(*state, file, sizeof file, NULL);
-    assert_int_equal(lr_image_mipmap(image), 3);
+    assert_int_equal(lr_image_prepare(image, LR_MIPMAPS_PLAIN), 3);
     for (int i = 0; i < 3; i++) assert_int_equal(image->levels[i].pixels[i], 255);
     lr_raw_layout layout;
     lr_bytes data;
@@ -243,7 +243,8 @@ static bool load_and_save(lr_context *context, void *path)
 {
     lr_image *image = lr_image_load(context, path, NULL);
     lr_image *normals = lr_image_normals_from_heights(image, 1);
-    bool done = lr_image_save(normals, temporary_path("normals.png"), NULL) && lr_image_mipmap(image) > 1;
+    bool done =
+        lr_image_save(normals, temporary_path("normals.png"), NULL) && lr_image_prepare(image, LR_MIPMAPS_PLAIN) > 1;
     lr_release(normals);
     lr_release(image);
     return done;

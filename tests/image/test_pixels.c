@@ -33,12 +33,12 @@ static void wrong_calls_are_refused(void **state)
 static void an_edit_raises_the_version_and_renews_mipmaps(void **state)
 {
     lr_image *image = lr_image_create(*state, 2, 2, LR_PIXELS_LUMINANCE, (uint8_t[]){0, 40, 80, 120});
-    assert_int_equal(lr_image_mipmap(image), 2);
+    assert_int_equal(lr_image_prepare(image, LR_MIPMAPS_PLAIN), 2);
     assert_int_equal(image->levels[1].pixels[0], 60);
     uint32_t version = image->version;
     *(uint8_t *)lr_image_edit(image) = 200;
     assert_true(image->version > version);
-    assert_int_equal(lr_image_mipmap(image), 2);
+    assert_int_equal(lr_image_prepare(image, LR_MIPMAPS_PLAIN), 2);
     assert_int_equal(image->levels[1].pixels[0], 110);
 }
 
@@ -50,7 +50,7 @@ static void mipmaps_sample_at_pixel_centres(void **state)
             float ramp[7 * 4 * 4];
             for (int i = 0; i < width * 4 * 4; i++) ramp[i] = ((float)(i / 4 % width) + 0.5f) / (float)width;
             lr_image *image = lr_image_convert(lr_image_create(*state, width, 4, LR_PIXELS_RGBA_FLOAT, ramp), format);
-            assert_int_equal(lr_image_mipmap(image), 3);
+            assert_int_equal(lr_image_prepare(image, LR_MIPMAPS_PLAIN), 3);
             lr_image *level = lr_image_create(*state, 3, 2, format, image->levels[1].pixels);
             for (int x = 0; x < 3; x++) {
                 lr_color color = lr_image_color_at(level, x, 1);
@@ -62,7 +62,7 @@ static void mipmaps_sample_at_pixel_centres(void **state)
 static void volumes_shrink_in_depth(void **state)
 {
     lr_image *image = lr_image_create_3d(*state, 1, 1, 4, LR_PIXELS_ALPHA, (uint8_t[]){0, 20, 100, 200});
-    assert_int_equal(lr_image_mipmap(image), 3);
+    assert_int_equal(lr_image_prepare(image, LR_MIPMAPS_PLAIN), 3);
     assert_memory_equal(image->levels[1].pixels, ((uint8_t[]){10, 150}), 2);
     assert_int_equal(image->levels[2].pixels[0], 80);
 }

@@ -65,7 +65,7 @@ static void own_mipmaps_are_used_as_far_as_they_fit(void **state)
     layout.level_count = 4;
     memcpy(layout.level_offsets, (uint32_t[]){0, 180, 225, 231}, 16);
     lr_image *image = lr_image_from_raw(*state, &layout, (lr_bytes){data, 234}, NULL);
-    assert_int_equal(lr_image_mipmap(image), 4);
+    assert_int_equal(lr_image_prepare(image, LR_MIPMAPS_PLAIN), 4);
     for (int i = 0; i < 4; i++) assert_int_equal(image->levels[i].pixels[0], i);
     assert_int_equal(lr_image_decode(lr_image_from_raw(*state, &layout, (lr_bytes){data, 233}, NULL)), 3);
     assert_non_null(lr_image_edit(image));

@@ -150,7 +150,7 @@ static const json_t *custom_names_of(lr_gltf_export *export, const lr_node *node
 }
 
 static void write_shape(lr_gltf_export *export, const lr_node *node, const lr_exported_surface *surface,
-                        const lr_gltf_texcoords *texcoords, lr_gltf_shape *shape)
+                        const lr_gltf_texcoords *texcoords, const json_t *custom_names, lr_gltf_shape *shape)
 {
     static const int modes[] = {LR_POINTS, LR_LINES, LR_GLTF_NONE};
     lr_gltf_output *output = &export->output;
@@ -160,10 +160,8 @@ static void write_shape(lr_gltf_export *export, const lr_node *node, const lr_ex
     for (uint32_t i = 0; geometry && i < geometry->part_count; i++) count += geometry->parts[i].index_count;
     uint32_t *indices = count ? collect_indices(export, geometry, &surface->shape, count) : NULL;
     if (!indices) return;
-    lr_gltf_vertices vertices = {.geometry = geometry,
-                                 .count = geometry->vertex_count,
-                                 .texcoords = texcoords,
-                                 .custom_names = custom_names_of(export, node)};
+    lr_gltf_vertices vertices = {
+        .geometry = geometry, .count = geometry->vertex_count, .texcoords = texcoords, .custom_names = custom_names};
     if (surface->shape.flat)
         give_each_corner_a_vertex(export, &vertices, indices, count);
     else if (count < vertices.count)
@@ -222,7 +220,7 @@ const lr_gltf_shape *lr_gltf_export_shape(lr_gltf_export *export, const lr_node 
         lr_gltf_entry(export, &export->shapes, (lr_bytes_key){&key, size, lr_pointer_key(lr_mesh_of(node))});
     if (entry && !entry->pointer &&
         (entry->pointer = lr_arena_allocate_zeroed(&export->output.arena, 1, sizeof(lr_gltf_shape))))
-        write_shape(export, node, surface, texcoords, entry->pointer);
+        write_shape(export, node, surface, texcoords, key.custom_names, entry->pointer);
     const lr_gltf_shape *shape = entry ? entry->pointer : NULL;
     export->output.failed |= !shape;
     return shape && shape->primitives ? shape : NULL;

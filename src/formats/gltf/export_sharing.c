@@ -4,13 +4,13 @@
 int lr_gltf_recall(const lr_map *map, uint64_t key)
 {
     const lr_map_value *known = lr_map_find(map, key);
-    return known ? (int)known->number + LR_GLTF_UNSEEN : LR_GLTF_UNSEEN;
+    return known ? lr_gltf_index_in(known) : LR_GLTF_UNSEEN;
 }
 
 int lr_gltf_remember(lr_gltf_export *export, lr_map *map, uint64_t key, int index)
 {
     lr_map_value *entry = lr_map_insert(export->output.context, map, key);
-    if (entry) entry->number = (uint64_t)(index - LR_GLTF_UNSEEN);
+    if (entry) lr_gltf_keep_index(entry, index);
     export->output.failed |= !entry;
     return index;
 }

@@ -122,13 +122,8 @@ static bool add_property(lr_gltf *file, lr_node *node, const char *name, const j
 {
     const char *text = json_string_value(value);
     bool is_json = !text || strlen(text) != json_string_length(value);
-    lr_property property = {lr_copy_string(file->context, name),
-                            lr_copy_string(file->context, is_json ? lr_gltf_member_text(file, value) : text), is_json};
-    if (property.name && property.value && lr_node_extras_of(node) &&
-        LR_PUSH(file->context, &node->extras->properties, property))
+    if (lr_node_append_property(node, name, is_json ? lr_gltf_member_text(file, value) : text, is_json))
         return !file->failed;
-    lr_free(file->context, property.name);
-    lr_free(file->context, property.value);
     return lr_gltf_fail_memory(file);
 }
 

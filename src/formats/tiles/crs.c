@@ -14,12 +14,7 @@
 
 static const char tangent_prefix[] = "ENU:";
 
-bool lr_srs_is_tangent(const char *srs)
-{
-    char start[sizeof tangent_prefix];
-    lr_print(start, sizeof start, "%s", srs);
-    return lr_equal_ignoring_case(start, tangent_prefix);
-}
+bool lr_srs_is_tangent(const char *srs) { return lr_starts_ignoring_case(srs, tangent_prefix); }
 
 static bool open_tangent(lr_crs *crs, lr_error *error)
 {

@@ -79,10 +79,9 @@ static bool is_tile(const char *name) { return name[0] != '.' && lr_path_has_suf
 // Data, Data2, Data_east and so on.
 static bool is_data_folder(const char *name)
 {
-    char start[sizeof "Data"];
-    lr_print(start, sizeof start, "%s", name);
-    char next = lr_lower_case(name[strlen(start)]);
-    return lr_equal_ignoring_case(start, "Data") && !(next >= 'a' && next <= 'z');
+    if (!lr_starts_ignoring_case(name, "Data")) return false;
+    char next = lr_lower_case(name[strlen("Data")]);
+    return !(next >= 'a' && next <= 'z');
 }
 
 // The contents of a tileset would take long to search.

@@ -86,12 +86,7 @@ static const char *trimmed(lr_arena *arena, const lr_byte_list *bytes)
 }
 
 // ContextCapture spells the lack of a system "Local" or "Local:unit=meter", and others as WKT's LOCAL_CS.
-bool lr_srs_is_local(const char *srs)
-{
-    char start[sizeof "local"];
-    lr_print(start, sizeof start, "%s", srs);
-    return !*srs || lr_equal_ignoring_case(start, "local");
-}
+bool lr_srs_is_local(const char *srs) { return !*srs || lr_starts_ignoring_case(srs, "local"); }
 
 static bool keep(lr_arena *arena, const metadata *found, lr_tile_origin *result, lr_error *error)
 {

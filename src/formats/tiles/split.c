@@ -109,7 +109,7 @@ static bool gather_deferred(splitter *split, lod_step *to, lr_node *node, const 
     return add_link(split, to, proxy, path, setting) || lr_fail_memory(&split->worker->error);
 }
 
-// Gives the lod_step's meshes to a tile, or with none to a new leaf. It empties the step even after a failure.
+// Gives the step's meshes to a tile, or with none to a new leaf. It empties the step even after a failure.
 static bool finish_step(splitter *split, lod_step *finished, lr_tile *tile, bool going_well)
 {
     lr_tile_worker *worker = split->worker;

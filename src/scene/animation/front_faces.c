@@ -20,8 +20,9 @@ static lr_next orient_node(const lr_visit *visit, void *user)
 {
     orientation *job = user;
     lr_node *node = visit->node;
-    bool clockwise = job->clockwise[visit->depth] = (visit->depth && job->clockwise[visit->depth - 1]) != mirrors(node);
-    if (mirrors(node)) {
+    bool mirror = mirrors(node);
+    bool clockwise = job->clockwise[visit->depth] = (visit->depth && job->clockwise[visit->depth - 1]) != mirror;
+    if (mirror) {
         job->refused = !lr_state_set_front_face(lr_node_state(node), clockwise ? LR_CLOCKWISE : LR_ANTICLOCKWISE);
         if (!job->refused) node->flags |= LR_NODE_MIRRORS;
     } else if (node->flags & LR_NODE_MIRRORS) {

@@ -102,8 +102,7 @@ void lr_shaper_free(lr_context *context, lr_shaper *shaper)
 static hb_font_t *shaping_font(lr_font *font, uint32_t number)
 {
     lr_shaper *shaper = font->shaper;
-    while (shaper->fonts.count <= number)
-        if (!LR_PUSH(font->object.context, &shaper->fonts, NULL)) return NULL;
+    if (!LR_GROW_ZEROED(font->object.context, &shaper->fonts, (size_t)number + 1)) return NULL;
     if (!shaper->fonts.items[number]) {
         const lr_face_file *file = &font->faces.items[number];
         hb_blob_t *blob = shaper->hb_blob_create((const char *)file->bytes.data, (unsigned)file->bytes.size,

@@ -1,4 +1,5 @@
 // The maps of a material, and embedded images.
+#include "base/path.h"
 #include "formats/assimp/worker/worker.h"
 #include "math/vector.h"
 
@@ -33,13 +34,6 @@ static lr_assimp_map_kind kind_in_format(const translation *job, const struct ai
     return kind;
 }
 
-static const char *without_folders(const char *path)
-{
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] != '/' && name[-1] != '\\') name--;
-    return name;
-}
-
 // By the whole name, or else by that of the file alone. Returns their count if none has it.
 static size_t find_embedded(const struct aiScene *scene, const char *name)
 {
@@ -47,7 +41,7 @@ static size_t find_embedded(const struct aiScene *scene, const char *name)
     for (size_t i = scene->mNumTextures; i--;) {
         const char *own = scene->mTextures[i]->mFilename.data;
         if (!strcmp(own, name)) return i;
-        if (!strcmp(without_folders(own), without_folders(name))) found = i;
+        if (!strcmp(lr_path_name(own), lr_path_name(name))) found = i;
     }
     return found;
 }

@@ -26,13 +26,8 @@ static bool has_property(lr_osg_import *import, const lr_node *node, const char 
 static bool append_property(lr_osg_import *import, lr_node *node, const char *name, const char *text)
 {
     lr_context *context = import->context;
-    lr_node_extras *extras = lr_node_extras_of(node);
-    lr_property added = {.name = lr_copy_string(context, name), .value = lr_copy_string(context, text)};
-    if (!extras || !added.name || !added.value || !LR_PUSH(context, &extras->properties, added)) {
-        lr_free(context, added.name);
-        lr_free(context, added.value);
-        return lr_osg_import_fail_memory(import);
-    }
+    if (!lr_node_append_property(node, name, text, false)) return lr_osg_import_fail_memory(import);
+    const lr_node_extras *extras = node->extras;
     size_t count = extras->properties.count;
     for (size_t i = count == LONGEST_SEARCH ? 0 : count - 1; count >= LONGEST_SEARCH && i < count; i++)
         if (!lr_dictionary_insert(context, &import->properties,
