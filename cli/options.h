@@ -40,7 +40,7 @@ typedef struct cli_request {
     uint64_t unpack_limit;
 
     int size[2], backend, gpu, samples;
-    given_point eye, center, up, background;
+    given_point eye, center, up, background, sun;
     double fov, time;         // The first is 0 unless given.
     lr_intrinsics intrinsics; // Zeros unless given.
     lr_mat4 pose;             // Zeros unless given.
@@ -49,6 +49,7 @@ typedef struct cli_request {
     double eye_separation, convergence, pixel_scale;
     uint64_t memory;
     bool shadows, wireframe, unlit;
+    double shadow_distance, shadow_softness, unlit_shadows;
     const char *environment;
     double environment_intensity, environment_rotation, environment_blur, exposure;
     bool show_environment;

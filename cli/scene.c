@@ -201,7 +201,11 @@ lr_render_desc render_desc_of(const cli_request *request, lr_node *scene)
     desc.pixel_scale = request->pixel_scale;
     desc.memory = request->memory;
     desc.time = request->time;
-    desc.shadows = request->shadows;
+    desc.shadows = request->shadows || request->sun.given;
+    desc.sun = request->sun.point;
+    desc.shadow_distance = request->shadow_distance;
+    desc.shadow_softness = request->shadow_softness;
+    desc.unlit_shadows = request->unlit_shadows;
     desc.lighting = !request->unlit;
     desc.environment = built_in_environment(request);
     desc.environment_image = panorama;

@@ -295,13 +295,16 @@ typedef enum lr_scope {
     LR_SCOPE_ENABLED,  // All that its camera draws where a state turns its mode on, as in OpenSceneGraph.
 } lr_scope;
 
-// Of several lights with one number, the last wins. Number 0 replaces the headlight.
+// Of several lights with one number, the last wins. Number 0 replaces the headlight. Those from LR_MAX_LIGHTS on shine
+// only on PBR materials and on what an environment lights. They cast no shadows, and have no mode to enable them.
+enum { LR_MAX_PBR_LIGHTS = 32 };
+
 typedef struct lr_light_desc {
     lr_light light;
     int number;
     lr_scope scope;
     bool absolute; // Placed in eye space, not by its parents.
-    bool shadows;  // A point light casts them within 75 degrees of the middle of what is seen.
+    bool shadows;
 } lr_light_desc;
 
 LR_API lr_light_desc lr_default_light_desc(void);

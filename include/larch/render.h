@@ -52,7 +52,7 @@ typedef struct lr_render_desc {
     lr_polygon_mode polygon_mode; // Lines or points override the scene's own modes.
     bool lighting, textures;      // They start true. False overrides the scene.
     bool headlight;               // Starts true: light 0 shines from the eye unless the scene has its own.
-    bool shadows;                 // Every directional and spot light casts them. A scene with none gets a sun.
+    bool shadows;                 // Every light casts them. A scene with none gets a sun.
     double lod_scale;             // Starts as 1. More chooses coarser levels of detail.
     double small_feature;         // What is fewer pixels wide than this is left out, of colours only. Starts as 2.
     // The most bytes for a paged scene: where the tiles in sight need more, coarser levels stand in. With 0, as it
@@ -80,6 +80,13 @@ typedef struct lr_render_desc {
     // These two apply to lit PBR materials, and to all that an environment lights or shows.
     double exposure; // In stops: each doubles the light.
     lr_tone_mapping tone_mapping;
+
+    // Towards the sun that `shadows` adds, in the world. With zeros it stays above and to the left of the eye.
+    lr_vec3 sun;
+    // These three apply to all shadows, whether `shadows` or a light's own desc asks for them.
+    double shadow_distance; // How far from the eye a directional light's reach, in perspective. 0: all the way.
+    double shadow_softness; // The width of their edges, in the scene's units. 0: as sharp as they can be.
+    double unlit_shadows;   // How much a directional light's darken surfaces that are not lit, from 0 to 1.
 
     // Which GPU draws when there is no window, from 0. Any but 0 asks for OpenGL, and is an error if it is not there.
     int gpu;

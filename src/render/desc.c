@@ -64,6 +64,11 @@ static const char *fault_of_light(const lr_render_desc *desc)
     if (!(desc->environment_blur >= 0 && desc->environment_blur <= 1))
         return "an environment_blur that is not from 0 to 1";
     if (!(fabs(desc->exposure) <= 30)) return "an exposure that is not from -30 to 30";
+    if (!lr_is_finite(desc->sun)) return "a sun that is not finite";
+    if (!(desc->shadow_distance >= 0)) return "a negative shadow_distance";
+    if (!(desc->shadow_softness >= 0 && desc->shadow_softness <= 1e9))
+        return "a shadow_softness that is not from 0 to 1e9";
+    if (!(desc->unlit_shadows >= 0 && desc->unlit_shadows <= 1)) return "an unlit_shadows that is not from 0 to 1";
     return NULL;
 }
 

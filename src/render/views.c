@@ -98,6 +98,7 @@ static void apply_settings(lr_view_params *params, const lr_render_desc *desc, c
     params->overrides.no_textures = !desc->textures;
     params->overrides.no_headlight = !desc->headlight || !view->headlight;
     params->overrides.shadows = desc->shadows;
+    params->shadows = (lr_shadow_params){desc->sun, desc->shadow_distance, desc->shadow_softness, desc->unlit_shadows};
     params->light = (lr_light_params){desc->environment,
                                       desc->environment_image,
                                       desc->environment_intensity,

@@ -136,7 +136,9 @@ static const char *proxy_problem(const any_desc *desc)
 
 static const char *light_problem(const any_desc *desc)
 {
-    if ((unsigned)desc->light.number >= LR_MAX_LIGHTS) return "its number is not from 0 to 7";
+    if ((unsigned)desc->light.number >= LR_MAX_PBR_LIGHTS) return "its number is not from 0 to 31";
+    if (desc->light.number >= LR_MAX_LIGHTS && desc->light.scope == LR_SCOPE_ENABLED)
+        return "its number is past 7, so no mode can enable it";
     return (unsigned)desc->light.scope > LR_SCOPE_ENABLED ? UNKNOWN_CHOICE : lr_light_problem(&desc->light.light);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/radiance.h"
+#include <larch/node.h>
 #include <larch/state.h>
 
 // What a program can write for each pixel. It computes only those that its environment asks for.
@@ -62,11 +63,52 @@ typedef struct lr_behind {
     float levels;   // How many the roughest surface goes through.
 } lr_behind;
 
+// How a light's shadow map is divided into square tiles, and flags for how it is read.
+typedef enum lr_shadow_kind {
+    LR_SHADOW_SINGLE,
+    LR_SHADOW_CUBE, // Three columns, for the axes x, y and z. The lower row looks along them, and the upper one back.
+    LR_SHADOW_FEW_CASCADES,
+    LR_SHADOW_MANY_CASCADES,
+    LR_SHADOW_LAYOUT_MASK = 3,
+    LR_SHADOW_SOFT = 4,
+    LR_SHADOW_ON_UNLIT = 8,
+} lr_shadow_kind;
+
+enum { LR_FEW_CASCADES = 4, LR_MAX_CASCADES = 8 };
+
+// A soft edge is at most LR_SOFT_TEXELS wide. A tile has a margin around what it covers, for the bias and the filter.
+enum { LR_SOFT_TEXELS = 6, LR_SHADOW_MARGIN = 8 };
+
+// The tile that shades what lies within some distance of the eye, and beyond the reach of the cascade before it.
+typedef struct lr_cascade {
+    float reach;
+    float texel_size, depth_bias; // As in lr_shadow.
+    float scale[3], offset[3];    // From the light's space to the tile's s, t and depth, each from 0 to 1.
+    float corner[2];              // The tile's column and row.
+} lr_cascade;
+
 typedef struct lr_shadow {
-    lr_mat4 matrix; // To the map's s, t and depth, each from 0 to 1 after division by w.
+    // For a single tile, to its s, t and depth, each from 0 to 1 after division by w. Otherwise to the light's space,
+    // whose origin is the lamp, or for cascades the eye.
+    lr_mat4 matrix;
     // The side of a texel in eye-space units, where w is 1. It sets the bias, so casters need no polygon offset.
     float texel_size;
-    float texel_step; // One over the side of the map, which is square.
+    float depth_bias;    // In eye-space units. It covers the rounding of large coordinates.
+    float texel_step[2]; // One over the sides of the whole map.
+    float tile_step[2];  // One over its columns and rows.
+    float softness;      // The width of an edge, in eye-space units.
+    float unlit_share;   // Of an unlit surface's colour, that the shadow takes away.
+    union {
+        struct {
+            float fade[2]; // The shadow is gone where fade[0] * distance + fade[1] reaches 1.
+            lr_cascade cascades[LR_MAX_CASCADES];
+        };
+        // A cube's. Slopes times the scale go from -0.5 to 0.5 across a face, and depth is depth[0] + depth[1] / w.
+        struct {
+            float face_scale, depth[2];
+        };
+    };
+    uint8_t kind; // An lr_shadow_kind.
 } lr_shadow;
 
 // Zeroed, it holds nothing, and states light themselves: light 0 is then the headlight. Bit n of a mask is about
@@ -74,6 +116,7 @@ typedef struct lr_shadow {
 // the state turns its mode off.
 typedef struct lr_environment {
     uint8_t lights_given, lights_on, lights_shadowed;
+    uint8_t further_lights; // How many follow the first LR_MAX_LIGHTS. They are always on.
     uint8_t planes_given, planes_on;
     uint16_t projectors_given, projectors_on;
     uint8_t outputs;      // A bit for each lr_output. A shadow map has none.
@@ -86,7 +129,7 @@ typedef struct lr_environment {
     float flips_normals; // 1 if LR_OUTPUT_NORMAL is in OpenCV's axes, and otherwise 0.
     float mirrored;      // 1 if the projection flips the picture, and otherwise 0.
     float pixel_scale;   // Multiplies the sizes of points. None is less than a pixel.
-    lr_light lights[LR_MAX_LIGHTS];
+    lr_light lights[LR_MAX_PBR_LIGHTS];
     lr_vec4 planes[LR_MAX_CLIP_PLANES];
     lr_texgen projectors[LR_MAX_TEXTURE_UNITS]; // Only eye-linear planes are in eye space.
     lr_shadow shadows[LR_MAX_LIGHTS];
@@ -103,10 +146,11 @@ typedef struct lr_environment_key {
     uint8_t lights_given, lights_on, lights_shadowed;
     uint8_t planes_given, planes_on;
     uint8_t outputs, extra_colors;
-    uint8_t unused;
+    uint8_t further_lights;
     bool alpha_is_coverage;
     uint8_t marking;
-    uint8_t lights[LR_MAX_LIGHTS];            // Which terms each has. Moving a light does not change them.
+    uint8_t shadows[LR_MAX_LIGHTS];           // The lr_shadow_kind of each.
+    uint8_t lights[LR_MAX_PBR_LIGHTS];        // Which terms each has. Moving a light does not change them.
     uint8_t projectors[LR_MAX_TEXTURE_UNITS]; // Which terms each has, as for the lights.
     lr_view_traits view;
 } lr_environment_key;

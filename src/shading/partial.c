@@ -28,6 +28,7 @@ lr_structure lr_pixel_stage_of(lr_structure s)
     s.projective = UINT8_MAX;
     s.color_sum |= s.separate_specular;
     s.lit = s.points = s.round_points = s.spots = false;
+    s.lights_shadowed = 0;
     s.fog_from_mesh = true;
     s.planes_on = s.own_stages & ~vertex_and_fragment ? 0 : s.planes_given;
     for (int n = 0; n < LR_MAX_TEXTURE_UNITS; n++) {

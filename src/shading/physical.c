@@ -96,7 +96,8 @@ static parts reflect_surroundings(const lr_surface *surface, const lr_matter *m)
     lr_builder *b = surface->b;
     const lr_structure *s = surface->structure;
     // A scene's own lights leave only a faint fill of the studio that stands in for them.
-    lr_value open = lr_affine(b, openness(surface), s->lights_on && !s->view.has_surroundings ? 0.2f : 1, 0);
+    lr_value open =
+        lr_affine(b, openness(surface), (s->lights_on || s->further_lights) && !s->view.has_surroundings ? 0.2f : 1, 0);
     const response r = respond(surface, m, lr_mirrored_share(b, &m->facets, m->reflectance),
                                lr_mirrored_share(b, &m->facets, m->color));
     lr_values normal = has(surface, LR_LAYER_ANISOTROPY) ? bent_normal(b, m) : m->facets.normal;
@@ -118,8 +119,8 @@ static lr_values light_matter(const lr_surface *surface, const lr_matter *m)
 {
     lr_builder *b = surface->b;
     parts sum = reflect_surroundings(surface, m);
-    for (int n = 0; n < LR_MAX_LIGHTS; n++)
-        if (surface->structure->lights_on >> n & 1) add_light(surface, m, n, &sum);
+    for (int n = 0; n < LR_MAX_LIGHTS + surface->structure->further_lights; n++)
+        if (n >= LR_MAX_LIGHTS || surface->structure->lights_on >> n & 1) add_light(surface, m, n, &sum);
     lr_values light = sum.base;
     if (has(surface, LR_LAYER_SHEEN)) {
         lr_value caught = lr_times(b, lr_reduce3(b, LR_OP_MAX, m->sheen_color), lr_sheen_share(b, m));

@@ -35,6 +35,7 @@ lr_environment_key lr_environment_key_of(const lr_environment *environment)
         .lights_given = environment->lights_given,
         .lights_on = environment->lights_on,
         .lights_shadowed = environment->lights_shadowed,
+        .further_lights = environment->further_lights,
         .planes_given = environment->planes_given,
         .planes_on = environment->planes_on,
         .outputs = environment->outputs,
@@ -43,8 +44,10 @@ lr_environment_key lr_environment_key_of(const lr_environment *environment)
         .alpha_is_coverage = environment->alpha_is_coverage,
         .view = environment->view,
     };
-    for (int n = 0; n < LR_MAX_LIGHTS; n++)
-        if (key.lights_given >> n & 1) key.lights[n] = lr_light_terms_of(&environment->lights[n]);
+    for (int n = 0; n < LR_MAX_LIGHTS + key.further_lights; n++) {
+        if (n >= LR_MAX_LIGHTS || key.lights_given >> n & 1) key.lights[n] = lr_light_terms_of(&environment->lights[n]);
+        if (key.lights_shadowed >> n & 1) key.shadows[n] = environment->shadows[n].kind;
+    }
     for (int n = 0; n < LR_MAX_TEXTURE_UNITS; n++)
         if (key.projectors_given >> n & 1) key.projectors[n] = lr_generator_of(&environment->projectors[n], true);
     return key;
@@ -95,6 +98,27 @@ static lr_sampler shadow_sampler(int light)
     return (lr_sampler){.texture = texture, .unit = -1, .environment_texture = (int8_t)light};
 }
 
+static void describe_shadow(const lr_pipeline_desc *desc, int n, lr_structure *s, lr_sampler_list *samplers)
+{
+    if (!(desc->environment.lights_shadowed >> n & 1) || !lr_settings_on(desc->settings, LR_MODE_RECEIVE_SHADOW, 0))
+        return;
+    s->lights_shadowed |= 1u << n;
+    s->shadow_kinds[n] = desc->environment.shadows[n] & ~LR_SHADOW_ON_UNLIT;
+    s->shadow_samplers[n] = (uint8_t)samplers->count;
+    samplers->items[samplers->count++] = shadow_sampler(n);
+}
+
+// Lines, points and markings have no surface to hold a shadow off themselves, so only faces receive one.
+static void describe_unlit_shadows(const lr_pipeline_desc *desc, lr_structure *s, lr_sampler_list *samplers)
+{
+    const lr_environment_key *key = &desc->environment;
+    if (s->topology != LR_TOPOLOGY_TRIANGLES || s->points || s->own_stages || key->marking) return;
+    for (int n = 0; n < LR_MAX_LIGHTS; n++)
+        if (key->shadows[n] & LR_SHADOW_ON_UNLIT &&
+            lr_mode_in_force(desc->settings, LR_MODE_LIGHT, n, key->lights_on >> n & 1))
+            describe_shadow(desc, n, s, samplers);
+}
+
 static void describe_lights(const lr_pipeline_desc *desc, lr_structure *s, lr_sampler_list *samplers)
 {
     const lr_environment_key *key = &desc->environment;
@@ -114,11 +138,11 @@ static void describe_lights(const lr_pipeline_desc *desc, lr_structure *s, lr_sa
             s->light_terms[n] = lr_light_terms_of(light) | (from_eye ? LR_TERM_FROM_EYE : 0);
         }
         s->lights_on |= bit;
-        if (!(key->lights_shadowed & bit) || !lr_settings_on(desc->settings, LR_MODE_RECEIVE_SHADOW, 0)) continue;
-        s->lights_shadowed |= bit;
-        s->shadow_samplers[n] = (uint8_t)samplers->count;
-        samplers->items[samplers->count++] = shadow_sampler(n);
+        describe_shadow(desc, n, s, samplers);
     }
+    if (!s->surrounded) return;
+    s->further_lights = key->further_lights;
+    memcpy(s->light_terms + LR_MAX_LIGHTS, key->lights + LR_MAX_LIGHTS, key->further_lights);
 }
 
 static void describe_surroundings(const lr_pipeline_desc *desc, lr_structure *s, lr_sampler_list *samplers)
@@ -240,6 +264,8 @@ void lr_describe_state(const lr_pipeline_desc *desc, const lr_raster *raster, lr
     if (has_color || has_normal || s->alpha_compare ||
         *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0))
         lr_describe_units(desc, s, samplers);
+    // Skies, labels and particles write no depth, and are no surfaces for a shadow to lie on.
+    if (!s->lit && has_color && raster->depth.write) describe_unlit_shadows(desc, s, samplers);
     if (!s->lit || !has_color) return;
     describe_surroundings(desc, s, samplers);
     describe_lights(desc, s, samplers);

@@ -90,8 +90,8 @@ typedef struct lr_structure {
     uint8_t radiance_sampler, behind_sampler;
     lr_view_traits view; // Only those that matter to it.
     uint16_t tracking;
-    uint8_t lights_on, lights_given, lights_shadowed;
-    uint8_t light_terms[LR_MAX_LIGHTS], shadow_samplers[LR_MAX_LIGHTS];
+    uint8_t lights_on, lights_given, lights_shadowed, further_lights;
+    uint8_t light_terms[LR_MAX_PBR_LIGHTS], shadow_samplers[LR_MAX_LIGHTS], shadow_kinds[LR_MAX_LIGHTS];
 
     uint8_t planes_on, planes_given;
     uint16_t fog_mode, alpha_compare; // 0 where they are off.

@@ -141,6 +141,7 @@ static lr_values surface_color(const lr_surface *surface)
         lr_colors colors = lr_classic_colors(surface);
         color = lr_saturate4(b, lr_each3(b, LR_OP_ADD, lr_apply_textures(surface, colors.primary), colors.secondary));
     }
+    if (!s->lit) color = lr_shadow_unlit(surface, color, linear);
     color = lr_apply_effects(surface, color);
     if (s->fog_mode) color = apply_fog(surface, color);
     if (s->linear_color && !linear) color = lr_to_linear(b, color);
@@ -181,7 +182,7 @@ lr_results lr_write_program(lr_builder *b, const lr_structure *s)
 
 lr_program *lr_program_create(lr_context *context, const lr_structure *structure)
 {
-    lr_builder *b = lr_builder_create(context, 4 * LR_MAX_VALUES);
+    lr_builder *b = lr_builder_create(context, 2 * LR_MAX_VALUES);
     if (!b) return NULL;
     lr_results results = structure->view.screen_program ? lr_write_screen_program(b, structure)
                          : structure->own_stages        ? lr_write_partial_program(b, structure)

@@ -57,6 +57,10 @@ lr_values lr_apply_textures(const lr_surface *surface, lr_values primary);
 lr_arrival lr_light_arrival(const lr_surface *surface, int n, lr_values position);
 lr_values lr_direction_to(lr_builder *b, lr_values homogeneous, lr_values position);
 
+// shadow_lookups.c. The share of light n that no caster blocks, and an unlit colour with any shadow that it receives.
+lr_value lr_unshadowed_share(const lr_surface *surface, int n);
+lr_values lr_shadow_unlit(const lr_surface *surface, lr_values color, bool linear);
+
 // surface.c
 lr_results lr_write_program(lr_builder *b, const lr_structure *structure);
 lr_value lr_point_size(const lr_surface *surface);

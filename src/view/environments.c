@@ -54,19 +54,32 @@ static lr_light light_of(const lr_compiled *scene, uint32_t index)
     return light;
 }
 
+// Where the environment keeps a light whose number is LR_MAX_LIGHTS or more. They are packed, so that programs depend
+// on how many there are and not on their numbers.
+static int further_slot(lr_view_environment *lighting, int number)
+{
+    uint8_t *count = &lighting->record.values.further_lights;
+    int slot = 0;
+    while (slot < *count && lighting->further_numbers[slot] != number) slot++;
+    if (slot == *count) lighting->further_numbers[(*count)++] = (uint8_t)number;
+    return LR_MAX_LIGHTS + slot;
+}
+
 static void give_light(lr_view_state *view, uint32_t index, uint32_t instance)
 {
     lr_view_environment *lighting = &view->environments.items[index];
     lr_environment *environment = &lighting->record.values;
     const lr_light_desc *desc = LR_NODE_DATA(lr_light_desc, lr_node_instance_at(view->scene, instance)->node);
     placement by = placement_of(view, instance, desc->absolute);
-    bool has_one_way = desc->light.position.w == 0 || desc->light.spot_cutoff <= 90;
-    environment->lights[desc->number] = place_light(light_of(view->scene, instance), &by);
+    const bool is_further = desc->number >= LR_MAX_LIGHTS;
+    environment->lights[is_further ? further_slot(lighting, desc->number) : desc->number] =
+        place_light(light_of(view->scene, instance), &by);
+    if (is_further) return;
     environment->lights_given |= 1u << desc->number;
     environment->view.has_headlight &= desc->number != 0;
     environment->lights_on = with_bit(environment->lights_on, desc->number, desc->scope != LR_SCOPE_ENABLED);
-    lighting->casting = with_bit(lighting->casting, desc->number,
-                                 desc->shadows || (has_one_way && view->findings.params.overrides.shadows));
+    lighting->casting =
+        with_bit(lighting->casting, desc->number, desc->shadows || view->findings.params.overrides.shadows);
     lighting->sources[desc->number] = instance;
 }
 
@@ -109,7 +122,7 @@ bool lr_add_environment(lr_view_state *view, uint32_t original, uint32_t *index)
                                            : (lr_view_environment){.record.values.pixel_scale = 1};
     added->record.values.lights_shadowed = 0;
     added->finished = false;
-    added->caster_map = 0;
+    added->caster_view = 0;
     *index = (uint32_t)count;
     return true;
 }
@@ -162,7 +175,8 @@ static bool inherit(lr_view_state *view, lr_camera_state *owner)
         environment->view.has_headlight = true;
     }
     environment->lights_given |= 1;
-    for (int i = 0; i < LR_MAX_LIGHTS; i++) environment->lights[i] = place_light(environment->lights[i], &by);
+    for (int i = 0; i < LR_MAX_LIGHTS + environment->further_lights; i++)
+        environment->lights[i] = place_light(environment->lights[i], &by);
     for (int i = 0; i < LR_MAX_CLIP_PLANES; i++)
         environment->planes[i] = lr_plane_transform(environment->planes[i], &by.inverse);
     for (int i = 0; i < LR_MAX_TEXTURE_UNITS; i++)
@@ -172,8 +186,7 @@ static bool inherit(lr_view_state *view, lr_camera_state *owner)
     return true;
 }
 
-// Puts out the headlight, or replaces it with a sun above and to the left, since a headlight's shadows would hide
-// behind what casts them.
+// Puts out the headlight, or replaces it with a sun, since a headlight's shadows would hide behind what casts them.
 static void override_headlight(lr_view_state *view)
 {
     lr_environment *environment = values_of(view, 0);
@@ -181,7 +194,11 @@ static void override_headlight(lr_view_state *view)
     if (environment->lights_given & 1 || !(sun || view->findings.params.overrides.no_headlight)) return;
     lr_light light = headlight();
     if (sun) {
-        light.position = (lr_vec4){-0.5, 0.7, 0.5, 0};
+        const lr_vec3 given = view->findings.params.shadows.sun;
+        const lr_vec3 towards = lr_length(given) > 0
+                                    ? lr_affine_direction(&view->cameras.items[0].camera.view, lr_normalize(given))
+                                    : (lr_vec3){-0.5, 0.7, 0.5};
+        light.position = (lr_vec4){towards.x, towards.y, towards.z, 0};
         light.ambient = (lr_color){0.2f, 0.2f, 0.2f, 1};
         view->environments.items[0].casting = 1;
     } else {
@@ -242,7 +259,7 @@ bool lr_light_cameras(lr_view_state *view)
         environment->extra_colors = count_extra_colors(owner->desc);
         if (environment->outputs >> LR_OUTPUT_COLOR & 1)
             lr_surround_camera(&view->findings.params.light, &owner->camera, environment);
-        for (int i = 0; i < LR_MAX_LIGHTS; i++)
+        for (int i = 0; i < LR_MAX_PBR_LIGHTS; i++)
             if (owner->lights[i]) give_light(view, owner->environment, owner->lights[i]);
         for (int i = 0; i < LR_MAX_CLIP_PLANES; i++)
             if (owner->planes[i]) give_planes(view, environment, owner->planes[i], 1u << i);

@@ -32,16 +32,19 @@ lr_pass lr_pass_to_image(lr_texture_record *color, lr_depth_format depth_format)
     return pass_to(target_of_images(color, NULL, depth_format));
 }
 
-static bool plan_shadow_map(lr_planner *planner, lr_view_state *view, size_t index)
+static bool plan_shadow_tile(lr_planner *planner, lr_view_state *view, size_t index, int place)
 {
     const lr_shadow_map *map = &view->shadow_maps.items[index];
+    const lr_shadow_tile *tile = &view->shadow_tiles.items[map->tiles.first + place];
     lr_pass pass = pass_to(target_of_images(NULL, view->shadow_targets.items[index], LR_FIXED_DEPTH));
+    pass.region = (lr_rect){place % map->columns * map->side, place / map->columns * map->side, map->side, map->side};
+    pass.viewport = (lr_rect){0, 0, map->side, map->side};
     pass.clear = LR_CLEAR_DEPTH;
-    pass.projection = map->projection;
-    pass.view = map->view;
+    pass.projection = tile->projection;
+    pass.view = tile->view;
     if (!lr_add_pass(planner, &pass)) return false;
-    for (uint32_t i = 0; i < map->groups.count; i++) {
-        const lr_caster_group *group = &view->caster_groups.items[map->groups.first + i];
+    for (uint32_t i = 0; i < tile->groups.count; i++) {
+        const lr_caster_group *group = &view->caster_groups.items[tile->groups.first + i];
         if (!lr_group_items(planner, view, group->items) ||
             !lr_add_batches(planner, view, group->items, group->environment))
             return false;
@@ -54,8 +57,10 @@ static bool attach_shadow_maps(lr_planner *planner, lr_view_state *view)
 {
     if (!LR_GROW_ZEROED(view->context, &view->shadow_targets, view->shadow_maps.count)) return false;
     for (size_t i = 0; i < view->shadow_maps.count; i++) {
-        int side = view->shadow_maps.items[i].side;
-        if (!lr_use_attachment(planner, &view->shadow_targets.items[i], side, side, LR_PIXELS_DEPTH)) return false;
+        const lr_shadow_map *map = &view->shadow_maps.items[i];
+        if (!lr_use_attachment(planner, &view->shadow_targets.items[i], map->columns * map->side, map->rows * map->side,
+                               LR_PIXELS_DEPTH))
+            return false;
     }
     for (size_t i = 0; i < view->environments.count; i++) {
         lr_view_environment *environment = &view->environments.items[i];
@@ -189,8 +194,9 @@ static bool plan_camera(lr_planner *planner, lr_view_state *view, uint32_t owner
 {
     if (!plan_inner_cameras(planner, view, owner, LR_CAMERA_BEFORE)) return false;
     lr_span maps = view->cameras.items[owner].shadow_maps;
-    for (uint32_t i = 0; i < maps.count; i++)
-        if (!plan_shadow_map(planner, view, maps.first + i)) return false;
+    for (uint32_t i = maps.first; i < maps.first + maps.count; i++)
+        for (int place = 0; place < (int)view->shadow_maps.items[i].tiles.count; place++)
+            if (!plan_shadow_tile(planner, view, i, place)) return false;
     return plan_items(planner, view, &view->cameras.items[owner]) &&
            plan_inner_cameras(planner, view, owner, LR_CAMERA_AFTER);
 }

@@ -39,6 +39,7 @@ void lr_view_state_destroy(lr_view_state *view, lr_planner *planner)
                       view->blocks.items,
                       view->environments.items,
                       view->shadow_maps.items,
+                      view->shadow_tiles.items,
                       view->caster_groups.items,
                       view->highlight_groups.items,
                       (void *)view->shadow_targets.items};
@@ -59,7 +60,7 @@ bool lr_begin_view(lr_view_state *view, const lr_compiled *scene, const lr_view_
     view->visibility.finest_tiles = params->finest_tiles;
     view->findings.unflattened.count = view->findings.tiles.count = 0;
     view->items.count = view->order.count = view->generated.count = 0;
-    view->environments.count = view->shadow_maps.count = view->caster_groups.count = 0;
+    view->environments.count = view->shadow_maps.count = view->shadow_tiles.count = view->caster_groups.count = 0;
     view->matrices.count = view->highlight_groups.count = view->handles.count = 0;
     lr_map_clear(&view->scope_environments);
     lr_arena_reset(&view->arena);

@@ -15,8 +15,14 @@ typedef struct lr_overrides {
     lr_polygon_mode polygon_mode; // 0: the scene's own.
     bool no_lighting, no_textures;
     bool no_headlight;
-    bool shadows; // Every directional and spot light casts them. A scene with no such light gets a sun.
+    bool shadows; // Every light casts them. A scene with none gets a sun.
 } lr_overrides;
+
+// As in lr_render_desc.
+typedef struct lr_shadow_params {
+    lr_vec3 sun;
+    double distance, softness, on_unlit;
+} lr_shadow_params;
 
 // As in lr_render_desc. All the views of a picture have the same first two.
 typedef struct lr_light_params {
@@ -44,6 +50,7 @@ typedef struct lr_view_params {
     double small_feature; // Pixels. What is smaller is left out.
     lr_overrides overrides;
     lr_light_params light;
+    lr_shadow_params shadows;
     const lr_node *branch;       // Unless it is NULL, only what lies under it or above it shows.
     bool overlay;                // Keeps the colours, and every other output, that earlier views drew.
     uint8_t locked_channels;     // As in lr_pass.

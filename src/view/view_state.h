@@ -34,7 +34,7 @@ typedef struct lr_camera_state {
     bool needs_usual_depths; // Something that it draws or draws into depends on OpenSceneGraph's near plane.
     uint32_t environment;
     // The last node instance that gives each of these, or 0.
-    uint32_t lights[LR_MAX_LIGHTS], planes[LR_MAX_CLIP_PLANES], projectors[LR_MAX_TEXTURE_UNITS], clear;
+    uint32_t lights[LR_MAX_PBR_LIGHTS], planes[LR_MAX_CLIP_PLANES], projectors[LR_MAX_TEXTURE_UNITS], clear;
 } lr_camera_state;
 
 // What to cull a camera's subtree for: the camera itself, or a light.
@@ -68,13 +68,15 @@ typedef struct lr_item {
 typedef struct lr_view_environment {
     lr_environment_record record;
     lr_environment_key key;
-    bool finished;                       // It has its shadow maps and its key.
-    uint8_t casting;                     // A bit for each light that wants a shadow map.
-    uint32_t sources[LR_MAX_LIGHTS];     // The node instance of each light, or 0.
-    uint32_t shadow_maps[LR_MAX_LIGHTS]; // For each shadowed light, among the view's.
-    // The environment with only this one's clip planes, for drawing into a shadow map, and which map that is, from 1.
+    bool finished;                                              // It has its shadow maps and its key.
+    uint8_t casting;                                            // A bit for each light that wants a shadow map.
+    uint32_t sources[LR_MAX_LIGHTS];                            // The node instance of each light, or 0.
+    uint32_t shadow_maps[LR_MAX_LIGHTS];                        // For each shadowed light, among the view's.
+    uint8_t further_numbers[LR_MAX_PBR_LIGHTS - LR_MAX_LIGHTS]; // Of each of the further lights.
+    // The environment with only this one's clip planes, for drawing into a shadow map, and which view of a light that
+    // is for, from 1.
     uint32_t caster;
-    size_t caster_map;
+    size_t caster_view;
 } lr_view_environment;
 
 // Casters that are drawn in one environment.
@@ -83,12 +85,18 @@ typedef struct lr_caster_group {
     uint32_t environment;
 } lr_caster_group;
 
+// A square of a shadow map, which one pass draws.
+typedef struct lr_shadow_tile {
+    lr_mat4 view, projection;
+    lr_span groups; // Of the view's caster groups.
+} lr_shadow_tile;
+
 typedef struct lr_shadow_map {
     uint32_t source; // The light's node instance, or 0 for the sun that stands in for the headlight.
-    int side;
-    lr_mat4 view, projection;
+    int side;        // Of a tile.
+    int columns, rows;
+    lr_span tiles; // Of the view's, row by row.
     lr_shadow shadow;
-    lr_span groups; // Of the view's caster groups.
 } lr_shadow_map;
 
 // Highlighted items that have one desc, one camera and one environment.
@@ -131,7 +139,9 @@ struct lr_view_state {
     LR_LIST(lr_view_environment) environments;
     lr_map scope_environments; // By a scoped node's instance.
     LR_LIST(lr_shadow_map) shadow_maps;
+    LR_LIST(lr_shadow_tile) shadow_tiles;
     LR_LIST(lr_caster_group) caster_groups;
+    size_t light_views;                          // Counts the spaces in which casters have been grouped.
     LR_LIST(lr_texture_record *) shadow_targets; // For each map. They are kept from frame to frame.
     lr_texture_record *behind;                   // What is seen through glass. It is kept likewise.
 

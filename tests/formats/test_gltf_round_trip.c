@@ -234,7 +234,7 @@ static void generic_arrays_keep_their_numbers_and_the_names_of_columns(void **st
 static void lights_past_the_limit_are_saved(void **state)
 {
     const char *nodes = "{}";
-    for (int i = 0; i <= LR_MAX_LIGHTS; i++)
+    for (int i = 0; i <= LR_MAX_PBR_LIGHTS; i++)
         nodes = formatted("%s, {\"extensions\": {\"KHR_lights_punctual\": {\"light\": 0}}}", nodes);
     const char *text = formatted("{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [%s], \"extensions\": "
                                  "{\"KHR_lights_punctual\": {\"lights\": [{\"type\": \"point\"}]}}}",

@@ -50,8 +50,11 @@ static void wrong_calls_say_what_is_wrong(void **state)
     assert_refused(context, lr_transform_set_matrix(transform, lr_mat4_perspective(30, 1, 1, 2)), "last row");
     assert_refused(context, lr_transform_follow(transform, NULL, INFINITY, 0), "not finite");
     assert_refused(context, lr_lod_add(lr_lod_create(context, NULL), box, 0, NAN), "range");
-    assert_refused(context, lr_light_create(context, &(lr_light_desc){.light = lr_default_light(), .number = 8}),
-                   "0 to 7");
+    assert_refused(context, lr_light_create(context, &(lr_light_desc){.light = lr_default_light(), .number = 32}),
+                   "0 to 31");
+    assert_refused(context,
+                   lr_light_create(context, &(lr_light_desc){lr_default_light(), 8, .scope = LR_SCOPE_ENABLED}),
+                   "no mode");
     assert_refused(context, lr_clip_create(context, &(lr_clip_desc){.used = 256}), "8 planes");
     assert_refused(context, lr_node_set_desc(group, LR_NODE_GROUP, NULL), "no desc");
     assert_refused(context, lr_path_create(context, NULL, 0, LR_LOOP_ONCE), "keys");

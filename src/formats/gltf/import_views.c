@@ -96,9 +96,9 @@ lr_node *lr_gltf_import_light(lr_gltf_import *import, lr_gltf_item light)
     lr_gltf *file = &import->file;
     lr_light_desc desc = {
         .light = lr_gltf_light_of(light.json), .number = import->light_count, .scope = LR_SCOPE_SCENE};
-    bool shines = import->light_count < LR_MAX_LIGHTS;
+    bool shines = import->light_count < LR_MAX_PBR_LIGHTS;
     if (!shines && import->root == import->default_root)
-        lr_reader_warn(file->reader, LR_ERROR_LIMIT, "only the first %d lights shine", LR_MAX_LIGHTS);
+        lr_reader_warn(file->reader, LR_ERROR_LIMIT, "only the first %d lights shine", LR_MAX_PBR_LIGHTS);
     import->light_count += shines;
     file->reader->has_lamps |= desc.light.position.w != 0;
     lr_node *node =

@@ -9,7 +9,7 @@ size_t lr_osg_scoped_modes(const lr_node *node, lr_scope *scope, lr_osg_stand_in
     if (node->kind == LR_NODE_LIGHT) {
         const lr_light_desc *desc = lr_node_desc(node, LR_NODE_LIGHT);
         *scope = desc->scope;
-        modes[count++] = (lr_osg_stand_in){LR_MODE_LIGHT, desc->number, true};
+        if (desc->number < LR_MAX_LIGHTS) modes[count++] = (lr_osg_stand_in){LR_MODE_LIGHT, desc->number, true};
     } else if (node->kind == LR_NODE_PROJECTOR) {
         const lr_projector_desc *desc = lr_node_desc(node, LR_NODE_PROJECTOR);
         *scope = desc->scope;
@@ -60,6 +60,10 @@ static bool has_only_its_light(const lr_node *node)
 static lr_osg_object *export_light_source(lr_osg_export *export, const lr_node *node)
 {
     const lr_light_desc *desc = lr_node_desc(node, LR_NODE_LIGHT);
+    if (desc->number >= LR_MAX_LIGHTS) {
+        lr_writer_warn(export->writer, "lights whose numbers are past 7 are left out, since OpenSceneGraph has eight");
+        return CREATE("osg::Group");
+    }
     lr_osg_object *object = CREATE("osg::LightSource");
     // It shares its state set with no other node, since OpenSceneGraph empties it.
     if (node->state) SET_OBJECT("StateSet", lr_osg_export_altered_state(export, node->state, NULL, 0));
@@ -72,6 +76,7 @@ static lr_osg_object *export_light_source(lr_osg_export *export, const lr_node *
 lr_osg_object *lr_osg_wrap_light_source(lr_osg_export *export, const lr_node *node, lr_osg_object *source)
 {
     const lr_light_desc *desc = lr_node_desc(node, LR_NODE_LIGHT);
+    if (desc->number >= LR_MAX_LIGHTS) return source;
     bool renumbered = lr_osg_get_integer(lr_osg_get_object(source, "Light"), "LightNum") != desc->number;
     if (!renumbered && (!node->state || has_only_its_light(node))) return source;
     lr_osg_stand_in replaced = {LR_MODE_LIGHT, desc->number, false};

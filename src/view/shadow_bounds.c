@@ -1,0 +1,135 @@
+// Where receivers and casters lie, as a light sees them.
+#include "view/shadow_maps.h"
+
+lr_mat4 lr_light_space(const lr_camera_state *owner, lr_vec3 origin, lr_vec3 way)
+{
+    lr_vec3 up = lr_normalize(lr_mat4_column(&owner->camera.view, 2));
+    if (fabs(lr_dot(up, way)) > 0.99) up = lr_mat4_column(&owner->camera.view, 1);
+    return lr_mat4_look_at(origin, lr_add(origin, way), up);
+}
+
+// Adds a box in the light's space. For a lamp, one that reaches beside or behind the lamp may need every slope.
+static void cover(lr_box *covered, const lr_box *box, bool is_lamp)
+{
+    lr_vec3 low = {box->min.x, box->min.y, -box->max.z}, high = {box->max.x, box->max.y, -box->min.z};
+    if (is_lamp) {
+        if (!(high.z > 0)) return;
+        double close = fmax(low.z, high.z * 1e-9);
+        low.x /= low.x < 0 ? close : high.z;
+        low.y /= low.y < 0 ? close : high.z;
+        high.x /= high.x > 0 ? close : high.z;
+        high.y /= high.y > 0 ? close : high.z;
+    }
+    lr_box_add_box(covered, &(lr_box){low, high});
+}
+
+void lr_narrow_box(lr_box *box, const lr_box *limit)
+{
+    box->min =
+        (lr_vec3){fmax(box->min.x, limit->min.x), fmax(box->min.y, limit->min.y), fmax(box->min.z, limit->min.z)};
+    box->max =
+        (lr_vec3){fmin(box->max.x, limit->max.x), fmin(box->max.y, limit->max.y), fmin(box->max.z, limit->max.z)};
+}
+
+static lr_mat4 model_view_of(const lr_view_state *view, const lr_item *item)
+{
+    if (item->placement & LR_OWN_MATRIX)
+        return lr_instance_matrix(&view->matrices.items[item->placement & ~LR_OWN_MATRIX]);
+    const lr_draw_instance *draw = lr_draw_instance_at(view->scene, item->draw);
+    return lr_model_view(view->scene, &lr_camera_of(view, draw->state_path)->camera, draw->instance);
+}
+
+void lr_cover_receivers(const lr_view_state *view, const lr_camera_state *owner, lr_light_frustum *fit)
+{
+    fit->box = lr_empty_box();
+    for (size_t i = owner->items.first; i < owner->items.first + owner->items.count; i++) {
+        const lr_item *item = lr_item_at(view, i);
+        const lr_draw_instance *draw = lr_draw_instance_at(view->scene, item->draw);
+        if (draw->extent[0] < 0 || !lr_state_at(view, i)->receives_shadow) continue;
+        lr_vec3 center = lr_vec3_of_floats(draw->center), extent = lr_vec3_of_floats(draw->extent);
+        lr_mat4 matrix = lr_mat4_multiply(fit->to_light, model_view_of(view, item));
+        lr_box box = lr_box_transform(&(lr_box){lr_subtract(center, extent), lr_add(center, extent)}, &matrix);
+        cover(&fit->box, &box, fit->is_lamp);
+    }
+}
+
+void lr_narrow_to_frustum(lr_light_frustum *fit, const lr_camera_state *owner)
+{
+    lr_mat4 inverse;
+    if (!lr_mat4_invert(owner->camera.projection, &inverse)) return;
+    const lr_box clip_space = {{-1, -1, -1}, {1, 1, 1}};
+    lr_box frustum = lr_empty_box(), covered = lr_empty_box();
+    for (int corner = 0; corner < 8; corner++) {
+        lr_vec3 point = lr_mat4_point(inverse, lr_box_corner(&clip_space, corner));
+        if (!lr_is_finite(point)) return;
+        lr_box_add_point(&frustum, lr_affine_point(&fit->to_light, point));
+    }
+    cover(&covered, &frustum, fit->is_lamp);
+    lr_narrow_box(&fit->box, &covered);
+}
+
+// The gap is the widest along any of the box's own axes, so that a floor is as far away as the point is above it.
+static void approach(lr_closeness *closeness, const lr_mat4 *model_view, const lr_draw_instance *draw, lr_vec3 point)
+{
+    const lr_vec3 center = lr_subtract(lr_affine_point(model_view, lr_vec3_of_floats(draw->center)), point);
+    double gap = 0, radius = 0;
+    for (int i = 0; i < 3; i++) {
+        const lr_vec3 column = lr_mat4_column(model_view, i), axis = lr_normalize(column);
+        double along = fabs(lr_dot(axis, center));
+        for (int k = 0; k < 3; k++) along -= draw->extent[k] * fabs(lr_dot(axis, lr_mat4_column(model_view, k)));
+        gap = fmax(gap, along);
+        radius = fmax(radius, draw->extent[i] * lr_length(column));
+    }
+    closeness->least = fmin(closeness->least, gap);
+    if (radius > 0) closeness->likely = fmin(closeness->likely, gap > 0 ? fmax(gap, radius / 16384) : radius / 256);
+}
+
+lr_closeness lr_closeness_of_receivers(const lr_view_state *view, const lr_camera_state *owner)
+{
+    lr_closeness closeness = {INFINITY, INFINITY};
+    for (size_t i = owner->items.first; i < owner->items.first + owner->items.count; i++) {
+        const lr_item *item = lr_item_at(view, i);
+        const lr_draw_instance *draw = lr_draw_instance_at(view->scene, item->draw);
+        if (item->nearest >= closeness.likely || draw->extent[0] < 0 || !lr_state_at(view, i)->receives_shadow)
+            continue;
+        const lr_mat4 model_view = model_view_of(view, item);
+        approach(&closeness, &model_view, draw, (lr_vec3){0, 0, 0});
+    }
+    return closeness;
+}
+
+lr_closeness lr_closeness_of_casters(const lr_view_state *view, size_t first, lr_vec3 point)
+{
+    lr_closeness closeness = {INFINITY, INFINITY};
+    for (size_t i = first; i < view->order.count; i++) {
+        const lr_item *item = lr_item_at(view, i);
+        const lr_draw_instance *draw = lr_draw_instance_at(view->scene, item->draw);
+        if (item->nearest >= closeness.likely || draw->extent[0] < 0) continue;
+        const lr_mat4 model_view =
+            lr_model_view(view->scene, &lr_camera_of(view, draw->state_path)->camera, draw->instance);
+        approach(&closeness, &model_view, draw, point);
+    }
+    return closeness;
+}
+
+lr_mat4 lr_light_projection(const lr_light_frustum *fit, double nearest, double farthest)
+{
+    const lr_box *box = &fit->box;
+    lr_mat4 matrix = lr_mat4_orthographic(box->min.x, box->max.x, box->min.y, box->max.y, nearest, farthest);
+    if (!fit->is_lamp) return matrix;
+    double *m = matrix.m;
+    m[8] = -m[12];
+    m[9] = -m[13];
+    m[10] = (nearest + farthest) / (nearest - farthest);
+    m[11] = -1;
+    m[12] = m[13] = m[15] = 0;
+    m[14] = 2 * nearest * farthest / (nearest - farthest);
+    return matrix;
+}
+
+lr_mat4 lr_matrix_to_tile(const lr_mat4 *projection, const lr_mat4 *to_light)
+{
+    const lr_vec3 half = {0.5, 0.5, 0.5};
+    return lr_mat4_multiply(lr_mat4_compose(half, (lr_quat){0, 0, 0, 1}, half),
+                            lr_mat4_multiply(*projection, *to_light));
+}
