@@ -52,6 +52,18 @@ def test_an_environment_lights_variants_and_driven_fields():
     assert middle(time=2) == [0, 0, 255]
 
 
+def test_a_sun_shades_unlit_ground():
+    scene = larch.Group(unlit(larch.quad(9, 9), (1, 1, 1)), larch.Transform(larch.quad(1, 1), position=(-1, 0, 1)))
+
+    def middle(**options):
+        return scene.render(shadows=True, sun=(-1, 0, 1), shadow_softness=0.1, **ABOVE, **options).pixels[24, 32, 0]
+
+    assert middle() == middle(unlit_shadows=0.8, shadow_distance=5) == 255
+    assert middle(unlit_shadows=0.8) == 51
+    with pytest.raises(larch.Error, match="unlit_shadows"):
+        middle(unlit_shadows=2)
+
+
 def test_a_shader_takes_uniforms():
     square = larch.quad(1, 1)
     square.state.set_shader(larch.Shader(sources=[

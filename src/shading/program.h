@@ -14,7 +14,7 @@
 typedef uint16_t lr_value;
 
 // The most values of the built-in shading, and of a shader.
-enum { LR_NO_VALUE = UINT16_MAX, LR_MAX_VALUES = 8192, LR_MAX_SHADER_VALUES = 65000 };
+enum { LR_NO_VALUE = UINT16_MAX, LR_MAX_VALUES = 12288, LR_MAX_SHADER_VALUES = 65000 };
 
 // The most work, as lr_work_of counts it, that one run of a part may spend on repeating its loops.
 enum { LR_MAX_LOOP_WORK = 1 << 24 };

@@ -429,6 +429,17 @@ static bool save_every_kind(lr_context *context, void *user)
     return saved;
 }
 
+static void lights_past_the_eighth_are_left_out_with_a_warning(void **state)
+{
+    lr_node *lamp = lr_light_create(*state, &(lr_light_desc){lr_default_light(), .number = LR_MAX_LIGHTS});
+    lr_add_child(lamp, lr_group_create(*state));
+    lr_error error;
+    assert_true(lr_save(lamp, temporary_path("lamp.osgt"), NULL, NULL) && lr_take_warning(*state, &error));
+    assert_contains(error.message, "past 7");
+    const lr_node *copy = lr_load(*state, temporary_path("lamp.osgt"), NULL, NULL);
+    assert_true(copy && copy->kind == LR_NODE_GROUP && copy->child_count == 1);
+}
+
 static void every_allocation_may_fail(void **state)
 {
     lr_node *root = make_every_kind(*state);
@@ -445,6 +456,7 @@ int main(void)
         CONTEXT_TEST(every_kind_of_node_survives),
         CONTEXT_TEST(image_files_keep_their_bytes),
         CONTEXT_TEST(each_path_to_a_light_gets_its_own_number),
+        CONTEXT_TEST(lights_past_the_eighth_are_left_out_with_a_warning),
         CONTEXT_TEST(a_billboard_of_groups_still_turns),
         CONTEXT_TEST(every_allocation_may_fail),
     };

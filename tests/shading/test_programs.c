@@ -105,12 +105,15 @@ static bool set_everything(lr_state *all, lr_environment *environment)
     texture.kind = LR_TEXTURE_3D;
     env.mode = LR_ENV_COMBINE;
     env.rgb.function = env.alpha.function = LR_COMBINE_INTERPOLATE;
-    *environment =
-        (lr_environment){255, 255, 255, 255, 255, UINT16_MAX, UINT16_MAX, .outputs = (1u << LR_OUTPUT_COUNT) - 1};
+    *environment = (lr_environment){255, 255,        255,        LR_MAX_PBR_LIGHTS - LR_MAX_LIGHTS,     255,
+                                    255, UINT16_MAX, UINT16_MAX, .outputs = (1u << LR_OUTPUT_COUNT) - 1};
+    for (int n = 0; n < LR_MAX_PBR_LIGHTS; n++) {
+        environment->lights[n] = (lr_light){{1, 1, 1, 1}, .ambient.r = 1, .specular.r = 1, .range = 1};
+        environment->shadows[n % LR_MAX_LIGHTS].kind = LR_SHADOW_MANY_CASCADES | LR_SHADOW_SOFT;
+    }
     bool set = lr_state_set_light_model(all, &(lr_light_model){.two_sided = true, .local_viewer = true}) &&
                lr_state_set_color(all, (lr_color){1, 0, 0, 1}) && lr_state_set_fog(all, NULL);
     for (int n = 0; n < LR_MAX_TEXTURE_UNITS; n++) {
-        environment->lights[n % 8] = (lr_light){{1, 1, 1, 1}, .ambient.r = 1, .specular.r = 1, .range = 1};
         environment->projectors[n] = (lr_texgen){.mode = LR_TEXGEN_EYE_LINEAR, .forward_only = true};
         set = set && lr_state_set_texture(all, n, &texture) && lr_state_set_texture_env(all, n, &env) &&
               lr_state_set_texture_matrix(all, n, matrix);
@@ -124,10 +127,14 @@ static void the_largest_states_fit(void **state)
     lr_state *all = lr_state_create(*state);
     lr_environment environment;
     assert_true(set_everything(all, &environment));
+    lr_pbr_layers layers = lr_default_pbr_layers();
+    layers.clearcoat = layers.anisotropy = layers.iridescence = layers.transmission = layers.sheen_color.r = 0.5f;
+    assert_true(lr_state_set(all, LR_SETTING_PBR_LAYERS, 0, &layers));
     for (int physical = 0; physical < 2; physical++) {
         if (physical) lr_state_set_pbr_material(all, NULL);
         lr_pipeline *pipeline = create(&cache, all, UINT32_MAX, &environment);
         assert_non_null(pipeline);
+        print_message("SIZE %zu\n", lr_program_size(pipeline->program));
         check_form(pipeline->program);
         lr_pipeline_free(*state, pipeline);
     }
