@@ -60,7 +60,7 @@ def test_a_sun_shades_unlit_ground():
 
     assert middle() == middle(unlit_shadows=0.8, shadow_distance=5) == 255
     assert middle(unlit_shadows=0.8) == 51
-    with pytest.raises(larch.Error, match="unlit_shadows"):
+    with pytest.raises(ValueError, match="unlit_shadows"):
         middle(unlit_shadows=2)
 
 

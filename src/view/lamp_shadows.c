@@ -18,6 +18,13 @@ static lr_vec3 way_to_receivers(const lr_view_state *view, const lr_camera_state
     return lr_subtract((lr_vec3){middle.x, middle.y, -middle.z}, place);
 }
 
+static bool has_receivers_behind(const lr_view_state *view, const lr_camera_state *owner, const lr_mat4 *to_light)
+{
+    lr_light_frustum seen = {.to_light = *to_light};
+    lr_cover_receivers(view, owner, &seen);
+    return seen.box.min.z <= 0;
+}
+
 // Takes the casters from `first` to the end of the order, the least of their depths, and the receivers' greatest.
 static lr_mat4 fit_planes(const lr_view_state *view, size_t first, lr_vec3 place, const lr_light_frustum *fit,
                           double planes[2])
@@ -110,7 +117,8 @@ bool lr_map_lamp(lr_view_state *view, const lr_camera_state *owner, const lr_lig
     if (lamp->spot_cutoff <= WIDEST_SPOT) {
         const double slope = tan(lr_radians(lamp->spot_cutoff));
         lr_narrow_box(&fit.box, &(lr_box){{-slope, -slope, 0}, {slope, slope, INFINITY}});
-    } else if (!(box->min.z > 0) || fmax(fmax(-box->min.x, box->max.x), fmax(-box->min.y, box->max.y)) > WIDEST_SLOPE) {
+    } else if (has_receivers_behind(view, owner, &fit.to_light) ||
+               fmax(fmax(-box->min.x, box->max.x), fmax(-box->min.y, box->max.y)) > WIDEST_SLOPE) {
         return map_all_sides(view, owner, place, map);
     }
     lr_narrow_to_frustum(&fit, owner);

@@ -183,6 +183,24 @@ static void a_point_light_casts_shadows_every_way(void **state)
     }
 }
 
+// Each of the two pairs alone would fit one tile.
+static void a_point_light_between_two_things_shades_both(void **state)
+{
+    fixture *f = *state;
+    add_light(f, (lr_vec4){0, 0, 0, 1});
+    const double places[] = {-6, 9};
+    for (int i = 0; i < 2; i++) {
+        add_cube(f->root, 3, (lr_vec3){places[i] + copysign(1.5, places[i]), 0, 0});
+        add_cube(f->root, 0.6, (lr_vec3){places[i] / 2, 0, 0});
+    }
+    look(f, (lr_vec3){0, -14, 0}, (lr_vec3){0, 0, 0});
+    draw(f);
+    for (int i = 0; i < 2; i++) {
+        assert_true(red_at(f, (lr_vec3){places[i], 0, 0}) < DARK);
+        assert_true(red_at(f, (lr_vec3){places[i], 0, 1.1}) > BRIGHT);
+    }
+}
+
 static void a_lamp_over_wide_ground_shades_what_is_close(void **state)
 {
     fixture *f = *state;
@@ -273,6 +291,7 @@ int main(void)
         ON_CPU(a_model_seen_from_outside_needs_one_tile),
         ON_BOTH_BACKENDS(soft_edges_are_as_wide_as_asked_and_stay_in_place),
         ON_BOTH_BACKENDS(a_point_light_casts_shadows_every_way),
+        ON_BOTH_BACKENDS(a_point_light_between_two_things_shades_both),
         ON_BOTH_BACKENDS(a_lamp_over_wide_ground_shades_what_is_close),
         ON_BOTH_BACKENDS(unlit_surfaces_receive_shadows_when_asked),
         ON_BOTH_BACKENDS(the_added_sun_can_stand_still_in_the_world),

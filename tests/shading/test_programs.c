@@ -134,7 +134,6 @@ static void the_largest_states_fit(void **state)
         if (physical) lr_state_set_pbr_material(all, NULL);
         lr_pipeline *pipeline = create(&cache, all, UINT32_MAX, &environment);
         assert_non_null(pipeline);
-        print_message("SIZE %zu\n", lr_program_size(pipeline->program));
         check_form(pipeline->program);
         lr_pipeline_free(*state, pipeline);
     }
