@@ -141,8 +141,10 @@ static void a_model_seen_from_outside_needs_one_tile(void **state)
     fixture *f = *state;
     add_light(f, (lr_vec4){-1, 0, 1, 0});
     add_at(f->root, square_node(f->context, 4), 0, 0, 0);
+    add_unlit_square(f->root, 15000, -1, (lr_color){0, 0, 1, 1});
     look(f, (lr_vec3){0, -12, 8}, (lr_vec3){0, 0, 0});
-    assert_int_equal(build_at(f, 0)->pass_count, 2);
+    const lr_draw_list *list = build_at(f, 0);
+    assert_true(!list->passes[0].outputs && list->passes[1].outputs);
 }
 
 static void soft_edges_are_as_wide_as_asked_and_stay_in_place(void **state)
