@@ -305,6 +305,7 @@ typedef struct lr_light_desc {
     lr_scope scope;
     bool absolute; // Placed in eye space, not by its parents.
     bool shadows;
+    bool single_map; // A directional light has one shadow map for all that is in sight, in place of cascades.
 } lr_light_desc;
 
 LR_API lr_light_desc lr_default_light_desc(void);

@@ -40,11 +40,10 @@ static lr_mat4 model_view_of(const lr_view_state *view, const lr_item *item)
 }
 
 // An unlit sky or sea must not call for cascades that nothing reads.
-static bool receives(const lr_view_state *view, size_t position)
+static bool receives(const lr_view_state *view, size_t position, bool with_unlit)
 {
     const lr_resolved_state *state = lr_state_at(view, position);
-    return state->receives_shadow &&
-           (view->findings.params.shadows.on_unlit > 0 || lr_settings_on(&state->settings, LR_MODE_LIGHTING, 0));
+    return state->receives_shadow && (with_unlit || lr_settings_on(&state->settings, LR_MODE_LIGHTING, 0));
 }
 
 void lr_cover_receivers(const lr_view_state *view, const lr_camera_state *owner, lr_light_frustum *fit)
@@ -53,7 +52,7 @@ void lr_cover_receivers(const lr_view_state *view, const lr_camera_state *owner,
     for (size_t i = owner->items.first; i < owner->items.first + owner->items.count; i++) {
         const lr_item *item = lr_item_at(view, i);
         const lr_draw_instance *draw = lr_draw_instance_at(view->scene, item->draw);
-        if (draw->extent[0] < 0 || !receives(view, i)) continue;
+        if (draw->extent[0] < 0 || !receives(view, i, fit->with_unlit)) continue;
         lr_vec3 center = lr_vec3_of_floats(draw->center), extent = lr_vec3_of_floats(draw->extent);
         lr_mat4 matrix = lr_mat4_multiply(fit->to_light, model_view_of(view, item));
         lr_box box = lr_box_transform(&(lr_box){lr_subtract(center, extent), lr_add(center, extent)}, &matrix);
@@ -92,13 +91,13 @@ static void approach(lr_closeness *closeness, const lr_mat4 *model_view, const l
     if (radius > 0) closeness->likely = fmin(closeness->likely, gap > 0 ? fmax(gap, radius / 16384) : radius / 256);
 }
 
-lr_closeness lr_closeness_of_receivers(const lr_view_state *view, const lr_camera_state *owner)
+lr_closeness lr_closeness_of_receivers(const lr_view_state *view, const lr_camera_state *owner, bool with_unlit)
 {
     lr_closeness closeness = {INFINITY, INFINITY};
     for (size_t i = owner->items.first; i < owner->items.first + owner->items.count; i++) {
         const lr_item *item = lr_item_at(view, i);
         const lr_draw_instance *draw = lr_draw_instance_at(view->scene, item->draw);
-        if (item->nearest >= closeness.likely || draw->extent[0] < 0 || !receives(view, i)) continue;
+        if (item->nearest >= closeness.likely || draw->extent[0] < 0 || !receives(view, i, with_unlit)) continue;
         const lr_mat4 model_view = model_view_of(view, item);
         approach(&closeness, &model_view, draw, (lr_vec3){0, 0, 0});
     }

@@ -7,6 +7,7 @@
 typedef struct lr_light_frustum {
     lr_mat4 to_light; // From eye space.
     bool is_lamp;     // The light has a place, so its map has perspective.
+    bool with_unlit;  // Unlit surfaces count as receivers.
     lr_box box;
 } lr_light_frustum;
 
@@ -23,7 +24,7 @@ lr_mat4 lr_light_space(const lr_camera_state *owner, lr_vec3 origin, lr_vec3 way
 void lr_cover_receivers(const lr_view_state *view, const lr_camera_state *owner, lr_light_frustum *fit);
 void lr_narrow_box(lr_box *box, const lr_box *limit);
 void lr_narrow_to_frustum(lr_light_frustum *fit, const lr_camera_state *owner);
-lr_closeness lr_closeness_of_receivers(const lr_view_state *view, const lr_camera_state *owner);
+lr_closeness lr_closeness_of_receivers(const lr_view_state *view, const lr_camera_state *owner, bool with_unlit);
 // Takes those from `first` to the end of the order, and a point in eye space.
 lr_closeness lr_closeness_of_casters(const lr_view_state *view, size_t first, lr_vec3 point);
 lr_mat4 lr_light_projection(const lr_light_frustum *fit, double nearest, double farthest);

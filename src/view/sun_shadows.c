@@ -150,12 +150,22 @@ static void describe_cascades(const lr_view_state *view, const lr_mat4 *to_light
     for (uint32_t i = count; i < LR_MAX_CASCADES; i++) shadow->cascades[i] = shadow->cascades[count - 1];
 }
 
+// Shadows that the view asks for have them, whatever the light says.
+static bool wants_cascades(const lr_view_state *view, uint32_t source)
+{
+    const lr_view_params *params = &view->findings.params;
+    return params->overrides.shadows || params->shadows.distance > 0 ||
+           !LR_NODE_DATA(lr_light_desc, lr_node_instance_at(view->scene, source)->node)->single_map;
+}
+
 bool lr_map_sun(lr_view_state *view, const lr_camera_state *owner, const lr_light *sun, lr_shadow_map *map)
 {
     const lr_shadow_params *params = &view->findings.params.shadows;
     const lr_vec3 way = lr_normalize((lr_vec3){-sun->position.x, -sun->position.y, -sun->position.z});
     if (!(lr_length(way) > 0)) return true;
-    lr_light_frustum fit = {.to_light = lr_light_space(owner, (lr_vec3){0, 0, 0}, way)};
+    const bool cascaded = wants_cascades(view, map->source);
+    lr_light_frustum fit = {lr_light_space(owner, (lr_vec3){0, 0, 0}, way),
+                            .with_unlit = !cascaded || params->on_unlit > 0};
     lr_cover_receivers(view, owner, &fit);
     if (!(width_of(&fit.box) > 0)) return true;
 
@@ -163,8 +173,8 @@ bool lr_map_sun(lr_view_state *view, const lr_camera_state *owner, const lr_ligh
     int count = 1;
     double distance = INFINITY;
     sight cone;
-    if (find_cone(owner, &fit.to_light, &cone)) {
-        const lr_closeness closeness = lr_closeness_of_receivers(view, owner);
+    if (cascaded && find_cone(owner, &fit.to_light, &cone)) {
+        const lr_closeness closeness = lr_closeness_of_receivers(view, owner, fit.with_unlit);
         if (params->distance > 0) distance = params->distance;
         cone.nearest = closeness.least;
         cone.farthest = fmin(fmin(cone.farthest, farthest_corner(&fit.box)), distance);

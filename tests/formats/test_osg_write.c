@@ -127,6 +127,7 @@ static void assert_same_descs(const lr_node *a, const lr_node *b)
         SAME(lr_light_desc, number);
         SAME(lr_light_desc, scope);
         SAME(lr_light_desc, shadows);
+        SAME(lr_light_desc, single_map);
         break;
     case LR_NODE_PROJECTOR:
         SAME(lr_projector_desc, texgen.planes);
@@ -320,7 +321,7 @@ static void add_choosers(lr_context *context, lr_node *root, lr_node *quad)
 static void add_stage_nodes(lr_context *context, lr_node *root, lr_node *quad)
 {
     for (lr_scope scope = LR_SCOPE_SCENE; scope <= LR_SCOPE_ENABLED; scope++) {
-        lr_light_desc light = {lr_default_light(), (int)scope + 1, scope, false, scope == LR_SCOPE_SCENE};
+        lr_light_desc light = {lr_default_light(), (int)scope + 1, scope, false, scope == LR_SCOPE_SCENE, false};
         light.light.range = 5;
         lr_projector_desc projector = {lr_default_texgen(), (int)scope, scope, false};
         projector.texgen.forward_only = true;
@@ -440,6 +441,19 @@ static void lights_past_the_eighth_are_left_out_with_a_warning(void **state)
     assert_true(copy && copy->kind == LR_NODE_GROUP && copy->child_count == 1);
 }
 
+static void a_sun_has_a_single_map_unless_its_file_says_otherwise(void **state)
+{
+    const char *path = temporary_path("sun.osgt");
+    assert_true(
+        lr_save(lr_light_create(*state, &(lr_light_desc){lr_default_light(), .shadows = true}), path, NULL, NULL));
+    assert_false(LR_NODE_DATA(lr_light_desc, lr_load(*state, path, NULL, NULL))->single_map);
+    size_t size;
+    const char *text = read_whole_file(path, &size), *part = strstr(text, " single_map=0");
+    assert_non_null(part);
+    path = write_temporary_text("sun.osgt", formatted("%.*s%s", (int)(part - text), text, strchr(part, '"')));
+    assert_true(LR_NODE_DATA(lr_light_desc, lr_load(*state, path, NULL, NULL))->single_map);
+}
+
 static void every_allocation_may_fail(void **state)
 {
     lr_node *root = make_every_kind(*state);
@@ -457,6 +471,7 @@ int main(void)
         CONTEXT_TEST(image_files_keep_their_bytes),
         CONTEXT_TEST(each_path_to_a_light_gets_its_own_number),
         CONTEXT_TEST(lights_past_the_eighth_are_left_out_with_a_warning),
+        CONTEXT_TEST(a_sun_has_a_single_map_unless_its_file_says_otherwise),
         CONTEXT_TEST(a_billboard_of_groups_still_turns),
         CONTEXT_TEST(every_allocation_may_fail),
     };

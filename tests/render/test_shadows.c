@@ -147,6 +147,19 @@ static void a_model_seen_from_outside_needs_one_tile(void **state)
     assert_true(!list->passes[0].outputs && list->passes[1].outputs);
 }
 
+static void a_sun_without_cascades_has_one_tile_unless_the_view_asks_for_shadows(void **state)
+{
+    fixture *f = *state;
+    build_plain(f, (lr_vec3){0, 0, 0});
+    lr_light_desc desc = *(const lr_light_desc *)lr_node_desc(lr_child(f->root, 0), LR_NODE_LIGHT);
+    desc.single_map = true;
+    assert_true(lr_node_set_desc(lr_child(f->root, 0), LR_NODE_LIGHT, &desc));
+    look(f, (lr_vec3){1, -5, 1.7}, (lr_vec3){1, 0, 1});
+    assert_true(build_at(f, 0)->passes[1].outputs);
+    f->view.params.overrides.shadows = true;
+    assert_false(build_at(f, 0)->passes[1].outputs);
+}
+
 static void soft_edges_are_as_wide_as_asked_and_stay_in_place(void **state)
 {
     fixture *f = *state;
@@ -290,6 +303,7 @@ int main(void)
         ON_BOTH_BACKENDS(a_small_cube_has_a_sharp_shadow_on_ground_that_reaches_the_horizon),
         ON_BOTH_BACKENDS(far_cascades_hold_far_shadows_up_to_the_distance),
         ON_CPU(texels_stay_put_as_the_eye_moves_and_turns),
+        ON_CPU(a_sun_without_cascades_has_one_tile_unless_the_view_asks_for_shadows),
         ON_CPU(a_model_seen_from_outside_needs_one_tile),
         ON_BOTH_BACKENDS(soft_edges_are_as_wide_as_asked_and_stay_in_place),
         ON_BOTH_BACKENDS(a_point_light_casts_shadows_every_way),

@@ -70,9 +70,11 @@ static lr_node *make_light_source(lr_osg_import *import, lr_osg_object *object)
     lr_light_desc desc = {.light = light_of(import, light),
                           .number = lr_osg_get_int(light, "LightNum"),
                           .scope = LR_SCOPE_ENABLED,
-                          .absolute = lr_osg_get_bool(object, "ReferenceFrame")};
-    if (!lr_osg_read_amendment(import, object, &lr_osg_lamp_amendment, &desc) && lr_osg_get_object(object, "Light") &&
-        (unsigned)desc.number < LR_MAX_LIGHTS)
+                          .absolute = lr_osg_get_bool(object, "ReferenceFrame"),
+                          .single_map = true}; // Where an amendment asks for shadows and says no more.
+    const bool amended = lr_osg_read_amendment(import, object, &lr_osg_lamp_amendment, &desc);
+    desc.single_map &= desc.shadows;
+    if (!amended && lr_osg_get_object(object, "Light") && (unsigned)desc.number < LR_MAX_LIGHTS)
         replace_state(import->document, object, desc.number);
     return lr_light_create(import->context, &desc);
 }

@@ -102,7 +102,8 @@ AMENDMENT(light,
 AMENDMENT(lamp,
     PART(lr_light_desc, "number", number, INT, 1),
     PART(lr_light_desc, "scope", scope, INT, 1, SCOPES),
-    PART(lr_light_desc, "shadows", shadows, BOOL, 1));
+    PART(lr_light_desc, "shadows", shadows, BOOL, 1),
+    PART(lr_light_desc, "single_map", single_map, BOOL, 1));
 AMENDMENT(scope,
     {"scope", LR_OSG_PART_INT, 0, 1, SCOPES});
 AMENDMENT(caps,
