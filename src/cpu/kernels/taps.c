@@ -4,6 +4,8 @@
 // footprints.c would find them.
 #include "cpu/kernels/taps.h"
 
+enum { CACHED_BYTES = 1 << 18 }; // A level of up to this size is likely to stay in the cache.
+
 typedef struct folded {
     floats places[2][CHUNK_VECTORS];
 } folded;
@@ -50,6 +52,19 @@ INLINE uint64_t find_inner_footprints(const lr_taps *taps, const folded *from, i
     return left;
 }
 
+// The filter's loop is too long for the processor to wait on many vectors' texels at once. This pays where a texture is
+// shrunk, since pixels then share few lines of the cache.
+static void expect_texels(const lr_footprints *found)
+{
+    for (const lr_footprint *at = found->items; at < found->items + found->count; at++)
+        UNROLLED for (int lane = 0; lane < LANES; lane++)
+        {
+            const uint8_t *texel = found->start + ((const uint32_t *)at->rows)[lane];
+            __builtin_prefetch(texel);
+            __builtin_prefetch(texel + found->pitch);
+        }
+}
+
 // Those in which the level has any weight.
 static uint64_t vectors_in_level(const lr_taps *taps, int level)
 {
@@ -78,6 +93,7 @@ void lr_add_taps(lr_taps *taps)
             vectors = taps->all_linear && !taps->weighted
                           ? find_inner_footprints(taps, &places, i, vectors, true, &found)
                           : find_inner_footprints(taps, &places, i, vectors, false, &found);
+            if (taps->coarsest && level->pitch * level->sides[1] > CACHED_BYTES) expect_texels(&found);
             lr_filter_texels(taps, &found);
         }
         if (!vectors) continue;
