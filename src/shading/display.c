@@ -28,17 +28,17 @@ lr_values lr_expose(lr_builder *b, lr_values light)
     return lr_scaled3(b, light, lr_read_float(b, lr_environment_fields(offsetof(lr_environment, exposure)), 0));
 }
 
-lr_values lr_tone_map(lr_builder *b, const lr_view_traits *view, lr_values light)
+lr_values lr_tone_map(lr_builder *b, const lr_view_traits *view, lr_values light, lr_value share)
 {
     if (!view->tone_maps || view->holds_light) return light;
     lr_value low = lr_at_most(b, lr_reduce3(b, LR_OP_MIN, light), 2 * gloss);
     light = lr_add_scaled3(b, light, lr_splat(low), lr_affine(b, low, 1 / (4 * gloss), -1));
 
-    lr_value peak = lr_at_least(b, lr_reduce3(b, LR_OP_MAX, light), knee);
+    lr_value peak = lr_at_least(b, lr_times(b, lr_reduce3(b, LR_OP_MAX, light), share), knee);
     lr_value room = lr_over(b, lr_emit_constant(b, (1 - knee) * (1 - knee)), lr_affine(b, peak, 1, 1 - 2 * knee));
     lr_value new_peak = lr_one_minus(b, room);
     lr_value colored = lr_reciprocal(b, lr_affine(b, lr_minus(b, peak, new_peak), whitening, 1));
-    lr_value white = lr_times(b, lr_one_minus(b, colored), new_peak);
+    lr_value white = lr_over(b, lr_times(b, lr_one_minus(b, colored), new_peak), share);
     return lr_add_scaled3(b, lr_splat(white), light, lr_times(b, lr_over(b, new_peak, peak), colored));
 }
 

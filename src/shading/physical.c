@@ -132,15 +132,35 @@ static lr_values light_matter(const lr_surface *surface, const lr_matter *m)
     return lr_add_scaled3(b, lr_scaled3(b, sum.coat, m->clearcoat), light, passes);
 }
 
+// A highlight on a faint pane is still bright, since tone mapping applies to what the alpha leaves of it. A colour past
+// 1 cannot be blended, so its excess moves into the alpha.
+static lr_values tone_map_blended(const lr_surface *surface, lr_values light, lr_value *alpha)
+{
+    lr_builder *b = surface->b;
+    lr_value share = lr_at_least(b, *alpha, 1e-3f);
+    if (surface->structure->alpha_compare) { // The alpha of a cut-out must stay as it is.
+        const lr_fields test = lr_setting_fields(LR_SETTING_ALPHA_TEST, 0);
+        share = lr_emit_select(b, lr_read_float(b, test, offsetof(lr_alpha_test, reference)), lr_emit_constant(b, 1),
+                               share);
+    }
+    light = lr_tone_map(b, &surface->structure->view, light, share);
+    const lr_value excess =
+        lr_emit2(b, LR_OP_MIN, lr_at_least(b, lr_reduce3(b, LR_OP_MAX, light), 1), lr_reciprocal(b, share));
+    *alpha = lr_times(b, *alpha, excess);
+    return lr_scaled3(b, light, lr_reciprocal(b, excess));
+}
+
 lr_values lr_physical_color(const lr_surface *surface)
 {
     lr_builder *b = surface->b;
     const lr_structure *s = surface->structure;
     lr_values color = lr_base_color(surface);
-    const lr_value alpha = lr_saturate(b, color.at[3]);
+    lr_value alpha = lr_saturate(b, color.at[3]);
     if (s->surrounded) {
         const lr_matter m = lr_describe_matter(surface, color);
-        color = lr_tone_map(b, &s->view, light_matter(surface, &m));
+        const lr_values light = light_matter(surface, &m);
+        color = s->alpha_scales && !s->opaque ? tone_map_blended(surface, light, &alpha)
+                                              : lr_tone_map(b, &s->view, light, lr_emit_constant(b, 1));
     }
     color.at[3] = alpha;
     return color;

@@ -22,7 +22,7 @@ static lr_values show_panorama(const lr_surface *surface)
     lr_values light = lr_emit_lookup(b, lr_panorama_lookup(b, 0, direction, numbers.at[1]), false);
     if (view->screen_program == LR_SCREEN_SRGB_PANORAMA) light = lr_to_linear(b, light);
     for (int i = 0; i < 3; i++) light.at[i] = lr_at_most(b, lr_at_least(b, light.at[i], 0), LR_BRIGHTEST);
-    light = lr_tone_map(b, view, lr_scaled3(b, light, numbers.at[0]));
+    light = lr_tone_map(b, view, lr_scaled3(b, light, numbers.at[0]), lr_emit_constant(b, 1));
     light.at[3] = lr_emit_constant(b, 1);
     return view->holds_light ? light : lr_to_srgb(b, light);
 }

@@ -241,6 +241,7 @@ void lr_describe_state(const lr_pipeline_desc *desc, const lr_raster *raster, lr
     s->alpha_is_one = desc->environment.alpha_is_coverage && !raster->blend;
     s->view.holds_light = desc->environment.view.holds_light;
     s->linear_color = s->view.holds_light || raster->linear_blend;
+    s->alpha_scales = raster->linear_blend && raster->factors.source == LR_SRC_ALPHA && !s->view.holds_light;
     if (s->view.holds_light || desc->environment.view.screen_program)
         s->view.tone_maps = desc->environment.view.tone_maps;
     if ((s->view.screen_program = desc->environment.view.screen_program)) {

@@ -86,6 +86,7 @@ typedef struct lr_structure {
     bool physical, white, opaque, emissive, dielectric;
     bool surrounded;   // The surroundings light it, as physically based matter, whatever its material.
     bool linear_color; // The program gives linear light, not sRGB.
+    bool alpha_scales; // Blending multiplies that light by its alpha, and cannot take more than 1 of it.
     uint8_t layers;    // lr_layer flags.
     uint8_t radiance_sampler, behind_sampler;
     lr_view_traits view; // Only those that matter to it.

@@ -104,7 +104,8 @@ lr_lookup lr_panorama_lookup(lr_builder *b, uint8_t sampler, lr_values direction
 lr_values lr_to_linear(lr_builder *b, lr_values color);
 lr_values lr_to_srgb(lr_builder *b, lr_values color);
 lr_values lr_expose(lr_builder *b, lr_values light);
-lr_values lr_tone_map(lr_builder *b, const lr_view_traits *view, lr_values light);
+// Blending will multiply the result by `share`, which is above 0. It is that product whose highlights are eased.
+lr_values lr_tone_map(lr_builder *b, const lr_view_traits *view, lr_values light, lr_value share);
 // The light that tone mapping turns into a linear colour, unless that is a highlight.
 lr_values lr_light_behind(lr_builder *b, const lr_view_traits *view, lr_values shown);
 

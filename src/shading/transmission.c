@@ -54,7 +54,7 @@ static lr_values light_along(const lr_surface *surface, const lr_matter *m, lr_v
     lr_value blur = lr_times(b, m->facets.roughness, lr_saturate(b, lr_affine(b, ior, 2, -2)));
     if (surface->structure->view.sees_behind)
         return look_behind(surface, lr_add_scaled3(b, m->position, ray, length), blur);
-    ray = lr_select_each(b, length, ray, m->position);
+    ray = lr_select_each(b, length, ray, lr_scaled3(b, m->view, lr_emit_constant(b, -1)));
     return lr_radiance_from(surface, ray, lr_square(b, lr_square(b, blur)));
 }
 

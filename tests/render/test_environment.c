@@ -263,6 +263,21 @@ static void only_physical_materials_blend_in_linear_light(void **state)
     }
 }
 
+// Over black, a tenth of some light must show as that light does at a tenth of the exposure.
+static void a_faint_pane_keeps_its_highlights(void **state)
+{
+    const fixture *f = *state;
+    lr_pbr_material glowing = {{0, 0, 0, 0.1f}, {1, 0.5f, 0.25f, 1}, .metallic = 1};
+    assert_true(lr_state_set_transparent(add_wall(f, 2, 0, glowing)));
+    lr_render_desc desc = desc_under(f, panorama(f->context, 8, even_light, 0));
+    desc.exposure = 2;
+    assert_light(middle_of(f, &desc), 0.4, 0.2, 0.1, 0.006);
+    desc.exposure = 4;
+    assert_light(middle_of(f, &desc), 1, 0.8, 0.4, 0.01);
+    desc.tone_mapping = LR_TONE_MAPPING_NEUTRAL;
+    assert_light(middle_of(f, &desc), 0.946, 0.515, 0.298, 0.012);
+}
+
 static void glass_shows_what_is_behind_it(void **state)
 {
     const fixture *f = *state;
@@ -387,6 +402,7 @@ int main(void)
         ON_BOTH_BACKENDS(a_renderer_follows_its_environment),
         ON_BOTH_BACKENDS(tone_mapping_keeps_base_colours_and_eases_highlights),
         ON_BOTH_BACKENDS(only_physical_materials_blend_in_linear_light),
+        ON_BOTH_BACKENDS(a_faint_pane_keeps_its_highlights),
         ON_BOTH_BACKENDS(glass_shows_what_is_behind_it),
         ON_BOTH_BACKENDS(layers_change_what_is_mirrored),
         ON_BOTH_BACKENDS(anisotropy_stretches_a_highlight_along_its_direction),
