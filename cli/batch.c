@@ -4,10 +4,9 @@
 #include "files.h"
 #include "interrupt.h"
 #include "jobs.h"
-#include "platform/system.h"
-#include "platform/threads.h"
 #include "report.h"
 #include "scene.h"
+#include "system/system.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -40,17 +39,13 @@ static void work(void *user)
 static void run_each_job(cli_batch *batch, int (*run)(lr_context *, const cli_batch *, const cli_job *),
                          const char *unit)
 {
-    size_t threads = (size_t)lr_context_threads(main_context(batch->request)), started = 0;
+    size_t threads = (size_t)lr_context_threads(main_context(batch->request));
     size_t workers = batch->jobs.count < threads ? batch->jobs.count : threads;
     batch->run = run;
     batch->unit = unit;
     batch->threads_each = (int)(threads / workers);
     batch->next = batch->done = 0;
-    lr_native_thread *helpers = checked(calloc(workers, sizeof *helpers));
-    while (started + 1 < workers && lr_native_thread_start(&helpers[started], work, batch)) started++;
-    work(batch);
-    while (started) lr_native_thread_join(&helpers[--started]);
-    free(helpers);
+    run_on_threads(workers, work, batch);
 }
 
 static lr_load_desc load_desc_of_job(const cli_batch *batch, const cli_job *job)
@@ -71,15 +66,16 @@ static int rehearse(lr_context *context, const cli_batch *batch, const cli_job *
 
 static bool search_path_overlaps(const char *folder)
 {
-    char variable[LR_MAX_VARIABLE];
-    const char *list = lr_environment_variable("OSG_FILE_PATH", variable);
+    char *variable = copy_environment_variable("OSG_FILE_PATH");
+    const char *list = variable;
     bool overlaps = false;
     for (size_t length; list && *list && !overlaps; list += length + (list[length] != 0)) {
-        length = strcspn(list, LR_PATH_LIST_SEPARATORS);
+        length = strcspn(list, PATH_LIST_SEPARATORS);
         char *searched = format_text("%.*s", (int)length, list);
         overlaps = paths_overlap(searched, folder);
         free(searched);
     }
+    free(variable);
     return overlaps;
 }
 

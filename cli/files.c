@@ -2,8 +2,8 @@
 #include "files.h"
 
 #include "interrupt.h"
-#include "platform/program.h"
 #include "report.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -130,7 +130,7 @@ int save_text(lr_context *context, const char *file, const char *text)
 
 int copy_file(lr_context *context, const char *from, size_t size, const char *to)
 {
-    FILE *stream = lr_open_stream(from);
+    FILE *stream = open_stream(from);
     if (!stream) return system_failure(from, errno);
     char *bytes = checked(malloc(size + 1));
     bool whole = fread(bytes, 1, size + 1, stream) == size && !ferror(stream);
@@ -161,7 +161,7 @@ int save_image(lr_image *image, const char *file)
 char *read_start(const char *file, size_t most)
 {
     char *text = checked(calloc(most + 1, 1));
-    FILE *stream = lr_open_stream(file);
+    FILE *stream = open_stream(file);
     if (stream) text[fread(text, 1, most, stream)] = '\0';
     if (stream) fclose(stream);
     return text;

@@ -1,8 +1,7 @@
 // Names of files, and the small files that the command writes itself.
 #pragma once
 
-#include "platform/files.h"
-#include "platform/paths.h"
+#include <larch/files.h>
 #include <larch/image.h>
 #include <larch/io.h>
 

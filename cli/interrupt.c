@@ -1,7 +1,7 @@
 // Ending by a signal, once no file is being written.
 #include "interrupt.h"
 
-#include "platform/program.h"
+#include "system/system.h"
 
 #include <stdatomic.h>
 
@@ -10,10 +10,10 @@ static _Thread_local int depth;
 
 static void on_interruption(int number)
 {
-    if (atomic_exchange(&caught, number) || !writers) lr_end_by_interruption(number);
+    if (atomic_exchange(&caught, number) || !writers) end_by_interruption(number);
 }
 
-void catch_interruptions(void) { lr_catch_interruptions(on_interruption); }
+void catch_interruptions(void) { handle_interruptions(on_interruption); }
 
 void begin_writing(void)
 {
@@ -25,8 +25,8 @@ void begin_writing(void)
 void end_writing(void)
 {
     if (--depth) return;
-    if (--writers == 0 && caught) lr_end_by_interruption(caught);
-    if (caught) lr_wait_for_ever();
+    if (--writers == 0 && caught) end_by_interruption(caught);
+    if (caught) wait_for_ever();
 }
 
 bool is_uninterrupted(void *user, uint64_t done, uint64_t total)

@@ -1,12 +1,10 @@
 // The larch command.
 #include "interrupt.h"
 #include "options.h"
-#include "platform/program.h"
-#include "platform/system.h"
 #include "report.h"
+#include "system/system.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 static int run(const cli_request *request)
 {
@@ -19,32 +17,16 @@ static int run(const cli_request *request)
     return STATUS_OK;
 }
 
-// A quarter of a short run can go to the system's handing out small pages.
-static void start_heap_on_huge_pages(void)
+static void choose_heap(const cli_request *request)
 {
-    enum { BLOCK = 30 << 20, BLOCKS = 6, MAPPED_FROM = 4 << 20 };
-    void *blocks[BLOCKS];
-    lr_tune_heap(BLOCK + (1 << 20), (BLOCKS + 1) * BLOCK);
-    for (int i = 0; i < BLOCKS; i++)
-        if ((blocks[i] = malloc(BLOCK))) lr_prefer_huge_pages(blocks[i]);
-    for (int i = 0; i < BLOCKS; i++) free(blocks[i]);
-    lr_tune_heap(MAPPED_FROM, 0);
-}
-
-static void tune_heap(const cli_request *request)
-{
-    // An OpenGL driver's textures leave holes in the heap, which would count against a budget. Mapped blocks leave
-    // none.
-    if (request->memory && request->backend == LR_BACKEND_GL) lr_tune_heap(512 << 10, 0);
-    if (!request->memory && request->command && request->command->id & (RENDER | INFO | PICK) &&
-        lr_untouched_memory_is_free())
-        start_heap_on_huge_pages();
+    if (request->memory && request->backend == LR_BACKEND_GL) tune_heap(HEAP_FOR_A_BUDGET);
+    if (!request->memory && request->command && request->command->id & (RENDER | INFO | PICK))
+        tune_heap(HEAP_FOR_A_SHORT_RUN);
 }
 
 int main(int count, char **arguments)
 {
-    lr_start_program(&count, &arguments);
-    prepare_reporting();
+    start_program(&count, &arguments);
     if (count < 2) {
         print_help(stderr, NULL);
         return STATUS_WRONG_CALL;
@@ -53,7 +35,7 @@ int main(int count, char **arguments)
     int status = parse_arguments(count - 1, arguments + 1, &request);
     if (status != STATUS_OK) return status;
 
-    tune_heap(&request);
+    choose_heap(&request);
     start_reporting(&request);
     if (*request.ignored_options) note("warning:%s has no effect", request.ignored_options);
     catch_interruptions();

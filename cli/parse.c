@@ -1,8 +1,8 @@
 // From arguments to a request.
 #include "options.h"
 #include "osg_options.h"
-#include "platform/program.h"
 #include "report.h"
+#include "system/system.h"
 #include "wildcards.h"
 
 #include <stdlib.h>
@@ -199,6 +199,6 @@ int parse_arguments(int count, char **arguments, cli_request *request)
         else
             status = take_option(count, arguments, &i, request);
     }
-    if (!LR_SHELL_EXPANDS_WILDCARDS) expand_wildcards(request);
+    if (!SHELL_EXPANDS_WILDCARDS) expand_wildcards(request);
     return status == STATUS_OK ? check_inputs(request) : status;
 }

@@ -1,7 +1,7 @@
 // larch pick.
-#include "platform/program.h"
 #include "report.h"
 #include "scene.h"
+#include "system/system.h"
 
 #include <math.h>
 #include <stdlib.h>

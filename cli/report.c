@@ -1,9 +1,7 @@
 // Errors, warnings, the progress bar, and names that stay text.
 #include "report.h"
 
-#include "platform/program.h"
-#include "platform/system.h"
-#include "platform/threads.h"
+#include "system/system.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -13,7 +11,6 @@
 enum { BAR_WIDTH = 30 };
 
 static struct {
-    lr_mutex mutex;
     bool quiet, bar_wanted;
     double start, next_bar_time;
     int shown_width;  // Of the bar's line, or 0.
@@ -22,15 +19,13 @@ static struct {
     void *user;
 } terminal;
 
-double seconds_running(void) { return lr_clock_seconds() - terminal.start; }
-
-void prepare_reporting(void) { lr_mutex_init(&terminal.mutex); }
+double seconds_running(void) { return clock_seconds() - terminal.start; }
 
 void start_reporting(const cli_request *request)
 {
     terminal.start = seconds_running();
     terminal.quiet = request->quiet;
-    terminal.bar_wanted = !request->quiet && (request->progress || lr_is_terminal(stderr));
+    terminal.bar_wanted = !request->quiet && (request->progress || is_terminal(stderr));
     terminal.next_bar_time = request->progress ? 0 : 0.3;
 }
 
@@ -49,20 +44,20 @@ void copy_reports_to(void (*listener)(void *user, const char *text), void *user)
 static void tell_listener(const lr_error *error)
 {
     char text[sizeof *error];
-    lr_lock(&terminal.mutex);
+    lock_reports();
     if (terminal.listener) terminal.listener(terminal.user, lr_error_text(error, text, sizeof text));
-    lr_unlock(&terminal.mutex);
+    unlock_reports();
 }
 
 static void print_line(const char *kind, const lr_error *error)
 {
     if (!*kind) tell_listener(error);
     char text[sizeof *error];
-    lr_lock(&terminal.mutex);
+    lock_reports();
     erase_bar();
     fprintf(stderr, "larch: %s%s\n", kind, lr_error_text(error, text, sizeof text));
     fflush(stderr);
-    lr_unlock(&terminal.mutex);
+    unlock_reports();
 }
 
 __attribute__((format(printf, 2, 0))) static void print_formatted(const char *file, const char *format, va_list values)
@@ -118,11 +113,11 @@ static bool is_new_warning(const lr_error *warning)
 {
     char line[sizeof *warning];
     const char *text = lr_error_text(warning, line, sizeof line);
-    lr_lock(&terminal.mutex);
+    lock_reports();
     if (!terminal.warnings) terminal.warnings = json_object();
     bool is_new = !json_object_get(terminal.warnings, text);
     json_object_set_new_nocheck(terminal.warnings, text, json_true());
-    lr_unlock(&terminal.mutex);
+    unlock_reports();
     return is_new;
 }
 
@@ -149,7 +144,7 @@ static void draw_bar(const char *what, uint64_t done, uint64_t total, double now
 
 bool show_progress(void *what, uint64_t done, uint64_t total)
 {
-    lr_lock(&terminal.mutex);
+    lock_reports();
     double now = seconds_running();
     if (done >= total) {
         erase_bar();
@@ -158,7 +153,7 @@ bool show_progress(void *what, uint64_t done, uint64_t total)
         terminal.next_bar_time = now + 0.1;
     }
     fflush(stderr);
-    lr_unlock(&terminal.mutex);
+    unlock_reports();
     return true;
 }
 

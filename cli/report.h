@@ -5,9 +5,6 @@
 
 #include <jansson.h>
 
-// Comes before any other call here.
-void prepare_reporting(void);
-
 void start_reporting(const cli_request *request);
 
 // Each prints one line, and returns the exit status that goes with it.

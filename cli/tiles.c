@@ -4,16 +4,16 @@
 #include "crop.h"
 #include "files.h"
 #include "operations.h"
-#include "platform/program.h"
 #include "report.h"
 #include "scene.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SHARDS = 1000000, KEPT_HEAP = 32 << 20 };
+enum { MOST_SHARDS = 1000000 };
 
 static bool read_shard(const char *text, lr_tiles_desc *desc)
 {
@@ -85,8 +85,7 @@ int convert_tiles(const cli_request *request, int input_count, const char *outpu
     desc.on_damaged = list_damaged;
     desc.user = "files";
 
-    // Otherwise the C library returns each file's memory to the system, which must clear it again for the next.
-    lr_tune_heap(KEPT_HEAP / 2, KEPT_HEAP);
+    tune_heap(HEAP_FOR_MANY_FILES);
     lr_tiles_report report;
     lr_error error;
     lr_node *edited = NULL;

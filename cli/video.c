@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Players want an even size, and take the colours for Rec. 709's, which ffmpeg's own conversion is not.
 #define TO_YUV ",scale=ceil(iw/2)*2:ceil(ih/2)*2:out_color_matrix=bt709"
@@ -80,30 +81,33 @@ static int start_ffmpeg(cli_video *video)
     while (words[count]) count++;
     for (const char *const *word = format->words; *word; word++) words[count++] = *word;
     words[count] = file;
-    const int cause = lr_tool_start(&video->ffmpeg, words);
+    const int cause = start_tool(&video->ffmpeg, words);
     free(file);
     if (cause != ENOENT) return cause ? system_failure("ffmpeg", cause) : STATUS_OK;
     return file_failure(request->output, "writing it needs the ffmpeg program, which is not on the PATH: install it, "
                                          "as by \"apt install ffmpeg\" or \"winget install ffmpeg\"");
 }
 
-// Making the part first gives a plain error for a folder that cannot be written, and keeps two writers apart.
+// Making the folder first gives a plain error for a place that cannot be written, and keeps two writers apart.
 static int create_part(cli_video *video)
 {
     const char *output = video->request->output;
     for (int number = 0;; number++) {
-        video->part = format_text("%.*s.larch-video-%d.part", (int)(lr_last_part(output) - output), output, number);
-        const int cause = lr_write_new_file(video->part, (lr_bytes){0});
-        if (!cause) return STATUS_OK;
-        free(video->part);
-        video->part = NULL;
-        if (cause != EEXIST) return system_failure(output, cause);
+        char *folder = format_text("%.*s.larch-video-%d.part", (int)(lr_last_part(output) - output), output, number);
+        const int cause = lr_make_folder(folder);
+        if (!cause) video->part = format_text("%s/video", folder);
+        free(folder);
+        if (cause != EEXIST) return cause ? system_failure(output, cause) : STATUS_OK;
     }
 }
 
 static int end_video(cli_video *video, int status)
 {
-    if (status != STATUS_OK && video->part) lr_file_remove(video->part);
+    if (video->part) {
+        lr_file_remove(video->part);
+        *strrchr(video->part, '/') = '\0';
+        lr_file_remove(video->part);
+    }
     free(video->part);
     end_writing();
     return status;
@@ -135,15 +139,14 @@ int add_video_frame(cli_video *video, lr_renderer *renderer, lr_render_desc desc
     lr_image *picture = lr_renderer_picture(renderer, &desc, &error);
     if (!picture) return drawing_failure(video->request, &error);
     const size_t size = (size_t)desc.width * (size_t)desc.height * (size_t)lr_image_describe(picture).pixel_size;
-    const bool fed =
-        is_uninterrupted(NULL, 0, 0) && lr_tool_feed(&video->ffmpeg, (lr_bytes){lr_image_pixels(picture), size});
+    const bool fed = is_uninterrupted(NULL, 0, 0) && feed_tool(&video->ffmpeg, lr_image_pixels(picture), size);
     lr_release(picture);
     return fed ? STATUS_OK : ffmpeg_failure(video);
 }
 
 int finish_video(cli_video *video, int status)
 {
-    const bool whole = lr_tool_finish(&video->ffmpeg, status != STATUS_OK) && is_uninterrupted(NULL, 0, 0);
+    const bool whole = finish_tool(&video->ffmpeg, status != STATUS_OK) && is_uninterrupted(NULL, 0, 0);
     if (status == STATUS_OK && !whole) status = ffmpeg_failure(video);
     const int cause = status == STATUS_OK ? lr_move_file(video->part, video->request->output) : 0;
     return end_video(video, cause ? system_failure(video->request->output, cause) : status);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "options.h"
-#include "platform/program.h"
+#include "system/system.h"
 
 typedef struct cli_video {
     const cli_request *request;
-    char *part; // What ffmpeg writes. It becomes the output once it is whole.
-    lr_tool ffmpeg;
+    char *part; // What ffmpeg writes, in a folder of its own. It becomes the output once it is whole.
+    cli_tool ffmpeg;
 } cli_video;
 
 // By its suffix. The name may be NULL.

@@ -1,5 +1,10 @@
 # The larch command. It holds the static library, so that it starts quickly and runs from anywhere.
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+if(WIN32)
+  set(cli_system windows)
+else()
+  set(cli_system posix)
+endif()
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c cli/system/*.c cli/system/${cli_system}/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/cli/main\\.c$")
 
 # Adds the folder's sources if the part is on, and otherwise its absent.c.
@@ -24,12 +29,11 @@ string(CONFIGURE "${page}" page @ONLY)
 string(HEX "${page}" page)
 string(REGEX REPLACE "(..)" "\\\\x\\1" page "${page}")
 file(CONFIGURE OUTPUT page_start.c CONTENT "const char page_start[] = \"@page@\";\n" @ONLY)
-list(APPEND cli_sources ${larch_program_sources} ${PROJECT_BINARY_DIR}/page_start.c)
+list(APPEND cli_sources ${PROJECT_BINARY_DIR}/page_start.c)
 
 # All but main, so that the manual page and the completions can be written from the same tables.
 add_library(larch_commands OBJECT EXCLUDE_FROM_ALL ${cli_sources})
-target_link_libraries(larch_commands PUBLIC larch::static $<$<PLATFORM_ID:Windows>:ws2_32>)
-target_include_directories(larch_commands PUBLIC src)
+target_link_libraries(larch_commands PUBLIC larch::static pthread $<$<PLATFORM_ID:Windows>:ws2_32>)
 target_include_directories(larch_commands SYSTEM PRIVATE ${LARCH_SERVER_PACKAGES_INCLUDE_DIRS})
 
 if(LARCH_IMGUI)

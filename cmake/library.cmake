@@ -4,15 +4,12 @@ find_package(Threads REQUIRED)
 set(larch_packages libturbojpeg spng stb libdeflate jansson expat)
 file(GLOB_RECURSE larch_sources CONFIGURE_DEPENDS src/*.c)
 
-# One system's folder, without the parts that only the command may use.
+# One system's folder.
 if(WIN32)
   list(FILTER larch_sources EXCLUDE REGEX "/src/platform/posix/")
 else()
   list(FILTER larch_sources EXCLUDE REGEX "/src/platform/windows/")
 endif()
-set(larch_program_sources ${larch_sources})
-list(FILTER larch_program_sources INCLUDE REGEX "/src/platform/([a-z]+/)?program/[^/]+$")
-list(REMOVE_ITEM larch_sources ${larch_program_sources})
 
 # Adds to larch_packages for the parts that are on, and takes those that are off out of larch_sources.
 include(cmake/parts.cmake)

@@ -3,8 +3,7 @@
 
 #include "../files.h"
 #include "../options.h"
-
-#include "platform/program.h"
+#include "../system/system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -23,7 +22,7 @@ static const char *media_type_of(const char *path)
 }
 
 // Refusing a leading dot rules out ".." and hidden files such as .git at once.
-static bool open_under(const char *folder, const char *root, const char *path, lr_input_file *file)
+static bool open_under(const char *folder, const char *root, const char *path, lr_file_handle *file)
 {
     if (path[0] != '/') return false;
     for (const char *c = path; *c; c++)
@@ -31,7 +30,7 @@ static bool open_under(const char *folder, const char *root, const char *path, l
     // Two slashes after "/" would name a server.
     char *joined = format_text("%s/./%s", strcmp(folder, "/") != 0 ? folder : "", path),
          *resolved = resolve_path(joined);
-    bool is_open = resolved && lies_under(resolved, root) && lr_input_open(resolved, file) == 0;
+    bool is_open = resolved && lies_under(resolved, root) && lr_file_handle_open(resolved, file) == 0;
     free(resolved);
     free(joined);
     return is_open;
@@ -40,13 +39,13 @@ static bool open_under(const char *folder, const char *root, const char *path, l
 bool open_served_file(const web_site *site, const char *path, served_file *file)
 {
     size_t length = strlen(CESIUM_PREFIX);
-    lr_input_file input;
+    lr_file_handle input;
     bool is_open = site->cesium && strncmp(path, CESIUM_PREFIX, length) == 0
                        ? open_under(site->cesium, site->cesium, path + length - 1, &input)
                        : open_under(site->folder, site->root, path, &input);
     if (!is_open) return false;
-    if (input.status.kind != LR_FILE_REGULAR) return lr_input_close(&input), false;
-    FILE *stream = lr_input_to_stream(&input);
+    if (input.status.kind != LR_FILE_REGULAR) return lr_file_handle_close(&input), false;
+    FILE *stream = stream_of_file(&input);
     if (!stream) return false;
     char start[3];
     bool is_gzip = fread(start, sizeof start, 1, stream) && memcmp(start, "\x1F\x8B\x08", sizeof start) == 0;

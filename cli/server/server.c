@@ -1,10 +1,8 @@
 // The server, on libmicrohttpd. That is opened only now, since its TLS libraries would slow every other command's
 // start.
 #include "../report.h"
+#include "../system/system.h"
 #include "requests.h"
-
-#include "platform/program.h"
-#include "platform/system.h"
 
 #include <microhttpd.h>
 #include <string.h>
@@ -22,10 +20,10 @@ static struct {
     FUNCTIONS(DECLARE)
 } http;
 
-static bool open_library(const char **cause)
+static bool load_functions(const char **cause)
 {
-    void *library = lr_load_shared_library("microhttpd", 12, cause);
-#define FIND(name) &&lr_find_function(library, "MHD_" #name, (void *)&http.name)
+    void *library = open_library("microhttpd", 12, cause);
+#define FIND(name) &&find_function(library, "MHD_" #name, (void *)&http.name)
     return library FUNCTIONS(FIND);
 }
 
@@ -94,10 +92,10 @@ static enum MHD_Result answer(void *user, struct MHD_Connection *connection, con
 int run_server(const web_site *site)
 {
     const char *host = site->host ? site->host : "127.0.0.1", *cause = "it lacks a function";
-    if (!open_library(&cause)) return file_failure(site->folder, "cannot load a library: %s", cause);
-    lr_listener listener;
-    cause = lr_listen(&listener, host, site->port < 0 ? USUAL_PORT : site->port);
-    if (cause && site->port < 0) cause = lr_listen(&listener, host, 0);
+    if (!load_functions(&cause)) return file_failure(site->folder, "cannot load a library: %s", cause);
+    cli_listener listener;
+    cause = start_listening(&listener, host, site->port < 0 ? USUAL_PORT : site->port);
+    if (cause && site->port < 0) cause = start_listening(&listener, host, 0);
     if (cause) return file_failure(host, "cannot listen there: %s", cause);
     if (!http.start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, answer, (void *)site, MHD_OPTION_LISTEN_SOCKET,
                            (MHD_socket)listener.socket, MHD_OPTION_THREAD_POOL_SIZE,
@@ -107,5 +105,5 @@ int run_server(const web_site *site)
     printf(strchr(listener.host, ':') ? "http://[%s]:%s/\n" : "http://%s:%s/\n", listener.host, listener.port);
     fflush(stdout);
     note("open that address in a browser; Ctrl-C stops the server");
-    lr_wait_for_ever();
+    wait_for_ever();
 }

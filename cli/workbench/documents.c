@@ -3,7 +3,7 @@
 
 #include "../report.h"
 #include "../scene.h"
-#include "platform/system.h"
+#include "../system/system.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -113,7 +113,7 @@ double watch_documents(workbench *bench)
 {
     documents *shown = &bench->documents;
     if (!shown->files.count) return INFINITY;
-    const double now = lr_clock_seconds();
+    const double now = clock_seconds();
     if (now < shown->next_look) return shown->next_look - now;
     shown->next_look = now + seconds_between_looks;
     bool changed = false, settled = true;

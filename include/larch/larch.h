@@ -6,6 +6,7 @@
 #include "core.h"
 #include "effects.h"
 #include "ellipsoid.h"
+#include "files.h"
 #include "image.h"
 #include "input.h"
 #include "io.h"

@@ -45,16 +45,16 @@ bool lr_fail_as_no_file(lr_error *error, const char *path, bool is_folder)
     return lr_error_in_file(error, path);
 }
 
-static bool read_opened(lr_context *context, const lr_input_file *file, bool is_input, lr_bytes *contents,
+static bool read_opened(lr_context *context, const lr_file_handle *file, bool is_input, lr_bytes *contents,
                         lr_error *error)
 {
     if (is_input && !lr_inputs_add(context, file->status.device, file->status.inode)) return lr_fail_memory(error);
     if (file->status.size >= SMALLEST_MAPPED_FILE)
-        return lr_check_system_call(lr_input_map(file, contents), "read the file", NULL, error);
+        return lr_check_system_call(lr_file_handle_map(file, contents), "read the file", NULL, error);
     uint8_t *bytes = lr_allocate(context, file->status.size, 1);
     if (!bytes) return lr_fail_memory(error);
     size_t count;
-    if (!lr_check_system_call(lr_input_read(file, bytes, &count), "read the file", NULL, error)) {
+    if (!lr_check_system_call(lr_file_handle_read(file, bytes, &count), "read the file", NULL, error)) {
         lr_free(context, bytes);
         return false;
     }
@@ -68,10 +68,10 @@ static bool open_file(lr_context *context, const char *path, bool is_input, lr_b
     // Merely opening some devices has effects, so this comes first.
     lr_file_kind kind = lr_file_kind_of(path, NULL);
     if (kind == LR_FILE_FOLDER || kind == LR_FILE_OTHER) return lr_fail_as_no_file(error, path, kind == LR_FILE_FOLDER);
-    lr_input_file file;
-    if (!lr_check_system_call(lr_input_open(path, &file), "open the file", path, error)) return false;
+    lr_file_handle file;
+    if (!lr_check_system_call(lr_file_handle_open(path, &file), "open the file", path, error)) return false;
     bool done = read_opened(context, &file, is_input, contents, error);
-    lr_input_close(&file);
+    lr_file_handle_close(&file);
     return done || lr_error_in_file(error, path);
 }
 

@@ -2,20 +2,16 @@
 // "//server/share/".
 #pragma once
 
-#include <stdbool.h>
+#include <larch/files.h>
 #include <string.h>
 
 #ifdef _WIN32
-#define LR_SEPARATORS "/\\"
 #define LR_PATH_LIST_SEPARATORS ";"
 enum { LR_HAS_VOLUMES = true };
 #else
-#define LR_SEPARATORS "/"
 #define LR_PATH_LIST_SEPARATORS ":;"
 enum { LR_HAS_VOLUMES = false };
 #endif
-
-static inline bool lr_is_separator(char c) { return c && strchr(LR_SEPARATORS, c); }
 
 // Whether it starts with a network share, as in \\server\share.
 static inline bool lr_is_on_share(const char *path)
@@ -33,21 +29,6 @@ static inline size_t lr_volume_length(const char *path)
     return path[server] ? server + 1 + strcspn(path + server + 1, LR_SEPARATORS) : server;
 }
 
-// That and the separator after it. It is 0 for a relative path.
-static inline size_t lr_root_length(const char *path)
-{
-    size_t volume = lr_volume_length(path);
-    return volume + lr_is_separator(path[volume]);
-}
-
-// What follows the last separator, or the root.
-static inline const char *lr_last_part(const char *path)
-{
-    const char *start = path + lr_root_length(path), *part = path + strlen(path);
-    while (part > start && !lr_is_separator(part[-1])) part--;
-    return part;
-}
-
 // The length of what names the folder that the last part is in. It is 0 for a bare name.
 static inline size_t lr_folder_length(const char *path)
 {
@@ -57,6 +38,3 @@ static inline size_t lr_folder_length(const char *path)
 
 // Where the system ignores letter case, gives the last part of an existing path the case that it is stored in.
 void lr_take_stored_case(char *path);
-
-// As strcmp, but 0 for any two spellings that the system takes for one name.
-int lr_compare_file_names(const char *a, const char *b);

@@ -18,9 +18,6 @@ uint64_t lr_user_id(void);
 // Whether there is a sign of a GPU. It loads no driver.
 bool lr_has_graphics_device(void);
 
-// Describes an error number. The result may or may not be in the buffer.
-const char *lr_error_number_text(int number, char *buffer, size_t size);
-
 // `name` has no prefix or suffix, as in "proj", and `version` is that of the binary interface. The library stays
 // loaded. On failure `cause` lasts until the thread's next call.
 void *lr_load_shared_library(const char *name, int version, const char **cause);

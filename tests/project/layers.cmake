@@ -72,17 +72,16 @@ foreach(folder include imgui examples python bench)
   check_includes(${folder} "" "")
 endforeach()
 
-# The command has the public API for all but its own calls to the system.
-check_includes(cli "" "platform/files;platform/paths;platform/program;platform/system;platform/threads")
+check_includes(cli "" "")
 
-# Only src/platform includes the system's headers. The other folders have ISO C's, less those that call the system,
-# the processors' vector instructions, and those of portable libraries.
+# Only src/platform and cli/system include the system's headers. The other folders have ISO C's, less those that call
+# the system, the processors' vector instructions, and those of portable libraries.
 set(portable_headers assert ctype errno float inttypes limits math "std[a-z]+" string emmintrin immintrin arm_neon
     "(larch|assimp|epoxy|fribidi|harfbuzz|spirv|webp)/.+" GLFW/glfw3 expat ft2build geotiff geovalues jansson libdeflate
     meshoptimizer microhttpd proj spng stb_dxt stb_image stb_image_resize tiffio turbojpeg xxhash widgets)
 list(JOIN portable_headers "|" portable_headers)
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/*.[ch] ${ROOT}/cli/*.[ch])
-list(FILTER files EXCLUDE REGEX "^src/platform/[^/]+/")
+list(FILTER files EXCLUDE REGEX "^(src/platform/[^/]+|cli/system)/")
 foreach(file ${files})
   file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include *<")
   list(FILTER lines EXCLUDE REGEX "<(${portable_headers})\\.h>")

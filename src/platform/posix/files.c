@@ -59,12 +59,12 @@ void lr_take_stored_case(char *path) { (void)path; } // NOLINT(readability-non-c
 
 int lr_compare_file_names(const char *a, const char *b) { return strcmp(a, b); }
 
-int lr_input_open(const char *path, lr_input_file *file)
+int lr_file_handle_open(const char *path, lr_file_handle *file)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     struct stat status;
     if (descriptor >= 0 && fstat(descriptor, &status) == 0) {
-        *file = (lr_input_file){descriptor, portable_status(&status)};
+        *file = (lr_file_handle){descriptor, portable_status(&status)};
         return 0;
     }
     int cause = errno;
@@ -72,9 +72,9 @@ int lr_input_open(const char *path, lr_input_file *file)
     return cause;
 }
 
-void lr_input_close(const lr_input_file *file) { close((int)file->handle); }
+void lr_file_handle_close(const lr_file_handle *file) { close((int)file->handle); }
 
-int lr_input_read(const lr_input_file *file, uint8_t *bytes, size_t *count)
+int lr_file_handle_read(const lr_file_handle *file, uint8_t *bytes, size_t *count)
 {
     for (*count = 0; *count < file->status.size;) {
         ssize_t got = read((int)file->handle, bytes + *count, file->status.size - *count);
@@ -85,7 +85,7 @@ int lr_input_read(const lr_input_file *file, uint8_t *bytes, size_t *count)
     return 0;
 }
 
-int lr_input_map(const lr_input_file *file, lr_bytes *mapping)
+int lr_file_handle_map(const lr_file_handle *file, lr_bytes *mapping)
 {
     void *start = mmap(NULL, file->status.size, PROT_READ, MAP_PRIVATE, (int)file->handle, 0);
     if (start == MAP_FAILED) return errno;

@@ -107,17 +107,17 @@ bool lr_real_path(const char *path, char resolved[LR_MAX_PATH])
     return true;
 }
 
-int lr_input_open(const char *path, lr_input_file *file)
+int lr_file_handle_open(const char *path, lr_file_handle *file)
 {
     HANDLE handle;
     int fault = open_path(path, GENERIC_READ, 0, &handle);
-    if (!fault) *file = (lr_input_file){(intptr_t)handle, status_of_handle(handle)};
+    if (!fault) *file = (lr_file_handle){(intptr_t)handle, status_of_handle(handle)};
     return fault;
 }
 
-void lr_input_close(const lr_input_file *file) { CloseHandle((HANDLE)file->handle); }
+void lr_file_handle_close(const lr_file_handle *file) { CloseHandle((HANDLE)file->handle); }
 
-int lr_input_read(const lr_input_file *file, uint8_t *bytes, size_t *count)
+int lr_file_handle_read(const lr_file_handle *file, uint8_t *bytes, size_t *count)
 {
     *count = 0;
     for (DWORD got = 1; got && *count < file->status.size; *count += got)
@@ -127,7 +127,7 @@ int lr_input_read(const lr_input_file *file, uint8_t *bytes, size_t *count)
     return 0;
 }
 
-int lr_input_map(const lr_input_file *file, lr_bytes *mapping)
+int lr_file_handle_map(const lr_file_handle *file, lr_bytes *mapping)
 {
     HANDLE section = CreateFileMappingW((HANDLE)file->handle, NULL, PAGE_READONLY, 0, 0, NULL);
     void *start = section ? MapViewOfFile(section, FILE_MAP_READ, 0, 0, file->status.size) : NULL;

@@ -1,5 +1,5 @@
 // Other programs, which the command feeds.
-#include "platform/program.h"
+#include "../system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-int lr_tool_start(lr_tool *tool, const char *const *words)
+int start_tool(cli_tool *tool, const char *const *words)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) return errno;
@@ -20,22 +20,22 @@ int lr_tool_start(lr_tool *tool, const char *const *words)
     posix_spawn_file_actions_destroy(&actions);
     close(ends[0]);
     if (cause) close(ends[1]);
-    *tool = (lr_tool){process, ends[1]};
+    *tool = (cli_tool){process, ends[1]};
     (void)signal(SIGPIPE, SIG_IGN); // Feeding a tool that has ended then fails, and does not end the command.
     return cause;
 }
 
-bool lr_tool_feed(const lr_tool *tool, lr_bytes bytes)
+bool feed_tool(const cli_tool *tool, const void *bytes, size_t size)
 {
-    for (size_t done = 0; done < bytes.size;) {
-        ssize_t count = write((int)tool->input, bytes.data + done, bytes.size - done);
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write((int)tool->input, (const char *)bytes + done, size - done);
         if (count < 0 && errno != EINTR) return false;
         if (count > 0) done += (size_t)count;
     }
     return true;
 }
 
-bool lr_tool_finish(const lr_tool *tool, bool abandon)
+bool finish_tool(const cli_tool *tool, bool abandon)
 {
     if (abandon) kill((pid_t)tool->process, SIGKILL);
     close((int)tool->input);

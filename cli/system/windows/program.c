@@ -1,13 +1,12 @@
-// The command's arguments, console and interruptions.
-#include "platform/program.h"
-
-#include "platform/windows/win32.h"
+// The command's arguments, console, libraries and interruptions.
+#include "../system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
 #include <stdlib.h>
 #include <wchar.h>
+#include <windows.h>
 
 // The C library's own splitting of the command line. No header declares it.
 int __wgetmainargs(int *count, wchar_t ***arguments, wchar_t ***environment, int expands_wildcards, int *new_mode);
@@ -29,16 +28,21 @@ static void mend_last_argument(wchar_t *argument)
     if (quote && !quote[1]) *quote = '\\';
 }
 
-void lr_start_program(int *count, char ***arguments)
+static char *to_utf8(const wchar_t *wide)
+{
+    const size_t size = 3 * wcslen(wide) + 1;
+    char *text = malloc(size);
+    if (!text || !WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, (int)size, NULL, NULL)) abort();
+    return text;
+}
+
+void start_program(int *count, char ***arguments)
 {
     wchar_t **wide, **environment;
     if (__wgetmainargs(count, &wide, &environment, false, &(int){0}) < 0) abort();
     mend_last_argument(wide[*count - 1]);
     if (!(*arguments = (char **)calloc((size_t)*count + 1, sizeof(char *)))) abort();
-    for (int i = 0; i < *count; i++) {
-        size_t size = 3 * wcslen(wide[i]) + 1;
-        if (!((*arguments)[i] = malloc(size)) || !lr_narrow(wide[i], (*arguments)[i], size)) abort();
-    }
+    for (int i = 0; i < *count; i++) (*arguments)[i] = to_utf8(wide[i]);
 
     // With no buffer, a character would reach the console a byte at a time.
     FILE *const streams[] = {stdout, stderr};
@@ -51,51 +55,73 @@ void lr_start_program(int *count, char ***arguments)
     (void)atexit(restore_console);
 }
 
-// _isatty would also count NUL.
-bool lr_is_terminal(FILE *stream) { return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &(DWORD){0}); }
+char *copy_environment_variable(const char *name)
+{
+    wchar_t wide[64];
+    const wchar_t *value = MultiByteToWideChar(CP_UTF8, 0, name, -1, wide, ARRAYSIZE(wide)) ? _wgetenv(wide) : NULL;
+    return value ? to_utf8(value) : NULL;
+}
 
-FILE *lr_input_to_stream(const lr_input_file *file)
+// _isatty would also count NUL.
+bool is_terminal(FILE *stream) { return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &(DWORD){0}); }
+
+FILE *stream_of_file(const lr_file_handle *file)
 {
     int descriptor = _open_osfhandle(file->handle, _O_RDONLY | _O_BINARY);
     FILE *stream = descriptor < 0 ? NULL : _fdopen(descriptor, "rb");
-    if (descriptor < 0) lr_input_close(file);
+    if (descriptor < 0) lr_file_handle_close(file);
     if (descriptor >= 0 && !stream) _close(descriptor);
     return stream;
 }
 
-FILE *lr_open_stream(const char *path)
+FILE *open_stream(const char *path)
 {
-    lr_input_file file;
-    int fault = lr_input_open(path, &file);
+    lr_file_handle file;
+    int fault = lr_file_handle_open(path, &file);
     if (fault) errno = fault;
-    return fault ? NULL : lr_input_to_stream(&file);
+    return fault ? NULL : stream_of_file(&file);
 }
 
-bool lr_untouched_memory_is_free(void) { return false; }
+// Only from beside the program: the working folder and the search path may hold a stranger's.
+void *open_library(const char *name, int version, const char **cause)
+{
+    (void)version;
+    char file[64];
+    snprintf(file, sizeof file, "lib%s.dll", name);
+    void *library = LoadLibraryExA(file, NULL, LOAD_LIBRARY_SEARCH_APPLICATION_DIR | LOAD_LIBRARY_SEARCH_SYSTEM32);
+    if (!library) *cause = "its DLL, or one that it needs, is not beside larch";
+    return library;
+}
 
-void lr_tune_heap(int mapped_from, int kept) { (void)mapped_from, (void)kept; }
+bool find_function(void *library, const char *name, void *destination)
+{
+    return (*(FARPROC *)destination = GetProcAddress(library, name));
+}
+
+// Windows's heap has no such settings.
+void tune_heap(heap_use use) { (void)use; }
 
 // When the console closes, Windows ends the process as soon as this returns.
 static BOOL WINAPI on_console_event(DWORD event)
 {
     interruption_handler((int)event + 1);
-    lr_wait_for_ever();
+    wait_for_ever();
 }
 
-void lr_catch_interruptions(void (*handler)(int number))
+void handle_interruptions(void (*handler)(int number))
 {
     interruption_handler = handler;
     SetConsoleCtrlHandler(on_console_event, TRUE);
 }
 
-void lr_end_by_interruption(int number)
+void end_by_interruption(int number)
 {
     (void)number;
     if (previous_code_page) SetConsoleOutputCP(previous_code_page);
     TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
 }
 
-void lr_wait_for_ever(void)
+void wait_for_ever(void)
 {
     for (;;) Sleep(INFINITE);
 }

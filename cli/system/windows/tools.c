@@ -1,9 +1,9 @@
 // Other programs, which the command feeds.
-#include "platform/program.h"
-#include "platform/windows/win32.h"
+#include "../system.h"
 
 #include <errno.h>
 #include <string.h>
+#include <windows.h>
 
 enum { LONGEST_LINE = 32767 };
 
@@ -25,13 +25,13 @@ static bool join_words(const char *const *words, char line[LONGEST_LINE])
     return true;
 }
 
-int lr_tool_start(lr_tool *tool, const char *const *words)
+int start_tool(cli_tool *tool, const char *const *words)
 {
     char line[LONGEST_LINE];
     wchar_t wide[LONGEST_LINE];
-    if (!join_words(words, line) || !lr_widen(line, wide, LONGEST_LINE)) return E2BIG;
+    if (!join_words(words, line) || !MultiByteToWideChar(CP_UTF8, 0, line, -1, wide, LONGEST_LINE)) return E2BIG;
     HANDLE reading, writing;
-    if (!CreatePipe(&reading, &writing, NULL, 1 << 20)) return lr_last_error_number();
+    if (!CreatePipe(&reading, &writing, NULL, 1 << 20)) return EMFILE;
     SetHandleInformation(reading, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     STARTUPINFOW start = {.cb = sizeof start,
                           .dwFlags = STARTF_USESTDHANDLES,
@@ -41,21 +41,22 @@ int lr_tool_start(lr_tool *tool, const char *const *words)
     // Otherwise Windows would look for the program in the working folder, among files from elsewhere.
     SetEnvironmentVariableW(L"NoDefaultCurrentDirectoryInExePath", L"1");
     PROCESS_INFORMATION started = {0};
-    int cause =
-        CreateProcessW(NULL, wide, NULL, NULL, TRUE, 0, NULL, NULL, &start, &started) ? 0 : lr_last_error_number();
+    int cause = 0;
+    if (!CreateProcessW(NULL, wide, NULL, NULL, TRUE, 0, NULL, NULL, &start, &started))
+        cause = GetLastError() == ERROR_FILE_NOT_FOUND ? ENOENT : ENOEXEC;
     CloseHandle(reading);
     CloseHandle(cause ? writing : started.hThread);
-    *tool = (lr_tool){(intptr_t)started.hProcess, (intptr_t)writing};
+    *tool = (cli_tool){(intptr_t)started.hProcess, (intptr_t)writing};
     return cause;
 }
 
-bool lr_tool_feed(const lr_tool *tool, lr_bytes bytes)
+bool feed_tool(const cli_tool *tool, const void *bytes, size_t size)
 {
     DWORD count;
-    return WriteFile((HANDLE)tool->input, bytes.data, (DWORD)bytes.size, &count, NULL) && count == bytes.size;
+    return WriteFile((HANDLE)tool->input, bytes, (DWORD)size, &count, NULL) && count == size;
 }
 
-bool lr_tool_finish(const lr_tool *tool, bool abandon)
+bool finish_tool(const cli_tool *tool, bool abandon)
 {
     HANDLE process = (HANDLE)tool->process;
     if (abandon) TerminateProcess(process, 1);

@@ -1,5 +1,5 @@
 // A socket that listens. Winsock is Berkeley's interface but for the few calls at the top.
-#include "platform/program.h"
+#include "system.h"
 
 #include <errno.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static bool prepare(intptr_t socket)
 }
 #endif
 
-static bool learn_address(lr_listener *listener)
+static bool learn_address(cli_listener *listener)
 {
     struct sockaddr_storage address;
     socklen_t size = sizeof address;
@@ -43,7 +43,7 @@ static bool learn_address(lr_listener *listener)
                         sizeof listener->port, NI_NUMERICHOST | NI_NUMERICSERV);
 }
 
-const char *lr_listen(lr_listener *listener, const char *host, int port)
+const char *start_listening(cli_listener *listener, const char *host, int port)
 {
     start_sockets();
     char service[16];
