@@ -3,10 +3,9 @@
 
 #include "support/programs.h"
 
-enum { DESKTOP_WIDTH = 1024, DESKTOP_HEIGHT = 768 };
-
 // A group's setup: starts the server, which ends with the program, and points DISPLAY at it.
 int start_desktop(void **state);
+int desktop_width(void);
 
 // Runs xdotool with the words of the text, such as "key w" or "mousemove 10 20 click 1". Its y counts downwards.
 __attribute__((format(printf, 1, 2))) const char *xdotool(const char *format, ...);

@@ -209,7 +209,7 @@ static void the_panels_stay_whole_in_wireframe(void **state)
 static void f_fills_the_screen_and_goes_back(void **state)
 {
     lr_viewer *viewer = open_viewer(*state, create_cards(*state), LR_BACKEND_CPU);
-    const int widths[] = {DESKTOP_WIDTH, 160};
+    const int widths[] = {desktop_width(), 160};
     for (int i = 0; i < 2; i++) {
         press(viewer, 'f');
         for (int tries = 0; tries < 500 && lr_viewer_settings(viewer)->width != widths[i]; tries++) step(viewer, 1);

@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { DESKTOP_WIDTH = 1024, DESKTOP_HEIGHT = 768 };
 enum { PATIENCE_SECONDS = 30, POLL_MICROSECONDS = 20000, STILL_POLLS = 12 };
 
 int start_desktop(void **state)
@@ -27,6 +28,8 @@ int start_desktop(void **state)
     unsetenv("WAYLAND_DISPLAY");
     return started ? setenv("DISPLAY", formatted(":%.*s", (int)strcspn(number, "\n"), number), 1) : -1;
 }
+
+int desktop_width(void) { return DESKTOP_WIDTH; }
 
 const char *xdotool(const char *format, ...)
 {
