@@ -57,7 +57,7 @@ static bool holds_center_of(const cropper *job, lr_node *node, const lr_mat4 *ou
 static bool crop_mesh(const cropper *job, lr_node *node, const lr_mat4 *outer, bool *is_left)
 {
     lr_mesh *mesh = lr_mesh_of(node);
-    if (node->extras && node->extras->components.count) return *is_left = holds_center_of(job, node, outer), true;
+    if (lr_node_needs_its_vertices(node)) return *is_left = holds_center_of(job, node, outer), true;
     lr_mesh *kept = lr_cut_mesh(mesh, job->cropping->region, outer);
     bool done = kept && (kept == mesh || lr_node_set_mesh(node, kept));
     *is_left = done && kept->vertex_count;

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "image/image.h"
-#include "scene/node.h"
+#include "scene/variants.h"
 
 #include <larch/ops.h>
 
@@ -25,10 +25,11 @@ static lr_image *compressed_copy(texture_compression *job, lr_image *image)
     return job->held.items[job->held.count++] = copy->pointer = lr_image_compress(image, job->compression);
 }
 
-// Blocks would ruin a normal map or a label's glyphs. The faces of a cube are compressed all or none.
+// Blocks would ruin a map of directions or a label's glyphs. The faces of a cube are compressed all or none.
 static bool suits(const lr_texture *texture)
 {
-    if (texture->role == LR_ROLE_NORMAL || texture->role == LR_ROLE_DISTANCE_FIELD ||
+    if (texture->role == LR_ROLE_NORMAL || texture->role == LR_ROLE_CLEARCOAT_NORMAL ||
+        texture->role == LR_ROLE_ANISOTROPY || texture->role == LR_ROLE_DISTANCE_FIELD ||
         (texture->kind != LR_TEXTURE_2D && texture->kind != LR_TEXTURE_CUBE))
         return false;
     for (size_t i = 0; i < (texture->kind == LR_TEXTURE_CUBE ? 6 : 1); i++)
@@ -50,9 +51,10 @@ static bool compress_unit(texture_compression *job, lr_state *state, int unit)
 static lr_next compress_node(const lr_visit *visit, void *user)
 {
     texture_compression *job = user;
-    lr_state *state = visit->node->state;
-    for (int unit = 0; state && unit < LR_MAX_TEXTURE_UNITS && !job->refused; unit++)
-        job->refused = !compress_unit(job, state, unit);
+    lr_state **state = &visit->node->state;
+    for (size_t i = 0; state; state = lr_variant_state_at(visit->node, i++))
+        for (int unit = 0; *state && unit < LR_MAX_TEXTURE_UNITS && !job->refused; unit++)
+            job->refused = !compress_unit(job, *state, unit);
     return job->refused ? LR_STOP : LR_CONTINUE;
 }
 

@@ -58,7 +58,7 @@ static lr_next note_mesh(const lr_visit *visit, void *user)
     job->out_of_memory = !place || (!place->number && !LR_PUSH(job->context, &job->found, flat));
     if (job->out_of_memory) return LR_STOP;
     if (!place->number) place->number = job->found.count;
-    if (node->extras && node->extras->components.count) job->found.items[place->number - 1].may_split = false;
+    if (lr_node_needs_its_vertices(node)) job->found.items[place->number - 1].may_split = false;
     return LR_CONTINUE;
 }
 

@@ -1,6 +1,7 @@
 // Making equal states one, and equal meshes one.
 #include "base/error.h"
 #include "ops/optimize.h"
+#include "scene/variants.h"
 
 #include <string.h>
 
@@ -85,21 +86,37 @@ static bool may_be_edited(const lr_node *node)
     return node->name || node->flags & LR_NODE_DYNAMIC || (node->extras && node->extras->components.count);
 }
 
+// Channels and programs reach a state through one of its nodes, and all the others must follow.
+static bool list_editable_states(const lr_survey *survey, lr_map *editable)
+{
+    bool fits = true;
+    for (size_t i = 0; fits && i < survey->nodes.count; i++) {
+        const lr_node *node = survey->nodes.items[i];
+        if (!may_be_edited(node)) continue;
+        lr_state *const *state = &node->state;
+        for (size_t k = 0; fits && state; state = lr_variant_state_at(node, k++))
+            fits = !*state || lr_map_insert(survey->context, editable, (*state)->object.id);
+    }
+    return fits || lr_refuse_memory(survey->context);
+}
+
 bool lr_share_equals(const lr_survey *survey)
 {
     lr_table states = {0}, meshes = {0};
-    lr_map choices = {0};
-    bool done = true;
+    lr_map choices = {0}, editable = {0};
+    bool done = list_editable_states(survey, &editable);
     for (size_t i = 0; done && i < survey->nodes.count; i++) {
         lr_node *node = survey->nodes.items[i];
         // Meshes are drawn in groups by their state objects, so sharing one changes their order.
         bool ordered = lr_usage_of(survey, node).cautions & LR_ORDER_BELOW;
-        if (node->state && !ordered && !may_be_edited(node)) done = share_state(&states, node);
+        if (node->state && !ordered && !lr_map_find(&editable, node->state->object.id))
+            done = share_state(&states, node);
         if (done && node->kind == LR_NODE_MESH && !(lr_usage_of(survey, lr_mesh_of(node)).cautions & LR_KEEP_VERTICES))
             done = share_mesh(&meshes, &choices, node);
     }
     lr_map_free(survey->context, &states.map);
     lr_map_free(survey->context, &meshes.map);
     lr_map_free(survey->context, &choices);
+    lr_map_free(survey->context, &editable);
     return done;
 }

@@ -53,7 +53,7 @@ static uint32_t own_cautions(const lr_node *node)
     if (node->kind == LR_NODE_BILLBOARD || (lod && (lod->sphere_source != LR_SPHERE_GIVEN || lod->sphere.radius < 0)))
         cautions |= LR_KEEP_BOUND;
     if (node->kind == LR_NODE_PROJECTOR) cautions |= LR_KEEP_SPACE;
-    bool lives = node->flags & LR_NODE_DYNAMIC || (node->extras && node->extras->components.count);
+    bool lives = node->flags & LR_NODE_DYNAMIC || lr_node_needs_its_vertices(node);
     return node->kind == LR_NODE_MESH && lives ? cautions | LR_KEEP_VERTICES : cautions;
 }
 

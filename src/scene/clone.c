@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "scene/kind.h"
+#include "scene/variants.h"
 
 #include <larch/image.h>
 
@@ -156,19 +157,35 @@ static bool show_copied_render_targets(lr_cloning *cloning, const lr_state *stat
     return true;
 }
 
+// Lends the state that a copy is to have in place of this one, which may be NULL. False if refused.
+static bool choose_state(lr_cloning *cloning, lr_state *state, bool is_owned, lr_state **chosen)
+{
+    if ((is_owned && !lr_clone_state_too(cloning, state)) ||
+        (cloning->has_render_targets && !show_copied_render_targets(cloning, state)))
+        return false;
+    *chosen = lr_copy_of(cloning, state) ? lr_copy_of(cloning, state) : state;
+    return true;
+}
+
 static bool give_own_states_and_meshes(lr_cloning *cloning, lr_clone_parts parts)
 {
     for (size_t i = 0; i < cloning->nodes.count; i++) {
         lr_node *copy = cloning->nodes.items[i].copy;
         const lr_mesh *mesh = copy->kind == LR_NODE_MESH ? lr_mesh_of(copy) : NULL;
         // A mirror's front face is rewritten when an animated scale above it changes its sign.
-        bool owns_state = parts & LR_CLONE_STATES || copy->flags & LR_NODE_MIRRORS;
-        if ((owns_state && !lr_clone_state_too(cloning, copy->state)) ||
-            (parts & LR_CLONE_MESHES && !lr_clone_mesh_too(cloning, mesh)) ||
-            (cloning->has_render_targets && !show_copied_render_targets(cloning, copy->state)))
+        const bool owns_state = parts & LR_CLONE_STATES || copy->flags & LR_NODE_MIRRORS;
+        lr_state *state, **place;
+        if (!choose_state(cloning, copy->state, owns_state, &state) ||
+            (parts & LR_CLONE_MESHES && !lr_clone_mesh_too(cloning, mesh)))
             return false;
-        if (lr_copy_of(cloning, copy->state)) lr_node_set_state(copy, lr_copy_of(cloning, copy->state));
+        if (state != copy->state) lr_node_set_state(copy, state);
         if (lr_copy_of(cloning, mesh)) lr_node_set_mesh(copy, lr_copy_of(cloning, mesh));
+        for (size_t k = 0; (place = lr_variant_state_at(copy, k)); k++) {
+            if (!choose_state(cloning, *place, owns_state, &state)) return false;
+            lr_retain(state);
+            lr_release(*place);
+            *place = state;
+        }
     }
     return true;
 }

@@ -58,7 +58,8 @@ typedef struct lr_component_class {
     // Gives the copy of its node a component like it, which acts on copies: see scene/clone.h. False if refused.
     // Without this hook, the node cannot be cloned.
     bool (*clone)(const lr_component *component, lr_node *copy, lr_cloning *cloning);
-    bool is_backdrop; // A sky or a grid.
+    bool is_backdrop;  // A sky or a grid.
+    bool ignores_mesh; // So operations may split, weld, simplify or cut its node's mesh.
 } lr_component_class;
 
 struct lr_component {
@@ -76,6 +77,9 @@ void lr_node_remove_component(lr_node *node, lr_component *component);
 
 // Adds a new component of `size` bytes, zeroed, and lends it. NULL if refused, or for a NULL node.
 void *lr_node_attach(lr_node *node, const lr_component_class *type, size_t size);
+
+// Whether a component, such as a skin, counts on the vertices of the node's mesh staying as they are.
+bool lr_node_needs_its_vertices(const lr_node *node);
 
 // The first of that class, or NULL.
 void *lr_node_component(const lr_node *node, const lr_component_class *type);

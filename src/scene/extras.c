@@ -99,6 +99,13 @@ void *lr_node_component(const lr_node *node, const lr_component_class *type)
     return NULL;
 }
 
+bool lr_node_needs_its_vertices(const lr_node *node)
+{
+    for (size_t i = 0; node->extras && i < node->extras->components.count; i++)
+        if (!lr_class_of(node->extras->components.items[i])->ignores_mesh) return true;
+    return false;
+}
+
 typedef struct callback {
     lr_component component;
     lr_update_fn update;

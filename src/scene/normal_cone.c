@@ -11,7 +11,8 @@ typedef struct cone_component {
     double least_cosine;
 } cone_component;
 
-const lr_component_class lr_normal_cone_class = {.base.name = "normal cone", .clone = lr_share_component};
+const lr_component_class lr_normal_cone_class = {
+    .base.name = "normal cone", .clone = lr_share_component, .ignores_mesh = true};
 
 bool lr_node_set_normal_cone(lr_node *node, const lr_normal_cone *cone)
 {

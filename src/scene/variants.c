@@ -14,19 +14,48 @@ static void dispose_variants(lr_object *object)
         lr_release(variants->list.items[i].state);
     }
     LR_LIST_FREE(object->context, &variants->list);
+    lr_map_free(object->context, &variants->places.map);
     lr_release(variants->own);
+}
+
+typedef struct wanted_name {
+    const lr_variants *variants;
+    const char *name;
+} wanted_name;
+
+static bool has_name(lr_map_value place, const void *user)
+{
+    const wanted_name *wanted = user;
+    return place.number && !strcmp(wanted->variants->list.items[place.number - 1].name, wanted->name);
+}
+
+static uint64_t hash_of(const char *name) { return lr_hash(name, strlen(name), 0); }
+
+lr_variant *lr_find_variant(const lr_variants *variants, const char *name)
+{
+    const lr_map_value *place =
+        variants && name ? lr_table_find(&variants->places, hash_of(name), has_name, &(wanted_name){variants, name})
+                         : NULL;
+    return place ? &variants->list.items[place->number - 1] : NULL;
 }
 
 static bool append(lr_variants *variants, const char *name, lr_state *state)
 {
     lr_context *context = variants->component.object.context;
     char *copy = lr_copy_string(context, name);
-    if (copy && LR_PUSH(context, &variants->list, (lr_variant){copy, state})) return lr_retain(state), true;
-    lr_free(context, copy);
-    return lr_refuse_memory(context);
+    lr_map_value *place =
+        copy && LR_RESERVE(context, &variants->list, variants->list.count + 1)
+            ? lr_table_insert(context, &variants->places, hash_of(name), has_name, &(wanted_name){variants, name})
+            : NULL;
+    if (!place) {
+        lr_free(context, copy);
+        return lr_refuse_memory(context);
+    }
+    variants->list.items[variants->list.count++] = (lr_variant){copy, lr_retain(state)};
+    place->number = variants->list.count;
+    return true;
 }
 
-// The copy shares the states that it is not showing.
 static bool clone_variants(const lr_component *component, lr_node *copy, lr_cloning *cloning)
 {
     (void)cloning;
@@ -34,13 +63,15 @@ static bool clone_variants(const lr_component *component, lr_node *copy, lr_clon
     lr_variants *made = lr_duplicate_component(component, sizeof *made, copy);
     if (!made) return false;
     memset(&made->list, 0, sizeof made->list);
+    made->places = (lr_table){0};
     lr_retain(made->own);
     for (size_t i = 0; i < original->list.count; i++)
         if (!append(made, original->list.items[i].name, original->list.items[i].state)) return false;
     return true;
 }
 
-static const lr_component_class variants_class = {{"list of variants", dispose_variants}, .clone = clone_variants};
+static const lr_component_class variants_class = {
+    {"list of variants", dispose_variants}, .clone = clone_variants, .ignores_mesh = true};
 
 lr_variants *lr_variants_of(const lr_node *node) { return lr_node_component(node, &variants_class); }
 
@@ -50,11 +81,11 @@ lr_state *lr_state_without_variant(const lr_node *node)
     return variants && variants->is_selected ? variants->own : node->state;
 }
 
-static lr_variant *find(const lr_variants *variants, const char *name)
+lr_state **lr_variant_state_at(const lr_node *node, size_t index)
 {
-    for (size_t i = 0; variants && name && i < variants->list.count; i++)
-        if (!strcmp(variants->list.items[i].name, name)) return &variants->list.items[i];
-    return NULL;
+    lr_variants *variants = node->extras ? lr_variants_of(node) : NULL;
+    if (!variants || index > variants->list.count) return NULL;
+    return index ? &variants->list.items[index - 1].state : &variants->own;
 }
 
 bool lr_node_add_variant(lr_node *node, const char *name, lr_state *state)
@@ -65,7 +96,7 @@ bool lr_node_add_variant(lr_node *node, const char *name, lr_state *state)
         return lr_refuse(context, LR_ERROR_ARGUMENT, "a variant needs a name, and a state from its node's context");
     lr_variants *variants = lr_variants_of(node);
     if (!variants && !(variants = lr_node_attach(node, &variants_class, sizeof *variants))) return false;
-    lr_variant *known = find(variants, name);
+    lr_variant *known = lr_find_variant(variants, name);
     if (!known && variants->list.count == LR_MAX_VARIANTS)
         return lr_refuse(context, LR_ERROR_LIMIT, "a node may have %d variants", LR_MAX_VARIANTS);
     if (!known) return append(variants, name, state);
@@ -115,7 +146,7 @@ typedef struct request {
 static lr_next look_for(const lr_visit *visit, void *user)
 {
     request *asked = user;
-    asked->found = find(lr_variants_of(visit->node), asked->name);
+    asked->found = lr_find_variant(lr_variants_of(visit->node), asked->name);
     return asked->found ? LR_STOP : LR_CONTINUE;
 }
 
@@ -124,7 +155,7 @@ static lr_next select_own(const lr_visit *visit, void *user)
     request *asked = user;
     lr_variants *variants = lr_variants_of(visit->node);
     if (!variants) return LR_CONTINUE;
-    const lr_variant *chosen = find(variants, asked->name);
+    const lr_variant *chosen = lr_find_variant(variants, asked->name);
     lr_state *own = lr_retain(lr_state_without_variant(visit->node)), *other = chosen ? chosen->state : NULL;
     if (!(asked->refused = !lr_node_set_state(visit->node, other ? other : own))) {
         lr_release(variants->own);

@@ -37,6 +37,16 @@ static void a_share_of_the_triangles_stays_even_of_facets(void **state)
     }
 }
 
+static void variants_and_driven_materials_do_not_hold_a_mesh_back(void **state)
+{
+    lr_node *ball = lr_sphere_create(*state, 1, 64, 32);
+    const size_t before = triangles_of(ball);
+    const lr_channel tint = {ball, LR_ANIMATE_COLOR, .times = (float[]){0}, (float[4]){0}, .key_count = 1};
+    assert_true(lr_node_add_variant(ball, "bare", lr_state_create(*state)) &&
+                lr_animation_add_channel(lr_add_animation(ball, "tint"), &tint) && lr_simplify(ball, 0.25));
+    assert_in_range(triangles_of(ball), 1, before / 3);
+}
+
 static void small_parts_and_open_borders_keep_their_shape(void **state)
 {
     lr_node *box = lr_box_create(*state, (lr_vec3){1, 2, 3});
@@ -103,6 +113,21 @@ static void textures_share_a_compressed_image_and_keep_their_settings(void **sta
     assert_true(saved->wrap_s == LR_WRAP_MIRROR && saved->images[0]->raw.pixel_format == LR_GL_DXT1_RGB);
 }
 
+static void a_variants_textures_are_compressed_but_for_directions(void **state)
+{
+    static const lr_texture_role roles[] = {LR_ROLE_COLOR, LR_ROLE_CLEARCOAT_NORMAL, LR_ROLE_ANISOTROPY};
+    lr_node *ball = lr_sphere_create(*state, 1, 8, 4);
+    lr_state *look = lr_state_create(*state);
+    lr_texture map = lr_default_texture(create_gradient(*state, LR_PIXELS_RGB));
+    for (int unit = 0; unit < 3; unit++) {
+        map.role = roles[unit];
+        assert_true(lr_state_set_texture(look, unit, &map));
+    }
+    assert_true(lr_node_add_variant(ball, "other", look) && lr_compress_textures(ball, LR_COMPRESSION_DXT5));
+    for (int unit = 0; unit < 3; unit++)
+        assert_true((lr_state_texture(look, unit)->images[0] == map.images[0]) == (unit > 0));
+}
+
 static lr_color color_at_centre(lr_node *scene)
 {
     lr_render_desc desc = lr_default_render_desc();
@@ -146,8 +171,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(a_share_of_the_triangles_stays_even_of_facets),
+        CONTEXT_TEST(variants_and_driven_materials_do_not_hold_a_mesh_back),
         CONTEXT_TEST(small_parts_and_open_borders_keep_their_shape),
         CONTEXT_TEST(blocks_come_near_the_pixels),
+        CONTEXT_TEST(a_variants_textures_are_compressed_but_for_directions),
         CONTEXT_TEST(textures_share_a_compressed_image_and_keep_their_settings),
         CONTEXT_TEST(a_scaled_or_mirrored_model_is_lit_and_culled_as_before),
         cmocka_unit_test(every_allocation_may_fail),

@@ -87,6 +87,23 @@ static void plain_parts_become_one_mesh_and_equal_ones_are_shared(void **state)
     assert_int_equal(lr_living_objects(*state), 0);
 }
 
+// Parts 1 and 2 have the state that a channel drives, and parts 0 and 3 each have an equal one.
+static void a_driven_state_is_kept_apart_from_its_equals(void **state)
+{
+    lr_node *root = lr_group_create(*state), *parts[4];
+    for (int i = 0; i < 4; i++) {
+        parts[i] = lr_add_child(root, lr_box_create(*state, (lr_vec3){1, 1, 1}));
+        assert_true(i == 2 ? lr_node_set_state(parts[i], lr_node_state(parts[1]))
+                           : lr_state_set_color(lr_node_state(parts[i]), (lr_color){1, 0, 0, 1}));
+    }
+    const lr_channel tint = {parts[1], LR_ANIMATE_COLOR, .times = (float[]){0}, (float[4]){0}, .key_count = 1};
+    assert_true(lr_animation_add_channel(lr_add_animation(root, "tint"), &tint));
+    assert_true(lr_optimize(root, &(lr_optimize_desc){.share = true}));
+    assert_ptr_equal(lr_node_state(parts[2]), lr_node_state(parts[1]));
+    assert_ptr_equal(lr_node_state(parts[3]), lr_node_state(parts[0]));
+    assert_ptr_not_equal(lr_node_state(parts[0]), lr_node_state(parts[1]));
+}
+
 static void a_far_transform_is_not_baked_into_floats(void **state)
 {
     lr_node *root = lr_group_create(*state);
@@ -116,6 +133,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_CPU(random_scenes_keep_their_pictures_and_names),
         CONTEXT_TEST(plain_parts_become_one_mesh_and_equal_ones_are_shared),
+        CONTEXT_TEST(a_driven_state_is_kept_apart_from_its_equals),
         CONTEXT_TEST(a_far_transform_is_not_baked_into_floats),
         ON_BOTH_BACKENDS(both_sides_of_a_surface_keep_their_order),
     };

@@ -172,7 +172,8 @@ static const lr_class animation_class = {"animation", dispose_animation};
 static const lr_component_class player_class = {.base = {"animation player", dispose_player},
                                                 .update = update_player,
                                                 .is_moving = is_player_moving,
-                                                .clone = clone_player};
+                                                .clone = clone_player,
+                                                .ignores_mesh = true};
 
 lr_player *lr_player_of(const lr_node *node) { return lr_node_component(node, &player_class); }
 

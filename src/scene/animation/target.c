@@ -73,10 +73,12 @@ static bool clone_link(const lr_component *component, lr_node *copy, lr_cloning 
     bool edits_state = false;
     for (size_t i = 0; i < target->dials.count; i++)
         edits_state |= lr_dial_edits_state(&target->dials.items[i]) || target->dials.items[i].kind == LR_DIAL_SCALE;
-    return !edits_state || lr_clone_state_too(cloning, copy->state);
+    return !edits_state ||
+           lr_clone_state_too(cloning, lr_state_without_variant(((const link *)component)->target->node));
 }
 
-static const lr_component_class link_class = {.base = {"animation link", dispose_link}, .clone = clone_link};
+static const lr_component_class link_class = {
+    .base = {"animation link", dispose_link}, .clone = clone_link, .ignores_mesh = true};
 
 lr_target *lr_target_find(const lr_node *node)
 {
