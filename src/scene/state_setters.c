@@ -215,12 +215,14 @@ lr_edges lr_default_edges(void) { return (lr_edges){LR_EDGES_WIREFRAME, {0, 0, 0
 lr_finish lr_default_finish(void) { return (lr_finish){LR_FINISH_HIGHLIGHTS, 0, -1, {1, 1, 1, 1}, 16}; }
 bool lr_state_set_edges(lr_state *state, const lr_edges *edges)
 {
-    return lr_state_set(state, LR_SETTING_EDGES, 0, edges);
+    const lr_edges usual = lr_default_edges();
+    return lr_state_set(state, LR_SETTING_EDGES, 0, edges ? edges : &usual);
 }
 
 bool lr_state_set_finish(lr_state *state, const lr_finish *finish)
 {
-    return lr_state_set(state, LR_SETTING_FINISH, 0, finish);
+    const lr_finish usual = lr_default_finish();
+    return lr_state_set(state, LR_SETTING_FINISH, 0, finish ? finish : &usual);
 }
 
 bool lr_state_set_bin(lr_state *state, int number, lr_bin_sort sort)

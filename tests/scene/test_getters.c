@@ -46,8 +46,8 @@ static void a_state_gives_back_its_own_values(void **state)
     assert_true(lr_state_image(copy) == image && *lr_state_point_size(copy) == 7);
     assert_true(lr_state_texture_matrix(copy, 2)->m[12] == 3 && !lr_state_texture_matrix(copy, 1));
     assert_int_equal(lr_state_priority(copy, LR_SETTING_MATERIAL, 0), LR_OVERRIDE);
-    assert_true(!lr_state_edges(copy) && lr_state_set_edges(copy, (lr_edges[]){lr_default_edges()}) &&
-                lr_state_edges(copy)->width == 1);
+    assert_true(!lr_state_edges(copy) && lr_state_set_edges(copy, NULL) &&
+                lr_state_edges(copy)->style == LR_EDGES_WIREFRAME && lr_state_edges(copy)->width == 1);
     assert_true(lr_state_set_finish(copy, (lr_finish[]){lr_default_finish()}) && lr_state_finish(copy)->exponent == 16);
     lr_uniform shape;
     assert_true(lr_state_uniform(copy, lr_state_uniform_name(copy, 0), &shape)[1] == 2 && shape.components == 2);
