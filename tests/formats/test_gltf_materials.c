@@ -1,6 +1,7 @@
 // glTF's extensions of materials, its variants, node visibility and animation pointers.
 #include "base/base64.h"
 #include "exchange.h"
+#include <larch/ops.h>
 #include <larch/variants.h>
 #include <stdlib.h>
 
@@ -146,7 +147,8 @@ static const char *write_variants(int mapped)
         "{'mesh': 0}",
         formatted("'extensions': {'KHR_materials_variants': {'mappings': [{'material': 1, 'variants': [%d]}]}},",
                   mapped),
-        "'extensions': {'KHR_materials_variants': {'variants': [{'name': 'plain'}, {'name': 'polished'}]}},"
+        "'extensions': {'KHR_materials_variants': {'variants': [{'name': 'plain'}, {'name': 'polished', 'extras': "
+        "{'price': 7}}]}},"
         "'materials': [{}, {'pbrMetallicRoughness': {'roughnessFactor': 0.25}}]");
 }
 
@@ -169,8 +171,27 @@ static void variants_are_listed_chosen_and_kept(void **state)
     check_both_ways(*state, write_variants(1), check_variants);
     lr_node *scene = must_load(*state, write_variants(1), NULL);
     assert_true(lr_select_variant(scene, "polished"));
-    assert_near(lr_state_pbr_material(look_of(exchange_round_trip(scene, "chosen.glb", NULL)))->roughness, 0.25, 0);
+    lr_node *chosen = exchange_round_trip(scene, "chosen.gltf", NULL);
+    assert_near(lr_state_pbr_material(look_of(chosen))->roughness, 0.25, 0);
+    assert_true(lr_select_variant(chosen, "plain"));
+    assert_near(lr_state_pbr_material(look_of(chosen))->roughness, 1, 0);
+    assert_contains(read_whole_file(temporary_path("chosen.gltf"), NULL), "price");
     assert_contains(must_not_load(*state, write_variants(2), NULL).message, "a variant that the file lacks");
+}
+
+static void a_deep_clone_has_variants_of_its_own(void **state)
+{
+    for (int is_chosen = 0; is_chosen < 2; is_chosen++) {
+        lr_node *scene = must_load(*state, write_variants(1), NULL);
+        assert_true(lr_select_variant(scene, is_chosen ? "polished" : NULL));
+        lr_node *copy = lr_clone(scene, LR_CLONE_DEEP);
+        check_variants(copy);
+        for (int i = 0; i < 2; i++) {
+            assert_true(lr_select_variant(scene, i ? "polished" : NULL) &&
+                        lr_select_variant(copy, i ? "polished" : NULL));
+            assert_ptr_not_equal(look_of(scene), look_of(copy));
+        }
+    }
 }
 
 // Pointers ---------------------------------------------------------------------------------------------------------
@@ -281,6 +302,19 @@ static void pointers_drive_materials_lights_and_cameras(void **state)
     check_both_ways(*state, write_pointers(pointers, LR_COUNT_OF(pointers)), check_pointers);
 }
 
+static bool converts_chosen(lr_context *context, void *path)
+{
+    lr_node *copy = lr_clone(lr_load(context, path, NULL, NULL), LR_CLONE_DEEP);
+    return lr_select_variant(copy, "a") && lr_optimize(copy, NULL) &&
+           lr_save(copy, temporary_path("all.glb"), NULL, NULL);
+}
+
+static void the_extensions_work_together(void **state)
+{
+    assert_true(converts_chosen(*state, (void *)data_path("gltf/extended.gltf")));
+    fail_each_allocation(converts_chosen, (void *)data_path("gltf/extended.gltf"));
+}
+
 static void a_pointer_to_nothing_is_told(void **state)
 {
     static const pointer wrong[] = {{"", 1},
@@ -305,8 +339,10 @@ int main(void)
         CONTEXT_TEST(every_layer_is_read_and_written),
         CONTEXT_TEST(specular_glossiness_becomes_a_coloured_dielectric),
         CONTEXT_TEST(variants_are_listed_chosen_and_kept),
+        CONTEXT_TEST(a_deep_clone_has_variants_of_its_own),
         CONTEXT_TEST(nodes_hide_and_blink),
         CONTEXT_TEST(pointers_drive_materials_lights_and_cameras),
+        CONTEXT_TEST(the_extensions_work_together),
         CONTEXT_TEST(a_pointer_to_nothing_is_told),
     };
     return cmocka_run_group_tests(tests, write_map, NULL);

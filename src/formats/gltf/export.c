@@ -224,7 +224,6 @@ static bool visit(lr_walk *walk, lr_stop *stop)
 {
     lr_gltf_export *export = (lr_gltf_export *)walk;
     lr_gltf_note_source(export, stop->node);
-    lr_gltf_export_variant_names(export, stop->node);
     if (!stop->parent)
         export_root(export, stop);
     else if (stop->parent->mark == LR_GLTF_NONE && export->other_scenes.count)
@@ -246,6 +245,7 @@ static bool export_scene(lr_gltf_export *export, lr_writer *writer, lr_node *roo
                              .keeps_hidden = export->is_whole_file ? lr_gltf_has_visibility : NULL,
                              .stand_ins = &export->stand_ins};
     lr_gltf_find_driven_states(export, root);
+    lr_gltf_export_variant_names(export, root);
     export->bound.radius = -1;
     export->first_node = (int)json_array_size(json_object_get(output->root, "nodes"));
     export->scene = json_object();
@@ -295,7 +295,7 @@ static void free_export(lr_gltf_export *export)
 {
     lr_context *context = export->output.context;
     lr_dictionary *dictionaries[] = {&export->shapes, &export->meshes, &export->materials, &export->images,
-                                     &export->skins,  &export->texts,  &export->variants};
+                                     &export->skins,  &export->texts,  &export->variants,  &export->mappings};
     lr_map *maps[] = {&export->notes, &export->top_nodes, &export->sources, &export->scales, &export->driven};
     for (size_t i = 0; i < LR_COUNT_OF(dictionaries); i++) lr_dictionary_free(context, dictionaries[i]);
     for (size_t i = 0; i < LR_COUNT_OF(maps); i++) lr_map_free(context, maps[i]);

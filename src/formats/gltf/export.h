@@ -70,7 +70,8 @@ typedef struct lr_gltf_export {
     // Lists of indices, by the addresses of what channels drive: a state, a light node, a camera node, a node's mask.
     lr_map driven;
     uint64_t clip_scope;    // Among the texts, for the pointers of the clip that is being written.
-    lr_dictionary variants; // Their indices by their names, and the lists of mappings by their text.
+    lr_dictionary variants; // Their indices, by their names.
+    lr_dictionary mappings; // Their lists, by their text.
 
     lr_map scales; // For lossy output, by each mesh's address: the most that any path to it enlarges it.
     LR_LIST(lr_gltf_recoding) recodings;
@@ -222,8 +223,10 @@ const lr_gltf_copy *lr_gltf_find_copy(const lr_gltf_export *export, const lr_nod
 int lr_gltf_export_material(lr_gltf_export *export, const lr_exported_surface *surface,
                             const lr_gltf_mapping mappings[LR_SURFACE_MAPS], const lr_state *driven);
 
-// Lists the names of a node's variants in the file.
-void lr_gltf_export_variant_names(lr_gltf_export *export, const lr_node *node);
+// Before a scene is walked, the first lists its variants in the file. The second lends a mesh's mappings, or gives
+// NULL.
+void lr_gltf_export_variant_names(lr_gltf_export *export, lr_node *root);
+json_t *lr_gltf_export_variants(lr_gltf_export *export, const lr_stop *stop, const lr_gltf_texcoords *texcoords);
 
 // Lends the object that has the path's last key, which is made if need be, and moves the path on to that key.
 json_t *lr_gltf_make_path(lr_gltf_output *output, json_t *object, const char **path);

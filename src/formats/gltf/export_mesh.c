@@ -1,71 +1,7 @@
 // Mesh nodes as glTF meshes. Those that were the primitives of one glTF mesh become one again.
 #include "formats/gltf/export.h"
 #include "math/matrix.h"
-#include "scene/variants.h"
 #include <string.h>
-
-static int variant_index(lr_gltf_export *export, const char *name)
-{
-    lr_gltf_output *output = &export->output;
-    lr_map_value *entry = lr_gltf_entry(export, &export->variants, lr_text_key(name, 0));
-    if (lr_gltf_index_in(entry) != LR_GLTF_UNSEEN) return lr_gltf_index_in(entry);
-    return lr_gltf_keep_index(
-        entry, lr_gltf_append(output, lr_gltf_use_extension(output, output->root, "KHR_materials_variants"), "variants",
-                              json_pack("{ss}", "name", lr_gltf_valid_text(output, name))));
-}
-
-void lr_gltf_export_variant_names(lr_gltf_export *export, const lr_node *node)
-{
-    const lr_variants *variants = lr_variants_of(node);
-    for (size_t i = 0; variants && i < variants->list.count; i++) {
-        variant_index(export, variants->list.items[i].name);
-        if (variants->list.items[i].state && node->kind != LR_NODE_MESH)
-            lr_writer_warn(export->walk.writer, "the variants of nodes other than meshes are left out");
-    }
-}
-
-// The primitive's vertices serve all its materials, so a variant cannot have coordinates baked for it.
-static int variant_material(lr_gltf_export *export, const lr_stop *stop, const lr_state *state,
-                            const lr_gltf_texcoords *texcoords)
-{
-    lr_stop restyled;
-    lr_exported_surface surface;
-    lr_gltf_mapping mappings[LR_SURFACE_MAPS];
-    if ((export->output.failed |= !lr_restyle_stop(&export->walk, stop, state, &restyled))) return LR_GLTF_NONE;
-    lr_find_surface(&export->walk, &restyled, &surface);
-    lr_settings_free(export->output.context, &restyled.settings);
-    const lr_gltf_texcoords own = lr_gltf_plan_texcoords(&surface, lr_mesh_of(stop->node), true, mappings);
-    for (int i = 0; i < surface.shape.coordinate_count; i++) {
-        const uint8_t source = own.sources[mappings[i].set],
-                      *found = memchr(texcoords->sources, source, texcoords->count);
-        if (!found || source >= LR_MAX_TEXCOORDS) {
-            lr_writer_warn(export->walk.writer, "variants that need texture coordinates of their own are left out");
-            return LR_GLTF_NONE;
-        }
-        mappings[i].set = (int)(found - texcoords->sources);
-    }
-    return lr_gltf_export_material(export, &surface, mappings, lr_gltf_driven_state(export, state, stop->parent));
-}
-
-// Lent. NULL if there are none.
-static json_t *export_variants(lr_gltf_export *export, const lr_stop *stop, const lr_gltf_texcoords *texcoords)
-{
-    const lr_variants *variants = export->options.unlit ? NULL : lr_variants_of(stop->node);
-    json_t *list = variants ? json_array() : NULL;
-    if (!variants || (export->output.failed |= json_array_append_new(export->kept, list) != 0)) return NULL;
-    for (const lr_variant *variant = variants->list.items; variant < variants->list.items + variants->list.count;
-         variant++) {
-        const int material = variant->state ? variant_material(export, stop, variant->state, texcoords) : LR_GLTF_NONE;
-        if (material != LR_GLTF_NONE)
-            export->output.failed |=
-                json_array_append_new(list, json_pack("{si,s[i]}", "material", material, "variants",
-                                                      variant_index(export, variant->name))) != 0;
-    }
-    if (!json_array_size(list)) return NULL;
-    const uint64_t text = lr_gltf_scope_of(export, list);
-    lr_map_value *entry = lr_gltf_entry(export, &export->variants, (lr_bytes_key){&text, sizeof text, 1});
-    return !entry ? NULL : entry->pointer ? entry->pointer : (entry->pointer = list);
-}
 
 // Its shape is NULL if there is nothing to draw.
 static lr_gltf_part export_part(lr_gltf_export *export, const lr_stop *stop)
@@ -83,7 +19,7 @@ static lr_gltf_part export_part(lr_gltf_export *export, const lr_stop *stop)
     const int material = lr_gltf_export_material(export, &surface, mappings,
                                                  lr_gltf_driven_state(export, stop->node->state, stop->parent));
     return (lr_gltf_part){shape, lr_gltf_notes(export, stop->node->leftovers),
-                          export_variants(export, stop, &texcoords), material};
+                          lr_gltf_export_variants(export, stop, &texcoords), material};
 }
 
 static int write_mesh(lr_gltf_export *export, const lr_node *first, const lr_gltf_part *parts, size_t count)

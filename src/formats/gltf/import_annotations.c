@@ -24,11 +24,14 @@ static const member_rule accessor[] = {{.key = "bufferView", .list = "bufferView
 static const member_rule attributes[] = {{"*", "accessors", accessor}, {0}};
 static const member_rule texture[] = {{.key = "sampler", .list = "samplers"}, {"source", "images", accessor}, {0}};
 static const member_rule map[] = {{"index", "textures", texture}, EXTENSION("KHR_texture_transform"), {0}};
+static const member_rule each[] = {{.key = "*"}, {0}}, variants[] = {{.key = "variants", .inner = each}, {0}};
 
 static const member_rule *const rules_by_kind[] = {
     [LR_GLTF_PLAIN_OBJECT] = NULL,
     [LR_GLTF_BUFFER] = NULL,
-    [LR_GLTF_FILE] = RULES({.key = "asset"}, EXTENSION("KHR_lights_punctual")),
+    [LR_GLTF_FILE] = RULES({.key = "asset"}, {.key = "extensions",
+                                              .inner = RULES({.key = "KHR_lights_punctual"},
+                                                             {.key = "KHR_materials_variants", .inner = variants})}),
     [LR_GLTF_PRIMITIVE] = RULES({.key = "attributes", .inner = attributes}, {"indices", "accessors", accessor},
                                 {.key = "targets", .inner = RULES({.key = "*", .inner = attributes})}),
     [LR_GLTF_MATERIAL] = RULES(
