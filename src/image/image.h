@@ -95,6 +95,9 @@ void lr_convert_pixels(void *to, lr_pixel_format to_format, const void *from, lr
 
 void lr_flip_rows(uint8_t *pixels, size_t row_size, int rows);
 
+// The size and format that lr_image_create_array would give, without decoding. False if it would refuse the images.
+bool lr_find_array_shape(lr_context *context, lr_image *const *images, size_t count, lr_image_info *shape);
+
 // The files that an array's layers came from, if neither it nor they have been edited. Otherwise NULL.
 lr_image *const *lr_image_layer_files(const lr_image *array);
 

@@ -10,7 +10,7 @@ static lr_pixel_format format_for_both(lr_pixel_format a, lr_pixel_format b)
     return a == b ? a : lr_pixel_is_float(a) || lr_pixel_is_float(b) ? LR_PIXELS_RGBA_FLOAT : LR_PIXELS_RGBA;
 }
 
-static bool find_shape(lr_context *context, lr_image *const *images, size_t count, lr_image_info *shape)
+bool lr_find_array_shape(lr_context *context, lr_image *const *images, size_t count, lr_image_info *shape)
 {
     *shape = (lr_image_info){.width = 1, .height = 1, .format = LR_PIXELS_RGB};
     bool first = true;
@@ -64,7 +64,7 @@ static bool keep_files(lr_image *array, lr_image *const *images, size_t count)
 lr_image *lr_image_create_array(lr_context *context, lr_image *const *images, size_t count)
 {
     lr_image_info shape;
-    if (!context || !find_shape(context, images, images ? count : 0, &shape)) return NULL;
+    if (!context || !lr_find_array_shape(context, images, images ? count : 0, &shape)) return NULL;
     lr_image *array = lr_image_allocate(context, shape.width, shape.height, shape.depth, shape.format);
     if (!array) return NULL;
     array->layered = true;

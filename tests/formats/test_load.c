@@ -3,6 +3,7 @@
 #include "loading.h"
 #include "scene/node.h"
 
+#include <larch/image.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -31,6 +32,18 @@ static void untidy_names_are_found(void **state)
                            "caf\xE9.tga"};
     for (size_t i = 0; i < LR_COUNT_OF(names); i++) assert_string_equal(load_textured(*state, names[i], NULL), "");
     assert_string_equal(load_textured(*state, "absent.tga", NULL), "the image 'absent.tga' was not found\n");
+}
+
+static void texture_arrays_repeat_images_only_within_the_limit(void **state)
+{
+    const lr_load_desc desc = {.unpacked_limit = 4000};
+    assert_true(lr_image_save(lr_image_create(*state, 32, 32, LR_PIXELS_RGB, NULL), temporary_path("layer.png"), NULL));
+    const char *format = "Group { StateSet { textureUnit 0 { Texture2DArray { file layer.png file layer.png %s } } } }";
+    must_load(*state, write_temporary_text("two.osg", formatted(format, "")), &desc);
+    const lr_error error =
+        must_not_load(*state, write_temporary_text("three.osg", formatted(format, "file layer.png")), &desc);
+    assert_int_equal(error.code, LR_ERROR_LIMIT);
+    assert_contains(error.message, "texture arrays");
 }
 
 static void the_search_path_comes_from_the_desc_or_the_environment(void **state)
@@ -206,6 +219,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(untidy_names_are_found),
+        CONTEXT_TEST(texture_arrays_repeat_images_only_within_the_limit),
         CONTEXT_TEST(the_search_path_comes_from_the_desc_or_the_environment),
         CONTEXT_TEST(pipes_and_other_files_are_not_taken_in),
         CONTEXT_TEST(each_file_is_loaded_once),

@@ -41,6 +41,24 @@ static lr_image *in_stored_format(lr_osg_import *import, lr_osg_object *texture,
     return texture->made ? texture->made : image;
 }
 
+// An array copies its images, at the size of the largest, so a few names of one image could ask for any amount.
+static bool can_afford_array(lr_osg_import *import, lr_image *const *layers, size_t count)
+{
+    lr_image_info shape;
+    if (!lr_find_array_shape(import->context, layers, count, &shape)) return false;
+    uint64_t bytes = (uint64_t)shape.width * shape.height * shape.depth * lr_pixel_size(shape.format);
+    for (size_t i = 0; i < count; i++) {
+        lr_map_value *uses = lr_map_insert(import->context, &import->notes, lr_pointer_key(&layers[i]->layered));
+        if (!uses) return lr_osg_import_fail_memory(import);
+        if (!uses->number++) bytes -= LR_MIN(bytes, lr_image_pixel_bytes(layers[i]));
+    }
+    const uint64_t limit = lr_reader_growth_limit(import->reader, import->reader->bytes.size);
+    return (import->repeated_texels += bytes) <= limit ||
+           lr_osg_import_fail(import, LR_ERROR_LIMIT,
+                              "texture arrays repeat or enlarge images past the limit of %llu bytes",
+                              (unsigned long long)limit);
+}
+
 // NULL if it has none.
 static lr_image *stack_layers(lr_osg_import *import, lr_osg_object *texture)
 {
@@ -52,7 +70,9 @@ static lr_image *stack_layers(lr_osg_import *import, lr_osg_object *texture)
         if (!layers[i]) return lr_osg_import_fail_memory(import), NULL;
     }
     if (!layers || import->failed) return NULL;
-    lr_image *array = lr_osg_keep(import, lr_image_create_array(import->context, layers, objects.count));
+    lr_image *array = can_afford_array(import, layers, objects.count)
+                          ? lr_osg_keep(import, lr_image_create_array(import->context, layers, objects.count))
+                          : NULL;
     lr_osg_check(import, texture, array);
     return array;
 }

@@ -31,6 +31,7 @@ struct lr_osg_import {
     lr_osg_document *document;
     bool failed;
     bool has_shadowed_scene;
+    uint64_t repeated_texels;          // In bytes: what arrays take beyond one copy of each image.
     bool (*after_walk)(lr_node *root); // A hook may set it. It runs after the deferred functions.
     lr_map notes;                      // For the hooks' own use, keyed by the address of anything of theirs.
 
