@@ -73,12 +73,17 @@ INLINE ints lane_numbers(void)
 //   least_shorts, most_shorts                     compare signed halves.
 //   high_products, add_bytes                      give the top 16 bits of unsigned products; add bytes, up to 255.
 //   join_quads, interleave_low, interleave_high   are the parts of `transpose`.
+//   join_halves                                   takes the low halves of the first, and the high ones of the second.
+//   pack_bytes                                    puts four numbers of at most 255 into bytes. Negative ones give 0.
+//   lane_of                                       spreads one lane, read as memory, which is quicker than a register.
 #if LANES == 16
 #include "cpu/kernels/lanes_avx512.h"
+#include "cpu/kernels/lanes_generic.h"
 #elif LANES == 8
 #include "cpu/kernels/lanes_avx2.h"
 #else
 #include "cpu/kernels/lanes_baseline.h"
+#include "cpu/kernels/lanes_generic.h"
 #endif
 
 INLINE floats choose(flags which, floats yes, floats no) { return (floats)choose_int(which, (ints)yes, (ints)no); }
@@ -90,16 +95,6 @@ INLINE ints clamp_int(ints values, ints low, ints high) { return least_int(most_
 // Two 16-bit numbers in each lane.
 INLINE ints pair_of(ints low, ints high) { return (low & 0xFFFF) | high << 16; }
 
-// The low halves of the first, and the high ones of the second.
-INLINE ints join_halves(ints low, ints high)
-{
-#if LANES == 8
-    return (ints)_mm256_blend_epi16((__m256i)low, (__m256i)high, 0xAA);
-#else
-    return (low & 0xFFFF) | (high & ~0xFFFF);
-#endif
-}
-
 // Negative where either half is.
 INLINE ints either_sign(halves pairs) { return (ints)pairs | (ints)pairs << 16; }
 
@@ -110,20 +105,6 @@ INLINE ints lowest_bytes(ints values)
     return shuffle_bytes(values, (lane_numbers() & 3) * 0x04040404);
 #else
     return (ints)((halves)pair_of(values & 255, values & 255) * 257);
-#endif
-}
-
-// Four numbers of at most 255 into the bytes of each lane. Negative ones give 0.
-INLINE ints pack_bytes(const ints values[4])
-{
-#if LANES == 8
-    const __m256i *v = (const __m256i *)values;
-    const ints planar = (ints)_mm256_packus_epi16(_mm256_packs_epi32(v[0], v[1]), _mm256_packs_epi32(v[2], v[3]));
-    return shuffle_bytes(planar, (lane_numbers() & 3) * 0x01010101 + 0x0C080400);
-#else
-    ints packed = splat_int(0);
-    UNROLLED for (int k = 0; k < 4; k++) packed |= (values[k] & ~(values[k] >> 31)) << 8 * k;
-    return packed;
 #endif
 }
 
@@ -169,18 +150,6 @@ INLINE void load_columns(const void *const addresses[LANES], size_t offset, floa
     quad rows[LANES];
     UNROLLED for (int i = 0; i < LANES; i++) rows[i] = load_quad((const char *)addresses[i] + offset);
     transpose(rows, columns);
-}
-
-// Lanes are read as memory, which is quicker than taking them from a register.
-INLINE ints lane_of(const void *vector, size_t lane)
-{
-#if LANES == 8
-    return (ints)_mm256_broadcast_ss((const float *)vector + lane); // Or else GCC goes by way of an integer register.
-#else
-    int32_t value;
-    memcpy(&value, (const int32_t *)vector + lane, sizeof value);
-    return splat_int(value);
-#endif
 }
 
 // The same address, which the compiler must then keep in one register and not work out afresh for each use.

@@ -97,3 +97,15 @@ INLINE ints add_byte_products(ints unsigned_bytes, ints signed_bytes)
 {
     return (ints)_mm256_maddubs_epi16((__m256i)unsigned_bytes, (__m256i)signed_bytes);
 }
+
+INLINE ints join_halves(ints low, ints high) { return (ints)_mm256_blend_epi16((__m256i)low, (__m256i)high, 0xAA); }
+
+INLINE ints pack_bytes(const ints values[4])
+{
+    const __m256i *v = (const __m256i *)values;
+    const ints planar = (ints)_mm256_packus_epi16(_mm256_packs_epi32(v[0], v[1]), _mm256_packs_epi32(v[2], v[3]));
+    return shuffle_bytes(planar, (lane_numbers() & 3) * 0x01010101 + 0x0C080400);
+}
+
+// In plain C, GCC goes by way of an integer register.
+INLINE ints lane_of(const void *vector, size_t lane) { return (ints)_mm256_broadcast_ss((const float *)vector + lane); }
