@@ -232,7 +232,8 @@ static void free_idle(lr_compiled *scene)
 static bool compile_afresh(lr_compiled *scene)
 {
     lr_clear_compiled(scene);
-    if (!LR_RESIZE(scene->context, &scene->node_instances, 1) ||
+    // A tile that is yet to be loaded has mesh 0, which rays read like any other.
+    if (!LR_GROW_ZEROED(scene->context, &scene->meshes, 1) || !LR_RESIZE(scene->context, &scene->node_instances, 1) ||
         !LR_RESIZE(scene->context, &scene->world_transforms, 1) || !lr_grow_transform_serials(scene))
         return false;
     scene->node_instances.items[0] = (lr_node_instance){.state_path = LR_ROOT_STATE_PATH, .child_count = 1};

@@ -74,7 +74,8 @@ static bool is_surrounded(const lr_cpu_texture *texture, const lr_lookup *lookup
            !lookup->clamped && !texture->floats && !texture->srgb && !has_offsets(lookup);
 }
 
-// Leaves out the vectors whose every lane lies more than half a texel past an edge.
+// Leaves out the vectors whose every lane lies more than half a texel past an edge. It serves the chunks that a
+// beam crosses, and lr_is_out_of_beam those that it misses, which then need no coordinates at all.
 static void skip_border(lr_taps *restrict taps, size_t vectors)
 {
     const int32_t *sides = taps->texture->levels[(taps->coarsest + LR_WHOLE_WEIGHT - 1) >> LR_WEIGHT_BITS].sides;

@@ -67,8 +67,7 @@ INLINE waiting_child *enter_instance(const lr_trace *trace, ray *r)
 {
     const lr_draw_instance *draw = lr_draw_instance_at(trace->scene, r->draw = r->index);
     const lr_affine *world = &trace->scene->world_transforms.items[draw->world];
-    const lr_mesh_hierarchy *mesh = // A tile that is yet to be loaded has no mesh, and its scene perhaps none at all.
-        draw->mesh ? trace->scene->meshes.items[draw->mesh].hierarchies[LR_TOPOLOGY_TRIANGLES] : NULL;
+    const lr_mesh_hierarchy *mesh = trace->scene->meshes.items[draw->mesh].hierarchies[LR_TOPOLOGY_TRIANGLES];
     lr_affine placed;
     if (__builtin_expect((draw->flags & LR_DRAW_NEEDS_ADMITTING) | draw->condition | trace->loose | !mesh, 0)) {
         if (!(mesh = lr_admit_draw(trace, r->draw, LR_TOPOLOGY_TRIANGLES, &placed))) return r->top;
@@ -171,7 +170,7 @@ INLINE waiting_child *visit_wide_branch(ray *r)
 INLINE void prefetch_instance(const lr_compiled *scene, const lr_draw_instance *draw)
 {
     prefetch(&scene->world_transforms.items[draw->world], sizeof(lr_affine));
-    if (draw->mesh) __builtin_prefetch(&scene->meshes.items[draw->mesh].hierarchies[LR_TOPOLOGY_TRIANGLES]);
+    __builtin_prefetch(&scene->meshes.items[draw->mesh].hierarchies[LR_TOPOLOGY_TRIANGLES]);
 }
 
 // Those of the first and the last triangle, between which the others mostly lie.
