@@ -161,7 +161,7 @@ INLINE uint64_t claim_samples(lr_screen_tile *tile, const lr_draw_state *state, 
     return won & cover;
 }
 
-static void merge_cut_outs(lr_screen_tile *tile, const lr_pixel_block *blocks, size_t first, size_t end)
+INLINE void merge_cut_outs(lr_screen_tile *tile, const lr_pixel_block *blocks, size_t first, size_t end, bool colored)
 {
     const lr_group *group = &tile->group;
     for (size_t i = first, next = 0; i < end; next += count_bits(blocks[i++].mask)) {
@@ -169,7 +169,8 @@ static void merge_cut_outs(lr_screen_tile *tile, const lr_pixel_block *blocks, s
         const flags kept = kept_lanes(group, next, block.mask);
         const ints claim = claim_of(group->state, splat_int((int)block.key));
         const ints winners =
-            keep_nearest(tile, 0, block.offset, choose(kept, tile->late_depths[i], splat(2)), claim, true);
+            keep_nearest(tile, 0, block.offset, choose(kept, tile->late_depths[i], splat(2)), claim, colored);
+        if (!colored) continue;
         ints *stored = block_of(tile, LR_PLANE_COLOR, 0, block.offset);
         store_whole(stored, choose_int(equal_int(winners, claim) & kept,
                                        expand(load_ints(group->colors + next), block.mask), *stored));
@@ -235,7 +236,9 @@ void lr_merge(lr_screen_tile *tile, const lr_pixel_block *blocks, const uint64_t
     if (plain && !blends && !discards && !late)
         merge_plainly(tile, blocks, first, end);
     else if (plain && state->cut_out)
-        merge_cut_outs(tile, blocks, first, end);
+        merge_cut_outs(tile, blocks, first, end, true);
+    else if (tile->samples == 1 && state->cut_out && !state->pass->shaded)
+        merge_cut_outs(tile, blocks, first, end, false);
     else if (blends_plainly && !memcmp(&how, &over, sizeof how))
         late ? blend_plainly(tile, blocks, first, end, false, true)
              : blend_plainly(tile, blocks, first, end, false, false);
