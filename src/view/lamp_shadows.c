@@ -121,6 +121,6 @@ bool lr_map_lamp(lr_view_state *view, const lr_camera_state *owner, const lr_lig
                fmax(fmax(-box->min.x, box->max.x), fmax(-box->min.y, box->max.y)) > WIDEST_SLOPE) {
         return map_all_sides(view, owner, place, map);
     }
-    lr_narrow_to_frustum(&fit, owner);
+    lr_narrow_to_frustum(view, owner, &fit);
     return !(box->min.x < box->max.x && box->min.y < box->max.y) || map_one_side(view, owner, place, fit, map);
 }

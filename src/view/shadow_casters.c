@@ -18,12 +18,10 @@ static void keep_casters_in_scope(lr_view_state *view, size_t first, uint32_t so
     view->order.count = count;
 }
 
-// A caster keeps its clip planes, since what they cut away casts no shadow.
-static bool environment_for_caster(lr_view_state *view, const lr_resolved_state *state, const lr_mat4 *to_eye,
-                                   uint32_t *index)
+// A caster keeps its clip planes, since what they cut away casts no shadow. Where any is on, the next environment is
+// the same with them off.
+static bool environment_for_caster(lr_view_state *view, uint32_t lit, const lr_mat4 *to_eye, uint32_t *index)
 {
-    uint32_t lit;
-    if (!lr_environment_for(view, &state->destination, &lit)) return false;
     *index = view->environments.items[lit].caster;
     if (view->environments.items[lit].caster_view == view->light_views) return true;
     if (!lr_add_environment(view, LR_NO_ENVIRONMENT, index)) return false;
@@ -36,7 +34,34 @@ static bool environment_for_caster(lr_view_state *view, const lr_resolved_state 
     added->key = lr_environment_key_of(values);
     original->caster = *index;
     original->caster_view = view->light_views;
+    if (!values->planes_on) return true;
+    uint32_t next;
+    if (!lr_add_environment(view, *index, &next)) return false;
+    added = &view->environments.items[next];
+    added->record.values.planes_on = 0;
+    added->key = lr_environment_key_of(&added->record.values);
     return true;
+}
+
+// Clipping takes a test at each pixel, which most casters can do without. Moves those to the end, and returns the
+// first.
+static uint32_t set_aside_uncut(lr_view_state *view, const lr_environment *lit, uint32_t first, uint32_t end)
+{
+    while (lit->planes_on && first < end)
+        if (lr_may_be_clipped(view, lr_item_at(view, first), lit)) {
+            first++;
+        } else {
+            const uint32_t uncut = view->order.items[first];
+            view->order.items[first] = view->order.items[--end];
+            view->order.items[end] = uncut;
+        }
+    return end;
+}
+
+static bool add_group(lr_view_state *view, uint32_t first, uint32_t end, uint32_t environment)
+{
+    const lr_caster_group group = {{first, end - first}, environment};
+    return first == end || LR_PUSH(view->context, &view->caster_groups, group);
 }
 
 // Takes the casters from `first` to the end of the order.
@@ -46,15 +71,18 @@ static bool group_casters(lr_view_state *view, uint32_t first, const lr_mat4 *to
     lr_mat4_invert(*to_light, &to_eye);
     view->light_views++;
     *groups = (lr_span){(uint32_t)view->caster_groups.count, 0};
-    for (uint32_t limit = (uint32_t)view->order.count, end; first < limit; first = end, groups->count++) {
+    for (uint32_t limit = (uint32_t)view->order.count, end; first < limit; first = end) {
         const lr_resolved_state *state = lr_state_at(view, first);
         for (end = first + 1; end < limit && lr_state_at(view, end)->destination.scope == state->destination.scope;)
             end++;
-        lr_caster_group group = {.items = {first, end - first}};
-        if (!environment_for_caster(view, state, &to_eye, &group.environment) ||
-            !LR_PUSH(view->context, &view->caster_groups, group))
+        uint32_t lit, clipped;
+        if (!lr_environment_for(view, &state->destination, &lit) ||
+            !environment_for_caster(view, lit, &to_eye, &clipped))
             return false;
+        const uint32_t uncut = set_aside_uncut(view, &view->environments.items[lit].record.values, first, end);
+        if (!add_group(view, first, uncut, clipped) || !add_group(view, uncut, end, clipped + 1)) return false;
     }
+    groups->count = (uint32_t)view->caster_groups.count - groups->first;
     return true;
 }
 

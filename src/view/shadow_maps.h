@@ -23,10 +23,14 @@ lr_mat4 lr_light_space(const lr_camera_state *owner, lr_vec3 origin, lr_vec3 way
 // Sets the box to that of the receivers in sight.
 void lr_cover_receivers(const lr_view_state *view, const lr_camera_state *owner, lr_light_frustum *fit);
 void lr_narrow_box(lr_box *box, const lr_box *limit);
-void lr_narrow_to_frustum(lr_light_frustum *fit, const lr_camera_state *owner);
+// The corners of the part of the frustum whose depths have receivers, in eye space. False if it has no bounds.
+bool lr_frustum_of_receivers(const lr_view_state *view, const lr_camera_state *owner, bool with_unlit,
+                             lr_vec3 corners[8]);
+void lr_narrow_to_frustum(const lr_view_state *view, const lr_camera_state *owner, lr_light_frustum *fit);
 lr_closeness lr_closeness_of_receivers(const lr_view_state *view, const lr_camera_state *owner, bool with_unlit);
 // Takes those from `first` to the end of the order, and a point in eye space.
 lr_closeness lr_closeness_of_casters(const lr_view_state *view, size_t first, lr_vec3 point);
+bool lr_may_be_clipped(const lr_view_state *view, const lr_item *caster, const lr_environment *by);
 lr_mat4 lr_light_projection(const lr_light_frustum *fit, double nearest, double farthest);
 // From eye space to a tile's s, t and depth.
 lr_mat4 lr_matrix_to_tile(const lr_mat4 *projection, const lr_mat4 *to_light);

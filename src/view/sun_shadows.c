@@ -33,22 +33,18 @@ typedef struct shell {
 static double width_of(const lr_box *box) { return fmax(box->max.x - box->min.x, box->max.y - box->min.y); }
 
 // False unless the camera has perspective about the origin of eye space.
-static bool find_cone(const lr_camera_state *owner, const lr_mat4 *to_light, sight *cone)
+static bool find_cone(const lr_view_state *view, const lr_camera_state *owner, const lr_light_frustum *fit, sight *cone)
 {
     const double *m = owner->camera.projection.m;
-    lr_mat4 inverse;
-    if (m[12] != 0 || m[13] != 0 || m[15] != 0 || !lr_mat4_invert(owner->camera.projection, &inverse)) return false;
-    lr_vec3 rays[4], sum = {0, 0, 0};
-    for (int i = 0; i < 4; i++) {
-        rays[i] = lr_normalize(lr_mat4_point(inverse, (lr_vec3){i & 1 ? 1 : -1, i & 2 ? 1 : -1, -1}));
-        sum = lr_add(sum, rays[i]);
-    }
+    lr_vec3 corners[8], sum = {0, 0, 0};
+    if (m[12] != 0 || m[13] != 0 || m[15] != 0 || !lr_frustum_of_receivers(view, owner, fit->with_unlit, corners))
+        return false;
+    for (int i = 4; i < 8; i++) sum = lr_add(sum, lr_normalize(corners[i]));
     const lr_vec3 axis = lr_normalize(sum);
-    *cone = (sight){lr_affine_direction(to_light, axis), .cosine = 1};
-    for (int i = 0; i < 4; i++) {
-        const double distance = lr_length(lr_mat4_point(inverse, (lr_vec3){i & 1 ? 1 : -1, i & 2 ? 1 : -1, 1}));
-        cone->cosine = fmin(cone->cosine, lr_dot(axis, rays[i]));
-        cone->farthest = fmax(cone->farthest, isfinite(distance) ? distance : INFINITY);
+    *cone = (sight){lr_affine_direction(&fit->to_light, axis), .cosine = 1};
+    for (int i = 4; i < 8; i++) {
+        cone->cosine = fmin(cone->cosine, lr_dot(axis, lr_normalize(corners[i])));
+        cone->farthest = fmax(cone->farthest, lr_length(corners[i]));
     }
     return cone->cosine > 0;
 }
@@ -173,7 +169,7 @@ bool lr_map_sun(lr_view_state *view, const lr_camera_state *owner, const lr_ligh
     int count = 1;
     double distance = INFINITY;
     sight cone;
-    if (cascaded && find_cone(owner, &fit.to_light, &cone)) {
+    if (cascaded && find_cone(view, owner, &fit, &cone)) {
         const lr_closeness closeness = lr_closeness_of_receivers(view, owner, fit.with_unlit);
         if (params->distance > 0) distance = params->distance;
         cone.nearest = closeness.least;
@@ -181,13 +177,17 @@ bool lr_map_sun(lr_view_state *view, const lr_camera_state *owner, const lr_ligh
         if (!(cone.nearest < cone.farthest)) return true;
         count =
             divide_sight(&cone, &fit.box, 2 * closeness.likely, params->softness / LR_SOFT_TEXELS * map->side, shells);
+        // What is seen whole spans no more than the picture.
+        const lr_rect viewport = owner->camera.viewport;
+        const bool is_whole = shells[0].width == width_of(&fit.box);
+        if (count > 1 || (is_whole && 2 * LR_MAX(viewport.width, viewport.height) <= map->side))
+            map->side = map->side / 4 * 3;
     } else {
-        lr_narrow_to_frustum(&fit, owner);
+        lr_narrow_to_frustum(view, owner, &fit);
         shells[0] = (shell){INFINITY, fit.box, width_of(&fit.box)};
     }
     if (!(shells[0].width > 0 && isfinite(shells[count - 1].width))) return true;
 
-    if (count > 1) map->side = map->side / 4 * 3;
     map->rows = count > 3 ? 2 : 1;
     map->columns = (count + map->rows - 1) / map->rows;
     for (int i = 0; i < count; i++)

@@ -88,6 +88,46 @@ static void a_small_cube_has_a_sharp_shadow_on_ground_that_reaches_the_horizon(v
     }
 }
 
+static void an_orthographic_view_of_wide_ground_has_sharp_shadows(void **state)
+{
+    fixture *f = *state;
+    const lr_vec3 origin = {0, 0, 0}, eyes[] = {{4, -20, 15}, {0, 0, 20}};
+    build_plain(f, origin);
+    for (size_t i = 0; i < LR_COUNT_OF(eyes); i++) {
+        f->view = view_through((lr_viewpoint){.eye = eyes[i], .up = {0, 1, 0}, .ortho_height = 5}, WIDTH, HEIGHT);
+        draw(f);
+        const edge found = measure_edge(f, origin);
+        assert_true(found.width < 0.06);
+        assert_near(found.place, 1.5, 0.04);
+    }
+}
+
+static void ground_that_is_out_of_sight_needs_no_cascades(void **state)
+{
+    fixture *f = *state;
+    build_plain(f, (lr_vec3){0, 0, 0});
+    look(f, (lr_vec3){1, -3, 6}, (lr_vec3){1, 0, 0});
+    assert_true(build_at(f, 0)->passes[1].outputs);
+    draw(f);
+    assert_true(measure_edge(f, (lr_vec3){0, 0, 0}).width < 0.06);
+}
+
+static void a_clip_plane_cuts_only_the_shadows_of_what_it_cuts(void **state)
+{
+    fixture *f = *state;
+    add_light(f, (lr_vec4){-1, 0, 1, 0});
+    add_at(f->root, square_node(f->context, 8), 0, 0, 0);
+    const lr_clip_desc below = {.planes = {{0, 0, -1, 2}}, .used = 1, .scope = LR_SCOPE_CHILDREN};
+    lr_node *clip = lr_add_child(f->root, lr_clip_create(f->context, &below));
+    for (int i = 0; i < 4; i++) add_cube(clip, 1, (lr_vec3){-2, 2 * i - 3, i % 2 ? 1 : 2});
+    look(f, (lr_vec3){3, 0, 14}, (lr_vec3){0, 0, 0});
+    draw(f);
+    for (int i = 0; i < 4; i++) {
+        assert_true(red_at(f, (lr_vec3){-0.4, 2 * i - 3, 0}) < DARK);
+        assert_true(red_at(f, (lr_vec3){0.75, 2 * i - 3, 0}) > BRIGHT);
+    }
+}
+
 static void far_cascades_hold_far_shadows_up_to_the_distance(void **state)
 {
     fixture *f = *state;
@@ -301,6 +341,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_BOTH_BACKENDS(a_small_cube_has_a_sharp_shadow_on_ground_that_reaches_the_horizon),
+        ON_BOTH_BACKENDS(an_orthographic_view_of_wide_ground_has_sharp_shadows),
+        ON_CPU(ground_that_is_out_of_sight_needs_no_cascades),
+        ON_BOTH_BACKENDS(a_clip_plane_cuts_only_the_shadows_of_what_it_cuts),
         ON_BOTH_BACKENDS(far_cascades_hold_far_shadows_up_to_the_distance),
         ON_CPU(texels_stay_put_as_the_eye_moves_and_turns),
         ON_CPU(a_sun_without_cascades_has_one_tile_unless_the_view_asks_for_shadows),
