@@ -107,8 +107,10 @@ int lr_visit_folder(const char *path, bool (*visit)(void *user, const char *name
 {
     DIR *folder = opendir(path);
     if (!folder) return errno;
-    for (const struct dirent *entry; (entry = readdir(folder));)
+    const struct dirent *entry;
+    for (errno = 0; (entry = readdir(folder)); errno = 0)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 && !visit(user, entry->d_name)) break;
+    int fault = entry ? 0 : errno;
     closedir(folder);
-    return 0;
+    return fault;
 }

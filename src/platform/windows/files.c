@@ -19,6 +19,18 @@ static int open_path(const char *path, DWORD access, DWORD flags, HANDLE *file)
 
 static uint64_t join(DWORD high, DWORD low) { return (uint64_t)high << 32 | low; }
 
+// Some network drives number every file 0, and ReFS gives all ones for a number that does not fit. Those files would
+// all be taken for one, so their names tell them apart.
+static uint64_t identity_of(HANDLE file, uint64_t number)
+{
+    if (number && number != UINT64_MAX) return number;
+    wchar_t name[LR_MAX_WIDE_PATH];
+    const DWORD length = GetFinalPathNameByHandleW(file, name, ARRAYSIZE(name), VOLUME_NAME_NONE);
+    for (DWORD i = 0; i < length && length < ARRAYSIZE(name); i++)
+        number = (number ^ name[i]) * 0x100000001B3; // FNV-1a.
+    return number;
+}
+
 static lr_file_status status_of_handle(HANDLE file)
 {
     static const uint64_t unix_epoch = 116444736000000000; // In steps of 100 ns from 1601.
@@ -27,7 +39,8 @@ static lr_file_status status_of_handle(HANDLE file)
     uint64_t time = join(facts.ftLastWriteTime.dwHighDateTime, facts.ftLastWriteTime.dwLowDateTime);
     return (lr_file_status){facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? LR_FILE_FOLDER : LR_FILE_REGULAR,
                             join(facts.nFileSizeHigh, facts.nFileSizeLow), (time - unix_epoch) * 100,
-                            facts.dwVolumeSerialNumber, join(facts.nFileIndexHigh, facts.nFileIndexLow)};
+                            facts.dwVolumeSerialNumber,
+                            identity_of(file, join(facts.nFileIndexHigh, facts.nFileIndexLow))};
 }
 
 lr_file_status lr_file_status_of(const char *path)
@@ -166,11 +179,13 @@ int lr_visit_folder(const char *path, bool (*visit)(void *user, const char *name
         FindFirstFileExW(native, FindExInfoBasic, &entry, FindExSearchNameMatch, NULL, FIND_FIRST_EX_LARGE_FETCH);
     // The top of an empty drive has not even the dots.
     if (search == INVALID_HANDLE_VALUE) return GetLastError() == ERROR_FILE_NOT_FOUND ? 0 : lr_last_error_number();
+    bool has_more = true;
     do {
         char name[3 * MAX_PATH];
         if (!lr_narrow(entry.cFileName, name, sizeof name) || !strcmp(name, ".") || !strcmp(name, "..")) continue;
         if (!visit(user, name)) break;
-    } while (FindNextFileW(search, &entry));
+    } while ((has_more = FindNextFileW(search, &entry)));
+    fault = has_more || GetLastError() == ERROR_NO_MORE_FILES ? 0 : lr_last_error_number();
     FindClose(search);
-    return 0;
+    return fault;
 }

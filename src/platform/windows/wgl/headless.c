@@ -45,11 +45,21 @@ static void create_context(lr_headless *headless)
     if (old) headless->wglDeleteContext(old);
 }
 
+// A pixel format needs a window with a device context of its own, which Windows's ready classes do not give.
+static HWND create_window(void)
+{
+    const WNDCLASSW kind = {CS_OWNDC, DefWindowProcW, .hInstance = GetModuleHandleW(NULL),
+                            .lpszClassName = L"larch-opengl"};
+    RegisterClassW(&kind); // It fails harmlessly from the second time on.
+    return CreateWindowExW(0, kind.lpszClassName, L"larch", WS_POPUP | WS_CLIPCHILDREN | WS_CLIPSIBLINGS, 0, 0, 1, 1,
+                           NULL, NULL, kind.hInstance, NULL);
+}
+
 // A window dies with its thread, and stalls other programs' broadcasts unless that answers. So it has one of its own.
 static DWORD WINAPI keep_window(void *user)
 {
     lr_headless *headless = user;
-    HWND window = CreateWindowExW(0, L"STATIC", L"larch", WS_POPUP, 0, 0, 1, 1, NULL, NULL, NULL, NULL);
+    HWND window = create_window();
     headless->device = window ? GetDC(window) : NULL;
     if (headless->device && choose_pixel_format(headless->device)) create_context(headless);
     const bool is_wanted = headless->context;
