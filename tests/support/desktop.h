@@ -3,6 +3,8 @@
 
 #include "support/programs.h"
 
+#include <time.h>
+
 // A group's setup: starts the server, which ends with the program, and points DISPLAY at it.
 int start_desktop(void **state);
 int desktop_width(void);
@@ -22,6 +24,9 @@ const char *window_id(void);
 
 // What the window shows now, as RGB.
 lr_image *capture_window(lr_context *context);
+
+// Sleeps briefly, and fails the test if the window has still not done `what` long after the start.
+void wait_a_moment(time_t start, const char *what);
 
 // Each waits until the window differs from a picture, or is just like it, and fails the test if it never does. The
 // first gives the new picture.
