@@ -1,6 +1,6 @@
 # larch::imgui, which joins Dear ImGui to a viewer. It is no part of the core library, and links neither form of that.
 enable_language(CXX)
-add_library(larch_imgui STATIC EXCLUDE_FROM_ALL imgui/overlay.cpp)
+add_library(larch_imgui STATIC EXCLUDE_FROM_ALL imgui/fonts.cpp imgui/overlay.cpp)
 add_library(larch::imgui ALIAS larch_imgui)
 set_target_properties(larch_imgui PROPERTIES OUTPUT_NAME larch-imgui EXPORT_NAME imgui POSITION_INDEPENDENT_CODE ON)
 target_compile_features(larch_imgui PRIVATE cxx_std_17)

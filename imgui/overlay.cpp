@@ -1,10 +1,13 @@
 // Dear ImGui's platform and renderer: a viewer's events go in, and meshes come out.
+#include "fonts.h"
+
 #include <larch/extras/imgui.h>
 #include <larch/larch.h>
 
 #include <chrono>
 #include <imgui.h>
 #include <imgui_internal.h>
+#include <new>
 
 struct lr_imgui {
     lr_viewer *viewer;
@@ -16,6 +19,7 @@ struct lr_imgui {
     ImGuiID built_hash, shown_hash;
     bool scene_has_pointer; // A drag began outside the panels.
     double clock;
+    lr_panel_fonts fonts;
 };
 
 static const float font_pixels = 15;
@@ -60,30 +64,14 @@ static void map_keys(ImGuiIO &io)
     for (const auto &key : keys) io.KeyMap[key[0]] = key_number(key[1]);
 }
 
-// The system's sans-serif, where there is one.
-static void add_font(lr_context *context, float scale)
-{
-    // Latin, Greek, Cyrillic, and punctuation.
-    static const ImWchar ranges[] = {0x20, 0x24F, 0x370, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x2027, 0xFFFD, 0xFFFD, 0};
-    ImFontAtlas *atlas = ImGui::GetIO().Fonts;
-    ImFontConfig config;
-    config.SizePixels = ImFloor(font_pixels * scale);
-    config.OversampleH = 2;
-    config.RasterizerMultiply = 1.15f;
-    lr_font *font = lr_font_create(context, nullptr);
-    if (font && *lr_font_file(font))
-        atlas->AddFontFromFileTTF(lr_font_file(font), config.SizePixels, &config, ranges);
-    else
-        atlas->AddFontDefault(&config);
-    lr_release(font);
-}
-
 static bool build_glyphs(lr_imgui *imgui)
 {
     ImFontAtlas *atlas = ImGui::GetIO().Fonts;
     unsigned char *pixels;
     int width, height;
+    atlas->ClearTexData();
     atlas->GetTexDataAsAlpha8(&pixels, &width, &height);
+    lr_release(imgui->glyphs);
     imgui->glyphs = lr_image_create(lr_context_of(imgui->layer), width, height, LR_PIXELS_ALPHA, pixels);
     atlas->SetTexID(imgui->glyphs);
     return imgui->glyphs;
@@ -233,9 +221,9 @@ lr_imgui *lr_imgui_create(lr_viewer *viewer, lr_imgui_fn build, void *user)
 {
     if (!viewer || !build) return nullptr;
     lr_node *layer = lr_give_child(lr_viewer_overlay(viewer), lr_transform_create(lr_context_of(viewer)));
-    auto *imgui = layer ? static_cast<lr_imgui *>(malloc(sizeof(lr_imgui))) : nullptr;
-    if (!imgui || !lr_viewer_add_handler(viewer, on_event, imgui)) return free(imgui), nullptr;
-    *imgui = {viewer, build, user, ImGui::CreateContext(), layer, nullptr, 0, 0, false, clock_seconds()};
+    auto *imgui = layer ? new (std::nothrow) lr_imgui : nullptr;
+    if (!imgui || !lr_viewer_add_handler(viewer, on_event, imgui)) return delete imgui, nullptr;
+    *imgui = {viewer, build, user, ImGui::CreateContext(), layer, nullptr, 0, 0, false, clock_seconds(), {}};
     ImGui::SetCurrentContext(imgui->context);
     ImGuiIO &io = ImGui::GetIO();
     io.IniFilename = io.LogFilename = nullptr;
@@ -244,7 +232,8 @@ lr_imgui *lr_imgui_create(lr_viewer *viewer, lr_imgui_fn build, void *user)
     map_keys(io);
     const float scale = (float)lr_viewer_scale(viewer);
     ImGui::GetStyle().ScaleAllSizes(scale);
-    add_font(lr_context_of(viewer), scale);
+    io.BackendRendererUserData = imgui;
+    imgui->fonts.start(lr_context_of(viewer), ImFloor(font_pixels * scale));
     return imgui;
 }
 
@@ -258,6 +247,10 @@ bool lr_imgui_update(lr_imgui *imgui)
     // A new window stays hidden for the frame in which it is measured, and its contents may move in the next.
     run_frame(imgui);
     if (run_frame(imgui)) run_frame(imgui);
+    if (imgui->fonts.add_wanted()) {
+        if (!build_glyphs(imgui)) return false;
+        run_frame(imgui);
+    }
     if (imgui->built_hash == imgui->shown_hash) return true;
     imgui->shown_hash = imgui->built_hash;
     const double unit = 1 / settings->pixel_scale;
@@ -265,10 +258,16 @@ bool lr_imgui_update(lr_imgui *imgui)
     return lr_transform_set_matrix(imgui->layer, from_top) && show(imgui->layer, ImGui::GetDrawData());
 }
 
+void lr_imgui_need_text(const char *text)
+{
+    if (text) static_cast<lr_imgui *>(ImGui::GetIO().BackendRendererUserData)->fonts.ask_for(text);
+}
+
 void lr_imgui_destroy(lr_imgui *imgui)
 {
     if (!imgui) return;
     ImGui::DestroyContext(imgui->context);
     lr_release(imgui->glyphs);
-    free(imgui);
+    lr_release(imgui->fonts.system);
+    delete imgui;
 }

@@ -4,6 +4,7 @@
 #include <imgui.h>
 #include <imgui_internal.h>
 #include <initializer_list>
+#include <larch/extras/imgui.h>
 
 static const ImVec4 accent(0.20f, 0.42f, 0.68f, 1), amber(1, 0.75f, 0.3f, 1);
 
@@ -87,6 +88,7 @@ static void write(ui_tone tone, const char *text)
     const ImVec4 *colors = ImGui::GetStyle().Colors;
     ImGui::PushStyleColor(ImGuiCol_Text,
                           tone == UI_WARNING ? amber : colors[tone == UI_DIM ? ImGuiCol_TextDisabled : ImGuiCol_Text]);
+    lr_imgui_need_text(text);
     ImGui::TextUnformatted(text);
     ImGui::PopStyleColor();
 }
@@ -133,11 +135,13 @@ bool ui_search_field(char *text, size_t size, bool take_focus)
 {
     if (take_focus) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-FLT_MIN);
+    lr_imgui_need_text(text);
     return ImGui::InputTextWithHint("##search", "Search", text, size);
 }
 
 static void draw_text(ImVec2 position, ImGuiCol color, const char *text)
 {
+    lr_imgui_need_text(text);
     ImGui::GetWindowDrawList()->AddText(position, ImGui::GetColorU32(color), text);
 }
 
@@ -155,7 +159,7 @@ size_t ui_choice(const char *id, int width, size_t chosen, size_t count, ui_text
     }
     if (open) ImGui::EndCombo();
     if (ImGui::BeginComboPreview()) {
-        ImGui::TextUnformatted(text_of(user, shown));
+        write(UI_PLAIN, text_of(user, shown));
         ImGui::EndComboPreview();
     }
     return chosen;

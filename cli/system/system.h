@@ -65,6 +65,16 @@ void end_by_interruption(int number);
 
 _Noreturn void wait_for_ever(void);
 
+// Changes to files ----------------------------------------------------------------------------------------------------
+
+typedef struct folder_watch folder_watch;
+
+// Calls `notice` on a thread of its own when something in one of the folders may have changed. Some folders, such as
+// those on network drives, give no notice.
+enum { MS_BETWEEN_NOTICES = 250 };
+folder_watch *watch_folders(char *const *folders, size_t count, void (*notice)(void *user), void *user);
+void end_watch(folder_watch *watch); // Ignores NULL.
+
 // Other programs ------------------------------------------------------------------------------------------------------
 
 typedef struct cli_tool {

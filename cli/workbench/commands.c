@@ -150,6 +150,8 @@ bool run_key(workbench *bench, const lr_event *event)
 {
     if (event->key == LR_KEY_ESCAPE) return escape(bench);
     const int key = event->key >= 'A' && event->key <= 'Z' ? event->key - 'A' + 'a' : event->key;
+    // The viewer's screenshot has no tree, so the scene takes its place until the panels are next built.
+    if (key == 'c') start_scene_at(bench, 0);
     for (const command *known = workbench_commands; known->key; known++) {
         if (known->key != key || known->modifiers != (event->modifiers & ~LR_SHIFT) || !known->run) continue;
         known->run(bench, known->argument);

@@ -3,23 +3,26 @@
 
 #include "../report.h"
 #include "../scene.h"
-#include "../system/system.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Asking is cheap, and works on network drives, which give no notice of a change.
 static const double seconds_between_looks = 0.5;
 
 enum { MOST_WARNINGS = 200 };
 
+static bool has_name(name_list names, const char *name)
+{
+    for (size_t i = 0; i < names.count; i++)
+        if (strcmp(names.items[i], name) == 0) return true;
+    return false;
+}
+
 void keep_warning(void *user, const char *text)
 {
     name_list *warnings = &((documents *)user)->warnings;
-    for (size_t i = 0; i < warnings->count; i++)
-        if (strcmp(warnings->items[i], text) == 0) return;
-    if (warnings->count <= MOST_WARNINGS)
+    if (warnings->count <= MOST_WARNINGS && !has_name(*warnings, text))
         add_name(warnings, warnings->count < MOST_WARNINGS ? text : "Further warnings go only to the terminal.");
 }
 
@@ -29,8 +32,35 @@ static void note_statuses(documents *shown)
         shown->loaded[i] = shown->found[i] = lr_file_status_of(shown->files.items[i]);
 }
 
+static void add_folder_of(name_list *folders, const char *file)
+{
+    char *folder = folder_of(file);
+    if (!has_name(*folders, folder)) add_name(folders, folder);
+    free(folder);
+}
+
+static void wake(void *viewer) { lr_viewer_wake(viewer); }
+
+// Programs save by replacing a file, so its folder is watched. For a link, so is that of its target.
+void watch_documents(workbench *bench)
+{
+    documents *shown = &bench->documents;
+    name_list folders = {0};
+    for (size_t i = 0; i < shown->files.count; i++) {
+        if (shown->loaded[i].kind == LR_FILE_FOLDER) continue;
+        char *target = resolve_path(shown->files.items[i]);
+        add_folder_of(&folders, shown->files.items[i]);
+        if (target) add_folder_of(&folders, target);
+        free(target);
+    }
+    end_watch(shown->watch);
+    shown->watch = folders.count ? watch_folders(folders.items, folders.count, wake, bench->viewer) : NULL;
+    free_names(folders);
+}
+
 void free_documents(documents *shown)
 {
+    end_watch(shown->watch);
     free_names(shown->files);
     free_names(shown->warnings);
     free(shown->loaded);
@@ -89,6 +119,7 @@ void load_documents(workbench *bench)
     free_names(shown->warnings);
     shown->warnings = (name_list){0};
     note_statuses(shown);
+    watch_documents(bench);
 
     cli_request request = *bench->request;
     request.inputs = shown->files.items;
@@ -109,7 +140,7 @@ static bool is_unchanged(lr_file_status a, lr_file_status b)
 }
 
 // A file is taken once two looks agree, as it may still be being written. A folder changes for many other reasons.
-double watch_documents(workbench *bench)
+double check_documents(workbench *bench)
 {
     documents *shown = &bench->documents;
     if (!shown->files.count) return INFINITY;
@@ -125,5 +156,5 @@ double watch_documents(workbench *bench)
         shown->found[i] = status;
     }
     shown->wanted |= changed && settled;
-    return seconds_between_looks;
+    return changed ? seconds_between_looks : INFINITY;
 }

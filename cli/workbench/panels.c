@@ -178,15 +178,16 @@ static void build_warnings(const workbench *bench, lr_rect *free)
     ui_end_panel();
 }
 
-static void draw_ruler(const workbench *bench, int width, int height)
+static void draw_ruler(const workbench *bench)
 {
     static const lr_color color = {0.3f, 1, 0.85f, 1};
+    const lr_rect area = scene_viewport(bench);
     lr_vec2 ends[2];
     int shown = 0;
     for (int i = 0; i < bench->end_count; i++) {
-        const lr_vec3 pixel = lr_viewpoint_project(current_viewpoint(bench), width, height, bench->ends[i]);
+        const lr_vec3 pixel = lr_viewpoint_project(current_viewpoint(bench), area.width, area.height, bench->ends[i]);
         if (pixel.z <= 0) continue;
-        ends[shown] = (lr_vec2){pixel.x, height - pixel.y};
+        ends[shown] = (lr_vec2){area.x + pixel.x, area.height - pixel.y};
         ui_dot(ends[shown++], ui_em() / 4.0, color, "");
     }
     if (shown < 2) return;
@@ -230,7 +231,8 @@ void build_panels(lr_viewer *viewer, void *user)
         if (bench->show_warnings) build_warnings(bench, &free);
         if (bench->show_axes) draw_axes(bench, free);
     }
-    draw_ruler(bench, window->width, window->height);
+    start_scene_at(bench, free.x);
+    draw_ruler(bench);
     free.y = window->height - free.y - free.height;
     lr_viewer_set_free_area(viewer, free);
 }

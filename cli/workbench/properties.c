@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
 
 enum { MOST_OF_A_FILE = 200 };
 
@@ -16,6 +17,7 @@ __attribute__((format(printf, 3, 4))) static void add(name_list *list, const cha
     va_start(values, format);
     vsnprintf(value, sizeof value, format, values);
     va_end(values);
+    for (char *space = value; (space = strpbrk(space, "\t\r\n"));) *space = ' ';
     add_name(list, printable_name(name).text);
     add_name(list, printable_name(value).text);
 }

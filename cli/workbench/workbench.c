@@ -44,6 +44,7 @@ void show_model(workbench *bench, lr_node *model, bool is_new)
     take_model(bench, model);
     arrange_section(bench);
     if (is_new && lr_viewer_set_scene(bench->viewer, bench->stage)) take_opening_view(bench);
+    if (!is_new) follow_reloaded_node(bench);
     arrange_grid(bench);
     start_outliner(bench);
 }
@@ -60,6 +61,26 @@ static void add_ruler_end(workbench *bench, lr_vec3 point)
     fflush(stdout);
 }
 
+// A pick finds the finest tile, which may not be drawn. This gives what is drawn there and is nearest to it in the
+// tree.
+static uint32_t drawn_for(lr_renderer *renderer, const lr_hit *hit, lr_vec2 pixel)
+{
+    lr_node *own[LR_MAX_DEPTH + 1], *other[LR_MAX_DEPTH + 1];
+    const size_t length = lr_renderer_path(renderer, hit->id, own, COUNT_OF(own));
+    size_t count, longest = 0;
+    const lr_hit *drawn =
+        lr_renderer_select_box(renderer, (lr_vec2){pixel.x - PICK_PIXELS, pixel.y - PICK_PIXELS},
+                               (lr_vec2){pixel.x + PICK_PIXELS, pixel.y + PICK_PIXELS}, NULL, &count, NULL);
+    uint32_t id = hit->id;
+    for (size_t i = 0; i < count; i++) {
+        const size_t other_length = lr_renderer_path(renderer, drawn[i].id, other, COUNT_OF(other));
+        size_t shared = 0;
+        while (shared < length && shared < other_length && own[shared] == other[shared]) shared++;
+        if (shared > longest) longest = shared, id = drawn[i].id;
+    }
+    return id;
+}
+
 // The viewer goes on to show the point's coordinates.
 static bool take_click(workbench *bench, const lr_event *event)
 {
@@ -73,6 +94,8 @@ static bool take_click(workbench *bench, const lr_event *event)
         return true;
     }
     if (event->kind == LR_EVENT_DOUBLE_CLICK) return false;
+    if (lr_renderer_statistics(renderer).tiles_loaded)
+        hit.id = drawn_for(renderer, &hit, (lr_vec2){event->x, event->y});
     lr_node *path[LR_MAX_DEPTH + 1];
     size_t length = lr_renderer_path(renderer, hit.id, path, COUNT_OF(path)), first = 0;
     while (first < length && path[first] != bench->model) first++;
@@ -121,12 +144,13 @@ lr_viewer *open_workbench(workbench *bench, lr_node *model, lr_viewer_desc desc,
     const cli_request *request = bench->request;
     if (!request->eye.given && !request->center.given && !request->follow) take_opening_view(bench);
     start_outliner(bench);
+    watch_documents(bench);
     return bench->viewer;
 }
 
 bool step_workbench(workbench *bench, lr_error *error)
 {
-    const double seconds = watch_documents(bench);
+    const double seconds = check_documents(bench);
     if (bench->documents.wanted) {
         lr_viewer_say(bench->viewer, "Loading...");
         if (!lr_viewer_step(bench->viewer, 0, error)) return false;

@@ -4,6 +4,7 @@
 #include "../files.h"
 #include "../framing.h"
 #include "../options.h"
+#include "../system/system.h"
 
 typedef struct tree_row {
     lr_node *node; // Holds a reference, since paging may take it out of the scene.
@@ -38,6 +39,7 @@ typedef struct documents {
     name_list files;                // Shown together.
     lr_file_status *loaded, *found; // Of each, when it was loaded and when it was last looked at.
     double next_look;
+    folder_watch *watch;
     bool wanted, are_new; // They have yet to be loaded, and not merely again.
     name_list warnings;
 } documents;
@@ -103,11 +105,17 @@ void free_documents(documents *shown);
 // For copy_reports_to, with the documents as its user.
 void keep_warning(void *user, const char *text);
 
-// Asks for a reload if a file has changed, and returns the seconds until it is to be called again.
-double watch_documents(workbench *bench);
+// From now on a change beside the files wakes the viewer.
+void watch_documents(workbench *bench);
+
+// Follows each step. Asks for a reload if a file has changed, and returns the longest that the next step may wait.
+double check_documents(workbench *bench);
 
 // camera.c
 lr_viewpoint current_viewpoint(const workbench *bench);
+lr_rect scene_viewport(const workbench *bench);
+void start_scene_at(workbench *bench, int left); // It fills the window from that pixel to the right.
+void follow_reloaded_node(workbench *bench);
 void take_opening_view(workbench *bench);
 void look_from(workbench *bench, int view);
 void fit_selection(workbench *bench, int unused);

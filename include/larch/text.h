@@ -15,6 +15,10 @@ LR_API lr_font *lr_font_create(lr_context *context, const char *name);
 // The file that is in use, or "". Lent.
 LR_API const char *lr_font_file(const lr_font *font);
 
+// The file that gives a character, which may be a stand-in's, or "" if none has it. `face` gets the font's index in a
+// file that holds several. Lent.
+LR_API const char *lr_font_file_for(lr_font *font, uint32_t character, int *face);
+
 typedef enum lr_text_align { LR_ALIGN_LEFT, LR_ALIGN_CENTER, LR_ALIGN_RIGHT } lr_text_align;
 
 typedef enum lr_text_anchor {

@@ -65,6 +65,9 @@ LR_API void lr_viewer_set_paused(lr_viewer *viewer, bool paused);
 LR_API bool lr_viewer_is_open(const lr_viewer *viewer);
 LR_API void lr_viewer_close(lr_viewer *viewer);
 
+// Ends the wait of a step, or else of the next. It is the one call that any thread may make on a viewer.
+LR_API void lr_viewer_wake(const lr_viewer *viewer);
+
 // Adds a handler, which sees events before those that were added earlier.
 LR_API bool lr_viewer_add_handler(lr_viewer *viewer, lr_event_fn on_event, void *user);
 

@@ -31,3 +31,4 @@ bool lr_window_present(lr_window *window, lr_renderer *renderer, lr_error *error
     (void)window, (void)renderer;
     return refuse(error);
 }
+void lr_window_wake(void) {}

@@ -70,9 +70,12 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
         send(window, (lr_event){.kind = LR_EVENT_KEY, .key = plain});
 }
 
+// Windows reports AltGr, with which many layouts type [ or @, as Control and Alt.
 static void on_character(GLFWwindow *handle, unsigned character)
 {
-    send(window_of(handle), (lr_event){.kind = LR_EVENT_KEY, .key = (int)character});
+    lr_window *window = window_of(handle);
+    window->pointer.modifiers &= LR_SHIFT;
+    send(window, (lr_event){.kind = LR_EVENT_KEY, .key = (int)character});
 }
 
 // GLFW counts from the upper left corner. The pointer is put at the centre of its pixel.
@@ -171,3 +174,5 @@ void lr_window_take_events(lr_window *window, double wait_seconds)
     else
         lr_glfw.glfwPollEvents();
 }
+
+void lr_window_wake(void) { lr_glfw.glfwPostEmptyEvent(); }

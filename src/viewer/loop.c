@@ -217,6 +217,11 @@ bool lr_viewer_step(lr_viewer *viewer, double wait_seconds, lr_error *error)
     return lr_step_viewers(&viewer, 1, wait_seconds, error);
 }
 
+void lr_viewer_wake(const lr_viewer *viewer)
+{
+    if (viewer && !viewer->headless) lr_window_wake();
+}
+
 // Events come after the picture, so that a program that polls them next has the freshest.
 bool lr_viewer_frame(lr_viewer *viewer, double time, lr_error *error)
 {

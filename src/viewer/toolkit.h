@@ -16,7 +16,7 @@
     X(glfwWindowShouldClose) X(glfwSetWindowPos) X(glfwSetWindowUserPointer) X(glfwGetCursorPos)                      \
     X(glfwSetKeyCallback) X(glfwSetCharCallback) X(glfwSetMouseButtonCallback) X(glfwSetCursorPosCallback)            \
     X(glfwSetScrollCallback) X(glfwSetDropCallback) X(glfwSetFramebufferSizeCallback) X(glfwSetWindowRefreshCallback) \
-    X(glfwGetWindowUserPointer) X(glfwGetCurrentContext) X(glfwGetKeyName)
+    X(glfwGetWindowUserPointer) X(glfwGetCurrentContext) X(glfwGetKeyName) X(glfwPostEmptyEvent)
 // clang-format on
 
 #define LR_FUNCTION_POINTER(name) __typeof__(name) *name;

@@ -67,3 +67,6 @@ void lr_window_listen(lr_window *window);
 
 // Handles the events that have come. With none, it first waits for up to this long.
 void lr_window_take_events(lr_window *window, double wait_seconds);
+
+// Ends that wait, from any thread.
+void lr_window_wake(void);

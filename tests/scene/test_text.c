@@ -45,6 +45,9 @@ static void finds_fonts(void **state)
     const char *file = lr_font_file(mono(*state));
     assert_contains(file, "/DejaVuSansMono.ttf");
     assert_string_equal(lr_font_file(lr_font_create(*state, file)), file);
+    assert_string_equal(lr_font_file_for(mono(*state), 'a', NULL), file);
+    const char *chinese = lr_font_file_for(mono(*state), 0x6A21, NULL);
+    assert_true(*chinese && strcmp(chinese, file) != 0 && !*lr_font_file_for(mono(*state), 0x10FFFF, NULL));
     assert_contains(lr_font_file(lr_font_create(*state, "DejaVu Sans Mono:bold")), "Mono-Bold");
     assert_contains(lr_font_file(lr_font_create(*state, "fonts\\no such font.ttf")), "/");
     assert_contains(lr_font_file(lr_font_create(*state, write_temporary_text("broken.ttf", "no font"))), "/usr/");

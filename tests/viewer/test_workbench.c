@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 // The pointer's y counts downwards, and a picture's upwards.
-enum { WIDTH = 800, HEIGHT = 500, FIRST_ROW = 70, ROW = 21, EYE = 281, FOOT = HEIGHT - 18 };
+enum { WIDTH = 800, HEIGHT = 500, FIRST_ROW = 70, TREE = 300, ROW = 21, EYE = 281, FOOT = HEIGHT - 18 };
 
 static const lr_rect open_part = {305, 130, 385, 340}, tree_part = {0, 230, 300, 210},
                      properties_part = {0, 0, 300, 200}, axes_part = {700, 5, 95, 95}, foot_part = {0, 0, 690, 37},
@@ -25,6 +25,7 @@ typedef struct session {
     lr_context *context;
     lr_node *scene;
     lr_render_desc desc;
+    lr_view_desc beside_tree;
     program viewer;
 } session;
 
@@ -53,6 +54,7 @@ static lr_viewpoint fitted(lr_vec3 center, lr_vec3 half, double right_degrees, d
     const lr_vec3 back =
         lr_quat_rotate(lr_quat_from_axis((lr_vec3){0, 0, 1}, right_degrees),
                        lr_quat_rotate(lr_quat_from_axis((lr_vec3){1, 0, 0}, -up_degrees), (lr_vec3){0, -1, 0}));
+    const int width = current.desc.view_count ? WIDTH - TREE : WIDTH;
     lr_viewpoint viewpoint = lr_default_viewpoint();
     viewpoint.center = center;
     for (double near = 0, far = 100; far - near > 1e-12;) {
@@ -61,8 +63,8 @@ static lr_viewpoint fitted(lr_vec3 center, lr_vec3 half, double right_degrees, d
         bool fits = true;
         for (int i = 0; i < 8; i++) {
             lr_vec3 corner = {i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
-            lr_vec3 pixel = lr_viewpoint_project(viewpoint, WIDTH, HEIGHT, lr_vec3_add(center, corner));
-            fits &= pixel.z > 0 && 1.2 * fmax(fabs(2 * pixel.x / WIDTH - 1), fabs(2 * pixel.y / HEIGHT - 1)) <= 1;
+            lr_vec3 pixel = lr_viewpoint_project(viewpoint, width, HEIGHT, lr_vec3_add(center, corner));
+            fits &= pixel.z > 0 && 1.2 * fmax(fabs(2 * pixel.x / width - 1), fabs(2 * pixel.y / HEIGHT - 1)) <= 1;
         }
         *(fits ? &far : &near) = distance;
     }
@@ -132,6 +134,17 @@ static void expect_toggle(session *s, const char *action, lr_rect part)
     wait_for_part(s, before, part, true);
 }
 
+// The scene moves over, with the same viewpoint.
+static void open_tree(session *s, const char *action)
+{
+    s->beside_tree = lr_default_view_desc();
+    s->beside_tree.viewport = (lr_rect){TREE, 0, WIDTH - TREE, HEIGHT};
+    s->beside_tree.viewpoint = s->desc.viewpoint;
+    s->desc.views = &s->beside_tree;
+    s->desc.view_count = 1;
+    expect(s, action);
+}
+
 static const char *click(int x, int y) { return formatted("mousemove %d %d click 1", x, y); }
 
 static void save(session *s, lr_node *scene, const char *name)
@@ -142,7 +155,7 @@ static void save(session *s, lr_node *scene, const char *name)
 
 static session *open_scene(void **state, lr_node *scene, const char *name)
 {
-    session s = (session){.context = *state, .desc = lr_default_render_desc()};
+    session s = current = (session){.context = *state, .desc = lr_default_render_desc()};
     save(&s, scene, name);
     s.desc.backend = strcmp(backend_name, "gl") == 0 ? LR_BACKEND_GL : LR_BACKEND_CPU;
     s.desc.width = WIDTH;
@@ -206,7 +219,55 @@ static void the_wheel_zooms_to_the_pointer(void **state)
     viewpoint->eye = lr_vec3_lerp(hit.point, viewpoint->eye, pow(1.15, -3));
     viewpoint->center = lr_vec3_lerp(hit.point, viewpoint->center, pow(1.15, -3));
     expect(s, "mousemove 430 120 click --repeat 3 --delay 1 4");
+
+    open_tree(s, "key Tab");
+    s->beside_tree.viewpoint.eye = lr_vec3_lerp(hit.point, viewpoint->eye, 1.15);
+    s->beside_tree.viewpoint.center = lr_vec3_lerp(hit.point, viewpoint->center, 1.15);
+    expect(s, "mousemove 580 120 click 5");
     finish(s);
+}
+
+static void a_screenshot_has_no_gap_for_the_tree(void **state)
+{
+    session *s = open_blocks(state);
+    lr_image *whole = must_render(s->scene, &s->desc);
+    open_tree(s, "key Tab");
+    remove(temporary_path("larch-001.png"));
+    lr_image *before = expect_change(s, "key c", (lr_rect){TREE, 0, 300, 37});
+    wait_for_part(s, before, open_part, true);
+    assert_near(share_differing(load_picture(s->context, temporary_path("larch-001.png")), whole, 2), 0, 1e-4);
+    finish(s);
+}
+
+// Without their glyphs, the two names would be the same row of marks.
+static void names_show_in_chinese(void **state)
+{
+    lr_node *blocks = create_blocks(*state, (lr_color){1, 0, 0, 1});
+    lr_node_set_name(blocks, "模型");
+    session *s = open_scene(state, blocks, "b.osgb");
+    open_tree(s, "key Tab");
+    lr_image *first = wait_until_still(s->context);
+    lr_node_set_name(blocks, "建筑");
+    save(s, blocks, "b.osgb");
+    wait_for_part(s, first, tree_part, false);
+    assert_string_equal(finish(s).err, "");
+}
+
+static void a_click_selects_the_tile_that_is_drawn(void **state)
+{
+    lr_node *fine = create_blocks(*state, (lr_color){0, 0, 1, 1});
+    lr_proxy_desc proxy = {temporary_path("fine.osgb"), LR_PROXY_WHEN_SEEN, LR_SPHERE_GIVEN, {.radius = 0.5}};
+    assert_true(lr_save(fine, proxy.file, NULL, NULL));
+    lr_node *lod =
+        lr_lod_create(*state, &(lr_lod_desc){.paged = true, .sphere_source = LR_SPHERE_GIVEN, .sphere.radius = 4});
+    assert_non_null(lr_lod_add(lod, create_blocks(*state, (lr_color){1, 0, 0, 1}), 2, 1e6));
+    assert_non_null(lr_lod_add(lod, lr_proxy_create(*state, &proxy), 0, 2));
+    session *s = open_scene(state, lod, "b.osgb");
+    wait_for_part(s, must_render(s->scene, &s->desc), open_part, true);
+    expect_outline(s, click(400, 370), lr_find(s->scene, "Lower"));
+    xdotool("key Escape");
+    assert_string_equal(finish(s).err, "");
+    remove(proxy.file);
 }
 
 static void clicks_select_and_keys_hide(void **state)
@@ -233,7 +294,7 @@ static void the_tree_folds_selects_hides_and_searches(void **state)
 {
     session *s = open_blocks(state);
     lr_node *upper = lr_child(s->scene, 0), *lower = lr_child(s->scene, 1);
-    expect_change(s, "key Tab", tree_part);
+    open_tree(s, "key Tab");
     lr_image *whole = wait_until_still(s->context);
     expect_outline(s, click(150, FIRST_ROW + 2 * ROW), lower);
     wait_for_part(s, whole, properties_part, false);
@@ -247,7 +308,7 @@ static void the_tree_folds_selects_hides_and_searches(void **state)
     // The viewer's own `l` and `w` are typed, and do not act.
     expect_outline(s, formatted("key slash l o w Return %s", click(150, FIRST_ROW)), lower);
     expect_outline(s, formatted("key ctrl+f ctrl+a numbersign percent Return %s", click(120, FIRST_ROW)), upper);
-    s->desc.viewpoint = fitted((lr_vec3){0, 0, 2}, (lr_vec3){1, 1, 1}, 35, 25);
+    s->beside_tree.viewpoint = fitted((lr_vec3){0, 0, 2}, (lr_vec3){1, 1, 1}, 35, 25);
     expect_outline(s, "mousemove 180 70 click --repeat 2 --delay 1 1", upper);
     xdotool("key Escape");
     assert_string_equal(finish(s).err, "");
@@ -409,7 +470,31 @@ static void the_next_file_need_not_have_the_variant(void **state)
     remove(temporary_path("a.glb"));
 }
 
-// It still looks at its file twice a second.
+static void the_camera_follows_its_node_through_a_reload(void **state)
+{
+    session *s = open_blocks(state);
+    finish(s);
+    s->viewer = open_window(s->context, WORDS(build_path("larch"), "view", "b.osgb", "--follow", "Lower", "--eye",
+                                              "0,-20,0", "--center", "0,0,0", "--size", "800x500", "--backend", "cpu"));
+    for (int step = 0; step < 2; step++) {
+        s->desc.viewpoint.eye = (lr_vec3){2 * step, -20, -2};
+        s->desc.viewpoint.center = (lr_vec3){2 * step, 0, -2};
+        wait_for_part(s, must_render(s->scene, &s->desc), open_part, true);
+        lr_transform_set_position(lr_find(s->scene, "Lower"), (lr_vec3){2, 0, -2});
+        if (!step) save(s, s->scene, "b.osgb");
+    }
+    finish(s);
+}
+
+// The line of its status that counts how often its first thread has gone to sleep.
+static void read_sleeps(pid_t process, char line[64])
+{
+    FILE *status = fopen(formatted("/proc/%d/status", (int)process), "r");
+    do assert_non_null(fgets(line, 64, status));
+    while (strstr(line, "voluntary_ctxt_switches") != line);
+    fclose(status);
+}
+
 static void a_still_window_uses_no_processor_time(void **state)
 {
     session *s = open_blocks(state);
@@ -417,10 +502,14 @@ static void a_still_window_uses_no_processor_time(void **state)
     expect_outline(s, formatted("%s key BackSpace BackSpace k", click(380, 120)), section);
     expect_change(s, "key s m e slash", tree_part);
     wait_until_still(s->context);
-    usleep(1000000);
-    long before = processor_time(s->viewer.process);
     usleep(1500000);
-    assert_in_range(processor_time(s->viewer.process) - before, 0, 1);
+    char before[64], after[64];
+    read_sleeps(s->viewer.process, before);
+    long time = processor_time(s->viewer.process);
+    usleep(1500000);
+    read_sleeps(s->viewer.process, after);
+    assert_string_equal(before, after);
+    assert_in_range(processor_time(s->viewer.process) - time, 0, 1);
     xdotool("key Escape Escape Escape");
     finish(s);
 }
@@ -445,6 +534,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(keys_and_menus_give_the_standard_views),
         WINDOW_TEST(the_wheel_zooms_to_the_pointer),
+        WINDOW_TEST(a_screenshot_has_no_gap_for_the_tree),
+        WINDOW_TEST(names_show_in_chinese),
+        WINDOW_TEST(a_click_selects_the_tile_that_is_drawn),
+        WINDOW_TEST(the_camera_follows_its_node_through_a_reload),
         WINDOW_TEST(clicks_select_and_keys_hide),
         WINDOW_TEST(a_section_slides_and_flips),
         WINDOW_TEST(two_clicks_measure),

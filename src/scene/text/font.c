@@ -135,6 +135,14 @@ static void choose_face(lr_font *font, uint32_t character, lr_glyph *glyph)
     glyph->index = lr_face_glyph_index(&font->faces.items[face], character);
 }
 
+const char *lr_font_file_for(lr_font *font, uint32_t character, int *face)
+{
+    lr_glyph glyph = {0};
+    if (font && font->faces.count) choose_face(font, character, &glyph);
+    if (face) *face = glyph.index ? font->faces.items[glyph.face].index : 0;
+    return glyph.index ? font->faces.items[glyph.face].file : "";
+}
+
 void lr_font_report_missing(lr_font *font, const char *text)
 {
     if (font->left_unshaped && !font->warned_of_unshaped) {

@@ -19,6 +19,9 @@ lr_imgui *lr_imgui_create(lr_viewer *viewer, lr_imgui_fn build, void *user);
 // Brings the overlay up to date. Call it from the viewer's `on_frame`. An ImTextureID is an lr_image.
 bool lr_imgui_update(lr_imgui *imgui);
 
+// Within a frame: has the characters of a text added to the first font, from those that are installed.
+void lr_imgui_need_text(const char *text);
+
 // Call it after the viewer's last step, and before its context is destroyed.
 void lr_imgui_destroy(lr_imgui *imgui);
 
