@@ -5,11 +5,16 @@ set(larch_packages libturbojpeg spng stb libdeflate jansson expat)
 file(GLOB_RECURSE larch_sources CONFIGURE_DEPENDS src/*.c)
 
 # One system's folder.
+set(larch_can_be_shared ON)
 if(WIN32)
-  list(FILTER larch_sources EXCLUDE REGEX "/src/platform/posix/")
+  set(other_systems posix|web)
+elseif(EMSCRIPTEN)
+  set(other_systems windows|posix/linux)
+  set(larch_can_be_shared OFF)
 else()
-  list(FILTER larch_sources EXCLUDE REGEX "/src/platform/windows/")
+  set(other_systems windows|web)
 endif()
+list(FILTER larch_sources EXCLUDE REGEX "/src/platform/(${other_systems})/")
 
 # Adds to larch_packages for the parts that are on, and takes those that are off out of larch_sources.
 include(cmake/parts.cmake)
@@ -24,12 +29,12 @@ set(larch_dependencies PkgConfig::LARCH_PACKAGES meshoptimizer Threads::Threads 
 # Compiles sources as the object library `name`, and adds the result to larch_objects.
 function(larch_add_objects name)
   add_library(${name} OBJECT ${ARGN})
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ${larch_can_be_shared} C_VISIBILITY_PRESET hidden)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${name} SYSTEM PRIVATE ${larch_opened_includes} ${LARCH_XXHASH_INCLUDE_DIRS})
   target_compile_definitions(${name} PRIVATE LARCH_BUILDING LARCH_VERSION="${PROJECT_VERSION}")
   # Without this, position-independent code could not inline the library's own public functions.
-  target_compile_options(${name} PRIVATE $<$<NOT:$<PLATFORM_ID:Windows>>:-fno-semantic-interposition>)
+  target_compile_options(${name} PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
   target_link_libraries(${name} PRIVATE ${larch_dependencies})
   set(larch_objects ${larch_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()

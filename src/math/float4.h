@@ -37,6 +37,10 @@ static inline lr_float4 lr_select4(lr_int4 mask, lr_float4 a, lr_float4 b)
 static inline lr_float4 lr_min4(lr_float4 a, lr_float4 b) { return __builtin_ia32_minps(a, b); }
 static inline lr_float4 lr_max4(lr_float4 a, lr_float4 b) { return __builtin_ia32_maxps(a, b); }
 static inline unsigned lr_bits4(lr_int4 mask) { return (unsigned)__builtin_ia32_movmskps((lr_float4)mask); }
+#elif defined(__wasm_simd128__)
+static inline lr_float4 lr_min4(lr_float4 a, lr_float4 b) { return __builtin_wasm_pmin_f32x4(b, a); }
+static inline lr_float4 lr_max4(lr_float4 a, lr_float4 b) { return __builtin_wasm_pmax_f32x4(b, a); }
+static inline unsigned lr_bits4(lr_int4 mask) { return (unsigned)__builtin_wasm_bitmask_i32x4(mask); }
 #else
 static inline lr_float4 lr_min4(lr_float4 a, lr_float4 b) { return lr_select4(a < b, a, b); }
 static inline lr_float4 lr_max4(lr_float4 a, lr_float4 b) { return lr_select4(a > b, a, b); }

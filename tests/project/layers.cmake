@@ -68,7 +68,7 @@ foreach(row ${rows})
   endforeach()
 endforeach()
 
-foreach(folder include imgui examples python bench)
+foreach(folder include imgui examples python bench web)
   check_includes(${folder} "" "")
 endforeach()
 
@@ -77,8 +77,8 @@ check_includes(cli "" "")
 # Only src/platform and cli/system include the system's headers. The other folders have ISO C's, less those that call
 # the system, the processors' vector instructions, and those of portable libraries.
 set(portable_headers assert ctype errno float inttypes limits math "std[a-z]+" string emmintrin immintrin arm_neon
-    "(larch|assimp|epoxy|fribidi|harfbuzz|spirv|webp)/.+" GLFW/glfw3 expat ft2build geotiff geovalues jansson libdeflate
-    meshoptimizer microhttpd proj spng stb_dxt stb_image stb_image_resize tiffio turbojpeg xxhash widgets)
+    wasm_simd128 "(larch|assimp|epoxy|fribidi|harfbuzz|spirv|webp)/.+" GLFW/glfw3 expat ft2build geotiff geovalues jansson
+    libdeflate meshoptimizer microhttpd proj spng stb_dxt stb_image stb_image_resize tiffio turbojpeg xxhash widgets)
 list(JOIN portable_headers "|" portable_headers)
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/*.[ch] ${ROOT}/cli/*.[ch])
 list(FILTER files EXCLUDE REGEX "^(src/platform/[^/]+|cli/system)/")

@@ -27,6 +27,8 @@ INLINE ints pick_64(const void *table, ints index) { return pick_modulo(table, i
 #include "cpu/kernels/lanes_neon.h"
 #elif defined(__SSE2__)
 #include "cpu/kernels/lanes_sse2.h"
+#elif defined(__wasm_simd128__)
+#include "cpu/kernels/lanes_wasm.h"
 #else
 #include "cpu/kernels/lanes_plain.h"
 #endif

@@ -27,7 +27,14 @@ const char *lr_environment_variable(const char *name, char buffer[LR_MAX_VARIABL
 
 uint64_t lr_user_id(void) { return geteuid(); }
 
-const char *lr_error_number_text(int number, char *buffer, size_t size) { return strerror_r(number, buffer, size); }
+const char *lr_error_number_text(int number, char *buffer, size_t size)
+{
+#ifdef __GLIBC__
+    return strerror_r(number, buffer, size);
+#else
+    return strerror_r(number, buffer, size) == 0 ? buffer : "unknown error";
+#endif
+}
 
 void *lr_load_shared_library(const char *name, int version, const char **cause)
 {
