@@ -22,6 +22,13 @@ if(WIN32 AND PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/library.cmake)
+
+# A browser has no use for the command, the examples or a package.
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+  return()
+endif()
+
 include(cmake/command.cmake)
 
 if(WIN32)

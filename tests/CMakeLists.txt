@@ -76,7 +76,8 @@ add_test(NAME project/layers
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/project/layers.cmake)
 
 # Never built. It tells clang-tidy how to read the files that only other projects and configurations compile.
-file(GLOB other_sources CONFIGURE_DEPENDS install/*.c ../fuzz/*.c ../cmake/*.c ../cli/*/absent.c)
+file(GLOB other_sources CONFIGURE_DEPENDS install/*.c ../fuzz/*.c ../cmake/*.c ../cli/*/absent.c ../web/*.c
+     ../web/engine/*.c)
 add_library(tests_lint_only OBJECT EXCLUDE_FROM_ALL ${other_sources} ${larch_unused_sources})
 target_link_libraries(tests_lint_only PRIVATE tests_support)
 

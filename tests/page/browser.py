@@ -34,11 +34,13 @@ class Browser:
             text, self.unread = self.unread.split(b"\0", 1)
             message = json.loads(text)
             if message.get("id") == self.count:
+                assert "error" not in message, message
                 return message["result"]
             self.events.append(message)
 
     def value(self, expression):
-        return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")
+        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
+        return answer["result"].get("value")
 
     def text(self, name):
         return self.value(f"document.getElementById('{name}')?.textContent")
@@ -47,7 +49,7 @@ class Browser:
         deadline = time.monotonic() + 120
         while not self.value(expression):
             assert time.monotonic() < deadline and not self.text("problem"), self.text("problem")
-            time.sleep(0.2)
+            time.sleep(0.05)
 
     def open(self, address):
         self.call("Page.navigate", url=address)
