@@ -54,6 +54,8 @@ typedef struct cli_request {
     double environment_intensity, environment_rotation, environment_blur, exposure;
     bool show_environment;
     int tone_mapping;
+    bool ambient_occlusion, depth_peeling, feature_edges, eye_dome;
+    int look;
 
     bool walk, borderless, plain;
     int controls, position[2];

@@ -215,6 +215,11 @@ lr_render_desc render_desc_of(const cli_request *request, lr_node *scene)
     desc.environment_blur = request->environment_blur;
     desc.exposure = request->exposure;
     desc.tone_mapping = (lr_tone_mapping)request->tone_mapping;
+    desc.ambient_occlusion = request->ambient_occlusion;
+    desc.depth_peeling = request->depth_peeling;
+    desc.feature_edges = request->feature_edges;
+    desc.eye_dome = request->eye_dome;
+    desc.look = (lr_look)request->look;
     if (request->wireframe) desc.polygon_mode = LR_POLYGON_LINES;
     if (request->background.given) {
         lr_vec3 color = lr_vec3_scale(request->background.point, 1.0 / 255);

@@ -37,6 +37,12 @@ typedef enum lr_tone_mapping {
     LR_TONE_MAPPING_NONE,    // Each channel is cut off at 1.
 } lr_tone_mapping;
 
+typedef enum lr_look {
+    LR_LOOK_PLAIN,
+    // Also turns on whichever of an environment, shadows and the four effects suit what the scene holds in each frame.
+    LR_LOOK_STUDIO,
+} lr_look;
+
 enum { LR_MAX_PICTURE_SIDE = 16384, LR_MAX_SAMPLES = 16 };
 
 // What to draw. All but the back end and the last two fields may change from frame to frame.
@@ -87,6 +93,13 @@ typedef struct lr_render_desc {
     double shadow_distance; // How far from the eye a directional light's reach, in perspective. 0: all the way.
     double shadow_softness; // The width of their edges, in the scene's units. 0: as sharp as they can be.
     double unlit_shadows;   // How much a directional light's darken surfaces that are not lit, from 0 to 1.
+
+    // These four change only colours, and leave camera nodes and overlays alone. Their sizes follow the picture's.
+    bool ambient_occlusion; // Darkens corners and hollows.
+    bool depth_peeling;     // Blends the nearest transparent surfaces at each pixel in their true order.
+    bool feature_edges;     // Draws lines along creases, boundaries and silhouettes.
+    bool eye_dome;          // Darkens points that lie behind their neighbours, which gives a cloud its shape.
+    lr_look look;
 
     // Which GPU draws when there is no window, from 0. Any but 0 asks for OpenGL, and is an error if it is not there.
     int gpu;

@@ -16,6 +16,7 @@
 #include "math/affine.h"
 #include "scene/node.h"
 #include "spatial/cross_section.h"
+#include "spatial/feature_edges.h"
 #include "spatial/mesh_hierarchy.h"
 
 // The properties of a node that decide which records it has. If an edit changes one, the node is compiled again.
@@ -132,6 +133,15 @@ typedef struct lr_destination {
     uint16_t edges_pass; // 1 for the second drawing of meshes that have LR_SETTING_EDGES.
 } lr_destination;
 
+// How a state's surfaces take part in the effects of a view. Flags.
+typedef enum lr_surface_kind {
+    LR_SURFACE_SOLID = 1,       // It hides what lies behind it.
+    LR_SURFACE_GLASS = 2,       // It is drawn as if it did, and shows that in its own colours.
+    LR_SURFACE_TRANSPARENT = 4, // It is blended, in a bin that is sorted from far to near.
+    LR_SURFACE_OTHER = 8,       // Such as a sky, or what lies under a camera node.
+    LR_SURFACE_ANY = 15,
+} lr_surface_kind;
+
 // All the settings in force at a mesh, after inheritance. It is interned, and serves all the state paths that differ
 // only in their materials' values.
 typedef struct lr_resolved_state {
@@ -144,6 +154,7 @@ typedef struct lr_resolved_state {
     bool blends_linearly, transmits; // See lr_blends_linearly.
     bool needs_usual_depths;         // It cannot be drawn with reversed depth or in slices. See view/depth.c.
     bool idle;                       // It is in `idle_states`.
+    uint8_t kind;                    // An lr_surface_kind.
     uint32_t next_free;              // Where LR_SLOTS links a freed record, whose other fields must stay zero.
 } lr_resolved_state;
 
@@ -163,6 +174,7 @@ typedef struct lr_mesh_slot {
     bool idle, queued;     // It is in `idle_meshes`, or in `unflattened`.
     uint32_t first_user;   // A draw instance.
     lr_mesh_hierarchy *_Atomic hierarchies[3]; // For each lr_topology. NULL until a query first needs it.
+    lr_feature_edges *edges;                   // NULL until a view first draws them.
 } lr_mesh_slot;
 
 // The face that closes a draw instance where one clip plane cuts it. See caps.c.
@@ -334,6 +346,8 @@ bool lr_compiled_prepare_for_rays(lr_compiled *scene, size_t ray_count);
 
 // Gives the meshes of these draw instances their records. This waits for culling, since many are never seen.
 bool lr_compiled_flatten(lr_compiled *scene, const uint32_t *draws, size_t count);
+// The same, and finds their feature edges too.
+bool lr_compiled_find_edges(lr_compiled *scene, const uint32_t *draws, size_t count);
 
 // Gives a mesh its record and one of its hierarchies, unless it has them. Threads may do so for different meshes at
 // once.

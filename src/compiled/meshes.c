@@ -42,34 +42,58 @@ bool lr_flatten_mesh(lr_compiled *scene, lr_mesh_slot *slot)
     return true;
 }
 
+typedef struct flattening {
+    lr_compiled *scene;
+    bool with_edges;
+} flattening;
+
+static bool is_ready(const flattening *f, const lr_mesh_slot *slot)
+{
+    return slot->record && (slot->edges || !f->with_edges);
+}
+
 static void flatten_some(void *user, size_t task, int worker)
 {
     (void)worker;
-    lr_compiled *scene = user;
-    const lr_indices *meshes = &scene->unflattened;
-    for (size_t i = task * MESHES_IN_A_TASK; i < LR_MIN((task + 1) * MESHES_IN_A_TASK, meshes->count); i++)
-        lr_flatten_mesh(scene, &scene->meshes.items[meshes->items[i]]);
+    const flattening *f = user;
+    const lr_indices *meshes = &f->scene->unflattened;
+    for (size_t i = task * MESHES_IN_A_TASK; i < LR_MIN((task + 1) * MESHES_IN_A_TASK, meshes->count); i++) {
+        lr_mesh_slot *slot = &f->scene->meshes.items[meshes->items[i]];
+        if (lr_flatten_mesh(f->scene, slot) && f->with_edges)
+            slot->edges = lr_find_feature_edges(f->scene->context, slot->record->geometry);
+    }
 }
 
-bool lr_compiled_flatten(lr_compiled *scene, const uint32_t *draws, size_t count)
+static bool flatten(flattening f, const uint32_t *draws, size_t count)
 {
+    lr_compiled *scene = f.scene;
     lr_indices *meshes = &scene->unflattened;
     scene->valid = LR_RESERVE(scene->context, meshes, LR_MIN(count, scene->meshes.count));
     for (size_t i = 0; i < count && scene->valid; i++) {
         lr_draw_instance *draw = &scene->draw_instances.items[draws[i]];
         lr_mesh_slot *slot = &scene->meshes.items[draw->mesh];
         draw->flags &= ~LR_DRAW_UNFLATTENED;
-        if (slot->record || slot->queued) continue;
+        if (is_ready(&f, slot) || slot->queued) continue;
         slot->queued = true;
         meshes->items[meshes->count++] = draw->mesh;
     }
-    lr_parallel_for(scene->context, (meshes->count + MESHES_IN_A_TASK - 1) / MESHES_IN_A_TASK, flatten_some, scene);
+    lr_parallel_for(scene->context, (meshes->count + MESHES_IN_A_TASK - 1) / MESHES_IN_A_TASK, flatten_some, &f);
     for (; meshes->count; meshes->count--) {
         lr_mesh_slot *slot = &scene->meshes.items[meshes->items[meshes->count - 1]];
         slot->queued = false;
-        scene->valid &= slot->record != NULL;
+        scene->valid &= is_ready(&f, slot);
     }
     return scene->valid;
+}
+
+bool lr_compiled_flatten(lr_compiled *scene, const uint32_t *draws, size_t count)
+{
+    return flatten((flattening){scene, false}, draws, count);
+}
+
+bool lr_compiled_find_edges(lr_compiled *scene, const uint32_t *draws, size_t count)
+{
+    return flatten((flattening){scene, true}, draws, count);
 }
 
 const lr_mesh_hierarchy *lr_compiled_mesh_hierarchy(lr_compiled *scene, uint32_t mesh, lr_topology topology)
@@ -80,8 +104,11 @@ const lr_mesh_hierarchy *lr_compiled_mesh_hierarchy(lr_compiled *scene, uint32_t
     return slot->hierarchies[topology];
 }
 
-static void free_hierarchies(lr_compiled *scene, lr_mesh_slot *slot)
+// All that was worked out from its vertices.
+static void free_derived(lr_compiled *scene, lr_mesh_slot *slot)
 {
+    lr_free(scene->context, slot->edges);
+    slot->edges = NULL;
     for (size_t i = 0; i < LR_COUNT_OF(slot->hierarchies); i++)
         if (slot->hierarchies[i]) lr_mesh_hierarchy_free(scene->context, atomic_exchange(&slot->hierarchies[i], NULL));
 }
@@ -90,7 +117,7 @@ bool lr_refresh_mesh(lr_compiled *scene, lr_mesh_slot *slot)
 {
     bool reshaped = slot->reshaped;
     slot->edited = slot->reshaped = false;
-    free_hierarchies(scene, slot);
+    free_derived(scene, slot);
     lr_mesh_record *record = slot->record;
     if (!record) return true;
     scene->listener.mesh_edited(scene->listener.user, record);
@@ -109,7 +136,7 @@ bool lr_refresh_mesh(lr_compiled *scene, lr_mesh_slot *slot)
 void lr_free_mesh(lr_compiled *scene, uint32_t index)
 {
     lr_mesh_slot *slot = &scene->meshes.items[index];
-    free_hierarchies(scene, slot);
+    free_derived(scene, slot);
     if (slot->record) {
         scene->listener.mesh_freed(scene->listener.user, slot->record);
         lr_geometry_free(scene->context, (lr_geometry *)slot->record->geometry);

@@ -72,6 +72,21 @@ static bool needs_usual_depths(const state_key *key)
            lr_shader_has_text(key->shader, "gl_PerVertex") || lr_shader_has_text(key->shader, "gl_ClipDistance");
 }
 
+static lr_surface_kind kind_of(const state_key *key)
+{
+    const lr_settings *settings = key->settings;
+    const lr_depth *depth = lr_settings_value(settings, LR_SETTING_DEPTH, 0);
+    if (key->destination->subtree != LR_ROOT_SUBTREE || key->destination->edges_pass ||
+        !lr_settings_on(settings, LR_MODE_DEPTH_TEST, 0) ||
+        (depth->compare != LR_LESS && depth->compare != LR_LESS_OR_EQUAL) || depth->range_near != 0 ||
+        depth->range_far != 1)
+        return LR_SURFACE_OTHER;
+    if (key->destination->sort == LR_SORT_FAR_TO_NEAR && lr_settings_on(settings, LR_MODE_BLEND, 0))
+        return key->shader || lr_settings_on(settings, LR_MODE_STENCIL_TEST, 0) ? LR_SURFACE_OTHER
+                                                                                : LR_SURFACE_TRANSPARENT;
+    return !depth->write ? LR_SURFACE_OTHER : lr_transmits(settings) ? LR_SURFACE_GLASS : LR_SURFACE_SOLID;
+}
+
 static uint32_t find_state(lr_compiled *scene, const state_key *key)
 {
     uint64_t hash = hash_state(key);
@@ -84,6 +99,7 @@ static uint32_t find_state(lr_compiled *scene, const state_key *key)
     *state =
         (lr_resolved_state){.hash = hash,
                             .destination = *key->destination,
+                            .kind = (uint8_t)kind_of(key),
                             .has_shader = key->shader,
                             .wants_opengl = key->shader && !lr_shader_suits_programs(lr_shader_desc_of(key->shader)),
                             .reads_clock = lr_shader_has_text(key->shader, "osg_Frame") ||

@@ -54,6 +54,15 @@ static lr_cpu_detail detail_of(const lr_texture *sampling, int level_count)
                            .linear = {-(sampling->mag_filter & 1), -(sampling->min_filter & 1)}};
 }
 
+static bool is_unfiltered(const lr_cpu_texture *texture)
+{
+    const lr_texture *how = texture->sampling;
+    return texture->floats && texture->texel_size != sizeof(float[3]) && how->kind == LR_TEXTURE_2D && !how->compares &&
+           how->min_filter == LR_NEAREST && how->mag_filter == LR_NEAREST && how->wrap_s == LR_WRAP_BORDER &&
+           how->wrap_t == LR_WRAP_BORDER &&
+           !memcmp((const char *)&how->border, (const char *)&(lr_color){0}, sizeof how->border);
+}
+
 void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_sampler *sampler, lr_image *const *images,
                          lr_pixel_format format)
 {
@@ -72,6 +81,7 @@ void lr_cpu_texture_bind(lr_cpu_texture *texture, const lr_sampler *sampler, lr_
         texture->channels[3] = 3;
     texture->detail = detail_of(sampling, texture->level_count);
     describe_border(texture);
+    texture->unfiltered = is_unfiltered(texture);
     for (int i = 0; i < texture->level_count; i++) {
         const lr_image_level *level = &lr_image_chain(images[0], mipmapping)[i];
         lr_cpu_level *own = &texture->levels[i];

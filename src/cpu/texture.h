@@ -30,6 +30,7 @@ typedef struct lr_cpu_texture {
     int level_count; // 0: it is white.
     int texel_size;  // In bytes.
     bool floats, bordered;
+    bool unfiltered;    // One level of one or four floats, of which the nearest is taken, and 0 past the edges.
     bool srgb;          // Its bytes are decoded, and summed as floats.
     int8_t channels[4]; // Which byte or float of a texel is red, green, blue and alpha, or a constant.
     float border[4];    // In the order of a texel's parts. Where those are bytes, from 0 to 255.

@@ -268,6 +268,8 @@ static void print_expression(const printer *p, const lr_instruction *instruction
 static void print_value(const printer *p, unsigned value)
 {
     const lr_instruction *instruction = &p->program->instructions[value];
+    // Nothing is skipped, since lookups in a branch would lose their gradients.
+    if (instruction->op == LR_OP_SKIP || instruction->op == LR_OP_END_SKIP) return;
     lr_glsl_print(p->out, "%s v%u = ", instruction->op == LR_OP_LOOKUP ? "vec4" : "float", value);
     print_expression(p, instruction);
     lr_glsl_add(p->out, ";\n");

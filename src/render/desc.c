@@ -58,6 +58,7 @@ static const char *fault_of_light(const lr_render_desc *desc)
 {
     if ((unsigned)desc->environment > LR_ENVIRONMENT_SKY) return "an unknown environment";
     if ((unsigned)desc->tone_mapping > LR_TONE_MAPPING_NONE) return "an unknown tone mapping";
+    if ((unsigned)desc->look > LR_LOOK_STUDIO) return "an unknown look";
     if (!(desc->environment_intensity >= 0 && desc->environment_intensity <= 1e9))
         return "an environment_intensity that is not from 0 to 1e9";
     if (!isfinite(desc->environment_rotation)) return "an environment_rotation that is not finite";

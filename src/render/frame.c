@@ -85,6 +85,11 @@ bool lr_frame_update_for(lr_frame *frame, lr_update_kind kind, double time, lr_e
     return true;
 }
 
+bool lr_frame_apply_look(lr_frame *frame, lr_render_desc *desc, lr_error *error)
+{
+    return desc->look == LR_LOOK_PLAIN || lr_add_studio_look(&frame->scene, desc) || fail(frame, error);
+}
+
 static bool start_pager(lr_frame *frame)
 {
     return frame->pager || !frame->scene.proxy_count || (frame->pager = lr_pager_create(&frame->scene, frame->planner));
@@ -165,6 +170,8 @@ static const lr_draw_list *plan(lr_frame *frame, const lr_frame_params *params)
         const lr_indices *draws = &lr_findings_of(views[i])->unflattened;
         if (params->views[i].outputs >> LR_OUTPUT_ID & 1 && !lr_compiled_identify(&frame->scene)) return NULL;
         if (draws->count && !lr_compiled_flatten(&frame->scene, draws->items, draws->count)) return NULL;
+        draws = &lr_findings_of(views[i])->without_edges;
+        if (draws->count && !lr_compiled_find_edges(&frame->scene, draws->items, draws->count)) return NULL;
     }
     const lr_draw_list *list = lr_plan_passes(frame->planner, &frame->scene, lr_compiled_take_materials(&frame->scene),
                                               &params->picture, views, params->view_count);

@@ -46,6 +46,12 @@ static inline bool lr_frame_update(lr_frame *frame, double time, lr_error *error
     return lr_frame_update_for(frame, LR_UPDATE_FRAME, time, error);
 }
 
+// After an update: turns on what the desc's look asks for in this scene.
+bool lr_frame_apply_look(lr_frame *frame, lr_render_desc *desc, lr_error *error);
+
+// studio_look.c. False when memory runs out.
+bool lr_add_studio_look(lr_compiled *scene, lr_render_desc *desc);
+
 // Culls and sorts the scene as it stood at the last update, after which it must not have been edited.
 const lr_draw_list *lr_frame_build(lr_frame *frame, const lr_frame_params *params, lr_error *error);
 

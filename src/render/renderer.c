@@ -184,10 +184,12 @@ static bool prepare_views(lr_renderer *renderer, const lr_render_desc *desc, boo
 {
     lr_view_list *views = views_for(renderer, for_picture);
     if (views == &renderer->views) renderer->width = renderer->height = 0;
+    lr_render_desc applied = *desc;
     return lr_begin_views(views, renderer->root, desc, error) &&
            bring_to_time(renderer, desc->time, for_picture, error) &&
            (renderer->backend || start_automatically(renderer, error)) &&
-           lr_finish_views(views, lr_frame_scene(renderer->frame), desc, error);
+           lr_frame_apply_look(renderer->frame, &applied, error) &&
+           lr_finish_views(views, lr_frame_scene(renderer->frame), &applied, error);
 }
 
 // A frame has no readbacks.

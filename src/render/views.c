@@ -99,6 +99,11 @@ static void apply_settings(lr_view_params *params, const lr_render_desc *desc, c
     params->overrides.no_headlight = !desc->headlight || !view->headlight;
     params->overrides.shadows = desc->shadows;
     params->shadows = (lr_shadow_params){desc->sun, desc->shadow_distance, desc->shadow_softness, desc->unlit_shadows};
+    // Wires and dots have no surfaces to darken or to outline.
+    const bool filled = mode == LR_POLYGON_FILL;
+    if (!view->overlay)
+        params->effects = (lr_effects){desc->ambient_occlusion && filled, desc->depth_peeling,
+                                       desc->feature_edges && filled, desc->eye_dome};
     params->light = (lr_light_params){desc->environment,
                                       desc->environment_image,
                                       desc->environment_intensity,

@@ -33,6 +33,8 @@ void lr_describe_edges(const lr_pipeline_desc *desc, lr_raster *raster)
 
 // Markings --------------------------------------------------------------------------------------------------------
 
+static const float edge_width = 1.2f;
+
 void lr_describe_marking(const lr_pipeline_desc *desc, lr_raster *raster)
 {
     const lr_marking marking = desc->environment.marking;
@@ -43,7 +45,12 @@ void lr_describe_marking(const lr_pipeline_desc *desc, lr_raster *raster)
     raster->equations = (lr_blend_equations){LR_BLEND_ADD, LR_BLEND_ADD};
     raster->color_mask = (lr_color_mask){shows, shows, shows, shows};
     raster->depth.write = false;
-    if (marking == LR_MARKING_TINT) {
+    if (marking == LR_MARKING_EDGES) {
+        // The lines are pulled towards the eye, which may take them past an orthographic view's near plane.
+        raster->depth_clamp |= desc->environment.view.orthographic;
+        raster->line_width = edge_width;
+    }
+    if (marking == LR_MARKING_TINT || marking == LR_MARKING_EDGES) {
         if (raster->depth_test) raster->depth.compare = LR_LESS_OR_EQUAL;
         raster->stencil_test = false;
         return;

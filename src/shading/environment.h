@@ -21,11 +21,21 @@ typedef enum lr_marking {
     LR_MARKING_SILHOUETTE, // Only marks the stencil buffer.
     LR_MARKING_OUTLINE,    // Blended where that has no mark.
     LR_MARKING_HANDLES,    // The mesh's own colours, over everything.
+    LR_MARKING_EDGES,      // Lines, blended where they are in sight.
 } lr_marking;
 
-// Texture n is light n's shadow map, or a screen program's input n. The other two are lr_radiance's map, and what lies
-// behind surfaces that transmit.
-enum { LR_TEXTURE_RADIANCE = LR_MAX_LIGHTS, LR_TEXTURE_BEHIND, LR_ENVIRONMENT_TEXTURES };
+// Texture n is light n's shadow map, or a screen program's input n. Those that follow are lr_radiance's map, what
+// lies behind surfaces that transmit, and two images of the viewport. Solid surfaces and transparent ones each have
+// their own use for those two.
+enum {
+    LR_TEXTURE_RADIANCE = LR_MAX_LIGHTS,
+    LR_TEXTURE_BEHIND,
+    LR_TEXTURE_DISTANCES, // As LR_OUTPUT_DISTANCE.
+    LR_TEXTURE_OCCLUSION, // What LR_SCREEN_OCCLUSION gives.
+    LR_ENVIRONMENT_TEXTURES,
+    LR_TEXTURE_LAYER_START = LR_TEXTURE_DISTANCES, // What LR_PEEL_BOUND gives, like the next.
+    LR_TEXTURE_LAYER_END,
+};
 
 // What a pass that covers its viewport computes. Each takes its numbers from the environment's `screen`.
 typedef enum lr_screen_program {
@@ -35,7 +45,22 @@ typedef enum lr_screen_program {
     LR_SCREEN_PANORAMA,
     LR_SCREEN_SRGB_PANORAMA,
     LR_SCREEN_BLURRED_PANORAMA,
+    // From distances, for every second pixel of every second row: the share of the light that is blocked, the distance,
+    // and how much that grows for a pixel rightwards and upwards.
+    LR_SCREEN_OCCLUSION,
+    LR_SCREEN_OCCLUSION_BLUR, // Smooths the first of those, along the axis that vector 0 gives.
 } lr_screen_program;
+
+// Flags for what darkens solid surfaces.
+typedef enum lr_darkening { LR_DARKEN_BY_OCCLUSION = 1, LR_DARKEN_BY_EYE_DOME = 2 } lr_darkening;
+
+// The steps of depth peeling. A layer is what lies between two distances, which differ from pixel to pixel.
+typedef enum lr_peeling {
+    LR_NO_PEELING,
+    LR_PEEL_BOUND,  // Writes, as its colour, a distance just behind the nearest surface past the layer's start.
+    LR_PEEL_COLORS, // Blends what lies in the layer, and writes no depth.
+    LR_PEEL_DEPTHS, // Writes all but colour.
+} lr_peeling;
 
 // How a pass treats light. It has no padding.
 typedef struct lr_view_traits {
@@ -47,7 +72,24 @@ typedef struct lr_view_traits {
     bool holds_light;     // The target holds exposed, linear light, which is tone mapped later.
     bool blends_linearly; // The target holds sRGB, and allows lr_raster's `linear_blend`.
     bool sees_behind;     // There is an LR_TEXTURE_BEHIND.
+    uint8_t darkening;    // lr_darkening flags.
+    uint8_t peeling;      // An lr_peeling.
 } lr_view_traits;
+
+// For reading images of the viewport. Places are in pixels.
+typedef struct lr_screen_space {
+    float origin[2];               // Of the viewport, in the target.
+    float texel[2], half_texel[2]; // One over the sides of such an image, and of one with every second pixel.
+    float axis[2];                 // Where the line of sight lies in the viewport.
+    float pixel_size[2];           // At a distance d, a pixel is pixel_size[0] * d + pixel_size[1] high.
+    float aspect;                  // A pixel's width over its height.
+    float occlusion_radius, dome_radius;
+    float layer_thickness; // In pixels.
+    float layer_span[2];   // A layer starts no later than the first, and ends no sooner than the second.
+} lr_screen_space;
+
+// Farther than anything, with room to be squared.
+#define LR_FAR_AWAY 1e18f
 
 // Light from all around. The exposure is already in it.
 typedef struct lr_surroundings {
@@ -137,6 +179,7 @@ typedef struct lr_environment {
     float exposure; // A factor.
     lr_surroundings surroundings;
     lr_behind behind;
+    lr_screen_space screen_space;
     float screen[4][4];
 } lr_environment;
 

@@ -80,10 +80,12 @@ static lr_value openness(const lr_surface *surface)
 {
     lr_builder *b = surface->b;
     int unit = lr_unit_with_role(surface->structure, LR_ROLE_OCCLUSION);
-    lr_value one = lr_emit_constant(b, 1);
-    if (unit < 0) return one;
+    lr_value open = lr_square(b, lr_unoccluded_share(surface));
+    if (unit < 0) return open;
     lr_value strength = lr_read_float(b, lr_setting_fields(LR_SETTING_TEXTURE, unit), offsetof(lr_texture, strength));
-    return lr_mix(b, one, surface->texels[unit].at[0], strength);
+    lr_value baked = lr_mix(b, lr_emit_constant(b, 1), surface->texels[unit].at[0], strength);
+    // Both find the same hollows, so their product would be too dark.
+    return lr_is_constant(b, open, 1) ? baked : lr_emit2(b, LR_OP_MIN, baked, open);
 }
 
 static lr_value coat_share(lr_builder *b, const lr_matter *m)

@@ -2,7 +2,7 @@
 //
 // It is sorted into parts by how often a value changes. An operand is an earlier value of the same part or of an
 // earlier one, but the pixel part reads the vertex part only through the four operations that say so. Every value is
-// used. The built-in shading is straight-line code on floats. What is marked "shaders" comes only from a user's GLSL,
+// used. The built-in shading is code on floats, with no loops. What is marked "shaders" comes only from a user's GLSL,
 // and is never printed as GLSL again.
 #pragma once
 
@@ -65,7 +65,7 @@ typedef enum lr_op {
     // Shaders, pixel part: the difference of a within a quad of 2x2 pixels, rightwards (`component` 0) or upwards.
     LR_OP_DIFFERENCE,
 
-    // Shaders. A mask is 1 in the lanes that take a way through the code, and 0 in the others.
+    // Shaders, but for skips. A mask is 1 in the lanes that take a way through the code, and 0 in the others.
     LR_OP_GATHER,   // Element a, or else the last, of the table at `index`.
     LR_OP_SKIP,     // If mask a is 0 everywhere, the values up to its end need not be computed.
     LR_OP_END_SKIP, // Of a.

@@ -88,4 +88,5 @@ void lr_describe_raster(const lr_pipeline_desc *desc, lr_raster *raster)
     raster->line_width = has_lines ? SETTING(float, LINE_WIDTH) : 1;
     lr_describe_edges(desc, raster);
     lr_describe_marking(desc, raster);
+    lr_describe_peeling_raster(desc, raster);
 }

@@ -3,7 +3,10 @@
 
 void lr_describe_screen_program(lr_screen_program program, lr_sampler_list *samplers)
 {
-    samplers->items[samplers->count++] = lr_panorama_sampler(0, program == LR_SCREEN_BLURRED_PANORAMA);
+    if (program == LR_SCREEN_OCCLUSION || program == LR_SCREEN_OCCLUSION_BLUR)
+        lr_add_screen_sampler(samplers, 0);
+    else
+        samplers->items[samplers->count++] = lr_panorama_sampler(0, program == LR_SCREEN_BLURRED_PANORAMA);
 }
 
 static lr_values vector_of(lr_builder *b, size_t index)
@@ -32,6 +35,10 @@ lr_results lr_write_screen_program(lr_builder *b, const lr_structure *structure)
     lr_surface surface = {.b = b, .structure = structure};
     lr_results results = lr_no_results();
     lr_place_vertex(&surface);
-    results.color = show_panorama(&surface);
+    switch (structure->view.screen_program) {
+    case LR_SCREEN_OCCLUSION: results.color = lr_find_occlusion(b); break;
+    case LR_SCREEN_OCCLUSION_BLUR: results.color = lr_blur_occlusion(b); break;
+    default: results.color = show_panorama(&surface);
+    }
     return results;
 }

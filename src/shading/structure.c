@@ -261,12 +261,18 @@ void lr_describe_state(const lr_pipeline_desc *desc, const lr_raster *raster, lr
     if (desc->layout.spots) describe_spots(desc, s);
     describe_pixel_tests(desc, s);
     lr_describe_stipples(desc, raster, s);
+    if ((s->feature_edges = desc->environment.marking == LR_MARKING_EDGES)) {
+        s->alpha_compare = 0;
+        return;
+    }
     const bool has_color = s->outputs >> LR_OUTPUT_COLOR & 1, has_normal = s->outputs >> LR_OUTPUT_NORMAL & 1;
     if (has_color || has_normal || s->alpha_compare ||
         *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0))
         lr_describe_units(desc, s, samplers);
     // Skies, labels and particles write no depth, and are no surfaces for a shadow to lie on.
     if (!s->lit && has_color && raster->depth.write) describe_unlit_shadows(desc, s, samplers);
+    lr_describe_darkening(desc, raster, s, samplers);
+    lr_describe_peeling(desc, s, samplers);
     if (!s->lit || !has_color) return;
     describe_surroundings(desc, s, samplers);
     describe_lights(desc, s, samplers);

@@ -89,7 +89,8 @@ typedef struct lr_structure {
     bool alpha_scales; // Blending multiplies that light by its alpha, and cannot take more than 1 of it.
     uint8_t layers;    // lr_layer flags.
     uint8_t radiance_sampler, behind_sampler;
-    lr_view_traits view; // Only those that matter to it.
+    uint8_t screen_sampler; // The first for an image of the viewport.
+    lr_view_traits view;    // Only those that matter to it.
     uint16_t tracking;
     uint8_t lights_on, lights_given, lights_shadowed, further_lights;
     uint8_t light_terms[LR_MAX_PBR_LIGHTS], shadow_samplers[LR_MAX_LIGHTS], shadow_kinds[LR_MAX_LIGHTS];
@@ -101,7 +102,7 @@ typedef struct lr_structure {
     bool outlined;
     uint8_t line_stipple,
         polygon_stipple; // Where each applies: a bit for front faces and lines, and one for back faces.
-    bool is_cap, has_marking_color;
+    bool is_cap, has_marking_color, feature_edges;
     bool edges_pass, finish_light_given;
     uint8_t finish, finish_light; // The first is an lr_finish_kind.
     int8_t finish_unit;
@@ -148,6 +149,15 @@ void lr_describe_stipples(const lr_pipeline_desc *desc, const lr_raster *raster,
 lr_sampler lr_panorama_sampler(int slot, bool has_levels);
 lr_sampler lr_behind_sampler(void);
 void lr_describe_screen_program(lr_screen_program program, lr_sampler_list *samplers);
+
+// screen_space.c. The first adds a sampler that takes the nearest texel, and 0 past the edges, and returns its number.
+uint8_t lr_add_screen_sampler(lr_sampler_list *samplers, int slot);
+void lr_describe_darkening(const lr_pipeline_desc *desc, const lr_raster *raster, lr_structure *structure,
+                           lr_sampler_list *samplers);
+
+// peeling.c
+void lr_describe_peeling_raster(const lr_pipeline_desc *desc, lr_raster *raster);
+void lr_describe_peeling(const lr_pipeline_desc *desc, lr_structure *structure, lr_sampler_list *samplers);
 
 // effects.c. Each amends what the other settings have given.
 void lr_describe_edges(const lr_pipeline_desc *desc, lr_raster *raster);

@@ -126,6 +126,23 @@ static lr_value passes_clip_planes(const lr_surface *surface)
     return passes;
 }
 
+// Where the surroundings light a surface, occlusion has dimmed only their light. Elsewhere it dims the whole colour.
+static lr_values darken(const lr_surface *surface, lr_values color, bool linear)
+{
+    lr_builder *b = surface->b;
+    lr_value share = lr_eye_dome_share(surface);
+    if (!surface->structure->surrounded) share = lr_times(b, share, lr_unoccluded_share(surface));
+    return lr_scaled3(b, color, linear ? lr_square(b, share) : share);
+}
+
+static lr_values marking_color(const lr_surface *surface)
+{
+    lr_builder *b = surface->b;
+    lr_values color =
+        lr_saturate4(b, lr_read_color(b, lr_environment_fields(offsetof(lr_environment, marking_color)), 0));
+    return surface->structure->feature_edges && surface->structure->fog_mode ? apply_fog(surface, color) : color;
+}
+
 // Effects and fog work on colours as they are shown.
 static lr_values surface_color(const lr_surface *surface)
 {
@@ -142,10 +159,48 @@ static lr_values surface_color(const lr_surface *surface)
         color = lr_saturate4(b, lr_each3(b, LR_OP_ADD, lr_apply_textures(surface, colors.primary), colors.secondary));
     }
     if (!s->lit) color = lr_shadow_unlit(surface, color, linear);
-    color = lr_apply_effects(surface, color);
+    color = darken(surface, lr_apply_effects(surface, color), linear);
     if (s->fog_mode) color = apply_fog(surface, color);
     if (s->linear_color && !linear) color = lr_to_linear(b, color);
     return s->view.holds_light && !s->surrounded ? lr_light_behind(b, &s->view, color) : color;
+}
+
+static void shade_pixel(lr_surface *surface, lr_results *results)
+{
+    lr_builder *b = surface->b;
+    const lr_structure *s = surface->structure;
+    lr_sample_units(surface);
+    results->color = surface_color(surface);
+
+    lr_value *alpha = &results->color.at[3];
+    results->keep = lr_times(b, passes_clip_planes(surface), lr_passes_stipples(surface));
+    if (s->round_points) {
+        lr_value coverage = (s->spots ? spot_coverage : point_coverage)(b, results->point_size);
+        *alpha = lr_times(b, *alpha, coverage);
+        results->keep = lr_times(b, results->keep, lr_below(b, lr_emit_constant(b, 0), coverage));
+    }
+    if (s->alpha_compare) results->keep = lr_times(b, results->keep, passes_alpha_test(b, s->alpha_compare, *alpha));
+    if (s->spots) results->color = premultiply_spot(surface, results->color);
+    if (s->opaque) *alpha = lr_emit_constant(b, 1);
+    if (s->has_marking_color) results->color = marking_color(surface);
+    if (s->alpha_is_one) *alpha = lr_emit_constant(b, 1);
+    if (!(s->outputs >> LR_OUTPUT_COLOR & 1) || s->view.peeling == LR_PEEL_DEPTHS)
+        results->color = lr_constants(b, 0, 0, 0, 0);
+    if (s->view.peeling == LR_PEEL_BOUND) results->color = lr_splat(lr_layer_bound(surface));
+    if (s->outputs >> LR_OUTPUT_NORMAL & 1) results->normal = lr_output_normal(surface);
+}
+
+// Each layer draws every transparent surface, so most pixels lie in another one, and need no shading.
+static void shade_in_layer(lr_surface *surface, lr_results *results)
+{
+    lr_builder *b = surface->b;
+    const lr_value inside = lr_is_in_layer(surface), skip = lr_begin_skip(b, inside);
+    shade_pixel(surface, results);
+    lr_end_skip(b, skip);
+    const lr_values zeros = lr_constants(b, 0, 0, 0, 0);
+    results->color = lr_select_each(b, inside, results->color, zeros);
+    results->keep = lr_emit_select(b, inside, results->keep, zeros.at[0]);
+    if (results->normal.at[0] != LR_NO_VALUE) results->normal = zeros; // It is written only with depth.
 }
 
 lr_results lr_write_program(lr_builder *b, const lr_structure *s)
@@ -158,25 +213,8 @@ lr_results lr_write_program(lr_builder *b, const lr_structure *s)
         results.point_size = lr_point_size(&surface);
         b->point_step = lr_emit_varying(b, LR_OP_FLAT, lr_reciprocal(b, results.point_size));
     }
-    lr_sample_units(&surface);
-    results.color = surface_color(&surface);
-
-    lr_value *alpha = &results.color.at[3];
-    results.keep = lr_times(b, passes_clip_planes(&surface), lr_passes_stipples(&surface));
-    if (s->round_points) {
-        lr_value coverage = (s->spots ? spot_coverage : point_coverage)(b, results.point_size);
-        *alpha = lr_times(b, *alpha, coverage);
-        results.keep = lr_times(b, results.keep, lr_below(b, lr_emit_constant(b, 0), coverage));
-    }
-    if (s->alpha_compare) results.keep = lr_times(b, results.keep, passes_alpha_test(b, s->alpha_compare, *alpha));
-    if (s->spots) results.color = premultiply_spot(&surface, results.color);
-    if (s->opaque) *alpha = lr_emit_constant(b, 1);
-    if (s->has_marking_color)
-        results.color =
-            lr_saturate4(b, lr_read_color(b, lr_environment_fields(offsetof(lr_environment, marking_color)), 0));
-    if (s->alpha_is_one) *alpha = lr_emit_constant(b, 1);
-    if (!(s->outputs >> LR_OUTPUT_COLOR & 1)) results.color = lr_constants(b, 0, 0, 0, 0);
-    if (s->outputs >> LR_OUTPUT_NORMAL & 1) results.normal = lr_output_normal(&surface);
+    const bool layered = s->view.peeling == LR_PEEL_BOUND || s->view.peeling == LR_PEEL_COLORS;
+    (layered ? shade_in_layer : shade_pixel)(&surface, &results);
     return results;
 }
 

@@ -109,5 +109,29 @@ lr_values lr_tone_map(lr_builder *b, const lr_view_traits *view, lr_values light
 // The light that tone mapping turns into a linear colour, unless that is a highlight.
 lr_values lr_light_behind(lr_builder *b, const lr_view_traits *view, lr_values shown);
 
+// screen_space.c. Places are in pixels from the viewport's corner, and distances along the line of sight.
+#define LR_SCREEN_SPACE(name) \
+    lr_read_float(b, lr_environment_fields(offsetof(lr_environment, screen_space)), offsetof(lr_screen_space, name))
+lr_values lr_place_in_viewport(lr_builder *b);
+lr_value lr_pixel_distance(const lr_surface *surface);
+lr_value lr_pixel_size_at(lr_builder *b, lr_value distance);
+// The texel that lies x and y from a place, in an image of the viewport or in one that is `halved`.
+lr_values lr_texel_near(lr_builder *b, uint8_t sampler, bool halved, lr_values place, lr_value x, lr_value y);
+// The same in LR_TEXTURE_DISTANCES. Where there is nothing it gives LR_FAR_AWAY.
+lr_value lr_distance_near(lr_builder *b, uint8_t sampler, lr_values place, lr_value x, lr_value y);
+
+// ambient_occlusion.c. The first two are screen programs. The last is the share of ambient light that arrives, as a
+// factor for colours in sRGB. Its square is near enough to that for linear light.
+lr_values lr_find_occlusion(lr_builder *b);
+lr_values lr_blur_occlusion(lr_builder *b);
+lr_value lr_unoccluded_share(const lr_surface *surface);
+
+// eye_dome.c. A factor for colours in sRGB.
+lr_value lr_eye_dome_share(const lr_surface *surface);
+
+// peeling.c. The first gives a mask of the pixels that lie in the layer, and the second LR_PEEL_BOUND's colour.
+lr_value lr_is_in_layer(const lr_surface *surface);
+lr_value lr_layer_bound(const lr_surface *surface);
+
 // screen.c
 lr_results lr_write_screen_program(lr_builder *b, const lr_structure *structure);

@@ -49,10 +49,7 @@ typedef struct copying {
 
 static inline lr_instance instance_at(const copying *c, size_t i)
 {
-    const uint32_t placement = c->view->items.items[c->order[i]].placement;
-    if (placement & LR_OWN_MATRIX) return c->view->matrices.items[placement & ~LR_OWN_MATRIX];
-    const lr_affine model_view = lr_affine_product(&c->to_eye, &c->view->scene->world_transforms.items[placement]);
-    return lr_instance_of(&model_view);
+    return lr_instance_of_item(c->view, &c->to_eye, &c->view->items.items[c->order[i]]);
 }
 
 static void multiply_matrices(const copying *c, size_t first, size_t end)

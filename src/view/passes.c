@@ -27,9 +27,12 @@ static lr_render_target target_of_images(lr_texture_record *color, lr_texture_re
     return (lr_render_target){{[LR_OUTPUT_COLOR] = color}, depth, format, image->width, image->height, .samples = 1};
 }
 
-lr_pass lr_pass_to_image(lr_texture_record *color, lr_depth_format depth_format)
+lr_pass lr_pass_to_image(lr_texture_record *image, lr_output output, lr_depth_format depth_format)
 {
-    return pass_to(target_of_images(color, NULL, depth_format));
+    lr_render_target target = target_of_images(image, NULL, depth_format);
+    target.outputs[LR_OUTPUT_COLOR] = NULL;
+    target.outputs[output] = image;
+    return pass_to(target);
 }
 
 static bool plan_shadow_tile(lr_planner *planner, lr_view_state *view, size_t index, int place)
@@ -136,37 +139,77 @@ bool lr_add_items(lr_planner *planner, lr_view_state *view, const lr_camera_stat
                          : lr_add_batches(planner, view, items, environment);
 }
 
-// Adds the opening pass. Before it comes what glass shows, and after its clearing the backdrop.
+// Adds the opening pass. Before it come the images that effects read, and after its clearing the backdrop.
 static bool open_passes(lr_planner *planner, lr_view_state *view, const lr_camera_state *owner, lr_pass *pass)
 {
     const lr_view_params *params = &view->findings.params;
     if (owner->desc) return lr_add_pass(planner, pass);
-    if ((view->behind && !lr_plan_behind_glass(planner, view, *pass)) || !lr_add_pass(planner, pass)) return false;
+    if (!lr_plan_darkening(planner, view, *pass) || !lr_plan_behind_glass(planner, view, *pass) ||
+        !lr_plan_layer_bounds(planner, view, *pass) || !lr_add_pass(planner, pass))
+        return false;
     if (!params->light.shown || params->transparent || !(pass->clear & LR_CLEAR_COLOR) || !(pass->outputs & COLOR))
         return true;
     pass->clear = 0;
     return lr_plan_backdrop(planner, view, pass, owner->environment) && lr_add_pass(planner, pass);
 }
 
-// Nested cameras' items are sorted among the owner's, so each run of one camera's items is a pass.
+static bool is_peeled(const lr_view_state *view, size_t position)
+{
+    return view->layer_twins && lr_state_at(view, position)->kind == LR_SURFACE_TRANSPARENT;
+}
+
+// Nested cameras' items are sorted among the owner's, so each run of one camera's items is a pass. A run that is peeled
+// lies in one bin.
+static uint32_t end_of_run(const lr_view_state *view, const lr_camera_state *owner, uint32_t first, uint32_t limit)
+{
+    if (!owner->has_nested && !view->layer_twins) return limit;
+    const lr_destination *leader = &lr_state_at(view, first)->destination;
+    const bool peeled = is_peeled(view, first);
+    uint32_t end = first + 1;
+    while (end < limit && lr_state_at(view, end)->destination.subtree == leader->subtree &&
+           is_peeled(view, end) == peeled && (!peeled || lr_share_a_bin(leader, &lr_state_at(view, end)->destination)))
+        end++;
+    return end;
+}
+
+// The owner's first items join its opening pass, which is then the latest.
+static bool plan_runs(lr_planner *planner, lr_view_state *view, const lr_camera_state *owner, lr_pass pass,
+                      uint32_t first, uint32_t limit, bool joins)
+{
+    for (uint32_t end; first < limit; first = end, joins = false) {
+        end = end_of_run(view, owner, first, limit);
+        const lr_camera_state *camera = lr_camera_of_subtree(view, lr_state_at(view, first)->destination.subtree);
+        const lr_span run = {first, end - first};
+        lr_look_through(&pass, camera);
+        if (is_peeled(view, first) ? !lr_plan_layers(planner, view, pass, run)
+                                   : !(((joins && camera == owner) || lr_add_pass(planner, &pass)) &&
+                                       lr_add_items(planner, view, camera, run, LR_NO_ENVIRONMENT)))
+            return false;
+    }
+    return true;
+}
+
+// Feature edges come after the last surface that can hide them, so that those that are transparent lie over them.
+static uint32_t place_of_edges(const lr_view_state *view, lr_span items)
+{
+    uint32_t end = items.first + items.count;
+    while (end > items.first && !(lr_state_at(view, end - 1)->kind & (LR_SURFACE_SOLID | LR_SURFACE_GLASS))) end--;
+    return end;
+}
+
 static bool plan_items(lr_planner *planner, lr_view_state *view, const lr_camera_state *owner)
 {
     lr_pass pass = opening_pass(planner, view, owner);
     if (!lr_sort_items(planner, view, owner) || !open_passes(planner, view, owner, &pass)) return false;
+    pass.clear = 0;
+    const bool has_edges = !owner->desc && view->edge_twins;
     const uint32_t limit = owner->items.first + owner->items.count;
-    for (uint32_t first = owner->items.first, end; first < limit; first = end) {
-        uint32_t subtree = lr_state_at(view, first)->destination.subtree;
-        for (end = owner->has_nested ? first : limit; end < limit; end++)
-            if (lr_state_at(view, end)->destination.subtree != subtree) break;
-        const lr_camera_state *camera = lr_camera_of_subtree(view, subtree);
-        if (first > owner->items.first || camera != owner) {
-            pass.clear = 0;
-            lr_look_through(&pass, camera);
-            if (!lr_add_pass(planner, &pass)) return false;
-        }
-        if (!lr_add_items(planner, view, camera, (lr_span){first, end - first}, LR_NO_ENVIRONMENT)) return false;
-    }
-    return lr_plan_markings(planner, view, owner->owner, pass);
+    const uint32_t pause = has_edges ? place_of_edges(view, owner->items) : limit;
+    return plan_runs(planner, view, owner, pass, owner->items.first, pause, true) &&
+           (!has_edges || lr_plan_edges(planner, view, pass)) &&
+           plan_runs(planner, view, owner, pass, pause, limit, false) &&
+           (owner->desc || lr_plan_layer_depths(planner, view, pass)) &&
+           lr_plan_markings(planner, view, owner->owner, pass);
 }
 
 static bool plan_camera(lr_planner *planner, lr_view_state *view, uint32_t owner);
@@ -217,16 +260,23 @@ static void allow_linear_blending(const lr_planner *planner, lr_view_state *view
 {
     const lr_texture_record *colors = planner->picture.outputs[LR_OUTPUT_COLOR];
     if (!colors || !colors->images[0]->blends_linearly || view->findings.params.transparent) return;
-    for (size_t i = 0; i < view->environments.count; i++)
-        view->environments.items[i].key.view.blends_linearly = view->environments.items[i].key.alpha_is_coverage;
+    for (lr_view_environment *at = view->environments.items, *end = at + view->environments.count; at < end; at++)
+        at->key.view.blends_linearly = at->record.values.view.blends_linearly = at->key.alpha_is_coverage;
+}
+
+// Each one's twins keep what the ones before have done to the environments.
+static bool prepare_effects(lr_planner *planner, lr_view_state *view)
+{
+    return lr_prepare_darkening(planner, view) && lr_prepare_glass(planner, view) && lr_prepare_layers(planner, view) &&
+           lr_prepare_edges(view);
 }
 
 static bool plan_view(lr_planner *planner, lr_view_state *view)
 {
     planner->is_surrounded = false;
     allow_linear_blending(planner, view);
-    return attach_camera_images(planner, view) && attach_shadow_maps(planner, view) &&
-           lr_prepare_glass(planner, view) && plan_initial_clear(planner, view) && plan_camera(planner, view, 0) &&
+    return attach_camera_images(planner, view) && attach_shadow_maps(planner, view) && prepare_effects(planner, view) &&
+           plan_initial_clear(planner, view) && plan_camera(planner, view, 0) &&
            (!planner->is_surrounded || lr_attach_surroundings(planner, view));
 }
 

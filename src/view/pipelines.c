@@ -9,8 +9,10 @@ typedef struct variant_key {
     uint8_t overrides; // An index of the planner's `override_states`.
     bool materials_vary;
     bool mirrored;
-    uint8_t unused[3];
+    uint8_t unused;
 } variant_key;
+
+_Static_assert(offsetof(variant_key, unused) + 1 == sizeof(variant_key), "Keys are compared as bytes.");
 
 struct lr_pipeline_variant {
     lr_pipeline_variant *next;
@@ -147,8 +149,8 @@ lr_pipeline_record *lr_pipeline_for(lr_planner *planner, const lr_view_state *vi
     // What has no outputs is a shadow map, which has a projection of its own.
     const bool mirrored =
         lighting->outputs && lr_camera_of_subtree(view, resolved->destination.subtree)->camera.mirrored;
-    const variant_key key = {layout, *lighting, override_index(overrides), resolved->materials_vary,
-                             .mirrored = mirrored};
+    variant_key key = {layout, *lighting, override_index(overrides), resolved->materials_vary, .mirrored = mirrored};
+    if (resolved->kind != LR_SURFACE_SOLID) key.environment.view.darkening = 0;
     lr_state_memo *memo = &planner->states.items[state];
     memo->serial = planner->list.serial + 1;
     for (lr_pipeline_variant *variant = memo->variants; variant; variant = variant->next)

@@ -88,6 +88,11 @@ static inline lr_state_memo *lr_memo_at(const lr_planner *planner, const lr_view
     return &planner->states.items[lr_item_at(view, position)->state];
 }
 
+static inline bool lr_share_a_bin(const lr_destination *a, const lr_destination *b)
+{
+    return !memcmp(a->bins, b->bins, sizeof a->bins);
+}
+
 // Items can share a batch if they have one material, or one state whose materials vary.
 static inline uint32_t lr_batch_key(const lr_compiled *scene, const lr_item *item)
 {
@@ -127,8 +132,47 @@ void lr_free_screen_pipelines(lr_planner *planner);
 bool lr_attach_surroundings(lr_planner *planner, lr_view_state *view);
 bool lr_plan_backdrop(lr_planner *planner, lr_view_state *view, const lr_pass *pass, uint32_t environment);
 
-// glass.c. If the view's own camera sees through something, the first gives each environment a twin that holds light.
-// The second then adds passes like this one, which draw the camera's other items, once they are sorted, into a texture.
+// twins.c. Passes point at environments, so all twins are made before the first is added.
+// Makes `count` twins of each environment in which the view's own camera draws surfaces of these kinds, and has each
+// edited. It leaves NULL if there are no such surfaces.
+typedef void lr_twin_edit_fn(const lr_view_state *view, lr_environment_record *twin, uint32_t number);
+bool lr_make_twins(lr_view_state *view, unsigned kinds, uint32_t count, lr_twin_edit_fn *edit, lr_twins *twins);
+// Adds sorted items to passes like this one, each in the twin of its environment that has that number. Only the first
+// of the passes clears.
+bool lr_add_twin_passes(lr_planner *planner, lr_view_state *view, lr_pass pass, lr_span items, lr_twins twins,
+                        uint32_t number);
+// Lists some of the items of the view's own camera again, at the end of the order.
+typedef bool lr_item_filter_fn(const lr_view_state *view, size_t position);
+bool lr_relist_items(lr_view_state *view, lr_item_filter_fn *is_wanted, lr_span *listed);
+
+// screen_space.c. Of the view's own camera.
+lr_screen_space lr_screen_space_of(const lr_view_state *view);
+// Makes one of the view's images as large as its viewport, divided by `step`, or frees it.
+bool lr_keep_view_image(lr_planner *planner, lr_view_state *view, lr_view_image image, bool wanted, int step,
+                        lr_pixel_format format);
+// A pass like one of the view's own camera, that clears one of its images and draws one output into that.
+lr_pass lr_pass_aside(const lr_view_state *view, lr_pass pass, lr_view_image image, lr_output output);
+// Suits an environment to such a pass.
+void lr_turn_twin_aside(lr_environment_record *twin, lr_output output);
+
+// Each of the following effects is prepared before any pass is added, and planned once the items are sorted. The pass
+// is the opening one of the view's own camera. They do nothing for a view that lacks the effect.
+
+// darkening.c: ambient occlusion and eye-dome lighting.
+bool lr_prepare_darkening(lr_planner *planner, lr_view_state *view);
+bool lr_plan_darkening(lr_planner *planner, lr_view_state *view, lr_pass pass);
+
+// depth_peeling.c. The second also brings each bin's transparent items together, and the third draws such a run.
+bool lr_prepare_layers(lr_planner *planner, lr_view_state *view);
+bool lr_plan_layer_bounds(lr_planner *planner, lr_view_state *view, lr_pass pass);
+bool lr_plan_layers(lr_planner *planner, lr_view_state *view, lr_pass pass, lr_span items);
+bool lr_plan_layer_depths(lr_planner *planner, lr_view_state *view, lr_pass pass);
+
+// feature_edges.c
+bool lr_prepare_edges(lr_view_state *view);
+bool lr_plan_edges(lr_planner *planner, lr_view_state *view, lr_pass pass);
+
+// glass.c
 bool lr_prepare_glass(lr_planner *planner, lr_view_state *view);
 bool lr_plan_behind_glass(lr_planner *planner, lr_view_state *view, lr_pass pass);
 
@@ -144,7 +188,7 @@ lr_mesh_record *lr_stippled_mesh(lr_planner *planner, const lr_pass *pass, const
 // passes.c
 void lr_look_through(lr_pass *pass, const lr_camera_state *camera);
 // A pass that covers an image, and as yet clears and draws nothing. The back end supplies its depth.
-lr_pass lr_pass_to_image(lr_texture_record *color, lr_depth_format depth_format);
+lr_pass lr_pass_to_image(lr_texture_record *image, lr_output output, lr_depth_format depth_format);
 // Adds some of a camera's items to the last pass, or to slices of it. The environment is as for lr_add_batches.
 bool lr_add_items(lr_planner *planner, lr_view_state *view, const lr_camera_state *camera, lr_span items,
                   uint32_t environment);

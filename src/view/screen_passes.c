@@ -35,7 +35,6 @@ bool lr_add_screen_pass(lr_planner *planner, lr_view_state *view, lr_pass pass, 
     *environment = *inputs;
     *mesh = (lr_mesh_record){triangle, .version = 1, .layout_version = 1, .transient = true};
     pass.outputs = environment->values.outputs = 1u << LR_OUTPUT_COLOR;
-    pass.clear = 0;
     pass.greatest_w = 0;
     pass.projection = pass.view = lr_mat4_identity();
     const lr_part_layout layout = {triangle->present, .topology = LR_TOPOLOGY_TRIANGLES};

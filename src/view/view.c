@@ -26,8 +26,9 @@ lr_view_state *lr_view_state_create(lr_context *context)
 void lr_view_state_destroy(lr_view_state *view, lr_planner *planner)
 {
     for (size_t i = 0; i < view->shadow_targets.count; i++) lr_release_texture(planner, view->shadow_targets.items[i]);
-    lr_release_texture(planner, view->behind);
+    for (int i = 0; i < LR_VIEW_IMAGES; i++) lr_release_texture(planner, view->images[i]);
     void *arrays[] = {view->findings.unflattened.items,
+                      view->findings.without_edges.items,
                       view->findings.tiles.items,
                       view->cameras.items,
                       view->camera_of_subtree.items,
@@ -56,9 +57,10 @@ bool lr_begin_view(lr_view_state *view, const lr_compiled *scene, const lr_view_
 {
     view->scene = scene;
     view->findings.params = *params;
+    if (!(params->outputs >> LR_OUTPUT_COLOR & 1)) view->findings.params.effects = (lr_effects){0};
     view->findings.error.code = LR_OK;
     view->visibility.finest_tiles = params->finest_tiles;
-    view->findings.unflattened.count = view->findings.tiles.count = 0;
+    view->findings.unflattened.count = view->findings.without_edges.count = view->findings.tiles.count = 0;
     view->items.count = view->order.count = view->generated.count = 0;
     view->environments.count = view->shadow_maps.count = view->shadow_tiles.count = view->caster_groups.count = 0;
     view->matrices.count = view->highlight_groups.count = view->handles.count = 0;
@@ -114,7 +116,7 @@ bool lr_cull_view(lr_view_state *view, const lr_compiled *scene, const lr_view_p
         return end(view, false);
     lr_fit_depth(view);
     view->findings.camera = view->cameras.items[0].camera;
-    return end(view, for_each_owner(view, lr_finish_environments) && lr_find_markings(view));
+    return end(view, for_each_owner(view, lr_finish_environments) && lr_ask_for_edges(view) && lr_find_markings(view));
 }
 
 bool lr_find_view_tiles(lr_view_state *view, const lr_compiled *scene, const lr_view_params *params)

@@ -34,6 +34,11 @@ typedef struct lr_light_params {
     lr_tone_mapping tone_mapping;
 } lr_light_params;
 
+// As in lr_render_desc.
+typedef struct lr_effects {
+    bool ambient_occlusion, depth_peeling, feature_edges, eye_dome;
+} lr_effects;
+
 typedef struct lr_markings lr_markings;
 
 typedef struct lr_view_params {
@@ -51,6 +56,7 @@ typedef struct lr_view_params {
     lr_overrides overrides;
     lr_light_params light;
     lr_shadow_params shadows;
+    lr_effects effects;
     const lr_node *branch;       // Unless it is NULL, only what lies under it or above it shows.
     bool overlay;                // Keeps the colours, and every other output, that earlier views drew.
     uint8_t locked_channels;     // As in lr_pass.
@@ -151,8 +157,9 @@ typedef struct lr_planner lr_planner;
 typedef struct lr_view_findings {
     lr_error error; // Why culling failed.
     lr_view_params params;
-    lr_view_camera camera;  // The view's own, with its fitted planes.
-    lr_indices unflattened; // Draw instances, for lr_compiled_flatten.
+    lr_view_camera camera;    // The view's own, with its fitted planes.
+    lr_indices unflattened;   // Draw instances, for lr_compiled_flatten.
+    lr_indices without_edges; // For lr_compiled_find_edges.
     lr_tile_requests tiles;
 } lr_view_findings;
 

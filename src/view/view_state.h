@@ -107,6 +107,22 @@ typedef struct lr_highlight_group {
     uint32_t environments[LR_MARKING_HANDLES]; // For each lr_marking that the desc asks for. Otherwise 0.
 } lr_highlight_group;
 
+// Copies of environments, for drawing items again in another way. For each environment, the first of its copies, or 0.
+typedef const uint32_t *lr_twins;
+
+// How many transparent surfaces are peeled off at each pixel. The rest are one more layer.
+enum { LR_PEELS = 5 };
+
+// The images that a view's effects draw into.
+typedef enum lr_view_image {
+    LR_VIEW_BEHIND, // What is seen through glass.
+    LR_VIEW_DISTANCES,
+    LR_VIEW_OCCLUSION,
+    LR_VIEW_HALF_BLURRED,
+    LR_VIEW_LAYER_BOUNDS, // The first of LR_PEELS.
+    LR_VIEW_IMAGES = LR_VIEW_LAYER_BOUNDS + LR_PEELS,
+} lr_view_image;
+
 // Candidates that one thread tests: a span of the words that hold their bits, and the items that pass.
 typedef struct lr_cull_block {
     lr_span words, items;
@@ -143,7 +159,9 @@ struct lr_view_state {
     LR_LIST(lr_caster_group) caster_groups;
     size_t light_views;                          // Counts the spaces in which casters have been grouped.
     LR_LIST(lr_texture_record *) shadow_targets; // For each map. They are kept from frame to frame.
-    lr_texture_record *behind;                   // What is seen through glass. It is kept likewise.
+    lr_texture_record *images[LR_VIEW_IMAGES];   // They are kept likewise, for as long as they are used.
+    // Each is NULL unless this frame has that effect.
+    lr_twins glass_twins, distance_twins, layer_twins, edge_twins;
 
     LR_LIST(lr_highlight_group) highlight_groups;
     lr_span handles; // Of the order.
@@ -188,6 +206,14 @@ static inline void lr_give_own_matrix(const lr_view_state *view, lr_item *item, 
     item->placement = LR_OWN_MATRIX | index;
 }
 
+// Its model-view matrix, under a camera whose view matrix is `to_eye`.
+static inline lr_instance lr_instance_of_item(const lr_view_state *view, const lr_affine *to_eye, const lr_item *item)
+{
+    if (item->placement & LR_OWN_MATRIX) return view->matrices.items[item->placement & ~LR_OWN_MATRIX];
+    const lr_affine model_view = lr_affine_product(to_eye, &view->scene->world_transforms.items[item->placement]);
+    return lr_instance_of(&model_view);
+}
+
 // These two take a position in the order.
 static inline const lr_item *lr_item_at(const lr_view_state *view, size_t position)
 {
@@ -228,6 +254,9 @@ bool lr_add_item(lr_view_state *view, lr_item item);
 
 // markings.c. It comes last.
 bool lr_find_markings(lr_view_state *view);
+
+// feature_edges.c. Fills the findings' `without_edges`.
+bool lr_ask_for_edges(lr_view_state *view);
 
 // visible_items.c
 // Gives the item a mesh that lasts for this frame.

@@ -14,7 +14,7 @@ set(image_interface encode geotiff/geotiff image material_maps opengl radiance)
 set(scene_interface animation/animation animation/deformer animation/fields animation/target bound clone entry geometry mesh node normal_cone
     particles/particles path primitives setting_types simulation/simulation state text/font text/label triangulate
     variants)
-set(spatial_interface borders clusters cross_section mesh_hierarchy radix_sort region vertex_cache volume)
+set(spatial_interface borders clusters cross_section feature_edges mesh_hierarchy radix_sort region vertex_cache volume)
 set(formats_interface 3d_tiles/tileset crop levels export/surface format gltf/annex gltf/annotations gltf/gltf job
     las/las mesh_files/ply tiles/crs tiles/folder tiles/tileset_json)
 set(shading_interface fragments glsl/glsl glsl/shader_pipeline shading)

@@ -203,6 +203,7 @@ INLINE void merge(lr_screen_tile *tile, const lr_pixel_block *blocks, const uint
             cover = claim_samples(tile, group->state, block, cover, tile->late_depths + i * samples, samples);
         else if (state.tests_late)
             cover = test_samples(tile, &state.pipeline->raster, block, cover, tile->late_depths + i * samples, samples);
+        if (!cover) continue;
         if (state.writes_ids) write_id(tile, block, cover & ALL_LANES);
         if (state.float_planes) lr_merge_floats(tile, block, cover, next);
         if (how && state.pipeline->raster.linear_blend) {

@@ -27,6 +27,26 @@ static void copy_out(const lr_screen_tile *tile, const uint32_t *plane, lr_plane
     }
 }
 
+// The four planes of float colours, which share their pixels in the picture.
+static void copy_float_colors_out(const lr_screen_tile *tile, uint32_t *picture)
+{
+    const lr_job *job = tile->job;
+    const int width = LR_MIN(LR_SCREEN_TILE_WIDTH, job->width - tile->x),
+              height = LR_MIN(LR_SCREEN_TILE_HEIGHT, job->height - tile->y);
+    for (int y = 0; y < height; y += BLOCK_HEIGHT)
+        for (int x = 0; x < width; x += BLOCK_WIDTH) {
+            floats channels[4], columns[BLOCK_WIDTH];
+            UNROLLED for (int k = 0; k < 4; k++) channels[k] =
+                load_floats(tile->planes[LR_PLANE_FLOAT_COLOR + k][0] + pixel_offset(x, y));
+            transpose_fours(channels[0], channels[1], channels[2], channels[3], columns);
+            for (int row = 0; row < LR_MIN(BLOCK_HEIGHT, height - y); row++) {
+                uint32_t *to = picture + 4 * ((size_t)(tile->y + y + row) * job->width + tile->x + x);
+                UNROLLED for (int k = 0; k < BLOCK_WIDTH; k++) if (x + k < width)
+                    memcpy(to + 4 * k, (const quad *)&columns[k] + row, sizeof(quad));
+            }
+        }
+}
+
 static void copy_in(const lr_screen_tile *tile, uint32_t *plane, lr_plane_image image)
 {
     const lr_job *job = tile->job;
@@ -108,7 +128,10 @@ static void average_floats(lr_screen_tile *tile, lr_plane plane)
 void lr_store_tile(lr_screen_tile *tile)
 {
     const lr_job *job = tile->job;
-    for (uint32_t planes = job->stored; planes; planes &= planes - 1)
+    const uint32_t float_colors = 15u << LR_PLANE_FLOAT_COLOR;
+    const bool together = (job->stored & float_colors) == float_colors && job->planes[LR_PLANE_FLOAT_COLOR].stride == 4;
+    if (together) copy_float_colors_out(tile, job->planes[LR_PLANE_FLOAT_COLOR].values);
+    for (uint32_t planes = job->stored & ~(together ? float_colors : 0); planes; planes &= planes - 1)
         for (int plane = first_bit(planes), s = 0; s < tile->samples; s++)
             copy_out(tile, tile->planes[plane][s], image_of(job, plane, s));
     for (uint32_t planes = job->averaged; planes; planes &= planes - 1) {

@@ -250,6 +250,11 @@ INLINE void finish_bytes(const lr_taps *taps, floats *const to[4], int parts, si
 
 static void find_parts(lr_group *group, const lr_lookup *lookup, lr_taps *taps, size_t vectors)
 {
+    if (taps->texture->unfiltered && lookup->sources[0] == LR_NO_VALUE && !has_offsets(lookup)) {
+        lr_fetch_texels(taps, input_of(group, lookup->coordinates[0]), input_of(group, lookup->coordinates[1]),
+                        vectors);
+        return;
+    }
     if (taps->texture->floats || taps->texture->srgb) {
         for (int part = 0; part < 4; part++)
             if (taps->sums[part]) memset(taps->sums[part], 0, vectors * sizeof(floats));

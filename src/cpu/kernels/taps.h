@@ -118,6 +118,9 @@ INLINE byte_sums border_bytes(const lr_cpu_texture *texture)
 // taps.c: adds the taps to their sums.
 void lr_add_taps(lr_taps *taps);
 
+// fetch.c: fills the sums from a texture that is `unfiltered`.
+void lr_fetch_texels(const lr_taps *taps, operand s, operand t, size_t vectors);
+
 // footprints.c: finds those of some vectors in a level, wherever they lie.
 void lr_find_footprints(const lr_taps *taps, int level, uint64_t vectors, lr_footprints *found);
 

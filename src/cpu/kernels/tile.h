@@ -48,6 +48,7 @@
 #define lr_find_footprints AT_LEVEL(lr_find_footprints)
 #define lr_add_taps AT_LEVEL(lr_add_taps)
 #define lr_filter_texels AT_LEVEL(lr_filter_texels)
+#define lr_fetch_texels AT_LEVEL(lr_fetch_texels)
 #define lr_fetch_material AT_LEVEL(lr_fetch_material)
 #define lr_add_quads AT_LEVEL(lr_add_quads)
 #define lr_drop_helpers AT_LEVEL(lr_drop_helpers)

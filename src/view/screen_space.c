@@ -1,0 +1,56 @@
+// The images that effects make of a viewport, and the numbers by which programs read them.
+#include "view/planner.h"
+
+// How far ambient occlusion reaches, as a share of the viewport's shorter side.
+#define OCCLUSION_REACH 0.2
+
+lr_screen_space lr_screen_space_of(const lr_view_state *view)
+{
+    const lr_view_camera *camera = &view->cameras.items[0].camera;
+    const lr_rect corner = view->findings.params.viewport;
+    const double *m = camera->projection.m, height = 2 / fabs(m[5] * camera->viewport.height);
+    const int sides[] = {camera->viewport.width, camera->viewport.height};
+    lr_screen_space space = {.origin = {(float)corner.x, (float)corner.y},
+                             .pixel_size = {(float)(-m[11] * height), (float)(m[15] * height)},
+                             .aspect = (float)(2 / fabs(m[0] * sides[0]) / height),
+                             .occlusion_radius = (float)(OCCLUSION_REACH * LR_MIN(sides[0], sides[1])),
+                             .dome_radius = (float)fmax(round(camera->pixel_scale), 1)};
+    for (int i = 0; i < 2; i++) {
+        const int half = (sides[i] + 1) / 2;
+        space.texel[i] = 1.0f / (float)sides[i];
+        space.half_texel[i] = 1.0f / (float)half;
+        space.axis[i] = (float)((m[11] != 0 ? 1 + m[8 + i] / m[11] : 1) * sides[i] / 2);
+    }
+    return space;
+}
+
+bool lr_keep_view_image(lr_planner *planner, lr_view_state *view, lr_view_image image, bool wanted, int step,
+                        lr_pixel_format format)
+{
+    const lr_rect box = view->cameras.items[0].camera.viewport;
+    return wanted ? lr_use_attachment(planner, &view->images[image], (box.width + step - 1) / step,
+                                      (box.height + step - 1) / step, format)
+                  : lr_use_image(planner, &view->images[image], NULL);
+}
+
+lr_pass lr_pass_aside(const lr_view_state *view, lr_pass pass, lr_view_image image, lr_output output)
+{
+    // Distances from the usual depths would be too coarse to show a surface's slope.
+    pass.reversed_depth |= output == LR_OUTPUT_DISTANCE && view->may_reverse_depth && pass.projection.m[11] != 0 &&
+                           !view->cameras.items[0].needs_usual_depths;
+    const lr_pass whole =
+        lr_pass_to_image(view->images[image], output, pass.reversed_depth ? LR_FLOAT_DEPTH : LR_FIXED_DEPTH);
+    pass.target = whole.target;
+    pass.outputs = whole.outputs;
+    pass.region = whole.region;
+    pass.locked_channels = 0;
+    pass.clear = LR_CLEAR_COLOR | LR_CLEAR_DEPTH | LR_CLEAR_STENCIL;
+    return pass;
+}
+
+void lr_turn_twin_aside(lr_environment_record *twin, lr_output output)
+{
+    twin->values.outputs = (uint8_t)(1u << output);
+    twin->values.view.blends_linearly = false;
+    twin->values.screen_space.origin[0] = twin->values.screen_space.origin[1] = 0;
+}
