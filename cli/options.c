@@ -84,7 +84,7 @@ const cli_option options[] = {
     WORD("variant", "NAME", VALUE_TEXT, variant, DRAWING | PICK | CONVERT, "Choose among a model's materials, which info lists"),
     WORD("backend", "auto|gl|cpu", VALUE_CHOICE, backend, DRAWING, "What draws (auto: OpenGL on a real GPU, else the CPU)"),
     NUMBER("gpu", "N", VALUE_INTEGER, gpu, 0, 63, RENDER | BENCH, "Which GPU draws, counted from 0"),
-    NUMBER("samples", "N", VALUE_INTEGER, samples, 1, LR_MAX_SAMPLES, DRAWING, "Smooth edges with N samples a pixel (1)"),
+    NUMBER("samples", "N", VALUE_INTEGER, samples, 1, LR_MAX_SAMPLES, DRAWING, "Smooth edges with N samples a pixel (1, or for the studio look 4)"),
     NUMBER("background", "R,G,B", VALUE_POINT, background, 0, 255, DRAWING, "From 0 to 255 (51,51,102)"),
     WORD("memory", "SIZE", VALUE_BYTES, memory, DRAWING, "The budget for paged tiles, such as 256M or 4G"),
     WORD("look", "plain|studio", VALUE_CHOICE, look, DRAWING, "studio turns on the light and the effects that suit the file (plain)"),
@@ -209,7 +209,6 @@ cli_request default_request(void)
 {
     lr_render_desc desc = lr_default_render_desc();
     return (cli_request){.size = {desc.width, desc.height},
-                         .samples = desc.samples,
                          .pixel_scale = desc.pixel_scale,
                          .environment_intensity = desc.environment_intensity,
                          .position = {LR_ANYWHERE, LR_ANYWHERE},

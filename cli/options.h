@@ -39,7 +39,8 @@ typedef struct cli_request {
     const char *root, *animation, *variant;
     uint64_t unpack_limit;
 
-    int size[2], backend, gpu, samples;
+    int size[2], backend, gpu;
+    int samples; // 0 unless given.
     given_point eye, center, up, background, sun;
     double fov, time;         // The first is 0 unless given.
     lr_intrinsics intrinsics; // Zeros unless given.

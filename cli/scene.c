@@ -185,6 +185,9 @@ static lr_viewpoint viewpoint_of(const cli_request *request, lr_node *scene)
     return viewpoint;
 }
 
+enum { STUDIO_SAMPLES = 4 };
+static const lr_color studio_background = {0.24f, 0.25f, 0.28f, 1};
+
 lr_render_desc render_desc_of(const cli_request *request, lr_node *scene)
 {
     lr_render_desc desc = lr_default_render_desc();
@@ -193,7 +196,10 @@ lr_render_desc render_desc_of(const cli_request *request, lr_node *scene)
     desc.keeps_context = true;
     desc.width = request->size[0];
     desc.height = request->size[1];
-    desc.samples = request->samples;
+    // A window smooths its picture once that rests.
+    if (request->look == LR_LOOK_STUDIO && request->command->id != VIEW) desc.samples = STUDIO_SAMPLES;
+    if (request->look == LR_LOOK_STUDIO) desc.background = studio_background;
+    if (request->samples) desc.samples = request->samples;
     desc.viewpoint = viewpoint_of(request, scene);
     desc.stereo = (lr_stereo)request->stereo;
     desc.eye_separation = request->eye_separation;

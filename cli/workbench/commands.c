@@ -69,6 +69,22 @@ static void step_clip(workbench *bench, int frames)
     if (bench->clip_count) seek_clip(bench, clip_time(bench) + frames / 30.0);
 }
 
+#define SETTING(name) ((int)offsetof(lr_render_desc, name))
+
+static void toggle_setting(workbench *bench, int offset)
+{
+    bool *on = (bool *)((char *)lr_viewer_settings(bench->viewer) + offset);
+    *on = !*on;
+}
+
+static bool is_studio(const workbench *bench) { return lr_viewer_settings(bench->viewer)->look == LR_LOOK_STUDIO; }
+
+static void toggle_look(workbench *bench, int unused)
+{
+    (void)unused;
+    lr_viewer_settings(bench->viewer)->look = is_studio(bench) ? LR_LOOK_PLAIN : LR_LOOK_STUDIO;
+}
+
 static bool has_tree(const workbench *bench) { return bench->show_tree; }
 static bool has_warnings(const workbench *bench) { return bench->show_warnings; }
 static bool has_grid(const workbench *bench) { return bench->show_grid; }
@@ -80,6 +96,10 @@ static bool is_paused(const workbench *bench) { return lr_viewer_is_paused(bench
 static bool is_lit(const workbench *bench) { return lr_viewer_settings(bench->viewer)->lighting; }
 static bool is_textured(const workbench *bench) { return lr_viewer_settings(bench->viewer)->textures; }
 static bool has_shadows(const workbench *bench) { return lr_viewer_settings(bench->viewer)->shadows; }
+static bool is_occluded(const workbench *bench) { return lr_viewer_settings(bench->viewer)->ambient_occlusion; }
+static bool is_peeled(const workbench *bench) { return lr_viewer_settings(bench->viewer)->depth_peeling; }
+static bool has_edges(const workbench *bench) { return lr_viewer_settings(bench->viewer)->feature_edges; }
+static bool has_dome(const workbench *bench) { return lr_viewer_settings(bench->viewer)->eye_dome; }
 
 // clang-format off
 const command workbench_commands[] = {
@@ -115,6 +135,11 @@ const command workbench_commands[] = {
     {"View", "Lighting", 'l', 0, "L", NULL, 0, is_lit},
     {"View", "Textures", 't', 0, "T", NULL, 0, is_textured},
     {"View", "Shadows", 'd', 0, "D", NULL, 0, has_shadows},
+    {"View", "-Studio look", 'l', LR_CONTROL, "Ctrl+L", toggle_look, 0, is_studio},
+    {"View", "Ambient occlusion", '1', LR_CONTROL, "Ctrl+1", toggle_setting, SETTING(ambient_occlusion), is_occluded},
+    {"View", "Depth peeling", '2', LR_CONTROL, "Ctrl+2", toggle_setting, SETTING(depth_peeling), is_peeled},
+    {"View", "Feature edges", '3', LR_CONTROL, "Ctrl+3", toggle_setting, SETTING(feature_edges), has_edges},
+    {"View", "Eye-dome lighting", '4', LR_CONTROL, "Ctrl+4", toggle_setting, SETTING(eye_dome), has_dome},
     {"View", "-Statistics", 's', 0, "S", NULL, 0, NULL},
     {"View", "Help", 'h', 0, "H", NULL, 0, NULL},
     {"View", "Full screen", 'f', 0, "F", NULL, 0, NULL},

@@ -229,3 +229,11 @@ def test_depths_and_ids_show_in_a_notebook(kind):
     shown = larch.Image.from_bytes(picture._repr_png_()).convert("rgb").pixels
     assert ((shown.max(axis=2) >= 32) == (picture.pixels != 0)).all()
     assert len(numpy.unique(shown.reshape(-1, 3), axis=0)) >= 3
+
+
+@pytest.mark.parametrize("effect", [{"look": "studio"}, {"ambient_occlusion": True}, {"feature_edges": True}])
+def test_effects_are_keywords_that_leave_depths_alone(effect):
+    part = larch.Group(larch.box((3, 3, 1)), larch.cylinder(1, 2))
+    view = {"backend": "cpu", "width": 96, "height": 96, "eye": (4, -8, 6)}
+    assert (part.render(**view, **effect).pixels != part.render(**view).pixels).any()
+    assert (part.render(picture="depth", **view, **effect).pixels == part.render(picture="depth", **view).pixels).all()

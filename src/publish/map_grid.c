@@ -34,6 +34,9 @@ bool lr_plan_map(lr_node *scene, lr_mat4 to_map, const lr_map_desc *given, lr_ma
     if (!grid || !(desc.gsd >= 0 && desc.gsd < INFINITY) ||
         (desc.gsd == 0 && LR_MIN(desc.render.width, desc.render.height) < 1))
         return lr_fail(error, LR_ERROR_ARGUMENT, "a map needs a grid to fill, and the size of a pixel or of the whole");
+    if (desc.render.ambient_occlusion || desc.render.look)
+        return lr_fail(error, LR_ERROR_ARGUMENT,
+                       "a map is drawn in pieces, whose seams would show with ambient occlusion or a look");
     lr_box box;
     if (!lr_measure_paged(scene, &to_map, false, &box, error)) return false;
     if (lr_box_is_empty(&box)) return lr_fail(error, LR_ERROR_FILE, "holds nothing to draw");

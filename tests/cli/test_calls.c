@@ -43,6 +43,7 @@ static void a_wrong_call_exits_2_before_any_file_is_read(void **state)
         {"--path=a.path", "--turntable", "--path"},
         {"--shadows=1", "-q", "takes no value"},
         {"--unlit-shadows", "2", "--unlit-shadows"},
+        {"--look", "cartoon", "plain|studio"},
         {"--rays", "a", "render has no option --rays"},
         {"-q", "--samples", "needs N after it"},
         {"-o", "out.avi", ".png or a .jpg"},
