@@ -186,7 +186,7 @@ static lr_viewpoint viewpoint_of(const cli_request *request, lr_node *scene)
 }
 
 enum { STUDIO_SAMPLES = 4 };
-static const lr_color studio_background = {0.24f, 0.25f, 0.28f, 1};
+static const lr_color studio_background = {0.4f, 0.42f, 0.46f, 1};
 
 lr_render_desc render_desc_of(const cli_request *request, lr_node *scene)
 {

@@ -72,7 +72,7 @@ int main(int argc, char **argv)
     example app = example_start(argc, argv, "looks: the studio look and its effects", NULL);
     app.view.render.viewpoint.eye = (lr_vec3){340, -660, 370};
     app.view.render.viewpoint.center = (lr_vec3){45, -30, 25};
-    app.view.render.background = (lr_color){0.24f, 0.25f, 0.28f, 1};
+    app.view.render.background = (lr_color){0.4f, 0.42f, 0.46f, 1};
     app.view.render.look = LR_LOOK_STUDIO;
     app.view.help = HELP;
     app.view.on_event = on_event;

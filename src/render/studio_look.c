@@ -6,8 +6,10 @@
 // Every frame judges anew, so it looks at no more than so many meshes, and at the edges of so many triangles.
 enum { MOST_MESHES = 2048, MOST_TRIANGLES = 1 << 20 };
 
-// Of a designed shape's edges, at least this share lies flat between two faces. Of a scan's or a sculpture's, few do.
+// Many of a designed shape's edges lie flat between two faces, and some are sharp. A scan lacks the first kind, and a
+// smooth sculpture the second.
 #define LEAST_FLAT_SHARE 0.15
+#define LEAST_SHARP_SHARE 0.005
 
 #define STUDIO_SHARE 0.6
 
@@ -64,13 +66,14 @@ static bool has_own_lights(const lr_compiled *scene)
 
 static bool looks_designed(const lr_compiled *scene, const census *found)
 {
-    size_t flat = 0, all = 0;
+    size_t flat = 0, sharp = 0, all = 0;
     for (size_t i = 0; i < found->example_count; i++) {
         const lr_feature_edges *edges = scene->meshes.items[lr_draw_instance_at(scene, found->examples[i])->mesh].edges;
         flat += edges->flat_count;
+        sharp += edges->sharp_count;
         all += edges->flat_count + edges->count;
     }
-    return (double)flat > LEAST_FLAT_SHARE * (double)all;
+    return (double)flat > LEAST_FLAT_SHARE * (double)all && (double)sharp > LEAST_SHARP_SHARE * (double)all;
 }
 
 bool lr_add_studio_look(lr_compiled *scene, lr_render_desc *desc)

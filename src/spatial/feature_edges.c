@@ -116,6 +116,7 @@ static void add_edge(finding *f, const uint64_t *words, size_t count)
     const bool sharp = is_border || branches || cosine < smoothed_crease_cosine ||
                        (cosine < crease_cosine && !is_smoothed(f, first, second, same_way));
     const lr_vec3 across = lr_subtract(position_of(f, vertex_after(f, second, 2)), position_of(f, f->corners[first]));
+    f->found->sharp_count += sharp;
     lr_feature_edge *edge = &f->found->items[f->found->count++];
     *edge = (lr_feature_edge){{vertex_after(f, first, 0), vertex_after(f, first, 1)},
                               .hollow = lr_dot(normals[0], across) > 0,

@@ -12,7 +12,7 @@ typedef struct lr_feature_edge {
 } lr_feature_edge;
 
 typedef struct lr_feature_edges {
-    uint32_t count;
+    uint32_t count, sharp_count;
     uint32_t flat_count; // Of the edges that are left out, since their faces lie in one plane.
     bool solid;          // The faces enclose a volume, and face out of it.
     lr_feature_edge items[];

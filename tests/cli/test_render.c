@@ -40,6 +40,29 @@ static void options_reach_the_renderer(void **state)
     assert_shows(*state, "other.png", toy, desc);
 }
 
+static void effects_and_the_look_reach_the_renderer(void **state)
+{
+    lr_node *part = lr_group_create(*state), *glass = lr_add_child(part, lr_box_create(*state, (lr_vec3){1, 4, 3}));
+    lr_add_child(part, lr_box_create(*state, (lr_vec3){3, 1, 1}));
+    lr_add_child(part, lr_box_create(*state, (lr_vec3){1.5, 2, 2}));
+    lr_node *dots = lr_add_child(part, lr_sphere_create(*state, 2, 96, 48));
+    assert_true(lr_state_set_polygon_mode(lr_node_state(dots), LR_POLYGON_POINTS) &&
+                lr_state_set_color(lr_node_state(glass), (lr_color){1, 0, 0, 0.5f}) &&
+                lr_state_set_transparent(lr_node_state(glass)) && lr_save(part, temporary_path("part.osgb"), NULL, NULL));
+    lr_render_desc desc = front_desc();
+    desc.ambient_occlusion = desc.depth_peeling = desc.feature_edges = desc.eye_dome = true;
+    succeeds("render", FRONT, "--ambient-occlusion", "--depth-peeling", "--feature-edges", "--eye-dome", "-o", "all.png", "part.osgb");
+    assert_shows(*state, "all.png", part, desc);
+
+    desc = front_desc();
+    desc.look = LR_LOOK_STUDIO;
+    desc.samples = 4;
+    desc.background = (lr_color){0.4f, 0.42f, 0.46f, 1};
+    succeeds("render", FRONT, "--look", "studio", "-o", "studio.png", "part.osgb");
+    assert_shows(*state, "studio.png", part, desc);
+    assert_contains(fails(2, "render", "part.osgb", "--ortho", "--look", "studio", "-o", "map.png"), "seams");
+}
+
 static void an_environment_and_a_variant_reach_the_renderer(void **state)
 {
     lr_node *ball = lr_sphere_create(*state, 2, 24, 12);

@@ -495,6 +495,23 @@ static void read_sleeps(pid_t process, char line[64])
     fclose(status);
 }
 
+static void keys_switch_the_effects_and_the_look_judges_each_file(void **state)
+{
+    lr_node *unlit = create_blocks(*state, (lr_color){0, 0, 1, 1});
+    assert_true(lr_state_enable(lr_node_state(unlit), LR_MODE_LIGHTING, false));
+    assert_true(lr_save(unlit, temporary_path("c.osgb"), NULL, NULL));
+    session *s = open_blocks(state);
+    s->desc.feature_edges = true;
+    expect(s, "key ctrl+3");
+    s->desc.feature_edges = false;
+    s->desc.look = LR_LOOK_STUDIO;
+    expect(s, "key ctrl+3 ctrl+l");
+    s->desc.look = LR_LOOK_PLAIN; // Nothing suits the next file.
+    expect_picture(s, "key n", must_render(unlit, &s->desc));
+    assert_string_equal(finish(s).err, "");
+    remove(temporary_path("c.osgb"));
+}
+
 static void a_still_window_uses_no_processor_time(void **state)
 {
     session *s = open_blocks(state);
@@ -544,6 +561,7 @@ int main(void)
         WINDOW_TEST(the_time_line_plays_seeks_and_chooses_clips),
         WINDOW_TEST(files_are_reloaded_and_stepped_through),
         WINDOW_TEST(the_next_file_need_not_have_the_variant),
+        WINDOW_TEST(keys_switch_the_effects_and_the_look_judges_each_file),
         WINDOW_TEST(warnings_are_counted_and_listed),
     };
     if (start_desktop(NULL) != 0) return 1;
