@@ -46,10 +46,13 @@ static lr_node *build(lr_context *context)
     lr_totals machine;
     lr_measure(lr_add_child(scene, prop_shaft_assembly(context)), &machine);
     const double floor = machine.box.min.z;
-    add(scene, lr_box_create(context, (lr_vec3){470, 290, 8}), (lr_vec3){40, -35, floor - 4}, (lr_color){0.7f, 0.7f, 0.7f, 1});
+    add(scene, lr_box_create(context, (lr_vec3){470, 290, 8}), (lr_vec3){40, -35, floor - 4},
+        (lr_color){0.7f, 0.7f, 0.7f, 1});
     // These two pass through each other, so neither order of drawing is right.
-    add(scene, lr_box_create(context, (lr_vec3){90, 150, 150}), (lr_vec3){0, 0, floor + 75.5}, (lr_color){0.5f, 0.85f, 1, 0.25f});
-    add(scene, lr_box_create(context, (lr_vec3){190, 3, 60}), (lr_vec3){-60, -66, floor + 30.5}, (lr_color){1, 0.7f, 0.1f, 0.55f});
+    add(scene, lr_box_create(context, (lr_vec3){90, 150, 150}), (lr_vec3){0, 0, floor + 75.5},
+        (lr_color){0.5f, 0.85f, 1, 0.25f});
+    add(scene, lr_box_create(context, (lr_vec3){190, 3, 60}), (lr_vec3){-60, -66, floor + 30.5},
+        (lr_color){1, 0.7f, 0.1f, 0.55f});
     lr_add_child(scene, lr_place(create_rock(context), lr_mat4_translation((lr_vec3){200, -110, floor})));
     return scene;
 }

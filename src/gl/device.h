@@ -155,10 +155,10 @@ typedef struct lr_gl_renderbuffer {
     int samples, width, height;
 } lr_gl_renderbuffer;
 
-// It has no padding.
 // A target's extra colours take the places of the outputs that it then lacks.
 enum { LR_GL_DRAW_BUFFERS = 1 + LR_MAX_EXTRA_COLORS };
 
+// It has no padding.
 typedef struct lr_gl_attachments {
     GLuint outputs[LR_GL_DRAW_BUFFERS], depth; // Textures.
     GLuint sample_buffer, depth_buffer;        // Renderbuffers, in place of the colour texture and the depth texture.

@@ -8,11 +8,11 @@ lr_screen_space lr_screen_space_of(const lr_view_state *view)
 {
     const lr_view_camera *camera = &view->cameras.items[0].camera;
     const lr_rect corner = view->findings.params.viewport;
-    const double *m = camera->projection.m, height = 2 / fabs(m[5] * camera->viewport.height);
+    const double *m = camera->projection.m, height = 2 / (hypot(m[1], m[5]) * camera->viewport.height);
     const int sides[] = {camera->viewport.width, camera->viewport.height};
     lr_screen_space space = {.origin = {(float)corner.x, (float)corner.y},
                              .pixel_size = {(float)(-m[11] * height), (float)(m[15] * height)},
-                             .aspect = (float)(2 / fabs(m[0] * sides[0]) / height),
+                             .aspect = (float)(2 / (hypot(m[0], m[4]) * sides[0]) / height),
                              .occlusion_radius = (float)(OCCLUSION_REACH * LR_MIN(sides[0], sides[1])),
                              .dome_radius = (float)fmax(round(camera->pixel_scale), 1)};
     for (int i = 0; i < 2; i++) {

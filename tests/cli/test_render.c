@@ -48,13 +48,15 @@ static void effects_and_the_look_reach_the_renderer(void **state)
     lr_node *dots = lr_add_child(part, lr_sphere_create(*state, 2, 96, 48));
     assert_true(lr_state_set_polygon_mode(lr_node_state(dots), LR_POLYGON_POINTS) &&
                 lr_state_set_color(lr_node_state(glass), (lr_color){1, 0, 0, 0.5f}) &&
-                lr_state_set_transparent(lr_node_state(glass)) && lr_save(part, temporary_path("part.osgb"), NULL, NULL));
-    lr_render_desc desc = front_desc();
+                lr_state_set_transparent(lr_node_state(glass)) &&
+                lr_save(part, temporary_path("part.osgb"), NULL, NULL));
+    lr_render_desc desc = front_view(LR_BACKEND_CPU);
     desc.ambient_occlusion = desc.depth_peeling = desc.feature_edges = desc.eye_dome = true;
-    succeeds("render", FRONT, "--ambient-occlusion", "--depth-peeling", "--feature-edges", "--eye-dome", "-o", "all.png", "part.osgb");
+    succeeds("render", FRONT, "--ambient-occlusion", "--depth-peeling", "--feature-edges", "--eye-dome", "-o",
+             "all.png", "part.osgb");
     assert_shows(*state, "all.png", part, desc);
 
-    desc = front_desc();
+    desc = front_view(LR_BACKEND_CPU);
     desc.look = LR_LOOK_STUDIO;
     desc.samples = 4;
     desc.background = (lr_color){0.4f, 0.42f, 0.46f, 1};
@@ -291,6 +293,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_reach_the_renderer),
+        cmocka_unit_test(effects_and_the_look_reach_the_renderer),
         cmocka_unit_test(an_environment_and_a_variant_reach_the_renderer),
         cmocka_unit_test(depth_ids_and_coverage_come_from_one_call),
         cmocka_unit_test(a_calibrated_camera_gives_labels_and_normals),

@@ -7,8 +7,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static const char *const EXAMPLES[] = {"globe",     "projection", "spotlight", "emboss",  "sphereworld",
-                                       "character", "particles",  "labels",    "shadows", "render_to_texture", "looks"};
+static const char *const EXAMPLES[] = {"globe",       "projection",        "spotlight", "emboss",
+                                       "sphereworld", "character",         "particles", "labels",
+                                       "shadows",     "render_to_texture", "looks"};
 
 static const char *program_of(const char *example) { return build_path(formatted("examples/%s", example)); }
 

@@ -327,6 +327,26 @@ static void the_picture_is_the_same_from_millimetres_to_kilometres(void **state)
     }
 }
 
+// Such a view has reversed depths, or where OpenGL lacks those, slices.
+static void ground_that_reaches_the_horizon_changes_nothing_nearby(void **state)
+{
+    fixture *f = *state;
+    lr_render_desc desc = build_everything(f, 1, false);
+    const shot without = take(f, &desc);
+    add_box(f->root, (lr_vec3){60000, 60000, 1}, (lr_vec3){0, 0, -2});
+    const shot with = take(f, &desc);
+    assert_in_range(count_unlike(&with, &without, 6), 0, PIXELS / 200);
+
+    // Open ground is not occluded, however flat the view.
+    lr_remove_child_at(f->root, 0);
+    desc.viewpoint.eye = (lr_vec3){0, 0, 0};
+    desc.viewpoint.center = (lr_vec3){0, 100, 0};
+    desc.feature_edges = false;
+    const lr_render_desc plain = without_effects(desc);
+    const shot open = take(f, &desc), bare = take(f, &plain);
+    assert_int_equal(count_unlike(&open, &bare, 1), 0);
+}
+
 static void depths_normals_and_ids_stay_as_they_are(void **state)
 {
     fixture *f = *state;
@@ -499,6 +519,7 @@ int main(void)
         ON_BOTH_BACKENDS(lines_follow_edits_sections_and_the_pixel_scale),
         ON_BOTH_BACKENDS(the_dome_darkens_points_at_the_foot_of_a_step),
         ON_BOTH_BACKENDS(the_picture_is_the_same_from_millimetres_to_kilometres),
+        ON_BOTH_BACKENDS(ground_that_reaches_the_horizon_changes_nothing_nearby),
         ON_BOTH_BACKENDS(depths_normals_and_ids_stay_as_they_are),
         ON_BOTH_BACKENDS(each_viewport_is_as_if_it_were_alone),
         ON_BOTH_BACKENDS(overlays_are_left_alone),
