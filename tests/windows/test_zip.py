@@ -134,18 +134,26 @@ def test_the_server_gives_only_its_folder(larch: Command, start: Callable[..., s
             fetch(address + path)
 
 
+def find_window(title: str) -> str:
+    return run("xdotool", "search", "--sync", "--onlyvisible", "--name", title).split()[0]
+
+
+def capture(window: str) -> Image.Image:
+    place = dict(line.split("=") for line in run("xdotool", "getwindowgeometry", "--shell", window).split())
+    x, y, width, height = (int(place[name]) for name in ("X", "Y", "WIDTH", "HEIGHT"))
+    return ImageGrab.grab((x, y, x + width, y + height))
+
+
 @pytest.mark.parametrize("backend", ["cpu", "gl"])
 def test_the_window_follows_mouse_and_keys(larch: Command, start: Callable[..., subprocess.Popen[str]],
                                            backend: str) -> None:
     options = [SHAPES, "--size", "400x300", "--backend", backend]
     run(*larch, "render", *options, "-o", "home.png")
-    viewer = start(*larch, "view", "--plain", *options)
-    window = run("xdotool", "search", "--sync", "--onlyvisible", "--name", "shapes").split()[0]
+    viewer = start(*larch, "view", "--plain", "--borderless", *options)
+    window = find_window("shapes")
 
     def change() -> float:
-        place = dict(line.split("=") for line in run("xdotool", "getwindowgeometry", "--shell", window).split())
-        x, y = int(place["X"]), int(place["Y"])
-        return share_differing(ImageGrab.grab((x, y, x + 400, y + 300)), Image.open("home.png"))
+        return share_differing(capture(window), Image.open("home.png"))
 
     wait_until(lambda: change() < 0.01)
     run("xdotool", *f"mousemove --window {window} 200 150 windowfocus {window} mousedown 1 sleep 0.3".split(),
@@ -155,6 +163,44 @@ def test_the_window_follows_mouse_and_keys(larch: Command, start: Callable[..., 
     wait_until(lambda: change() < 0.01)
     run("xdotool", "key", "Escape")
     assert viewer.wait(60) == 0
+
+
+def test_the_panels_show_and_a_changed_file_is_reloaded(larch: Command,
+                                                        start: Callable[..., subprocess.Popen[str]]) -> None:
+    def save(shape: Path) -> None:
+        run(ROOT / "build/larch", "convert", shape, "模型/watched.osgb")
+
+    Path("模型").mkdir()
+    save(SHAPES)
+    viewer = start(*larch, "view", "模型\\watched.osgb", "--borderless", "--size", "400x300", "--backend", "cpu")
+    window = find_window("watched")
+    wait_until(lambda: len(set(capture(window).crop((0, 0, 400, 20)).getdata())) > 20)  # The menus.
+    time.sleep(2)  # Until it sleeps, so that only the notice can wake it.
+    first = capture(window)
+    save(DATA / "exchange/rig.dae")
+    wait_until(lambda: share_differing(capture(window), first) > 0.03)
+    run("xdotool", *f"mousemove --window {window} 200 150 windowfocus {window} key Escape".split())
+    assert viewer.wait(60) == 0
+
+
+def test_the_frames_of_a_video_reach_the_encoder(larch: Command, monkeypatch: pytest.MonkeyPatch) -> None:
+    """In place of ffmpeg, a program writes its input to the file that its last word names."""
+    words = [*larch, "render", SHAPES, "--backend", "cpu", "--frames", "3", "--size", "800x600", "-o", "影 片\\a.mp4"]
+    assert "winget install ffmpeg" in subprocess.run(words, capture_output=True, text=True).stderr
+    Path("tools").mkdir()
+    Path("main.c").write_text("""#include <fcntl.h>
+        #include <io.h>
+        #include <stdio.h>
+        int wmain(int count, wchar_t **words) {
+            FILE *file = _wfopen(words[count - 1] + sizeof "file:" - 1, L"wb");
+            _setmode(0, _O_BINARY);
+            for (int byte; (byte = getchar()) != EOF;) putc(byte, file);
+            return fclose(file);
+        }""")
+    run("x86_64-w64-mingw32-gcc-posix", "-municode", "main.c", "-o", "tools/ffmpeg.exe")
+    monkeypatch.setenv("WINEPATH", str(Path("tools").resolve()))
+    run(*words)
+    assert [(file.name, file.stat().st_size) for file in Path("影 片").iterdir()] == [("a.mp4", 3 * 800 * 600 * 3)]
 
 
 @pytest.mark.parametrize("language", ["/TC", "/TP"])
