@@ -52,7 +52,7 @@ LR_API void lr_file_handle_close(const lr_file_handle *file);
 // Removes a file, a link or an empty folder.
 LR_API bool lr_file_remove(const char *path);
 
-// Within one file system. It replaces a file in one step.
+// Within one file system. It replaces a file in one step, and takes on its permissions.
 LR_API int lr_move_file(const char *from, const char *to);
 
 // Its parent must exist.

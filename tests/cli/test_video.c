@@ -50,6 +50,16 @@ static void sizes_become_even_and_backgrounds_clear(void **state)
     assert_true(exists("depth-0001.pfm"));
 }
 
+static void a_private_video_stays_private(void **state)
+{
+    (void)state;
+    const char *path = write_temporary_text("private.mp4", "old");
+    assert_int_equal(chmod(path, 0600), 0);
+    succeeds("render", "cards.osgt", "--frames", "1", "--size", "32x32", "-o", "private.mp4");
+    struct stat status;
+    assert_true(stat(path, &status) == 0 && status.st_size > 100 && (status.st_mode & 0777) == 0600);
+}
+
 static void a_clip_makes_one_loop(void **state)
 {
     lr_node *card = lr_place(create_cards(*state), lr_mat4_identity());
@@ -93,9 +103,9 @@ static void a_failure_leaves_the_old_file(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_format_holds_the_frames),  cmocka_unit_test(sizes_become_even_and_backgrounds_clear),
-        cmocka_unit_test(a_clip_makes_one_loop),         cmocka_unit_test(wrong_calls_are_refused),
-        cmocka_unit_test(a_failure_leaves_the_old_file),
+        cmocka_unit_test(each_format_holds_the_frames), cmocka_unit_test(sizes_become_even_and_backgrounds_clear),
+        cmocka_unit_test(a_clip_makes_one_loop),        cmocka_unit_test(a_private_video_stays_private),
+        cmocka_unit_test(wrong_calls_are_refused),      cmocka_unit_test(a_failure_leaves_the_old_file),
     };
     return cmocka_run_group_tests(tests, write_scenes, destroy_context);
 }

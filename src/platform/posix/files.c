@@ -99,7 +99,12 @@ void lr_drop_mapped_pages(lr_bytes mapping) { (void)madvise((void *)mapping.data
 
 bool lr_file_remove(const char *path) { return remove(path) == 0; }
 
-int lr_move_file(const char *from, const char *to) { return rename(from, to) == 0 ? 0 : errno; }
+int lr_move_file(const char *from, const char *to)
+{
+    struct stat old;
+    if (stat(to, &old) == 0 && S_ISREG(old.st_mode)) (void)chmod(from, old.st_mode & 0777);
+    return rename(from, to) == 0 ? 0 : errno;
+}
 
 int lr_make_folder(const char *path) { return mkdir(path, 0777) == 0 ? 0 : errno; }
 

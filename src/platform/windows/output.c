@@ -67,6 +67,16 @@ static int finish(HANDLE file, bool succeeded)
     return CloseHandle(file) || fault ? fault : lr_last_error_number();
 }
 
+// Room for a security descriptor.
+typedef struct file_permissions {
+    uint64_t words[1024];
+} file_permissions;
+
+static bool read_permissions(const wchar_t *path, file_permissions *permissions)
+{
+    return GetFileSecurityW(path, DACL_SECURITY_INFORMATION, permissions, sizeof *permissions, &(DWORD){0});
+}
+
 int lr_draft_file_open(const lr_pending_file *pending, lr_draft_file *file)
 {
     wchar_t path[LR_MAX_WIDE_PATH], part[LR_MAX_WIDE_PATH];
@@ -74,10 +84,9 @@ int lr_draft_file_open(const lr_pending_file *pending, lr_draft_file *file)
     if (fault || (fault = lr_native_path(pending->part, part))) return fault;
 
     // A file that replaces another keeps its permissions.
-    uint64_t descriptor[1024];
-    SECURITY_ATTRIBUTES permissions = {sizeof permissions, descriptor, FALSE};
-    bool inherits = GetFileSecurityW(path, DACL_SECURITY_INFORMATION, descriptor, sizeof descriptor, &(DWORD){0});
-    HANDLE handle = open_part(part, inherits ? &permissions : NULL);
+    file_permissions kept;
+    SECURITY_ATTRIBUTES permissions = {sizeof permissions, &kept, FALSE};
+    HANDLE handle = open_part(part, read_permissions(path, &kept) ? &permissions : NULL);
     if (handle == INVALID_HANDLE_VALUE) return lr_last_error_number();
     *file = (lr_draft_file){(intptr_t)handle, .is_part = true};
     return 0;
@@ -145,6 +154,8 @@ int lr_move_file(const char *from, const char *to)
     wchar_t old[LR_MAX_WIDE_PATH], new[LR_MAX_WIDE_PATH];
     int fault = lr_native_path(from, old), tries = 0;
     if (fault || (fault = lr_native_path(to, new))) return fault;
+    file_permissions kept;
+    if (read_permissions(new, &kept)) SetFileSecurityW(old, DACL_SECURITY_INFORMATION, &kept);
     while (!MoveFileExW(old, new, MOVEFILE_REPLACE_EXISTING))
         if (!is_worth_another_try(&tries)) return lr_last_error_number();
     return 0;
