@@ -15,8 +15,10 @@ typedef struct receiver {
     lr_builder *b;
     lr_fields shadow;
     bool soft;
+    bool at_vertices; // It is a lamp's, and is biased before it is interpolated.
     lr_values position;
     lr_values direction; // Towards the light, of unit length.
+    lr_values to_lamp;   // The whole way, if `at_vertices`.
     lr_values normal;    // On the light's side, of unit length. Zeros if it has none.
 } receiver;
 
@@ -54,6 +56,9 @@ static lr_values biased(const receiver *r, lr_value texel, lr_value depth_bias)
         lift = lr_plus(b, lift, lr_times(b, lr_affine(b, tap_spacing(r, texel), 2, -1), lr_over(b, sine, cosine)));
     }
     lr_values moved = lr_add_scaled3(b, r->position, r->normal, lr_affine(b, texel, normal_bias, 0));
+    // A share of the way is linear, as a unit vector is not, so it cannot shift the shadows on a large triangle.
+    if (r->at_vertices)
+        return transformed(r, lr_add_scaled3(b, moved, r->to_lamp, lr_times(b, lift, FIELD(texel_size))));
     return transformed(r, lr_add_scaled3(b, moved, r->direction, lr_plus(b, lr_times(b, lift, texel), depth_bias)));
 }
 
@@ -184,8 +189,12 @@ lr_value lr_unshadowed_share(const lr_surface *surface, int n)
     if (layout != LR_SHADOW_SINGLE || r.soft) r.position = lr_varying4(b, LR_OP_INTERPOLATE, r.position);
     const lr_fields light = lr_environment_fields(offsetof(lr_environment, lights) + n * sizeof(lr_light));
     r.direction = lr_read_vector(b, light, offsetof(lr_light, position));
-    if (surface->structure->light_terms[n] & LR_TERM_POSITION)
+    if (surface->structure->light_terms[n] & LR_TERM_POSITION) {
+        const lr_value weight = r.direction.at[3];
         r.direction = lr_direction_to(b, r.direction, r.position);
+        r.to_lamp = lr_scaled3(b, r.direction, lr_reciprocal(b, weight));
+        r.at_vertices = layout == LR_SHADOW_SINGLE && !r.soft;
+    }
     r.direction = lr_unit3(b, r.direction);
     const lr_value away = lr_below(b, lr_dot3(b, r.normal, r.direction), lr_emit_constant(b, 0));
     r.normal = lr_scaled3(b, r.normal, lr_affine(b, away, -2, 1));

@@ -31,8 +31,11 @@ static lr_mat4 fit_planes(const lr_view_state *view, size_t first, lr_vec3 place
 {
     double nearest = 0.99 * planes[0], farthest = 1.01 * planes[1];
     // A depth is at least a sixth of the distance, even in the corner of the widest tile.
-    if (nearest < farthest / 1000)
-        nearest = fmax(nearest, fmin(farthest / 1000, lr_closeness_of_casters(view, first, place).likely / 6));
+    // Wide ground that is clipped much closer to the lamp than need be loses its depths to rounding.
+    if (nearest < farthest / 1000) {
+        const lr_closeness casters = lr_closeness_of_casters(view, first, place);
+        nearest = fmax(nearest, fmax(casters.least / 6, fmin(farthest / 1000, casters.likely / 6)));
+    }
     planes[0] = fmin(nearest, farthest / 2);
     planes[1] = fmin(farthest, DEEPEST * nearest);
     return lr_light_projection(fit, planes[0], planes[1]);

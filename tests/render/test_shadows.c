@@ -128,6 +128,25 @@ static void a_clip_plane_cuts_only_the_shadows_of_what_it_cuts(void **state)
     }
 }
 
+static void a_spot_over_wide_ground_has_its_shadows_in_place_and_no_others(void **state)
+{
+    fixture *f = *state;
+    lr_light_desc spot = lr_default_light_desc();
+    spot.light.position = (lr_vec4){-8, 0, 9, 1};
+    spot.light.direction = (lr_vec3){6, 3, -9};
+    spot.light.spot_cutoff = 50;
+    spot.shadows = true;
+    lr_add_child(f->root, lr_light_create(f->context, &spot));
+    add_at(f->root, lr_quad_create(f->context, 30000, 60000, 1), 700, 0, 0);
+    add_cube(f->root, 1, (lr_vec3){0, 0, 0.5});
+    for (int turn = -3; turn <= 3; turn++) {
+        look(f, (lr_vec3){1 + 6 * cos(turn / 2.0), 6 * sin(turn / 2.0), 9}, (lr_vec3){1, 0, 0});
+        draw(f);
+        assert_near(measure_edge(f, (lr_vec3){0, 0, 0}).place, 0.5 + 8.5 / 8, 0.1);
+        for (int i = 0; i < 400; i++) assert_true(red_at(f, (lr_vec3){1 + 3 * cos(i), 3 * sin(i), 0}) > BRIGHT);
+    }
+}
+
 static void far_cascades_hold_far_shadows_up_to_the_distance(void **state)
 {
     fixture *f = *state;
@@ -344,6 +363,7 @@ int main(void)
         ON_BOTH_BACKENDS(an_orthographic_view_of_wide_ground_has_sharp_shadows),
         ON_CPU(ground_that_is_out_of_sight_needs_no_cascades),
         ON_BOTH_BACKENDS(a_clip_plane_cuts_only_the_shadows_of_what_it_cuts),
+        ON_BOTH_BACKENDS(a_spot_over_wide_ground_has_its_shadows_in_place_and_no_others),
         ON_BOTH_BACKENDS(far_cascades_hold_far_shadows_up_to_the_distance),
         ON_CPU(texels_stay_put_as_the_eye_moves_and_turns),
         ON_CPU(a_sun_without_cascades_has_one_tile_unless_the_view_asks_for_shadows),
