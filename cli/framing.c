@@ -32,6 +32,16 @@ static lr_box box_of_sphere(lr_sphere sphere)
     return (lr_box){lr_vec3_subtract(sphere.center, reach), lr_vec3_add(sphere.center, reach)};
 }
 
+// A proxy that has no sphere lies within its LOD's, which counts only where no coarser level shows in its place.
+static lr_sphere sphere_of_proxy(const lr_visit *visit)
+{
+    const lr_sphere own = lr_node_bound(visit->node);
+    lr_node *parent = visit->depth ? visit->path[visit->depth - 1] : NULL;
+    const bool alone = own.radius < 0 && parent && lr_node_kind_of(parent) == LR_NODE_LOD &&
+                       lr_node_bound(lr_child(parent, 0)).radius < 0;
+    return alone ? lr_node_bound(parent) : own;
+}
+
 // A proxy counts by its sphere only while it has nothing to show, as that is far higher than a tile of terrain.
 static lr_next add_node(const lr_visit *visit, void *user)
 {
@@ -41,7 +51,8 @@ static lr_next add_node(const lr_visit *visit, void *user)
         lr_node_grid(node))
         return LR_SKIP_CHILDREN;
     if (kind == LR_NODE_MESH) add_box(user, lr_mesh_box(lr_node_mesh(node)), visit->world);
-    if (kind == LR_NODE_PROXY && !lr_child_count(node)) add_box(user, box_of_sphere(lr_node_bound(node)), visit->world);
+    if (kind == LR_NODE_PROXY && !lr_child_count(node))
+        add_box(user, box_of_sphere(sphere_of_proxy(visit)), visit->world);
     return LR_CONTINUE;
 }
 

@@ -289,6 +289,28 @@ static void a_three_quarter_view_fits_flat_things(void **state)
     assert_contains(fails(2, "render", "flat.obj", "--from", "top", "--eye", "1,1,1", "-o", "flat.png"), "--from");
 }
 
+static void a_fitted_view_takes_in_tiles_that_have_no_coarser_level(void **state)
+{
+    write_temporary_text("near.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_temporary_text("far.obj", "v 20 0 0\nv 21 0 0\nv 20 1 0\nf 1 2 3\n");
+    succeeds("convert", "near.obj", "near.glb");
+    succeeds("convert", "far.obj", "far.glb");
+    write_temporary_text("apart.json",
+                         "{\"asset\": {\"version\": \"1.1\"}, \"geometricError\": 99, \"root\": {\"refine\": \"ADD\","
+                         "\"boundingVolume\": {\"sphere\": [10, 0, 0, 12]}, \"geometricError\": 99, \"children\": ["
+                         "{\"boundingVolume\": {\"sphere\": [0, 0, 0, 1]}, \"geometricError\": 0,"
+                         "\"content\": {\"uri\": \"near.glb\"}},"
+                         "{\"boundingVolume\": {\"sphere\": [20, 0, 0, 1]}, \"geometricError\": 50, \"children\": ["
+                         "{\"boundingVolume\": {\"sphere\": [20, 0, 0, 1]}, \"geometricError\": 0,"
+                         "\"content\": {\"uri\": \"far.glb\"}}]}]}}");
+    succeeds("render", "apart.json", "--from", "front", "--size", "200x40", "--transparent", "-o", "apart.png");
+    lr_image *picture = picture_named(*state, "apart.png");
+    int covered[4] = {0};
+    for (int y = 0; y < 40; y++)
+        for (int x = 0; x < 200; x++) covered[x / 50] += lr_image_color_at(picture, x, y).a > 0;
+    assert_true(covered[0] && !covered[1] && !covered[2] && covered[3]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -299,6 +321,7 @@ int main(void)
         cmocka_unit_test(a_calibrated_camera_gives_labels_and_normals),
         cmocka_unit_test(stereo_and_the_pixel_scale_reach_the_renderer),
         cmocka_unit_test(a_three_quarter_view_fits_flat_things),
+        cmocka_unit_test(a_fitted_view_takes_in_tiles_that_have_no_coarser_level),
         cmocka_unit_test(frames_are_numbered),
         cmocka_unit_test(bench_ends_at_the_end_of_the_path),
         cmocka_unit_test(bench_names_the_instruction_set_that_it_is_held_to),
