@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static const char *const EXAMPLES[] = {"globe",       "projection",        "spotlight", "emboss",
-                                       "sphereworld", "character",         "particles", "labels",
-                                       "shadows",     "render_to_texture", "looks"};
+static const char *const EXAMPLES[] = {"globe", "projection", "spotlight", "emboss", "sphereworld"};
 
 static const char *program_of(const char *example) { return build_path(formatted("examples/%s", example)); }
 
@@ -22,18 +20,23 @@ static lr_image *draw(lr_context *context, const char *example, const char *back
     return load_picture(context, temporary_path("picture.png"));
 }
 
-// Of the first five examples. The last has shaders of its own.
+// The last has shaders of its own.
 static int count_drawn_on_cpu(void) { return has_part("LARCH_GLSL") ? 5 : 4; }
+
+static void assert_drawn_alike(lr_context *context, const char *example, double share)
+{
+    lr_image *cpu = draw(context, example, "cpu", ""), *gl = draw(context, example, "gl", "");
+    assert_true(share_differing(cpu, lr_image_create(context, 400, 300, LR_PIXELS_RGB, NULL), 110) > 0.02);
+    assert_near(share_differing(cpu, gl, 12), 0, share);
+}
 
 static void both_back_ends_draw_each_alike(void **state)
 {
     skip_without("LARCH_OPENGL");
-    lr_image *blank = lr_image_create(*state, 400, 300, LR_PIXELS_RGB, NULL);
-    for (int i = 0; i < count_drawn_on_cpu(); i++) {
-        lr_image *cpu = draw(*state, EXAMPLES[i], "cpu", ""), *gl = draw(*state, EXAMPLES[i], "gl", "");
-        assert_true(share_differing(cpu, blank, 110) > 0.02);
-        assert_near(share_differing(cpu, gl, 12), 0, 0.005);
-    }
+    for (int i = 0; i < count_drawn_on_cpu(); i++) assert_drawn_alike(*state, EXAMPLES[i], 0.005);
+    const char *const others[] = {"character", "shadows", "render_to_texture", "materials"};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) assert_drawn_alike(*state, others[i], 0.005);
+    assert_drawn_alike(*state, "looks", 0.01); // Which samples a line covers is up to the driver.
 }
 
 static void the_first_two_emboss_modes_are_alike_and_the_others_differ(void **state)
