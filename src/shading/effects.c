@@ -33,8 +33,6 @@ void lr_describe_edges(const lr_pipeline_desc *desc, lr_raster *raster)
 
 // Markings --------------------------------------------------------------------------------------------------------
 
-static const float edge_width = 1.2f;
-
 void lr_describe_marking(const lr_pipeline_desc *desc, lr_raster *raster)
 {
     const lr_marking marking = desc->environment.marking;
@@ -48,7 +46,7 @@ void lr_describe_marking(const lr_pipeline_desc *desc, lr_raster *raster)
     if (marking == LR_MARKING_EDGES) {
         // The lines are pulled towards the eye, which may take them past an orthographic view's near plane.
         raster->depth_clamp |= desc->environment.view.orthographic;
-        raster->line_width = edge_width;
+        raster->line_width = 1;
     }
     if (marking == LR_MARKING_TINT || marking == LR_MARKING_EDGES) {
         if (raster->depth_test) raster->depth.compare = LR_LESS_OR_EQUAL;

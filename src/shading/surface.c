@@ -140,7 +140,9 @@ static lr_values marking_color(const lr_surface *surface)
     lr_builder *b = surface->b;
     lr_values color =
         lr_saturate4(b, lr_read_color(b, lr_environment_fields(offsetof(lr_environment, marking_color)), 0));
-    return surface->structure->feature_edges && surface->structure->fog_mode ? apply_fog(surface, color) : color;
+    if (!surface->structure->feature_edges) return color;
+    color.at[3] = lr_times(b, color.at[3], lr_surface_attribute(surface, LR_COLOR, lr_constants(b, 1, 1, 1, 1)).at[3]);
+    return surface->structure->fog_mode ? apply_fog(surface, color) : color;
 }
 
 // Effects and fog work on colours as they are shown.

@@ -5,10 +5,13 @@
 
 enum { EDGED = LR_SURFACE_SOLID | LR_SURFACE_GLASS | LR_SURFACE_TRANSPARENT, EDGES_IN_A_TASK = 64 * 256 };
 
-// In pixels. Lines are pulled towards the eye, clear of their faces. A mesh that is smaller would be all lines.
+// In pixels. Lines are pulled towards the eye, and silhouettes lifted outwards, to stand clear of their faces.
 #define PULL 2.5
 #define LIFT 0.5
-#define LEAST_SIZE 5
+
+// Between these sizes in pixels a mesh's lines fade, or what is far away would be all lines.
+#define LEAST_SIZE 8
+#define FULL_SIZE 48
 
 // A shader may move the vertices. Text and particles have no edges, but a section's caps do.
 static bool may_have_edges(const lr_view_state *view, size_t position)
@@ -49,6 +52,7 @@ typedef struct outlined {
     lr_item item;
     const lr_feature_edges *edges;
     lr_mat4 model_view;
+    float opacity;
     float eye[4];    // In the mesh's space. w is 0 in an orthographic view.
     bool shows[2];   // The faces that turn away from it, and those that turn towards it.
     uint64_t *drawn; // A bit for each edge.
@@ -86,12 +90,13 @@ static void choose_sides(const lr_view_state *view, const lr_pipeline *pipeline,
     if (o->shows[true] && o->edges->solid && pipeline->plain && outside) o->shows[false] = false;
 }
 
-static bool is_too_small(const outlining *all, const outlined *o, const lr_geometry *geometry)
+static float opacity_of(const outlining *all, const outlined *o, const lr_geometry *geometry)
 {
     const lr_vec3 diagonal = lr_subtract(lr_vec3_of_floats(geometry->box_max), lr_vec3_of_floats(geometry->box_min));
-    const double pixel = all->space.pixel_size[0] * o->item.nearest + all->space.pixel_size[1];
-    return lr_length(lr_affine_direction(&o->model_view, diagonal)) <
-           LEAST_SIZE * all->view->findings.params.pixel_scale * pixel;
+    const double pixel = all->space.pixel_size[0] * fmaxf(o->item.nearest, 0) + all->space.pixel_size[1];
+    const double size =
+        lr_length(lr_affine_direction(&o->model_view, diagonal)) / (pixel * all->view->findings.params.pixel_scale);
+    return (float)fmin((size - LEAST_SIZE) / (FULL_SIZE - LEAST_SIZE), 1);
 }
 
 static bool add_outlined(lr_planner *planner, outlining *all, size_t position)
@@ -105,9 +110,10 @@ static bool add_outlined(lr_planner *planner, outlining *all, size_t position)
     const lr_affine to_eye = lr_affine_of(&view->cameras.items[0].camera.view);
     const lr_instance instance = lr_instance_of_item(view, &to_eye, item);
     outlined o = {*item, mesh->edges, .model_view = lr_instance_matrix(&instance)};
+    o.opacity = opacity_of(all, &o, mesh->record->geometry);
     lr_mat4 to_mesh;
     if (record->pipeline->raster.polygon_modes.front != LR_POLYGON_FILL || has_holes(record->pipeline) ||
-        is_too_small(all, &o, mesh->record->geometry) || !lr_mat4_invert(o.model_view, &to_mesh))
+        o.opacity <= 0 || !lr_mat4_invert(o.model_view, &to_mesh))
         return true;
     if (!o.edges) {
         if (!LR_RESERVE(view->context, &all->of_caps, all->of_caps.count + 1)) return false;
@@ -197,8 +203,12 @@ static bool add_lines(const outlining *all, const outlined *o, const lr_mat4 *pu
     for (size_t i = 0; i < words; i++)
         for (uint64_t left = o->drawn[i]; left; left &= left - 1, next += 2)
             place_line(all, o, source->streams, &o->edges->items[64 * i + (size_t)__builtin_ctzll(left)], next);
-    lr_geometry *lines = lr_geometry_of_corners(LR_TOPOLOGY_LINES, *ends, NULL, (uint32_t)count, &view->arena);
-    if (!lines) return false;
+    lr_color *color = lr_arena_allocate_zeroed(&view->arena, 2, sizeof *color);
+    lr_geometry *lines = lr_geometry_of_corners(LR_TOPOLOGY_LINES, *ends, color, (uint32_t)count, &view->arena);
+    if (!color || !lines) return false;
+    color->a = o->opacity;
+    lines->streams[1].stride = 0;
+    lines->constant = 1u << LR_COLOR;
     lines->capped_plane = source->capped_plane;
     lr_item item = o->item;
     if (!lr_use_generated(view, lines, &item) || !lr_add_item(view, item) ||

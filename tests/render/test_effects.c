@@ -209,7 +209,7 @@ static void surfaces_past_the_last_peel_are_still_drawn(void **state)
 
 // Feature edges -------------------------------------------------------------------------------------------------------
 
-static bool has_line(const shot *s, lr_vec3 point) { return darkest_near(s, point) < 170; }
+static bool has_line(const shot *s, lr_vec3 point) { return darkest_near(s, point) < 190; }
 
 static void lines_follow_creases_boundaries_and_silhouettes(void **state)
 {
@@ -265,6 +265,25 @@ static void lines_follow_edits_sections_and_the_pixel_scale(void **state)
     lr_release(renderer);
 }
 
+static void lines_fade_as_a_mesh_shrinks(void **state)
+{
+    fixture *f = *state;
+    const double sides[] = {50, 16, 4}; // In pixels.
+    int darkest[3];
+    add_unlit_square(f->root, 0.5f, 0, white);
+    for (int i = 0; i < 3; i++) {
+        lr_render_desc desc = desc_from(f, (lr_vec3){0, 0, 10}, (lr_vec3){0.003, 0.003, 0});
+        desc.viewpoint.up = (lr_vec3){0, 1, 0};
+        desc.viewpoint.ortho_height = HEIGHT / sides[i];
+        desc.feature_edges = true;
+        const shot s = take(f, &desc);
+        darkest[i] = darkest_near(&s, (lr_vec3){0.5, 0, 0});
+    }
+    assert_in_range(darkest[0], 0, 60);
+    assert_in_range(darkest[1], 120, 220);
+    assert_int_equal(darkest[2], 255);
+}
+
 // Eye-dome lighting ---------------------------------------------------------------------------------------------------
 
 // Level ground of white points, which is a unit higher where x is positive.
@@ -293,6 +312,20 @@ static void the_dome_darkens_points_at_the_foot_of_a_step(void **state)
         assert_in_range(darkest_near(&s, (lr_vec3){-0.03, 0, 0}), 40, 150);
         assert_true(darkest_near(&s, (lr_vec3){-0.3, 0, 0}) > 250 && darkest_near(&s, (lr_vec3){0.1, 0, 1}) > 250);
     }
+}
+
+static void a_slope_of_points_has_no_bright_rim(void **state)
+{
+    fixture *f = *state;
+    add_terrace(f->root);
+    lr_state_set_point_size(lr_node_state(lr_child(f->root, 0)), 1);
+    lr_render_desc desc = desc_from(f, (lr_vec3){0, -8, 4}, (lr_vec3){0});
+    desc.viewpoint.ortho_height = 5;
+    desc.eye_dome = true;
+    const shot s = take(f, &desc);
+    const int slope = red_of(&s, (lr_vec3){-1, -1, 0});
+    assert_in_range(slope, 120, 220);
+    assert_near(red_of(&s, (lr_vec3){-1, -1.99, 0}), slope, 25);
 }
 
 // All together --------------------------------------------------------------------------------------------------------
@@ -517,6 +550,8 @@ int main(void)
         ON_BOTH_BACKENDS(surfaces_past_the_last_peel_are_still_drawn),
         ON_BOTH_BACKENDS(lines_follow_creases_boundaries_and_silhouettes),
         ON_BOTH_BACKENDS(lines_follow_edits_sections_and_the_pixel_scale),
+        ON_BOTH_BACKENDS(lines_fade_as_a_mesh_shrinks),
+        ON_BOTH_BACKENDS(a_slope_of_points_has_no_bright_rim),
         ON_BOTH_BACKENDS(the_dome_darkens_points_at_the_foot_of_a_step),
         ON_BOTH_BACKENDS(the_picture_is_the_same_from_millimetres_to_kilometres),
         ON_BOTH_BACKENDS(ground_that_reaches_the_horizon_changes_nothing_nearby),

@@ -130,8 +130,10 @@ static void the_largest_states_fit(void **state)
     lr_pbr_layers layers = lr_default_pbr_layers();
     layers.clearcoat = layers.anisotropy = layers.iridescence = layers.transmission = layers.sheen_color.r = 0.5f;
     assert_true(lr_state_set(all, LR_SETTING_PBR_LAYERS, 0, &layers));
-    for (int physical = 0; physical < 2; physical++) {
-        if (physical) lr_state_set_pbr_material(all, NULL);
+    for (int variant = 0; variant < 4; variant++) {
+        if (variant == 2) lr_state_set_pbr_material(all, NULL);
+        environment.view.darkening = variant % 2 ? 0 : LR_DARKEN_BY_OCCLUSION;
+        environment.view.peeling = variant % 2 ? LR_PEEL_COLORS : LR_NO_PEELING;
         lr_pipeline *pipeline = create(&cache, all, UINT32_MAX, &environment);
         assert_non_null(pipeline);
         check_form(pipeline->program);
