@@ -170,7 +170,7 @@ static bool write_row(lr_compiled *scene, uint32_t index, const lr_settings *set
 
 uint32_t lr_intern_state(lr_compiled *scene, const lr_settings *settings, const lr_destination *destination)
 {
-    const lr_shader *shader = *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0);
+    const lr_shader *shader = lr_settings_shader(settings);
     lr_entry *material = (lr_entry *)lr_settings_material(settings);
     material_key key = {scene, material,
                         find_state(scene, &(state_key){scene, settings, destination, shader, material})};

@@ -38,7 +38,7 @@ uint32_t lr_material_traits(lr_setting setting, const void *value)
 static const lr_pbr_material *physical_of(const lr_settings *settings)
 {
     const lr_pbr_material *material = lr_settings_find(settings, LR_SETTING_PBR, 0);
-    return material && !*(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0) ? material : NULL;
+    return material && !lr_settings_shader(settings) ? material : NULL;
 }
 
 bool lr_blends_linearly(const lr_settings *settings)

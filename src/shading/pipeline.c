@@ -87,7 +87,7 @@ lr_pipeline *lr_pipeline_assemble(lr_context *context, const lr_pipeline_desc *d
     pipeline->desc.settings = &pipeline->settings;
     pipeline->topology = desc->layout.topology;
     memcpy(&pipeline->raster, raster, sizeof *raster);
-    pipeline->shader = *(lr_shader *const *)lr_settings_value(desc->settings, LR_SETTING_SHADER, 0);
+    pipeline->shader = lr_settings_shader(desc->settings);
     pipeline->sampler_count = samplers->count;
     pipeline->samplers = memcpy(pipeline + 1, samplers->items, samplers->count * sizeof(lr_sampler));
     pipeline->parameters = (float *)(pipeline->samplers + samplers->count);

@@ -12,7 +12,7 @@ static lr_blend factors_of(const lr_pipeline_desc *desc)
 {
     const lr_settings *settings = desc->settings;
     if (!desc->layout.spots) return SETTING(lr_blend, BLEND);
-    const bool has_shader = *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0);
+    const bool has_shader = lr_settings_shader(settings);
     return (lr_blend){has_shader ? LR_SRC_ALPHA : LR_ONE, LR_ONE_MINUS_SRC_ALPHA, LR_ONE, LR_ONE_MINUS_SRC_ALPHA};
 }
 

@@ -16,7 +16,7 @@ uint8_t lr_add_screen_sampler(lr_sampler_list *samplers, int slot)
 void lr_describe_darkening(const lr_pipeline_desc *desc, const lr_raster *raster, lr_structure *s,
                            lr_sampler_list *samplers)
 {
-    const bool has_shader = *(lr_shader *const *)lr_settings_value(desc->settings, LR_SETTING_SHADER, 0);
+    const bool has_shader = lr_settings_shader(desc->settings);
     const bool faces = s->topology == LR_TOPOLOGY_TRIANGLES && raster->polygon_modes.front == LR_POLYGON_FILL;
     if (!(s->outputs >> LR_OUTPUT_COLOR & 1) || desc->environment.marking || has_shader || s->spots) return;
     s->view.darkening = desc->environment.view.darkening & (faces       ? LR_DARKEN_BY_OCCLUSION

@@ -15,6 +15,12 @@ typedef struct lr_material_row {
     float values[36];
 } lr_material_row;
 
+// NULL for the built-in shading.
+static inline lr_shader *lr_settings_shader(const lr_settings *settings)
+{
+    return *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0);
+}
+
 // NULL where the default material applies.
 const lr_entry *lr_settings_material(const lr_settings *settings);
 lr_material_row lr_material_row_of(const lr_settings *settings);

@@ -16,7 +16,7 @@ void lr_describe_stipples(const lr_pipeline_desc *desc, const lr_raster *raster,
     if (polygons && lr_settings_on(settings, LR_MODE_POLYGON_STIPPLE, 0))
         s->polygon_stipple = faces_in_mode(raster, LR_POLYGON_FILL);
     // A shader would not hand the counts on, and a cap has another use for their attributes.
-    const bool has_shader = *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0);
+    const bool has_shader = lr_settings_shader(settings);
     if (has_shader || s->is_cap || !lr_settings_on(settings, LR_MODE_LINE_STIPPLE, 0)) return;
     s->line_stipple = polygons ? faces_in_mode(raster, LR_POLYGON_LINES) : FRONT | BACK;
     if (s->line_stipple) s->present |= 1u << LR_STIPPLE_COUNTS | (uint32_t)polygons << LR_STIPPLE_CORNER;

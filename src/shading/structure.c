@@ -149,7 +149,7 @@ static void describe_surroundings(const lr_pipeline_desc *desc, lr_structure *s,
 {
     const lr_view_traits *view = &desc->environment.view;
     const bool has_normals = s->present >> LR_NORMAL & 1 || s->topology == LR_TOPOLOGY_TRIANGLES;
-    const bool has_shader = *(lr_shader *const *)lr_settings_value(desc->settings, LR_SETTING_SHADER, 0);
+    const bool has_shader = lr_settings_shader(desc->settings);
     s->surrounded = s->physical || (view->has_surroundings && has_normals && !has_shader);
     if (!s->surrounded) return;
     // The specular maps multiply numbers that start as 1, so they count without the setting.
@@ -266,8 +266,7 @@ void lr_describe_state(const lr_pipeline_desc *desc, const lr_raster *raster, lr
         return;
     }
     const bool has_color = s->outputs >> LR_OUTPUT_COLOR & 1, has_normal = s->outputs >> LR_OUTPUT_NORMAL & 1;
-    if (has_color || has_normal || s->alpha_compare ||
-        *(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0))
+    if (has_color || has_normal || s->alpha_compare || lr_settings_shader(settings))
         lr_describe_units(desc, s, samplers);
     // Skies, labels and particles write no depth, and are no surfaces for a shadow to lie on.
     if (!s->lit && has_color && raster->depth.write) describe_unlit_shadows(desc, s, samplers);

@@ -21,7 +21,7 @@ bool lr_is_sampled_as_srgb(const lr_settings *settings, const lr_texture *textur
     bool bordered = texture->wrap_s == LR_WRAP_BORDER || texture->wrap_s == LR_WRAP_CLAMP ||
                     texture->wrap_t == LR_WRAP_BORDER || texture->wrap_t == LR_WRAP_CLAMP;
     return color && !bordered && texture->kind == LR_TEXTURE_2D && image->depth == 1 &&
-           image->source != LR_IMAGE_TARGET && !*(lr_shader *const *)lr_settings_value(settings, LR_SETTING_SHADER, 0);
+           image->source != LR_IMAGE_TARGET && !lr_settings_shader(settings);
 }
 
 lr_mipmapping lr_mipmapping_of(const lr_texture *texture, bool srgb)

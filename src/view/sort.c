@@ -190,8 +190,8 @@ bool lr_sort_items(lr_planner *planner, lr_view_state *view, const lr_camera_sta
 
     sort_runs_by_bin(planner, view, runs, count);
     for (uint32_t first = 0, end; first < count; first = end) {
-        const int32_t *bins = bins_of(view, &runs[first]);
-        for (end = first + 1; end < count && !memcmp(bins, bins_of(view, &runs[end]), LR_BIN_DEPTH * sizeof *bins);)
+        const lr_destination *bin = &lr_state_at(view, runs[first].first)->destination;
+        for (end = first + 1; end < count && lr_share_a_bin(bin, &lr_state_at(view, runs[end].first)->destination);)
             end++;
         sort_bin(planner, view, runs + first, end - first);
     }
