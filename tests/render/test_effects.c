@@ -422,6 +422,28 @@ static void each_viewport_is_as_if_it_were_alone(void **state)
     assert_in_range(count_unlike(&alone, &part, 2), 0, PIXELS / 200);
 }
 
+static void occlusion_shows_through_glass_in_any_viewport(void **state)
+{
+    fixture *f = *state;
+    lr_render_desc desc = build_corner(f, 1, false);
+    lr_node *pane = square_node(f->context, 1.5f);
+    lr_pbr_material clear = lr_default_pbr_material();
+    lr_pbr_layers layers = lr_default_pbr_layers();
+    clear.metallic = clear.roughness = 0;
+    layers.transmission = 1;
+    assert_true(lr_state_set_pbr_material(lr_node_state(pane), &clear) &&
+                lr_state_set_pbr_layers(lr_node_state(pane), &layers));
+    add_at(f->root, pane, 0, -1, 2);
+    lr_view_desc view = lr_default_view_desc();
+    view.viewport = (lr_rect){0, HEIGHT / 4, WIDTH, HEIGHT / 2};
+    view.viewpoint = desc.viewpoint;
+    desc.views = &view, desc.view_count = 1;
+    const shot s = take(f, &desc);
+    const lr_vec3 corner = lr_viewpoint_project(view.viewpoint, WIDTH, HEIGHT / 2, (lr_vec3){0, 1.9, 0});
+    const int row = HEIGHT - 1 - view.viewport.y - (int)corner.y;
+    assert_true(s.colors[row][WIDTH / 2][0] < s.colors[row + 18][WIDTH / 2][0] - 40);
+}
+
 static void overlays_are_left_alone(void **state)
 {
     fixture *f = *state;
@@ -557,6 +579,7 @@ int main(void)
         ON_BOTH_BACKENDS(ground_that_reaches_the_horizon_changes_nothing_nearby),
         ON_BOTH_BACKENDS(depths_normals_and_ids_stay_as_they_are),
         ON_BOTH_BACKENDS(each_viewport_is_as_if_it_were_alone),
+        ON_BOTH_BACKENDS(occlusion_shows_through_glass_in_any_viewport),
         ON_BOTH_BACKENDS(overlays_are_left_alone),
         ON_OPENGL(both_back_ends_agree),
         ON_CPU(the_bytes_do_not_depend_on_the_threads),
