@@ -53,6 +53,9 @@ EXPORTED void web_zoom(double notches);
 EXPORTED void web_centre_on(double x, double y);
 EXPORTED void web_go_home(void);
 
+// From the first point to the second, in the scene's space.
+EXPORTED bool web_look(double eye_x, double eye_y, double eye_z, double x, double y, double z);
+
 // files.c -------------------------------------------------------------------------------------------------------------
 
 // Takes over the path, which is from malloc. The files are numbered as they are added, from 0.

@@ -12,7 +12,14 @@ static lr_renderer *renderer;
 static lr_controller *controller;
 static lr_render_desc desc;
 static lr_box box;
-static bool at_home = true;
+static bool at_home = true, may_page;
+
+static lr_next find_proxy(const lr_visit *visit, void *user)
+{
+    (void)user;
+    may_page |= lr_node_kind_of(visit->node) == LR_NODE_PROXY;
+    return may_page ? LR_STOP : LR_CONTINUE;
+}
 
 bool web_show(lr_node *scene, float red, float green, float blue)
 {
@@ -21,6 +28,7 @@ bool web_show(lr_node *scene, float red, float green, float blue)
     desc.background = (lr_color){red, green, blue, 1};
     desc.memory = PAGING_BUDGET;
     box = shown_box(scene, lr_mat4_identity());
+    lr_visit_nodes(scene, find_proxy, NULL);
     lr_error error;
     if (!(renderer = lr_renderer_create(scene, &desc, &error))) return fail(&error);
     controller = lr_controller_create(renderer, NULL);
@@ -71,12 +79,15 @@ const uint8_t *web_draw(int width, int height, int samples, double pixel_scale, 
     frame.time = time;
     if (!aim(&frame)) return fail_as_refused(), NULL;
     frame.viewpoint = lr_controller_viewpoint(controller);
-    if (!complete) desc = frame; // Events refer to the latest frame, and a picture is none.
-
+    // A picture is copied out as it is drawn, which is quicker than reading a frame. But it waits for tiles, and
+    // events go by it only in a renderer that has drawn no frame.
+    if (!complete || !may_page) desc = frame;
     lr_error error;
-    lr_image *picture = complete                                     ? lr_renderer_picture(renderer, &frame, &error)
-                        : lr_renderer_draw(renderer, &frame, &error) ? lr_renderer_read(renderer, &error)
-                                                                     : NULL;
+    lr_image *picture = NULL;
+    if (complete || !may_page)
+        picture = lr_renderer_picture(renderer, &frame, &error);
+    else if (lr_renderer_draw(renderer, &frame, &error))
+        picture = lr_renderer_read(renderer, &error);
     if (!picture) return fail(&error), NULL;
     const uint8_t *pixels = for_canvas(picture);
     lr_release(picture);
@@ -111,3 +122,13 @@ void web_centre_on(double x, double y)
 }
 
 void web_go_home(void) { at_home = true; }
+
+bool web_look(double eye_x, double eye_y, double eye_z, double x, double y, double z)
+{
+    lr_viewpoint viewpoint = lr_default_viewpoint();
+    viewpoint.eye = (lr_vec3){eye_x, eye_y, eye_z};
+    viewpoint.center = (lr_vec3){x, y, z};
+    if (!lr_controller_set_viewpoint(controller, viewpoint)) return fail_as_refused();
+    at_home = false;
+    return true;
+}

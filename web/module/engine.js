@@ -1,7 +1,7 @@
 // The page's end of a worker that runs larch. Each scene gets a new one: ending it cancels a load at once, and is the
 // only way to give WebAssembly's memory back.
 
-/** @import {Commands, PlacedFile, Program, Reply, Scene} from "./types.js" */
+/** @import {Commands, FrameRequest, PlacedFile, Program, Reply, Scene} from "./types.js" */
 
 // Copying many more to a worker would hold up the page.
 const FILES_AT_ONCE = 500;
@@ -73,7 +73,8 @@ export class Engine {
     call(name, ...values) {
         if (this.#ending) return Promise.reject(this.#ending);
         return new Promise((resolve, reject) => {
-            this.#worker.postMessage([name, ...values]);
+            const spare = /** @type {Partial<FrameRequest> | undefined} */ (values[0])?.spare;
+            this.#worker.postMessage([name, ...values], spare ? [spare.buffer] : []);
             this.#waiting.push({resolve, reject});
         });
     }

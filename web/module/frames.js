@@ -26,6 +26,8 @@ export class Frames {
     #time = 0;
     /** When the time was last set, while it runs. @type {number | undefined} */
     #since;
+    /** @type {ImageDataArray | undefined} */
+    #spare;
 
     /** @type {(frame: ViewerEvents["frame"]) => void} */
     onFrame = () => {};
@@ -72,8 +74,11 @@ export class Frames {
         await new Promise(requestAnimationFrame); // Which also stops the drawing in a hidden tab.
         this.#stale = false;
         try {
-            const {pixels, ...frame} = await this.#engine.call("draw", this.request(quality));
+            const request = {...this.request(quality), spare: this.#spare};
+            this.#spare = undefined;
+            const {pixels, ...frame} = await this.#engine.call("draw", request);
             paint(this.#canvas, {pixels, ...frame});
+            this.#spare = pixels;
             this.#drawing = false;
             const animated = frame.moves && this.playing;
             if (quality === this.#quality) this.#adapt(frame.milliseconds);

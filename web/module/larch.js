@@ -5,7 +5,7 @@ import {Frames, paint} from "./frames.js";
 import {watchGestures} from "./gestures.js";
 
 /** @import {Files} from "./files.js" */
-/** @import {Move, PlacedFile, Scene, TreeNode, ViewerEvents, ViewerOptions} from "./types.js" */
+/** @import {Look, Move, PlacedFile, Scene, TreeNode, ViewerEvents, ViewerOptions} from "./types.js" */
 
 const MOST_WARNINGS = 1000;
 
@@ -136,6 +136,13 @@ export class Viewer {
 
     /** Fits the whole scene in the view, as at first. */
     goHome() { this.#steer("go_home"); }
+
+    /** Places the camera. @param {Look} look */
+    async look(look) {
+        const {engine, frames} = this.#present();
+        await engine.call("look", look);
+        frames.refresh();
+    }
 
     /** In seconds, for everything that moves. */
     get time() { return this.#shown?.frames.time ?? 0; }

@@ -33,6 +33,12 @@ export interface Scene {
     clips: Clip[];
 }
 
+/** Two points in the scene's space, in which +z is up. */
+export interface Look {
+    eye: number[];
+    center: number[];
+}
+
 export interface TreeNode {
     name: string;
     kind: string;
@@ -89,6 +95,8 @@ export interface FrameRequest {
     time: number;
     /** Waits for the tiles that it needs. */
     complete: boolean;
+    /** The pixels of an earlier frame, to be filled again. Fresh memory costs as much as drawing a simple scene. */
+    spare?: ImageDataArray;
 }
 
 export interface Commands {
@@ -96,8 +104,9 @@ export interface Commands {
     add(files: PlacedFile[]): void;
     load(): Scene;
     show(background: number[]): void;
-    draw(request: FrameRequest): FrameInfo & {pixels: Uint8ClampedArray<ArrayBuffer>};
+    draw(request: FrameRequest): FrameInfo & {pixels: ImageDataArray};
     steer(move: Move, x: number, y: number): void;
+    look(look: Look): void;
     play(clip: number): void;
     nodes(path: number[], first: number, count: number): TreeNode[];
     saveGlb(): Blob;

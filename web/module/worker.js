@@ -124,15 +124,18 @@ const commands = {
 
     show(background) { checked(larch._web_show(scene, ...background.map((value) => value / 255))); },
 
-    draw({width, height, samples, pixelScale, time, complete}) {
+    draw({width, height, samples, pixelScale, time, complete, spare}) {
         const start = performance.now();
         const address = checked(larch._web_draw(width, height, samples, pixelScale, time, Number(complete)));
-        const pixels = new Uint8ClampedArray(heap().slice(address, address + 4 * width * height).buffer);
+        const size = 4 * width * height, pixels = spare?.length === size ? spare : new Uint8ClampedArray(size);
+        pixels.set(new Uint8ClampedArray(memory.buffer, address, size));
         const tilesPending = larch._web_tiles_pending(), moves = !tilesPending && Boolean(larch._web_needs_frame());
         return {pixels, width, height, tilesPending, moves, milliseconds: performance.now() - start};
     },
 
     steer(move, x, y) { larch[`_web_${move}`](x, y); },
+
+    look({eye, center}) { checked(larch._web_look(...eye, ...center)); },
 
     play(clip) { larch._web_play(scene, clip < 0 ? 0 : larch._web_clip(scene, clip)); },
 
