@@ -152,7 +152,7 @@ static lr_raw_layers find_layers(lr_bytes file, const lr_raw_layout *raw)
     if (!claims_cube && !is_array) return LR_LAYERS_NONE;
     bool whole = !is_array && (extended || (capabilities & HAS_ALL_FACES) == HAS_ALL_FACES) &&
                  raw->width == raw->height && raw->depth == 1 &&
-                 file.size - lr_dds_header_size(file) >= 6 * lr_raw_chain_size(raw);
+                 file.size - lr_dds_header_size(file) >= UINT64_C(6) * lr_raw_chain_size(raw);
     return whole ? LR_LAYERS_CUBE : LR_LAYERS_OTHER;
 }
 

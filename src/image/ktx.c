@@ -80,8 +80,9 @@ static bool read_shape(ktx_file *ktx, lr_pixel_format *format, lr_error *error)
 
 static bool take_level(ktx_file *ktx, int level, lr_error *error)
 {
-    size_t size = lr_raw_level_size(&ktx->raw, level) * ktx->faces;
-    return (ktx->levels[level] = lr_cursor_take(&ktx->cursor, ktx->layers, size)) || fail_short(error);
+    uint64_t size = (uint64_t)lr_raw_level_size(&ktx->raw, level) * ktx->faces;
+    return (ktx->levels[level] = lr_cursor_take(&ktx->cursor, ktx->layers, (size_t)LR_MIN(size, SIZE_MAX))) ||
+           fail_short(error);
 }
 
 // The first row is t = 0, as OpenGL and OpenSceneGraph take it.
@@ -141,7 +142,7 @@ static bool read_version_2(ktx_file *ktx, lr_pixel_format *format, lr_error *err
         return lr_fail(error, LR_ERROR_UNSUPPORTED, "Vulkan's format %u is not supported", name);
     if (!read_shape(ktx, format, error)) return false;
     size_t pairs = lr_little32(file.data + PAIRS), pairs_size = lr_little32(file.data + PAIRS + 4);
-    if (pairs + pairs_size > file.size) return fail_short(error);
+    if ((uint64_t)pairs + pairs_size > file.size) return fail_short(error);
     // A cube map's faces have their top rows first in OpenGL too.
     ktx->top_down = ktx->faces == 1 && !says_upwards(lr_cursor_over((lr_bytes){file.data + pairs, pairs_size}));
     for (int level = 0; level < ktx->raw.level_count; level++) {

@@ -24,7 +24,8 @@ size_t lr_raw_level_size(const lr_raw_layout *layout, int level)
     int depth = LR_MAX(layout->depth >> level, 1);
     size_t block_size = lr_gl_block_size(layout->pixel_format);
     if (block_size) return block_size * ((width + 3) / 4) * ((height + 3) / 4) * depth;
-    return lr_raw_row_size(layout, width) * height * depth;
+    // In 32 bits the largest image would wrap round, and seem to fit any file.
+    return (size_t)LR_MIN((uint64_t)lr_raw_row_size(layout, width) * height * depth, PTRDIFF_MAX);
 }
 
 size_t lr_raw_chain_size(const lr_raw_layout *layout)
@@ -61,7 +62,7 @@ bool lr_raw_check_format(const lr_raw_layout *layout, lr_pixel_format *format, l
 
 static bool level_fits(const lr_raw_layout *layout, int level, size_t size)
 {
-    size_t offset = layout->level_offsets[level];
+    uint64_t offset = layout->level_offsets[level];
     return (level == 0 || offset > layout->level_offsets[level - 1]) &&
            offset + lr_raw_level_size(layout, level) <= size;
 }

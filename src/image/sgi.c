@@ -31,7 +31,7 @@ static void copy_sample(uint8_t *to, const uint8_t *from, size_t size)
 }
 
 // With two-byte samples, a run's length is in the second byte.
-static bool expand_row(lr_bytes file, size_t at, uint8_t *to, size_t step, size_t width)
+static bool expand_row(lr_bytes file, uint64_t at, uint8_t *to, size_t step, size_t width)
 {
     size_t sample_size = file.data[SAMPLE_SIZE];
     while (width > 0) {

@@ -75,7 +75,7 @@ static bool tga_disowns_alpha(lr_bytes file)
 {
     enum { ATTRIBUTE_TYPE = 494, USEFUL_ALPHA = 3 };
     if (file.size < TGA_FOOTER_SIZE || memcmp(file.data + file.size - 18, "TRUEVISION-XFILE.", 17) != 0) return false;
-    size_t extension = lr_little32(file.data + file.size - TGA_FOOTER_SIZE);
+    uint64_t extension = lr_little32(file.data + file.size - TGA_FOOTER_SIZE);
     return extension && extension + ATTRIBUTE_TYPE < file.size && file.data[extension + ATTRIBUTE_TYPE] < USEFUL_ALPHA;
 }
 

@@ -36,7 +36,7 @@ static bool locate(lr_gltf *gltf, lr_gltf_item owner, lr_gltf_accessor *accessor
     if (!lr_gltf_view(gltf, view, &bytes)) return false;
     accessor->stride = stride ? stride : element_size;
     if (accessor->stride < element_size) return lr_gltf_fail(gltf, owner, "its elements overlap");
-    size_t length = accessor->count ? (accessor->count - 1) * accessor->stride + element_size : 0;
+    uint64_t length = accessor->count ? (uint64_t)(accessor->count - 1) * accessor->stride + element_size : 0;
     if (offset > bytes.size || length > bytes.size - offset)
         return lr_gltf_fail(gltf, owner, "it runs past the end of its buffer view");
     accessor->data = bytes.data + offset;

@@ -68,7 +68,7 @@ static bool slice_buffer(lr_gltf *gltf, lr_gltf_item view, lr_bytes *bytes)
     if (gltf->failed) return false;
     lr_bytes *whole = &gltf->buffers[buffer.index];
     if (!whole->data && !load_buffer(gltf, buffer, whole)) return false;
-    if (offset + length > whole->size) return lr_gltf_fail(gltf, view, "it runs past the end of its buffer");
+    if ((uint64_t)offset + length > whole->size) return lr_gltf_fail(gltf, view, "it runs past the end of its buffer");
     *bytes = (lr_bytes){whole->data + offset, length};
     return true;
 }
@@ -104,7 +104,7 @@ static bool decompress(lr_gltf *gltf, lr_gltf_item compression, lr_bytes *bytes)
     lr_bytes packed = {0};
     size_t count = lr_gltf_size(gltf, compression, "count"), stride = lr_gltf_size(gltf, compression, "byteStride");
     if (!slice_buffer(gltf, compression, &packed)) return false;
-    bool plausible = count * stride / BEST_RATIO <= packed.size;
+    bool plausible = (uint64_t)count * stride / BEST_RATIO <= packed.size;
     uint8_t *unpacked = plausible ? lr_gltf_allocate(gltf, count, stride) : NULL;
     if (!unpacked || !decode(lr_gltf_text(compression, "mode"), unpacked, count, stride, packed) ||
         !unfilter(lr_gltf_text(compression, "filter"), unpacked, count, stride))

@@ -30,8 +30,8 @@ typedef struct lr_gltf_copy {
 typedef struct lr_gltf_part {
     const lr_gltf_shape *shape;
     const json_t *notes;
-    json_t *variants; // KHR_materials_variants's mappings, or NULL. Equal ones have one address.
-    int64_t material; // As wide as the pointers, so that there is no padding to compare.
+    json_t *variants;  // KHR_materials_variants's mappings, or NULL. Equal ones have one address.
+    intptr_t material; // As wide as the pointers, so that there is no padding to compare.
 } lr_gltf_part;
 
 // An image that is to be encoded anew.

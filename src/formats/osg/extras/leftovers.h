@@ -20,7 +20,7 @@ typedef enum lr_osg_action {
 // Entries lie one after another, each followed by its values. A value is an lr_osg_value and then its items, numbers
 // or text, up to a multiple of 8 bytes. In place of an object it points to that object's leftovers.
 typedef struct lr_osg_entry {
-    const lr_osg_field *field;
+    _Alignas(8) const lr_osg_field *field;
     uint32_t place; // Of a part: see lr_osg_part_place.
     uint32_t action;
 } lr_osg_entry;
