@@ -26,10 +26,11 @@ include(cmake/library.cmake)
 # A browser has no use for the command, the examples or a package.
 if(EMSCRIPTEN)
   add_subdirectory(web)
-  return()
+  set(LARCH_EXAMPLES OFF)
+  set(LARCH_INSTALL OFF)
+else()
+  include(cmake/command.cmake)
 endif()
-
-include(cmake/command.cmake)
 
 if(WIN32)
   include(cmake/windows.cmake)

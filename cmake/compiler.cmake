@@ -11,6 +11,9 @@ endif()
 # The limits on nesting count on a stack as large as Linux's.
 if(WIN32)
   add_link_options(LINKER:--stack,8388608)
+elseif(EMSCRIPTEN)
+  add_link_options(-sTOTAL_STACK=8MB -sDEFAULT_PTHREAD_STACK_SIZE=8MB -sINITIAL_MEMORY=32MB -sALLOW_MEMORY_GROWTH)
+  add_link_options(-O1 -sWASM_BIGINT) # Otherwise Binaryen would rework the whole module.
 endif()
 
 # A parent project that names no level of optimization would otherwise get a renderer that crawls.

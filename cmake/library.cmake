@@ -16,6 +16,13 @@ else()
 endif()
 list(FILTER larch_sources EXCLUDE REGEX "/src/platform/(${other_systems})/")
 
+# The library counts on blocks that are aligned for vectors, and Emscripten's own build of its malloc gives only 8 bytes.
+if(EMSCRIPTEN)
+  cmake_path(SET malloc NORMALIZE ${CMAKE_SYSROOT}/../../system/lib/dlmalloc.c)
+  set_source_files_properties(${malloc} PROPERTIES COMPILE_OPTIONS "-w;-fno-builtin;-DMALLOC_ALIGNMENT=16")
+  list(APPEND larch_sources ${malloc})
+endif()
+
 # Adds to larch_packages for the parts that are on, and takes those that are off out of larch_sources.
 include(cmake/parts.cmake)
 if(VCPKG_TOOLCHAIN)

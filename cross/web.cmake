@@ -1,12 +1,12 @@
-# The toolchain for WebAssembly with SIMD: Debian's Emscripten. It links, and its Clang compiles directly, since emcc
-# takes longer to start than most files take to compile.
+# The toolchain for WebAssembly with SIMD: Debian's Emscripten. It only links, since emcc takes longer to start than most
+# files take to compile, and its Clang 14 reads a float again after it has been overwritten, to fill a vector with it.
 set(CMAKE_SYSTEM_NAME Emscripten)
 set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(EMSCRIPTEN ON)
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 set(CMAKE_SYSROOT /usr/share/emscripten/cache/sysroot)
-set(CMAKE_C_COMPILER clang-14)
-set(CMAKE_CXX_COMPILER clang++-14)
+set(CMAKE_C_COMPILER clang-16)
+set(CMAKE_CXX_COMPILER clang++-16)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
 # The first two lines are what `emcc --cflags` prints. Code that is compiled for threads also links without them.

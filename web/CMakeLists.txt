@@ -10,23 +10,24 @@ set(exports malloc lr_child lr_child_count lr_node_name lr_node_kind_of lr_node_
 list(TRANSFORM exports PREPEND _)
 list(JOIN exports , exports)
 
-# The limits on nesting count on a stack as large as Linux's. Below 2 GB, no sum of two sizes wraps round.
-# Binaryen, which would run from -O2, takes a minute to make the module no faster.
+# A module has Emscripten's 2 GB at most, so no size is negative and no sum of two wraps round.
 function(add_module name)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE web_engine)
-  target_link_options(${name} PRIVATE -O1 --no-entry -sENVIRONMENT=worker -sMODULARIZE -sEXPORT_NAME=createEngine
-                      -sDYNAMIC_EXECUTION=0 -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=32MB -sMAXIMUM_MEMORY=2GB
-                      -sTOTAL_STACK=8MB -sEXPORTED_FUNCTIONS=${exports} -sIMPORTED_MEMORY
+  target_link_options(${name} PRIVATE --no-entry -sENVIRONMENT=worker -sMODULARIZE -sEXPORT_NAME=createEngine
+                      -sDYNAMIC_EXECUTION=0 -sIMPORTED_MEMORY -sEXPORTED_FUNCTIONS=${exports}
                       --js-library=${CMAKE_CURRENT_SOURCE_DIR}/engine/host.js ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site}/larch
                                            LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/engine/host.js)
 endfunction()
 
-add_module(single -sGLOBAL_BASE=0)
-target_sources(single PRIVATE low_memory.c)
-add_module(threaded -pthread -Wno-pthreads-mem-growth -sDEFAULT_PTHREAD_STACK_SIZE=8MB -sPTHREAD_POOL_SIZE=Module.helpers
-           -sPTHREAD_POOL_SIZE_STRICT=2)
+add_library(without_threads INTERFACE)
+target_sources(without_threads INTERFACE low_memory.c)
+target_link_options(without_threads INTERFACE -sGLOBAL_BASE=0)
+
+add_module(single)
+target_link_libraries(single PRIVATE without_threads)
+add_module(threaded -pthread -Wno-pthreads-mem-growth -sPTHREAD_POOL_SIZE=Module.helpers -sPTHREAD_POOL_SIZE_STRICT=2)
 
 file(GLOB page_files CONFIGURE_DEPENDS page/*)
 file(GLOB module_files CONFIGURE_DEPENDS module/*)
