@@ -26,9 +26,9 @@ def share_differing(a: Image.Image, b: Image.Image) -> float:
     return 1 - differing.histogram()[0] / (a.width * a.height)
 
 
-def assert_shows(page: Page, *arguments: str | Path) -> None:
+def assert_shows(page: Page, *arguments: str | Path, camera: str = "--from three-quarter") -> None:
     canvas = page.canvas()
-    larch("render", *arguments, "--backend", "cpu", "--from", "three-quarter", "--samples", "4", "--background",
+    larch("render", *arguments, "--backend", "cpu", *camera.split(), "--samples", "4", "--background",
           "52,60,76", "--size", f"{canvas.width}x{canvas.height}", "-o", "native.png")
     native = Image.open("native.png").convert("RGB")
     drawn = share_differing(native, Image.new("RGB", native.size, native.getpixel((0, 0))))
@@ -50,6 +50,16 @@ def square(x: int, texture: str) -> str:
         TexCoordArray 0 Vec2Array 4 {{ 0 0  1 0  1 1  0 1 }} }} }}"""
 
 
+def points(count: int, view: dict[str, int] | None = None) -> str:
+    """A glTF file. With no view, they are zeros that it does not store."""
+    accessor = {"componentType": 5126, "type": "VEC3", "count": count, **({"bufferView": 0} if view else {})}
+    return json.dumps({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}], "accessors": [accessor],
+        "meshes": [{"primitives": [{"mode": 0, "attributes": {"POSITION": 0}}]}],
+        "bufferViews": [{"buffer": 0, **(view or {"byteLength": 12})}],
+        "buffers": [{"byteLength": 12, "uri": "data:application/gltf-buffer;base64," + "A" * 16}]})
+
+
 @pytest.fixture
 def survey(page: Page) -> Path:
     """Two tiles of two levels. The finer, which any view needs, alone has a pattern."""
@@ -68,7 +78,7 @@ def survey(page: Page) -> Path:
 
 
 def validate(glb: Path) -> dict[str, int]:
-    report = json.loads(subprocess.check_output(["node", ROOT / "tests/web/validate.js", glb]))
+    report = json.loads(subprocess.check_output(["node", ROOT / "tests/web/validate.mjs", glb]))
     assert report["issues"]["numErrors"] == 0, report["issues"]
     return report["info"]
 
@@ -120,6 +130,16 @@ def test_several_models_show_together_and_their_parts_once(page: Page) -> None:
     assert page.drop(part, other, whole, write("cut.glb", "glTF")).startswith("cut.glb: ")
     assert page.text("name") == "other.osg, whole.osg"
     assert_shows(page, other, whole)
+
+
+def test_a_folder_shows_the_models_nearest_its_top(page: Page) -> None:
+    model = write("kit/models/square.osg", square(0, "pictures/dot.tga"))
+    for name in ["pictures/dot.tga", "._square.osg", "spares/old.osg", *(f"{number}.txt" for number in range(120))]:
+        write(f"kit/models/{name}", (DATA / "dotosg/dot.tga").read_bytes())
+    assert page.drop(model.parents[1]) == "" and page.text("name") == "kit/models/square.osg"
+    assert_shows(page, model)
+    page.settle("viewer.look({eye: [5, -20, 9], center: [5, 5, 1]})")
+    assert_shows(page, model, camera="--eye 5,-20,9 --center 5,5,1")
 
 
 def test_the_choosers_take_files_and_a_folder(page: Page, survey: Path) -> None:
@@ -222,7 +242,9 @@ def test_bad_files_give_larchs_message_and_the_scene_stays(page: Page) -> None:
     deep = "Group { " * 5000 + "} " * 5000
     wrapping = bytes(80) + struct.pack("<I", 2 ** 32 // 50 + 1) + bytes(4)  # Its size is right, in 32 bits.
     for name, contents in [("cut.osgb", Path("whole.osgb").read_bytes()[:900]), ("empty.obj", ""), ("notes.txt", "?"),
-                           ("deep.osg", deep), ("count.stl", wrapping)]:
+                           ("deep.osg", deep), ("count.stl", wrapping),
+                           ("view.gltf", points(1, {"byteOffset": 2 ** 32 - 4, "byteLength": 12})),
+                           ("stride.gltf", points(2 ** 25 + 1, {"byteLength": 12, "byteStride": 128}))]:
         file = write(name, contents)
         native = subprocess.run([ROOT / "build/larch", "info", name], capture_output=True, text=True).stderr
         problem = page.drop(file)
@@ -230,10 +252,7 @@ def test_bad_files_give_larchs_message_and_the_scene_stays(page: Page) -> None:
 
     with open("vast.ply", "wb") as vast:
         vast.truncate((4 << 30) + 100)
-    write("swelling.gltf", json.dumps({
-        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-        "meshes": [{"primitives": [{"mode": 0, "attributes": {"POSITION": 0}}]}],
-        "accessors": [{"componentType": 5126, "type": "VEC3", "count": 178_900_000}]}))
+    write("swelling.gltf", points(178_900_000))
     for name in "vast.ply", "swelling.gltf":
         assert page.drop(Path(name).resolve()).startswith(f"{name}: too large for the browser's memory")
 
@@ -241,6 +260,25 @@ def test_bad_files_give_larchs_message_and_the_scene_stays(page: Page) -> None:
     assert share_differing(page.canvas(), before) == 0
     assert page.drop(SHAPES) == ""
     assert_shows(page, SHAPES)
+
+
+def test_numbers_past_32_bits_do_not_wrap_round(page: Page) -> None:
+    ktx = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<13I", 37, 1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 2 ** 32 - 4, 8)
+    ktx += bytes(16) + struct.pack("<3Q", 104, 4, 4) + bytes(4)
+    sgi = struct.pack(">HBB4H", 474, 1, 1, 2, 1, 1, 1).ljust(512, b"\0") + struct.pack(">2I", 2 ** 32 - 1, 2)
+    for name, contents in ("pairs.ktx2", ktx), ("row.rgb", sgi):
+        assert page.drop(write("square.osg", square(0, name)), write(name, contents)) == ""
+        assert "cut short" in page.text("warnings")
+
+    # The limit on unpacking this is 4 GiB.
+    padded = write("padded.osg.gz", gzip.compress(SHAPES.read_bytes() + b" " * 90_000_000, 0))
+    assert page.drop(padded) == ""
+
+
+def test_nesting_past_the_browsers_stack_is_an_error(page: Page) -> None:
+    levels = "".join(f"osg::Group {{ UniqueID {number} Children 1 {{\n" for number in range(1, 3000))
+    assert "nest" in page.drop(write("deep.osgt", f"#Ascii Scene\n#Version 161\n#Generator larch 1\n{levels}"))
+    assert page.text("problem").startswith("deep.osgt: ") and page.drop(SHAPES) == ""
 
 
 def test_a_load_shows_progress_and_can_be_cancelled(page: Page) -> None:

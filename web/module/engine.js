@@ -56,8 +56,9 @@ export class Engine {
     }
 
     /** @param {Reply} reply */
-    #receive({progress, value, failure, warnings = []}) {
+    #receive({progress, crash, value, failure, warnings = []}) {
         if (progress !== undefined) return this.onProgress(progress);
+        if (crash) return this.end(new Error(crash));
         warnings.forEach((warning) => this.onWarning(warning));
         const caller = this.#waiting.shift();
         if (failure === undefined) caller?.resolve(value);

@@ -83,7 +83,7 @@ export class Frames {
             const animated = frame.moves && this.playing;
             if (quality === this.#quality) this.#adapt(frame.milliseconds);
             if (this.#stale || animated) this.#draw(this.#quality);
-            else if (frame.tilesPending) this.#timer = setTimeout(() => this.#draw(1), PAGING_PAUSE_MS);
+            else if (frame.tilesPending) this.#timer = setTimeout(() => this.#draw(quality && 1), PAGING_PAUSE_MS);
             else if (quality) this.#timer = setTimeout(() => this.#draw(0), REST_MS);
             this.onFrame({...frame, final: !this.#drawing && !frame.tilesPending && !quality});
         } catch (error) {

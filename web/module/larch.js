@@ -6,6 +6,7 @@ import {watchGestures} from "./gestures.js";
 
 /** @import {Files} from "./files.js" */
 /** @import {Look, Move, PlacedFile, Scene, TreeNode, ViewerEvents, ViewerOptions} from "./types.js" */
+/** @typedef {(signal: AbortSignal) => Promise<PlacedFile[]>} Gather */
 
 const MOST_WARNINGS = 1000;
 
@@ -58,14 +59,9 @@ export class Viewer {
      * Shows files or folders in place of the scene before, which stays if this fails or is cancelled.
      * @param {Files} files
      */
-    open(files) {
-        return this.#show(placeFiles(files).then((placed) => {
-            if (!placed.length) throw new Error("there is no file to open");
-            return placed;
-        }));
-    }
+    open(files) { return this.#show((signal) => placeFiles(files, signal)); }
 
-    openSample() { return this.#show([]); }
+    openSample() { return this.#show(async () => []); }
 
     /** Stops `open` or `saveGlb`, whose promise is rejected with an AbortError. Each also cancels the one before. */
     cancel() {
@@ -76,15 +72,15 @@ export class Viewer {
     /**
      * Runs a job in a new engine, which is ended afterwards unless it has become the one that shows.
      * @template Result
-     * @param {PlacedFile[] | Promise<PlacedFile[]>} coming
+     * @param {Gather} gather
      * @param {(engine: Engine, files: PlacedFile[]) => Promise<Result>} job
      */
-    async #inNewEngine(coming, job) {
+    async #inNewEngine(gather, job) {
         this.cancel();
         const {signal} = this.#job;
         /** @type {Promise<never>} */
         const cancelled = new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-        const [program, files] = await Promise.race([Promise.all([loadProgram(), coming]), cancelled]);
+        const [program, files] = await Promise.race([Promise.all([loadProgram(), gather(signal)]), cancelled]);
         const engine = new Engine(program);
         engine.onProgress = (share) => this.#emit("progress", share);
         try {
@@ -94,9 +90,9 @@ export class Viewer {
         }
     }
 
-    /** @param {PlacedFile[] | Promise<PlacedFile[]>} coming @returns {Promise<Scene>} */
-    #show(coming) {
-        return this.#inNewEngine(coming, async (engine, files) => {
+    /** @param {Gather} gather @returns {Promise<Scene>} */
+    #show(gather) {
+        return this.#inNewEngine(gather, async (engine, files) => {
             /** @type {string[]} */
             const warnings = [];
             engine.onWarning = (warning) => warnings.push(warning);
@@ -180,7 +176,8 @@ export class Viewer {
      * @returns {Promise<Blob>}
      */
     async saveGlb() {
-        return this.#inNewEngine(this.#present().files, async (engine, files) => {
+        const {files} = this.#present();
+        return this.#inNewEngine(async () => files, async (engine) => {
             await engine.load(files, this.threads);
             engine.onWarning = (warning) => this.#emit("warning", warning);
             return engine.call("saveGlb");

@@ -115,9 +115,10 @@ export interface Commands {
 /** web/engine/engine.h gives the units. */
 export type Move = "orbit" | "pan" | "zoom" | "centre_on" | "go_home";
 
-/** The answer to the oldest command that has had none, or news of progress. */
+/** The answer to the oldest command that has had none, or else news of progress or of a crash. */
 export interface Reply {
     progress?: number;
+    crash?: string;
     value?: unknown;
     failure?: string;
     warnings?: string[];

@@ -25,9 +25,11 @@ function textAt(address) {
     return new TextDecoder().decode(bytes.slice(address, bytes.indexOf(0, address)));
 }
 
+class Failure extends Error {}
+
 /** Ends the command if the engine has given NULL or false. @param {number} result */
 function checked(result) {
-    if (!result) throw new DOMException(failures.splice(0).join("\n") || "out of memory");
+    if (!result) throw new Failure(failures.splice(0).join("\n") || "out of memory");
     return result;
 }
 
@@ -152,20 +154,24 @@ const commands = {
     },
 };
 
-/** @param {MessageEvent<[keyof typeof commands, ...unknown[]]>} event */
-async function answer({data: [name, ...values]}) {
+/** For an exception that has come through larch, and so left its state in doubt. @param {unknown} error */
+function describeCrash(error) {
+    const inputs = larch ? listed(larch._web_input).map(textAt) : [];
+    const cause = error instanceof RangeError ? "too large or too deeply nested for this browser" : "larch has stopped";
+    return `${inputs.length === 1 ? `${inputs[0]}: ` : ""}${cause} (${error})`;
+}
+
+addEventListener("message", async (/** @type {MessageEvent<[keyof typeof commands, ...unknown[]]>} */ event) => {
+    const [name, ...values] = event.data;
     /** @type {import("./types.js").Reply} */
     const reply = {warnings: []};
     try {
         reply.value = await Reflect.apply(commands[name], null, values);
     } catch (error) {
-        if (!(error instanceof DOMException)) throw error;
+        if (!(error instanceof Failure)) return postMessage({crash: describeCrash(error)});
         reply.failure = error.message;
     }
-    for (let warning; (warning = larch?._web_take_warning());) reply.warnings?.push(textAt(warning));
+    for (let warning; (warning = larch._web_take_warning());) reply.warnings?.push(textAt(warning));
     const pixels = /** @type {{pixels?: Uint8ClampedArray} | undefined} */ (reply.value)?.pixels;
     postMessage(reply, {transfer: pixels ? [pixels.buffer] : []});
-}
-
-// Any other exception leaves larch's state in doubt, so the page hears of it as a crash and ends this worker.
-addEventListener("message", (event) => answer(event).catch(reportError));
+});

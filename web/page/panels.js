@@ -31,7 +31,8 @@ export function showTotals(list, {size, ...counts}) {
 function treeRow(viewer, node, path) {
     const note = node.triangles ? counted(node.triangles, "triangle") : node.name && node.kind;
     const label = [make("bdi", node.name || node.kind), make("small", note)];
-    if (!node.children) return Object.assign(make("li", ...label), {className: "leaf"});
+    const mayBranch = node.children || node.kind === "proxy";
+    if (!mayBranch) return Object.assign(make("li", ...label), {className: "leaf"});
     const children = make("ul"), branch = make("details", make("summary", ...label), children);
     // Asked for each time, since tiles come and go.
     branch.ontoggle = () => branch.open ? showBranch(viewer, children, path) : children.replaceChildren();
