@@ -14,6 +14,11 @@ from site_page import Host, Page  # noqa: E402
 
 FRAMES, ROUNDS = 30, 3
 
+# From the request for the page to its sample, with nothing cached.
+START = """new MutationObserver(() => {
+    if (document.getElementById("name")?.textContent) window.started ??= performance.now();
+}).observe(document, {childList: true, subtree: true})"""
+
 # From the drop to the paint, in an instance of the module that has only shown the sample.
 FIRST_PICTURE = """document.addEventListener("drop", (event) => {
     window.dropped = [...event.dataTransfer.files].map((file) => ({path: file.name, file}));
@@ -49,6 +54,8 @@ def measure(host: Host, files: list[Path], threads: int) -> str:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         page = Page(profile)
         page.resize(1280, 720)
+        page.call("Page.enable")
+        page.call("Page.addScriptToEvaluateOnNewDocument", source=START)
         page.visit(host)
         page.value(FIRST_PICTURE)
         if problem := page.drop(*files):
@@ -61,10 +68,10 @@ def measure(host: Host, files: list[Path], threads: int) -> str:
                                 "--size", "1280x720", "--frames", FRAMES,
                                 *(f"--{name}={','.join(map(str, point))}" for name, point in look.items())
                                 )["median_frame_ms"])
-        waited = page.value("waited")
+        started, waited = page.value("[started, waited]")
         page.close()
-    ratio = min(web) / min(native)
-    return f"shown in {waited:.0f} ms; a frame {min(web):.2f} ms, the command's {min(native):.2f} ms: {ratio:.2f} times"
+    return (f"the page starts in {started:.0f} ms and shows it in {waited:.0f} ms; a frame takes {min(web):.2f} ms, "
+            f"{min(web) / min(native):.2f} times the command's")
 
 
 parser = argparse.ArgumentParser(description=__doc__)
