@@ -172,13 +172,13 @@ static lr_viewpoint viewpoint_of(const cli_request *request, lr_node *scene)
     viewpoint.pose = request->pose;
     viewpoint.convention = (lr_convention)request->convention;
     if (request->up.given) viewpoint.up = request->up.point;
+    const double aspect = (request->stereo == LR_STEREO_SIDE_BY_SIDE ? 0.5 : 1) * request->size[0] / request->size[1];
     if (request->from >= 0 && scene)
-        return fitted_view(turned_to(viewpoint, request->from), shown_box(scene, lr_mat4_identity()),
-                           (double)request->size[0] / request->size[1], 1.04);
+        return fitted_view(turned_to(viewpoint, request->from), shown_box(scene, lr_mat4_identity()), aspect, 1.04);
     if (request->eye.given != request->center.given) {
         lr_sphere sphere = scene ? lr_node_bound(scene) : (lr_sphere){.radius = 1};
         if (request->center.given) sphere.center = request->center.point;
-        viewpoint = lr_viewpoint_frame(viewpoint, sphere, (double)request->size[0] / request->size[1]);
+        viewpoint = lr_viewpoint_frame(viewpoint, sphere, aspect);
     }
     if (request->eye.given) viewpoint.eye = request->eye.point;
     if (request->center.given) viewpoint.center = request->center.point;

@@ -14,13 +14,8 @@ typedef struct lr_renderer_owner {
 } lr_renderer_owner;
 
 // A view as the program described it, and what it frames if its viewpoint is unset.
-typedef struct lr_view_request {
-    lr_view_desc desc;
-    lr_sphere sphere;
-} lr_view_request;
-
 typedef struct lr_view_list {
-    LR_LIST(lr_view_request) requests;
+    LR_LIST(lr_view_desc) requests;
     LR_LIST(lr_view_params) eyes; // One for each request, or in stereo two: the right eye's, and then the left's.
 } lr_view_list;
 

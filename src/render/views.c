@@ -9,7 +9,7 @@ static const double separation_share = 1.0 / 30;
 
 static void release_requests(lr_view_list *views)
 {
-    while (views->requests.count) lr_release(views->requests.items[--views->requests.count].desc.branch);
+    while (views->requests.count) lr_release(views->requests.items[--views->requests.count].branch);
 }
 
 void lr_free_views(lr_context *context, lr_view_list *views)
@@ -17,16 +17,6 @@ void lr_free_views(lr_context *context, lr_view_list *views)
     release_requests(views);
     LR_LIST_FREE(context, &views->requests);
     LR_LIST_FREE(context, &views->eyes);
-}
-
-// Neighbouring views mostly frame the same node, whose sphere costs a walk.
-static lr_sphere sphere_to_frame(const lr_view_list *views, size_t index, lr_node *root)
-{
-    const lr_view_desc *view = &views->requests.items[index].desc;
-    if (!lr_viewpoint_is_unset(&view->viewpoint)) return lr_empty_sphere();
-    const lr_view_request *before = index ? &views->requests.items[index - 1] : NULL;
-    if (before && before->desc.branch == view->branch && before->sphere.radius > 0) return before->sphere;
-    return view->branch ? lr_empty_sphere() : lr_node_bound(root);
 }
 
 static bool check_panorama(const lr_node *root, lr_image *image, lr_error *error)
@@ -57,10 +47,7 @@ bool lr_begin_views(lr_view_list *views, lr_node *root, const lr_render_desc *de
     for (size_t i = 0; i < desc->view_count; i++) lr_retain(desc->views[i].branch);
     release_requests(views);
     views->requests.count = count;
-    for (size_t i = 0; i < count; i++) {
-        views->requests.items[i].desc = lr_view_in(desc, i);
-        views->requests.items[i].sphere = sphere_to_frame(views, i, root);
-    }
+    for (size_t i = 0; i < count; i++) views->requests.items[i] = lr_view_in(desc, i);
     return true;
 }
 
@@ -73,14 +60,19 @@ static lr_sphere sphere_of_branch(const lr_compiled *scene, lr_node *branch)
     return lr_sphere_transform(&sphere, &world);
 }
 
-static lr_viewpoint framed(const lr_view_request *request, const lr_compiled *scene, lr_rect viewport)
+// Neighbouring views mostly frame the same node, whose sphere costs a walk.
+typedef struct framing {
+    const lr_node *node;
+    lr_sphere sphere;
+} framing;
+
+// By the scene as it stands at the frame's time, so that what was drawn before makes no difference.
+static lr_viewpoint framed(const lr_view_desc *view, const lr_compiled *scene, lr_rect viewport, framing *latest)
 {
-    const lr_view_desc *view = &request->desc;
     if (!lr_viewpoint_is_unset(&view->viewpoint)) return view->viewpoint;
-    lr_sphere sphere = request->sphere;
-    // Particles, for one, have no extent until time has passed.
-    if (!(sphere.radius > 0)) sphere = sphere_of_branch(scene, view->branch ? view->branch : scene->root);
-    return lr_viewpoint_frame(view->viewpoint, sphere, (double)viewport.width / viewport.height);
+    lr_node *node = view->branch ? view->branch : scene->root;
+    if (node != latest->node) *latest = (framing){node, sphere_of_branch(scene, node)};
+    return lr_viewpoint_frame(view->viewpoint, latest->sphere, (double)viewport.width / viewport.height);
 }
 
 static void apply_settings(lr_view_params *params, const lr_render_desc *desc, const lr_view_desc *view)
@@ -148,13 +140,14 @@ bool lr_finish_views(lr_view_list *views, const lr_compiled *scene, const lr_ren
 {
     const size_t each = desc->stereo ? 2 : 1;
     if (!LR_RESIZE(scene->context, &views->eyes, each * views->requests.count)) return lr_fail_memory(error);
+    framing latest = {0};
     for (size_t i = 0; i < views->requests.count; i++) {
-        const lr_view_desc *view = &views->requests.items[i].desc;
+        const lr_view_desc *view = &views->requests.items[i];
         if (view->branch && !lr_first_instance_of(scene, view->branch))
             return lr_fail(error, LR_ERROR_ARGUMENT, "the branch \"%s\" of view %zu is not under the renderer's root",
                            lr_node_name(view->branch), i);
         const lr_rect viewport = desc->stereo == LR_STEREO_SIDE_BY_SIDE ? left_half_of(view->viewport) : view->viewport;
-        const lr_viewpoint viewpoint = framed(&views->requests.items[i], scene, viewport);
+        const lr_viewpoint viewpoint = framed(view, scene, viewport, &latest);
         lr_view_params *eye = &views->eyes.items[each * i];
         *eye = lr_view_through(&viewpoint, viewport.width, viewport.height);
         eye->viewport = viewport;

@@ -289,6 +289,15 @@ static void a_three_quarter_view_fits_flat_things(void **state)
     assert_contains(fails(2, "render", "flat.obj", "--from", "top", "--eye", "1,1,1", "-o", "flat.png"), "--from");
 }
 
+static void a_fitted_view_fits_each_eye(void **state)
+{
+    write_temporary_text("wide.obj", "v 0 0 0\nv 9 0 0\nv 9 1 0\nv 0 1 0\nf 1 2 3 4\n");
+    succeeds("render", "wide.obj", "--from", "front", "--stereo", "side-by-side", "--size", "400x100", "--transparent",
+             "-o", "wide.png");
+    lr_image *picture = picture_named(*state, "wide.png");
+    for (int x = 0; x < 400; x += 100) assert_int_equal(lr_image_color_at(picture, x, 50).a > 0, x % 200 != 0);
+}
+
 static void a_fitted_view_takes_in_tiles_that_have_no_coarser_level(void **state)
 {
     write_temporary_text("near.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
@@ -321,6 +330,7 @@ int main(void)
         cmocka_unit_test(a_calibrated_camera_gives_labels_and_normals),
         cmocka_unit_test(stereo_and_the_pixel_scale_reach_the_renderer),
         cmocka_unit_test(a_three_quarter_view_fits_flat_things),
+        cmocka_unit_test(a_fitted_view_fits_each_eye),
         cmocka_unit_test(a_fitted_view_takes_in_tiles_that_have_no_coarser_level),
         cmocka_unit_test(frames_are_numbered),
         cmocka_unit_test(bench_ends_at_the_end_of_the_path),

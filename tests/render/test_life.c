@@ -57,6 +57,30 @@ static void a_path_that_has_ended_needs_no_more_frames(void **state)
     close_fixture(f);
 }
 
+static void slide(lr_node *node, double time, void *user)
+{
+    (void)user;
+    lr_transform_set_position(node, (lr_vec3){5 * time, 0, 0});
+}
+
+static void framing_does_not_depend_on_earlier_frames(void **state)
+{
+    lr_node *root = lr_group_create(*state);
+    lr_node_on_update(add_at(root, square_node(*state, 1), 0, 0, 0), slide, NULL);
+    lr_render_desc desc = lr_default_render_desc();
+    desc.backend = LR_BACKEND_CPU;
+    desc.width = desc.height = 32;
+    lr_renderer *renderer = lr_renderer_create(root, &desc, NULL);
+    for (int time = 10; time >= 0; time -= 5) {
+        desc.time = time;
+        lr_vec3 pixel;
+        assert_true(lr_renderer_draw(renderer, &desc, NULL) &&
+                    lr_renderer_project(renderer, 0, (lr_vec3){5 * time, 0, 0}, &pixel));
+        assert_near(pixel.x, 16, 1e-3);
+    }
+    lr_release(renderer);
+}
+
 static void a_steady_frame_allocates_nothing(void **state)
 {
     (void)state;
@@ -304,6 +328,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(a_swarm_is_culled_where_it_is),
         CONTEXT_TEST(a_path_that_has_ended_needs_no_more_frames),
+        CONTEXT_TEST(framing_does_not_depend_on_earlier_frames),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         cmocka_unit_test(memory_stays_flat_as_nodes_come_and_go),
         CONTEXT_TEST(records_follow_edits_and_survive_a_move),
