@@ -7,6 +7,9 @@
 // (Holbert, "Saying Goodbye to Shadow Acne", 2011).
 static const float normal_bias = 2, light_bias = 1;
 
+// What has no normal can only be moved towards the light. This clears its neighbours on ground under a low sun.
+static const float bias_without_normal = 12;
+
 // The taps along each side of a soft filter, and the steepest slope that its bias allows for.
 enum { SOFT_TAPS = 4, STEEPEST = 8 };
 
@@ -15,6 +18,7 @@ typedef struct receiver {
     lr_builder *b;
     lr_fields shadow;
     bool soft;
+    bool has_normal;
     bool at_vertices; // It is a lamp's, and is biased before it is interpolated.
     lr_values position;
     lr_values direction; // Towards the light, of unit length.
@@ -49,7 +53,7 @@ static lr_value tap_spacing(const receiver *r, lr_value texel)
 static lr_values biased(const receiver *r, lr_value texel, lr_value depth_bias)
 {
     lr_builder *b = r->b;
-    lr_value lift = lr_emit_constant(b, light_bias);
+    lr_value lift = lr_emit_constant(b, r->has_normal ? light_bias : bias_without_normal);
     if (r->soft) {
         lr_value cosine = lr_at_least(b, lr_dot3(b, r->normal, r->direction), 1.0f / STEEPEST);
         lr_value sine = lr_emit1(b, LR_OP_SQRT, lr_at_least(b, lr_one_minus(b, lr_square(b, cosine)), 0));
@@ -170,22 +174,27 @@ static lr_fields shadow_of(int n)
 }
 
 // Unlit meshes often have no normals, or meaningless ones.
-static lr_values receiving_normal(const lr_surface *surface)
+static void find_normal(const lr_surface *surface, receiver *r)
 {
     lr_builder *b = surface->b;
     const lr_structure *s = surface->structure;
-    if (s->lit && s->present >> LR_NORMAL & 1) return lr_unit3(b, surface->normal);
-    if (s->topology != LR_TOPOLOGY_TRIANGLES || s->points) return lr_constants(b, 0, 0, 0, 0);
-    return lr_unit3(b, lr_cross3(b, lr_unit3(b, lr_gradient3(b, LR_OP_DX, surface->position)),
-                                 lr_unit3(b, lr_gradient3(b, LR_OP_DY, surface->position))));
+    const bool is_given = s->lit && s->present >> LR_NORMAL & 1;
+    r->has_normal = is_given || (s->topology == LR_TOPOLOGY_TRIANGLES && !s->points);
+    if (!r->has_normal)
+        r->normal = lr_constants(b, 0, 0, 0, 0);
+    else if (is_given)
+        r->normal = lr_unit3(b, surface->normal);
+    else
+        r->normal = lr_unit3(b, lr_cross3(b, lr_unit3(b, lr_gradient3(b, LR_OP_DX, surface->position)),
+                                          lr_unit3(b, lr_gradient3(b, LR_OP_DY, surface->position))));
 }
 
 lr_value lr_unshadowed_share(const lr_surface *surface, int n)
 {
     lr_builder *b = surface->b;
     const uint8_t kind = surface->structure->shadow_kinds[n], layout = kind & LR_SHADOW_LAYOUT_MASK;
-    receiver r = {b, shadow_of(n), kind & LR_SHADOW_SOFT, .position = surface->position,
-                  .normal = receiving_normal(surface)};
+    receiver r = {b, shadow_of(n), kind & LR_SHADOW_SOFT, .position = surface->position};
+    find_normal(surface, &r);
     if (layout != LR_SHADOW_SINGLE || r.soft) r.position = lr_varying4(b, LR_OP_INTERPOLATE, r.position);
     const lr_fields light = lr_environment_fields(offsetof(lr_environment, lights) + n * sizeof(lr_light));
     r.direction = lr_read_vector(b, light, offsetof(lr_light, position));

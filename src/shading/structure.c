@@ -108,11 +108,11 @@ static void describe_shadow(const lr_pipeline_desc *desc, int n, lr_structure *s
     samplers->items[samplers->count++] = shadow_sampler(n);
 }
 
-// Lines, points and markings have no surface to hold a shadow off themselves, so only faces receive one.
+// Faces and the points of a scan receive them. Lines, light points and markings stand for no surface.
 static void describe_unlit_shadows(const lr_pipeline_desc *desc, lr_structure *s, lr_sampler_list *samplers)
 {
     const lr_environment_key *key = &desc->environment;
-    if (s->topology != LR_TOPOLOGY_TRIANGLES || s->points || s->own_stages || key->marking) return;
+    if (s->topology == LR_TOPOLOGY_LINES || s->spots || s->own_stages || key->marking) return;
     for (int n = 0; n < LR_MAX_LIGHTS; n++)
         if (key->shadows[n] & LR_SHADOW_ON_UNLIT &&
             lr_mode_in_force(desc->settings, LR_MODE_LIGHT, n, key->lights_on >> n & 1))

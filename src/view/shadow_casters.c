@@ -27,6 +27,8 @@ static bool environment_for_caster(lr_view_state *view, uint32_t lit, const lr_m
     if (!lr_add_environment(view, LR_NO_ENVIRONMENT, index)) return false;
     lr_view_environment *original = &view->environments.items[lit], *added = &view->environments.items[*index];
     lr_environment *values = &added->record.values;
+    // Texels are finer than pixels, so a scan that looks solid would let a sun through on to itself.
+    if (view->findings.params.shadows.on_unlit > 0) values->pixel_scale = 2;
     values->planes_given = original->record.values.planes_given;
     values->planes_on = original->record.values.planes_on;
     for (int i = 0; i < LR_MAX_CLIP_PLANES; i++)

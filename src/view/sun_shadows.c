@@ -7,6 +7,10 @@
 // to this many of the nearest end at powers of 2.
 enum { FINE_SHELLS = 4 };
 
+// A smaller tile would save little, and the bias would shift its shadows by more. Orthographic pictures are measured,
+// so theirs is never less than the usual one.
+enum { LEAST_SIDE = 768 };
+
 // A cascade grows by up to this factor if that spares another.
 #define STRETCH 1.5
 
@@ -90,6 +94,16 @@ static int divide_sight(const sight *cone, const lr_box *receivers, double least
     return count + 1;
 }
 
+// The least at which a texel is no larger than a pixel at that distance. There are few sides, since each needs a new
+// image. A large picture may have twice the usual one.
+static int side_of_lone_tile(const lr_view_camera *camera, double distance, double width, int usual)
+{
+    const double *m = camera->projection.m, pixel = fabs(m[15] - m[11] * distance) * lr_pixel_height_of(camera);
+    const double needed = width / exp2(floor(2 * log2(pixel)) / 2) + 2 * LR_SHADOW_MARGIN + 1;
+    const int step = usual / 4, steps = LR_MAX(camera->viewport.width, camera->viewport.height) > usual ? 8 : 4;
+    return step * (int)fmin(ceil(fmax(needed, m[11] != 0 ? LEAST_SIDE : usual) / step), steps);
+}
+
 // A texel has one of few sizes, and the tile's corner is a whole number of them from the world's origin.
 static lr_box snapped_box(const shell *covered, lr_vec3 origin, int side, double least_texel, double *texel)
 {
@@ -168,7 +182,7 @@ bool lr_map_sun(lr_view_state *view, const lr_camera_state *owner, const lr_ligh
     shell shells[LR_MAX_CASCADES];
     int count = 1;
     double distance = INFINITY;
-    sight cone;
+    sight cone = {0};
     if (cascaded && find_cone(view, owner, &fit, &cone)) {
         const lr_closeness closeness = lr_closeness_of_receivers(view, owner, fit.with_unlit);
         if (params->distance > 0) distance = params->distance;
@@ -177,17 +191,16 @@ bool lr_map_sun(lr_view_state *view, const lr_camera_state *owner, const lr_ligh
         if (!(cone.nearest < cone.farthest)) return true;
         count =
             divide_sight(&cone, &fit.box, 2 * closeness.likely, params->softness / LR_SOFT_TEXELS * map->side, shells);
-        // What is seen whole spans no more than the picture.
-        const lr_rect viewport = owner->camera.viewport;
-        const bool is_whole = shells[0].width == width_of(&fit.box);
-        if (count > 1 || (is_whole && 2 * LR_MAX(viewport.width, viewport.height) <= map->side))
-            map->side = map->side / 4 * 3;
     } else {
         lr_narrow_to_frustum(view, owner, &fit);
         shells[0] = (shell){INFINITY, fit.box, width_of(&fit.box)};
     }
     if (!(shells[0].width > 0 && isfinite(shells[count - 1].width))) return true;
 
+    if (count > 1)
+        map->side = map->side / 4 * 3;
+    else if (cascaded)
+        map->side = side_of_lone_tile(&owner->camera, sqrt(cone.nearest * cone.farthest), shells[0].width, map->side);
     map->rows = count > 3 ? 2 : 1;
     map->columns = (count + map->rows - 1) / map->rows;
     for (int i = 0; i < count; i++)

@@ -214,6 +214,12 @@ static inline lr_instance lr_instance_of_item(const lr_view_state *view, const l
     return lr_instance_of(&model_view);
 }
 
+// Where w is 1 in clip space.
+static inline double lr_pixel_height_of(const lr_view_camera *camera)
+{
+    return 2 / (hypot(camera->projection.m[1], camera->projection.m[5]) * camera->viewport.height);
+}
+
 // These two take a position in the order.
 static inline const lr_item *lr_item_at(const lr_view_state *view, size_t position)
 {

@@ -307,6 +307,42 @@ static void unlit_surfaces_receive_shadows_when_asked(void **state)
     assert_int_equal(red_at(f, (lr_vec3){1, 0, 0}), plain);
 }
 
+static void a_scan_of_points_shades_its_ground_and_not_itself(void **state)
+{
+    fixture *f = *state;
+    enum { SIDE = 601 };
+    static float points[SIDE * SIDE][3];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int column = i % SIDE - SIDE / 2, row = i / SIDE - SIDE / 2;
+        const bool is_roof = abs(column) < 50 && abs(row) < 50;
+        memcpy(points[i], (float[]){(float)column / 100, (float)row / 100, is_roof}, sizeof *points);
+    }
+    const lr_color white = {1, 1, 1, 1};
+    unlit(add_shape(f->root, LR_POINTS, *points, (size_t)SIDE * SIDE, white), white);
+    add_light(f, (lr_vec4){-2, 0, 1, 0});
+    f->view.params.shadows.on_unlit = 0.75;
+    look(f, (lr_vec3){0, -6, 14}, (lr_vec3){0, 0, 0});
+    draw(f);
+    for (int i = -8; i <= 8; i++) {
+        assert_near(red_at(f, (lr_vec3){2 + i / 25.0, i / 25.0, 0}), 64, 1);
+        assert_int_equal(red_at(f, (lr_vec3){i / 3.0, -2, 0}), 255);
+    }
+}
+
+static void a_lone_tile_follows_the_size_of_what_it_shades(void **state)
+{
+    fixture *f = *state;
+    add_light(f, (lr_vec4){0, 0, 1, 0});
+    add_at(f->root, square_node(f->context, 1), 0, 0, 0);
+    // The picture's side, how many pixels the square spans, and the tile's side.
+    const int cases[][3] = {{1000, 300, 1024}, {2000, 1200, 1536}, {2000, 2000, 2048}, {4000, 4000, 4096}};
+    for (size_t i = 0; i < LR_COUNT_OF(cases); i++) {
+        const double height = cases[i][0] / (cases[i][1] * tan(lr_radians(10)));
+        f->view = view_through((lr_viewpoint){.eye.z = height, .up.y = 1, .fov = 20}, cases[i][0], cases[i][0]);
+        assert_int_equal(build_at(f, 0)->passes[0].viewport.width, cases[i][2]);
+    }
+}
+
 static void the_added_sun_can_stand_still_in_the_world(void **state)
 {
     fixture *f = *state;
@@ -373,6 +409,8 @@ int main(void)
         ON_BOTH_BACKENDS(a_point_light_between_two_things_shades_both),
         ON_BOTH_BACKENDS(a_lamp_over_wide_ground_shades_what_is_close),
         ON_BOTH_BACKENDS(unlit_surfaces_receive_shadows_when_asked),
+        ON_BOTH_BACKENDS(a_scan_of_points_shades_its_ground_and_not_itself),
+        ON_CPU(a_lone_tile_follows_the_size_of_what_it_shades),
         ON_BOTH_BACKENDS(the_added_sun_can_stand_still_in_the_world),
         ON_BOTH_BACKENDS(thirty_two_lights_shine_on_a_physical_material),
     };
