@@ -95,12 +95,21 @@ static void describe_clears(const lr_pass *pass, lr_cpu_pass *result)
     result->clear_values[LR_PLANE_STENCIL] = pass->clear_stencil & 255;
 }
 
+// A tile that is cleared whole need not be loaded.
+static lr_area whole_tiles_of(lr_rect box)
+{
+    const lr_area area = lr_area_of(box);
+    return (lr_area){area.x0 & -LR_SCREEN_TILE_WIDTH, area.y0 & -LR_SCREEN_TILE_HEIGHT,
+                     area.x1 | (LR_SCREEN_TILE_WIDTH - 1), area.y1 | (LR_SCREEN_TILE_HEIGHT - 1)};
+}
+
 static lr_cpu_pass describe_pass(const pass_run *run, const lr_pass *pass)
 {
     const lr_job *job = &run->job;
     const lr_rect viewport = lr_rect_in_target(pass, pass->viewport);
     const lr_area region = lr_area_overlap(lr_area_of(pass->region), (lr_area){0, 0, job->width - 1, job->height - 1});
     lr_cpu_pass result = {.area = lr_area_overlap(lr_area_of(viewport), region), .far_depth = !pass->reversed_depth};
+    if (pass->needed.width) result.area = lr_area_overlap(result.area, whole_tiles_of(pass->needed));
     for (int i = 0; i < LR_OUTPUT_COUNT; i++)
         if (pass->outputs >> i & 1) result.written |= output_planes[i] & run->attached;
     result.shaded = result.written & ~(1u << LR_PLANE_DISTANCE);

@@ -2,6 +2,8 @@
 // The surfaces then darken themselves as they are drawn, so fog, glass and multisampling need no care.
 #include "view/planner.h"
 
+enum { BLUR_MARGIN = 20 }; // In pixels: more than the blur and a face's own lookups reach together.
+
 static lr_topology topology_at(const lr_view_state *view, size_t position)
 {
     return lr_item_mesh(view, lr_item_at(view, position))->layout.topology;
@@ -79,7 +81,9 @@ bool lr_plan_darkening(lr_planner *planner, lr_view_state *view, lr_pass pass)
         !lr_add_twin_passes(planner, view, lr_pass_aside(view, pass, LR_VIEW_DISTANCES, LR_OUTPUT_DISTANCE), solids,
                             view->distance_twins, 0))
         return false;
-    for (size_t i = 0; view->images[LR_VIEW_OCCLUSION] && i < LR_COUNT_OF(steps); i++) {
+    if (!view->images[LR_VIEW_OCCLUSION]) return true;
+    const lr_rect covered = lr_rect_of_items(view, solids, BLUR_MARGIN);
+    for (size_t i = 0; i < LR_COUNT_OF(steps); i++) {
         lr_environment_record inputs = {.values = {.view.screen_program = (uint8_t)steps[i].program,
                                                    .screen_space = lr_screen_space_of(view),
                                                    .screen = {{steps[i].axis[0], steps[i].axis[1]}}},
@@ -87,6 +91,7 @@ bool lr_plan_darkening(lr_planner *planner, lr_view_state *view, lr_pass pass)
         lr_turn_twin_aside(&inputs, LR_OUTPUT_COLOR);
         pass = lr_pass_to_image(view->images[steps[i].to], LR_OUTPUT_COLOR, LR_NO_DEPTH);
         pass.clear = LR_CLEAR_COLOR; // That spares loading what the image held.
+        pass.needed = (lr_rect){covered.x / 2, covered.y / 2, (covered.width + 1) / 2, (covered.height + 1) / 2};
         if (!lr_add_screen_pass(planner, view, pass, &inputs)) return false;
     }
     return true;

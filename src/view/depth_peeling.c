@@ -68,12 +68,26 @@ static bool gather_in_bins(lr_planner *planner, lr_view_state *view)
     return true;
 }
 
+// In pixels. Points and lines reach past their boxes.
+static int margin_of(const lr_view_state *view, lr_span items)
+{
+    for (uint32_t i = items.first; i < items.first + items.count; i++) {
+        const lr_mesh_slot *mesh = lr_item_mesh(view, lr_item_at(view, i));
+        const lr_polygon_modes *modes = lr_settings_value(&lr_state_at(view, i)->settings, LR_SETTING_POLYGON_MODE, 0);
+        if (mesh->layout.topology != LR_TOPOLOGY_TRIANGLES || mesh->part_count > 1 || modes->front != LR_POLYGON_FILL ||
+            modes->back != LR_POLYGON_FILL || view->findings.params.overrides.polygon_mode)
+            return LR_MAX_WIDTH;
+    }
+    return 2;
+}
+
 bool lr_plan_layer_bounds(lr_planner *planner, lr_view_state *view, lr_pass pass)
 {
     if (!view->layer_twins) return true;
     lr_span items;
     if (!gather_in_bins(planner, view) || !lr_relist_items(view, is_transparent, &items)) return false;
     pass.clear_color = (lr_color){.r = LR_FAR_AWAY};
+    pass.needed = lr_rect_of_items(view, items, margin_of(view, items));
     for (uint32_t i = 0; i < LR_PEELS; i++)
         if (!lr_add_twin_passes(planner, view, lr_pass_aside(view, pass, LR_VIEW_LAYER_BOUNDS + i, LR_OUTPUT_COLOR),
                                 items, view->layer_twins, FIRST_BOUND + i))

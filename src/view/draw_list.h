@@ -122,6 +122,7 @@ typedef struct lr_pass {
     uint32_t outputs;
     lr_rect region; // It touches nothing outside this. Viewports and scissor boxes count from its corner.
     lr_rect viewport;
+    lr_rect needed; // Of the target. Unless its width is 0, nothing reads what the pass leaves outside it.
     // lr_clear_bits. Clearing is limited to the viewport, and ignores the pipelines' masks. Clearing the colour also
     // sets the pass's other outputs to 0.
     uint32_t clear;

@@ -147,6 +147,8 @@ bool lr_relist_items(lr_view_state *view, lr_item_filter_fn *is_wanted, lr_span 
 
 // screen_space.c. Of the view's own camera.
 lr_screen_space lr_screen_space_of(const lr_view_state *view);
+// The part of the viewport that holds these items, with a margin in pixels. It is never empty, and may be all of it.
+lr_rect lr_rect_of_items(const lr_view_state *view, lr_span items, int margin);
 // Makes one of the view's images as large as its viewport, divided by `step`, or frees it.
 bool lr_keep_view_image(lr_planner *planner, lr_view_state *view, lr_view_image image, bool wanted, int step,
                         lr_pixel_format format);

@@ -34,6 +34,14 @@ static uint32_t take_tile(const lr_job *job, uint32_t worker_index)
     }
 }
 
+// NULL if none touches it.
+static const lr_cpu_pass *first_pass_in(const lr_screen_tile *tile)
+{
+    for (const lr_cpu_pass *pass = tile->job->passes; pass < tile->job->passes + tile->job->pass_count; pass++)
+        if (!lr_area_is_empty(area_in_tile(tile, pass->area))) return pass;
+    return NULL;
+}
+
 static void draw_tile(void *user, size_t index, int worker_index)
 {
     (void)index;
@@ -46,12 +54,15 @@ static void draw_tile(void *user, size_t index, int worker_index)
     tile->origin[0] = (job->middle[0] - tile->x) * LR_SUBPIXELS;
     tile->origin[1] = (job->middle[1] - tile->y) * LR_SUBPIXELS;
     tile->entries = worker->entries.items;
+    const lr_cpu_pass *first = first_pass_in(tile);
+    if (!first && !((job->stored & ~job->loaded) | job->averaged | job->delivered)) return;
     const size_t count = gather_entries(job, number, worker->entries.items);
 
     const uint32_t needed = count ? job->used : job->stored | job->averaged | job->delivered;
+    const bool starts_afresh =
+        first && job_holds(job, first->first_cluster) && fills_tile(tile, first->area) && !first->kept_bits;
+    lr_load_tile(tile, needed & ~(starts_afresh ? first->clears : 0));
     const lr_cpu_pass *pass = job->passes;
-    const bool starts_afresh = job_holds(job, 0) && fills_tile(tile, pass->area) && !pass->kept_bits;
-    lr_load_tile(tile, needed & ~(starts_afresh ? pass->clears : 0));
     for (size_t next = 0; pass < job->passes + job->pass_count; pass++) {
         if (job_holds(job, pass->first_cluster)) lr_clear_tile(tile, pass, pass->clears & needed);
         next = lr_draw_pass(tile, pass, next, count, worker->order.items);
