@@ -185,19 +185,19 @@ static uint64_t version_of(const lr_frame *frame)
     return frame->scene.version + lr_paging_totals_of(frame->pager).arrivals;
 }
 
-static bool prepare(lr_frame *frame, const lr_frame_params *params, lr_error *error)
+bool lr_frame_prepare(lr_frame *frame, const lr_frame_params *params, lr_error *error)
 {
     if (!frame->scene.valid) return lr_fail(error, LR_ERROR_ARGUMENT, "a frame must be updated before it is built");
     if (!params->picture.aside) frame->view_count = 0;
     if (!start_pager(frame) || !add_views(frame, views_for(frame, params), params->view_count))
         return lr_fail_memory(error);
-    return (!params->wait_for_tiles || wait_for_tiles(frame, params, error)) && cull_views(frame, params, false, error);
+    return !params->wait_for_tiles || wait_for_tiles(frame, params, error);
 }
 
 const lr_draw_list *lr_frame_build(lr_frame *frame, const lr_frame_params *params, lr_error *error)
 {
     double start = lr_clock_seconds();
-    if (!prepare(frame, params, error)) return NULL;
+    if (!lr_frame_prepare(frame, params, error) || !cull_views(frame, params, false, error)) return NULL;
     const lr_draw_list *list = plan(frame, params);
     if (!list) {
         fail(frame, error);

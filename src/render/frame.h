@@ -52,6 +52,9 @@ bool lr_frame_apply_look(lr_frame *frame, lr_render_desc *desc, lr_error *error)
 // studio_look.c. False when memory runs out.
 bool lr_add_studio_look(lr_compiled *scene, lr_render_desc *desc);
 
+// The first step of a build, which loads the tiles that it waits for. It may be taken before, to see what they hold.
+bool lr_frame_prepare(lr_frame *frame, const lr_frame_params *params, lr_error *error);
+
 // Culls and sorts the scene as it stood at the last update, after which it must not have been edited.
 const lr_draw_list *lr_frame_build(lr_frame *frame, const lr_frame_params *params, lr_error *error);
 

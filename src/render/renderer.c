@@ -180,6 +180,27 @@ static lr_view_list *views_for(lr_renderer *renderer, bool for_picture)
     return for_picture && renderer->shows_frames ? &renderer->picture_views : &renderer->views;
 }
 
+static lr_frame_params params_of(const lr_renderer *renderer, const lr_view_list *views, const lr_render_desc *desc,
+                                 bool for_picture)
+{
+    return (lr_frame_params){
+        .picture = {desc->width, desc->height, desc->samples, LR_PIXELS_RGBA, views != &renderer->views},
+        .views = views->eyes.items,
+        .view_count = views->eyes.count,
+        .wait_for_tiles = for_picture,
+        .tile_memory = (size_t)LR_MIN(desc->memory, SIZE_MAX)};
+}
+
+// A look goes by what the scene holds, so a picture's tiles must be there first.
+static bool load_tiles_for_look(lr_renderer *renderer, lr_view_list *views, const lr_render_desc *desc, lr_error *error)
+{
+    const lr_compiled *scene = lr_frame_scene(renderer->frame);
+    if (desc->look == LR_LOOK_PLAIN || !scene->proxy_count) return true;
+    if (!lr_finish_views(views, scene, desc, error)) return false;
+    const lr_frame_params params = params_of(renderer, views, desc, true);
+    return lr_frame_prepare(renderer->frame, &params, error);
+}
+
 static bool prepare_views(lr_renderer *renderer, const lr_render_desc *desc, bool for_picture, lr_error *error)
 {
     lr_view_list *views = views_for(renderer, for_picture);
@@ -188,6 +209,7 @@ static bool prepare_views(lr_renderer *renderer, const lr_render_desc *desc, boo
     return lr_begin_views(views, renderer->root, desc, error) &&
            bring_to_time(renderer, desc->time, for_picture, error) &&
            (renderer->backend || start_automatically(renderer, error)) &&
+           (!for_picture || load_tiles_for_look(renderer, views, desc, error)) &&
            lr_frame_apply_look(renderer->frame, &applied, error) &&
            lr_finish_views(views, lr_frame_scene(renderer->frame), &applied, error);
 }
@@ -198,12 +220,9 @@ static bool draw_views(lr_renderer *renderer, const lr_render_desc *desc, const 
 {
     const lr_view_list *views = views_for(renderer, readbacks);
     const bool aside = views != &renderer->views;
-    lr_frame_params params = {
-        .picture = {desc->width, desc->height, desc->samples, LR_PIXELS_RGBA, aside, readbacks, awaited},
-        .views = views->eyes.items,
-        .view_count = views->eyes.count,
-        .wait_for_tiles = readbacks,
-        .tile_memory = (size_t)LR_MIN(desc->memory, SIZE_MAX)};
+    lr_frame_params params = params_of(renderer, views, desc, readbacks);
+    params.picture.readbacks = readbacks;
+    params.picture.awaited = awaited;
     if (!aside) renderer->width = renderer->height = 0;
     if (!aside) renderer->markings_changed = false;
     lr_locate_gizmos(renderer);

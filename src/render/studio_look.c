@@ -79,15 +79,15 @@ static bool looks_designed(const lr_compiled *scene, const census *found)
 bool lr_add_studio_look(lr_compiled *scene, lr_render_desc *desc)
 {
     desc->eye_dome = true; // It costs nothing where there are no points.
-    // Tiles come and go, and have their light in their textures.
-    if (scene->proxy_count) return true;
     census found = {0};
     for (size_t i = 1, step = scene->meshes.count / MOST_MESHES + 1; i < scene->meshes.count; i += step)
         if (scene->meshes.items[i].mesh && scene->meshes.items[i].first_user)
             count_mesh(scene, &scene->meshes.items[i], &found);
     // Smoke has many layers, whose order hardly shows.
     desc->depth_peeling |= !found.has_particles;
-    if (!desc->lighting || 2 * found.lit <= found.triangles) return true;
+    // Tiles with textures mostly have their light in those.
+    const bool is_paged = scene->proxy_count;
+    if (!desc->lighting || 2 * (is_paged ? found.bare : found.lit) <= found.triangles) return true;
     desc->ambient_occlusion = true;
     if (!has_own_lights(scene)) {
         // The studio and the sun would each light the scene fully.
@@ -97,7 +97,8 @@ bool lr_add_studio_look(lr_compiled *scene, lr_render_desc *desc)
         }
         desc->shadows = true;
     }
-    if (2 * found.bare <= found.triangles) return true;
+    // Lines would show the borders of tiles.
+    if (is_paged || 2 * found.bare <= found.triangles) return true;
     if (!lr_compiled_find_edges(scene, found.examples, found.example_count)) return false;
     desc->feature_edges |= looks_designed(scene, &found);
     return true;

@@ -479,6 +479,36 @@ static void both_back_ends_agree(void **state)
     assert_in_range(count_unlike(&opengl, &cpu, 6), 0, PIXELS / 50);
 }
 
+// Effects work only where their surfaces lie, so their images keep an earlier frame's values elsewhere.
+static void earlier_frames_leave_no_trace(void **state)
+{
+    fixture *f = *state;
+    enum { SIDE = 600 };
+    static uint8_t used[SIDE][SIDE][3], fresh[SIDE][SIDE][3];
+    add_panes(f->root, 3, false, true);
+    add_box(f->root, (lr_vec3){3, 3, 0.2}, (lr_vec3){0, 0, -1});
+    add_box(f->root, (lr_vec3){1, 1, 1}, (lr_vec3){1, 1, -0.5});
+    lr_node *dot = add_shape(f->root, LR_POINTS, (float[]){-3, 0, 0}, 1, color_of_pane(0));
+    lr_state_set_transparent(lr_node_state(dot));
+    lr_state_set_point_size(lr_node_state(dot), 60);
+    lr_render_desc desc = desc_from(f, (lr_vec3){0, 0, 4}, (lr_vec3){0});
+    desc.width = desc.height = SIDE;
+    desc.ambient_occlusion = desc.depth_peeling = true;
+    lr_renderer *renderer = lr_renderer_create(f->root, &desc, NULL);
+    const lr_sensor_arrays arrays = {SIDE, SIDE, .color = **used};
+    for (int i = 0; i < 12; i++) {
+        lr_node_set_mask(dot, i % 2 ? UINT32_MAX : 0);
+        desc.viewpoint.ortho_height = 3;
+        assert_true(lr_renderer_capture(renderer, &desc, &arrays, NULL));
+        desc.viewpoint.ortho_height = 12;
+        desc.viewpoint.eye.x = desc.viewpoint.center.x = desc.viewpoint.eye.y = desc.viewpoint.center.y = 0.2 * i;
+        assert_true(lr_renderer_capture(renderer, &desc, &arrays, NULL));
+        capture(f, &desc, (lr_sensor_arrays){.color = **fresh});
+        assert_memory_equal(used, fresh, sizeof used);
+    }
+    lr_release(renderer);
+}
+
 static void the_bytes_do_not_depend_on_the_threads(void **state)
 {
     fixture *f = *state;
@@ -545,6 +575,26 @@ static void the_studio_look_follows_what_the_scene_holds(void **state)
     lr_release(renderer);
 }
 
+static void the_studio_look_sees_tiles_in_the_first_picture(void **state)
+{
+    fixture *f = *state;
+    lr_node *part = lr_group_create(f->context);
+    lr_add_child(part, lr_box_create(f->context, (lr_vec3){2, 2, 2}));
+    lr_add_child(part, lr_box_create(f->context, (lr_vec3){3, 3, 1}));
+    assert_true(lr_save(part, temporary_path("part.osgb"), NULL, NULL));
+    const char *paged = write_temporary_text("paged.osg", "PagedLOD { Center 0 0 0 Radius 3 RangeList 1 { 0 100 }\n"
+                                                          "FileNameList 1 { part.osgb } num_children 0 }");
+    assert_non_null(lr_add_child(f->root, lr_load(f->context, paged, NULL, NULL)));
+    const lr_render_desc plain = desc_from(f, (lr_vec3){4, -8, 6}, (lr_vec3){0});
+    lr_render_desc wanted = plain;
+    wanted.environment = LR_ENVIRONMENT_STUDIO;
+    wanted.environment_intensity = 0.6;
+    wanted.shadows = wanted.ambient_occlusion = true;
+    lr_renderer *renderer = lr_renderer_create(f->root, &plain, NULL);
+    assert_look(renderer, wanted, &plain);
+    lr_release(renderer);
+}
+
 static bool draw_with_effects(lr_context *context, void *user)
 {
     (void)user;
@@ -552,8 +602,12 @@ static bool draw_with_effects(lr_context *context, void *user)
     lr_render_desc desc = lr_default_render_desc();
     desc.backend = LR_BACKEND_CPU;
     desc.width = desc.height = 24;
-    desc.ambient_occlusion = desc.depth_peeling = desc.feature_edges = true;
-    return lr_add_child(root, lr_section_create(lr_box_create(context, (lr_vec3){2, 2, 2}), (lr_vec4){0, 1, 0, 0})) &&
+    desc.ambient_occlusion = desc.depth_peeling = desc.feature_edges = desc.shadows = true;
+    desc.look = LR_LOOK_STUDIO;
+    lr_light_desc lamp = lr_default_light_desc();
+    lamp.light.position = (lr_vec4){0, -1.2, 0.7, 1};
+    return lr_add_child(root, lr_light_create(context, &lamp)) &&
+           lr_add_child(root, lr_section_create(lr_box_create(context, (lr_vec3){2, 2, 2}), (lr_vec4){0, 1, 0, 0})) &&
            lr_add_child(root, glass) && lr_state_set_transparent(lr_node_state(glass)) && lr_render(root, &desc, NULL);
 }
 
@@ -582,8 +636,10 @@ int main(void)
         ON_BOTH_BACKENDS(occlusion_shows_through_glass_in_any_viewport),
         ON_BOTH_BACKENDS(overlays_are_left_alone),
         ON_OPENGL(both_back_ends_agree),
+        ON_CPU(earlier_frames_leave_no_trace),
         ON_CPU(the_bytes_do_not_depend_on_the_threads),
         ON_CPU(the_studio_look_follows_what_the_scene_holds),
+        ON_CPU(the_studio_look_sees_tiles_in_the_first_picture),
         cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
