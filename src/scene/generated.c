@@ -1,4 +1,5 @@
 // Small geometries that are made on the spot, in an arena.
+#include "math/float4.h"
 #include "math/vector.h"
 #include "scene/geometry.h"
 
@@ -30,16 +31,18 @@ lr_geometry *lr_geometry_of_corners(lr_topology topology, const float *positions
     all->streams[0] = (lr_stream){positions, 3, 3};
     all->streams[1] = (lr_stream){(const float *)colors, 4, 4};
     lr_geometry *geometry = &all->geometry;
-    *geometry = (lr_geometry){.box_min = {INFINITY, INFINITY, INFINITY},
-                              .box_max = {-INFINITY, -INFINITY, -INFINITY},
-                              .vertex_count = count,
+    *geometry = (lr_geometry){.vertex_count = count,
                               .present = 1u << LR_POSITION | (colors ? 1u << LR_COLOR : 0),
                               .part_count = 1,
                               .streams = all->streams,
                               .parts = &all->part};
-    for (size_t i = 0; i < 3 * (size_t)count; i++) {
-        geometry->box_min[i % 3] = fminf(geometry->box_min[i % 3], positions[i]);
-        geometry->box_max[i % 3] = fmaxf(geometry->box_max[i % 3], positions[i]);
+    lr_float4 low = lr_splat4(INFINITY), high = -low;
+    for (const float *at = positions; at < positions + 3 * (size_t)count; at += 3) {
+        const lr_float4 point = {at[0], at[1], at[2], 0};
+        low = lr_min4(point, low);
+        high = lr_max4(point, high);
     }
+    lr_store3(geometry->box_min, low);
+    lr_store3(geometry->box_max, high);
     return geometry;
 }

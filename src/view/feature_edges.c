@@ -10,7 +10,7 @@ enum { EDGED = LR_SURFACE_SOLID | LR_SURFACE_GLASS | LR_SURFACE_TRANSPARENT, EDG
 #define LIFT 0.5
 
 // Between these sizes in pixels a mesh's lines fade, or what is far away would be all lines.
-#define LEAST_SIZE 8
+#define LEAST_SIZE 16
 #define FULL_SIZE 48
 
 // A shader may move the vertices. Text and particles have no edges, but a section's caps do.
@@ -153,12 +153,13 @@ static void choose_edges(void *user, size_t index, int worker)
     const lr_span task = all->tasks.items[index];
     const outlined o = all->items.items[task.first];
     const lr_stream positions = geometry_of(all, &o)->streams[0];
+    // Which edges show cannot be foreseen, so this has no branches.
     for (uint32_t i = task.count, end = LR_MIN(i + EDGES_IN_A_TASK, o.edges->count); i < end; i++) {
         const lr_feature_edge *edge = &o.edges->items[i];
         bool towards[2];
         find_facings(&o, &positions, edge, towards);
-        if (towards[0] != towards[1] || (edge->sharp && (edge->two_sided || o.shows[towards[0]])))
-            o.drawn[i / 64] |= (uint64_t)1 << i % 64;
+        const int shows = (towards[0] != towards[1]) | (edge->sharp & (edge->two_sided | o.shows[towards[0]]));
+        o.drawn[i / 64] |= (uint64_t)shows << i % 64;
     }
 }
 
