@@ -122,11 +122,13 @@ static void assert_setting(GLenum name, GLint expected)
     assert_int_equal(value, expected);
 }
 
-static void check_upset_host(lr_context *context, int profile)
+static void check_upset_host(lr_context *context, int profile, lr_look look)
 {
     lr_node *scene = create_scene(context);
     lr_render_desc desc = front_view(LR_BACKEND_GL);
     desc.samples = 4;
+    desc.look = look;
+    desc.ambient_occlusion = desc.feature_edges = desc.shadows = look == LR_LOOK_STUDIO;
     host own = open_host(profile);
     if (profile == GLFW_OPENGL_COMPAT_PROFILE) upset_classic_state();
     upset_core_state();
@@ -148,8 +150,9 @@ static void check_upset_host(lr_context *context, int profile)
 
 static void a_hosts_state_never_changes_the_picture(void **state)
 {
-    check_upset_host(*state, GLFW_OPENGL_CORE_PROFILE);
-    check_upset_host(*state, GLFW_OPENGL_COMPAT_PROFILE);
+    check_upset_host(*state, GLFW_OPENGL_CORE_PROFILE, LR_LOOK_PLAIN);
+    check_upset_host(*state, GLFW_OPENGL_COMPAT_PROFILE, LR_LOOK_PLAIN);
+    check_upset_host(*state, GLFW_OPENGL_COMPAT_PROFILE, LR_LOOK_STUDIO);
 }
 
 static void an_embedded_renderer_draws_into_the_hosts_framebuffer(void **state)
