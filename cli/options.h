@@ -45,7 +45,7 @@ typedef struct cli_request {
     double fov, time;         // The first is 0 unless given.
     lr_intrinsics intrinsics; // Zeros unless given.
     lr_mat4 pose;             // Zeros unless given.
-    int from;                 // A standard_view, or -1 unless given.
+    int from;                 // An lr_standard_view, or -1 unless given.
     int convention, stereo;
     double eye_separation, convergence, pixel_scale;
     uint64_t memory;

@@ -2,7 +2,6 @@
 #include "scene.h"
 
 #include "crop.h"
-#include "framing.h"
 #include "operations.h"
 #include "report.h"
 
@@ -174,7 +173,8 @@ static lr_viewpoint viewpoint_of(const cli_request *request, lr_node *scene)
     if (request->up.given) viewpoint.up = request->up.point;
     const double aspect = (request->stereo == LR_STEREO_SIDE_BY_SIDE ? 0.5 : 1) * request->size[0] / request->size[1];
     if (request->from >= 0 && scene)
-        return fitted_view(turned_to(viewpoint, request->from), shown_box(scene, lr_mat4_identity()), aspect, 1.04);
+        return lr_viewpoint_fit(lr_viewpoint_look_from(viewpoint, request->from),
+                                lr_node_shown_box(scene, lr_mat4_identity()), aspect, 1.04);
     if (request->eye.given != request->center.given) {
         lr_sphere sphere = scene ? lr_node_bound(scene) : (lr_sphere){.radius = 1};
         if (request->center.given) sphere.center = request->center.point;

@@ -2,7 +2,7 @@
 set(site ${PROJECT_BINARY_DIR})
 
 file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.c)
-add_library(web_engine OBJECT ${engine_sources} ../cli/framing.c ../examples/support/models.c)
+add_library(web_engine OBJECT ${engine_sources} ../examples/support/models.c)
 target_link_libraries(web_engine PUBLIC larch::static)
 
 set(exports malloc lr_child lr_child_count lr_node_name lr_node_kind_of lr_node_kind_name lr_node_mesh

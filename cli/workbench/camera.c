@@ -35,7 +35,7 @@ void follow_reloaded_node(workbench *bench)
 static lr_viewpoint fitted_in_window(const workbench *bench, lr_viewpoint viewpoint, lr_box box)
 {
     const lr_rect area = scene_viewport(bench);
-    return fitted_view(viewpoint, box, (double)area.width / area.height, margin);
+    return lr_viewpoint_fit(viewpoint, box, (double)area.width / area.height, margin);
 }
 
 static void move_camera(const workbench *bench, lr_viewpoint viewpoint)
@@ -50,7 +50,8 @@ void take_opening_view(workbench *bench)
     lr_controller_desc controls = *lr_controller_desc_of(camera_of(bench));
     const int from = bench->request->from;
     if (from < 0 && (controls.controls == LR_CONTROLS_WALK || controls.controls == LR_CONTROLS_DRIVE)) return;
-    controls.home = fitted_in_window(bench, turned_to(controls.home, from < 0 ? THREE_QUARTER : from), bench->box);
+    controls.home = fitted_in_window(
+        bench, lr_viewpoint_look_from(controls.home, from < 0 ? LR_FROM_THREE_QUARTER : from), bench->box);
     lr_controller_set_desc(camera_of(bench), &controls);
 }
 
@@ -59,7 +60,7 @@ void look_from(workbench *bench, int view)
 {
     lr_viewpoint viewpoint = current_viewpoint(bench);
     viewpoint.up = lr_controller_desc_of(camera_of(bench))->home.up;
-    move_camera(bench, fitted_in_window(bench, turned_to(viewpoint, view), selection_box(bench)));
+    move_camera(bench, fitted_in_window(bench, lr_viewpoint_look_from(viewpoint, view), selection_box(bench)));
 }
 
 void fit_selection(workbench *bench, int unused)
@@ -74,8 +75,8 @@ void toggle_orthographic(workbench *bench, int unused)
 {
     (void)unused;
     lr_viewpoint viewpoint = current_viewpoint(bench);
-    const double height =
-        lr_vec3_length(lr_vec3_subtract(viewpoint.eye, viewpoint.center)) * height_for_distance(&viewpoint);
+    const double focal_length = lr_mat4_perspective(viewpoint.fov, 1, 1, 2).m[5]; // In half heights of the picture.
+    const double height = 2 * lr_vec3_length(lr_vec3_subtract(viewpoint.eye, viewpoint.center)) / focal_length;
     if (viewpoint.ortho_height > 0) viewpoint = lr_viewpoint_zoom(viewpoint, viewpoint.ortho_height / height);
     viewpoint.ortho_height = viewpoint.ortho_height > 0 ? 0 : height;
     move_camera(bench, viewpoint);

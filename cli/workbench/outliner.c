@@ -126,7 +126,7 @@ lr_box selection_box(const workbench *bench)
     lr_mat4 world = lr_mat4_identity();
     if (tree->path_length > 1)
         lr_world_matrix_along(tree->path, tree->path_length - 1, lr_viewer_settings(bench->viewer)->time, &world);
-    return shown_box(tree->path_length ? selected_node(bench) : bench->model, world);
+    return lr_node_shown_box(tree->path_length ? selected_node(bench) : bench->model, world);
 }
 
 static bool contains_in_any_case(const char *text, const char *part)

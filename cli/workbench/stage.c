@@ -12,12 +12,11 @@ static const lr_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 // The least and the greatest of the model's box along a direction.
 static lr_vec2 range_along(const workbench *bench, lr_vec3 direction)
 {
-    lr_vec2 range = {INFINITY, -INFINITY};
-    for (int corner = 0; corner < 8; corner++) {
-        const double along = lr_vec3_dot(box_corner(bench->box, corner), direction);
-        range = (lr_vec2){fmin(range.x, along), fmax(range.y, along)};
-    }
-    return isfinite(range.x + range.y) ? range : (lr_vec2){0, 0};
+    const lr_box box = bench->box;
+    const lr_vec3 shares = {fabs(direction.x), fabs(direction.y), fabs(direction.z)};
+    const double middle = lr_vec3_dot(lr_vec3_lerp(box.min, box.max, 0.5), direction);
+    const double reach = lr_vec3_dot(lr_vec3_subtract(box.max, box.min), shares) / 2;
+    return isfinite(middle + reach) ? (lr_vec2){middle - reach, middle + reach} : (lr_vec2){0, 0};
 }
 
 // It lies just under the model, where it does not fight with a flat floor.

@@ -30,7 +30,7 @@ static void take_model(workbench *bench, lr_node *model)
     bench->section = NULL;
     bench->end_count = 0;
     find_clips(bench);
-    bench->box = shown_box(model, lr_mat4_identity());
+    bench->box = lr_node_shown_box(model, lr_mat4_identity());
 }
 
 void show_model(workbench *bench, lr_node *model, bool is_new)

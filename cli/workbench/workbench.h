@@ -2,7 +2,6 @@
 #pragma once
 
 #include "../files.h"
-#include "../framing.h"
 #include "../options.h"
 #include "../system/system.h"
 

@@ -7,6 +7,7 @@
 #include "effects.h"
 #include "ellipsoid.h"
 #include "files.h"
+#include "framing.h"
 #include "image.h"
 #include "input.h"
 #include "io.h"

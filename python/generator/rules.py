@@ -57,6 +57,8 @@ DEFAULTS: dict[str, dict[str, object]] = {
     "lr_compress_textures": {"compression": "dxt5"},
     "lr_image_compress": {"compression": "dxt5"},
     "lr_fit": {"radius": 1},
+    "lr_node_shown_box": {"outer": ((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))},
+    "lr_viewpoint_fit": {"margin": 1.04},
     "lr_font_create": {"name": None},
     "lr_viewer_create": {"root": None},
     "lr_world_matrix": {"time": 0},

@@ -237,3 +237,12 @@ def test_effects_are_keywords_that_leave_depths_alone(effect):
     view = {"backend": "cpu", "width": 96, "height": 96, "eye": (4, -8, 6)}
     assert (part.render(**view, **effect).pixels != part.render(**view).pixels).any()
     assert (part.render(picture="depth", **view, **effect).pixels == part.render(picture="depth", **view).pixels).all()
+
+
+def test_a_standard_view_fills_the_picture():
+    plank = larch.box((8, 1, 2))
+    viewpoint = larch.Viewpoint().look_from("front").fit(plank.shown_box(), 2, margin=1.25)
+    covered = plank.render(viewpoint=viewpoint, picture="depth", backend="cpu", width=100, height=50).pixels != 0
+    assert covered.any(axis=0).sum() == 80 and covered.any(axis=1).sum() == 20
+    eye = viewpoint.look_from("three_quarter").fit(plank.shown_box(), 2).eye
+    assert eye.x > 0 > eye.y and eye.z > 0

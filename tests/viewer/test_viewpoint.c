@@ -1,6 +1,7 @@
 // The moves of a viewpoint.
 #include "support/models.h"
 
+#include <larch/framing.h>
 #include <math.h>
 
 static const lr_viewpoint start = {.eye = {0, -10, 0}, .up = {0, 0, 1}, .fov = 90};
@@ -50,12 +51,40 @@ static void framing_fits_the_narrower_side(void **state)
     assert_at(lr_viewpoint_frame(start, (lr_sphere){.radius = -1}, 1).center, 0, 0, 0);
 }
 
+static void a_standard_view_fits_a_box(void **state)
+{
+    (void)state;
+    assert_at(lr_viewpoint_look_from(start, LR_FROM_RIGHT).eye, 1, 0, 0);
+    assert_at(lr_viewpoint_look_from((lr_viewpoint){.up = {0, 1, 0}}, LR_FROM_BACK).eye, 0, 0, -1);
+    assert_at(lr_viewpoint_look_from(start, (lr_standard_view)7).eye, 0, -10, 0);
+    lr_viewpoint posed = start;
+    posed.pose = lr_viewpoint_world_matrix(start);
+    assert_at(lr_viewpoint_look_from(posed, LR_FROM_LEFT).eye, -1, 0, 0);
+
+    const lr_box box = {{-3, -1, 4}, {5, 1, 6}};
+    assert_at(lr_viewpoint_fit(start, box, 1, 1).eye, 1, -5, 5);
+    assert_at(lr_viewpoint_fit(start, box, 0.5, 2).eye, 1, -17, 5);
+    assert_at(lr_viewpoint_fit(start, box, 4, 1).eye, 1, -sqrt(18), 5);
+    assert_true(isfinite(lr_viewpoint_fit(start, box, 0, 1).eye.y));
+    assert_at(lr_viewpoint_fit(start, lr_node_shown_box(NULL, lr_mat4_identity()), 1, 1).center, 0, 0, 0);
+}
+
+static void the_shown_box_leaves_out_what_is_masked(void **state)
+{
+    lr_node *scene = lr_group_create(*state);
+    lr_add_child(scene, lr_box_create(*state, (lr_vec3){2, 4, 6}));
+    lr_node_set_mask(lr_add_child(scene, lr_box_create(*state, (lr_vec3){9, 9, 9})), 0);
+    const lr_box box = lr_node_shown_box(scene, lr_mat4_translation((lr_vec3){1, 0, 0}));
+    assert_at(box.min, 0, -2, -3);
+    assert_at(box.max, 2, 2, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(moves_go_the_way_that_they_are_named),
-        cmocka_unit_test(no_run_of_moves_loses_the_view),
-        cmocka_unit_test(framing_fits_the_narrower_side),
+        cmocka_unit_test(moves_go_the_way_that_they_are_named), cmocka_unit_test(no_run_of_moves_loses_the_view),
+        cmocka_unit_test(framing_fits_the_narrower_side),       cmocka_unit_test(a_standard_view_fits_a_box),
+        CONTEXT_TEST(the_shown_box_leaves_out_what_is_masked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

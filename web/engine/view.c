@@ -1,8 +1,6 @@
 // The camera, and frames as a canvas takes them.
 #include "engine.h"
 
-#include "../../cli/framing.h"
-
 #include <stdlib.h>
 
 // Half of all that a module can have.
@@ -27,7 +25,7 @@ bool web_show(lr_node *scene, float red, float green, float blue)
     desc.backend = LR_BACKEND_CPU;
     desc.background = (lr_color){red, green, blue, 1};
     desc.memory = PAGING_BUDGET;
-    box = shown_box(scene, lr_mat4_identity());
+    box = lr_node_shown_box(scene, lr_mat4_identity());
     lr_visit_nodes(scene, find_proxy, NULL);
     lr_error error;
     if (!(renderer = lr_renderer_create(scene, &desc, &error))) return fail(&error);
@@ -39,8 +37,8 @@ bool web_show(lr_node *scene, float red, float green, float blue)
 static bool aim(const lr_render_desc *frame)
 {
     lr_controller_send(controller, &(lr_event){.kind = LR_EVENT_RESIZE, .x = frame->width, .y = frame->height});
-    const lr_viewpoint home =
-        fitted_view(turned_to(lr_default_viewpoint(), THREE_QUARTER), box, (double)frame->width / frame->height, 1.04);
+    const lr_viewpoint home = lr_viewpoint_fit(lr_viewpoint_look_from(lr_default_viewpoint(), LR_FROM_THREE_QUARTER),
+                                               box, (double)frame->width / frame->height, 1.04);
     return (!at_home || lr_controller_set_viewpoint(controller, home)) && lr_controller_update(controller, 0);
 }
 
