@@ -70,7 +70,7 @@ static bool search_path_overlaps(const char *folder)
     const char *list = variable;
     bool overlaps = false;
     for (size_t length; list && *list && !overlaps; list += length + (list[length] != 0)) {
-        length = strcspn(list, PATH_LIST_SEPARATORS);
+        length = strcspn(list, LR_PATH_LIST_SEPARATORS);
         char *searched = format_text("%.*s", (int)length, list);
         overlaps = paths_overlap(searched, folder);
         free(searched);

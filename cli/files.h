@@ -1,9 +1,9 @@
 // Names of files, and the small files that the command writes itself.
 #pragma once
 
-#include <larch/files.h>
 #include <larch/image.h>
 #include <larch/io.h>
+#include <larch/private/files.h>
 
 // In any letter case. The suffix has its dot.
 bool has_suffix(const char *path, const char *suffix);

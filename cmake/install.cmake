@@ -6,7 +6,7 @@ set(data ${CMAKE_INSTALL_DATADIR})
 
 set_target_properties(larch_static larch_shared PROPERTIES EXCLUDE_FROM_ALL OFF)
 install(TARGETS larch_cli)
-install(DIRECTORY include/larch TYPE INCLUDE)
+install(DIRECTORY include/larch TYPE INCLUDE PATTERN private EXCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md TYPE DOC OPTIONAL)

@@ -2,18 +2,16 @@
 // never would.
 #pragma once
 
-#include <larch/files.h>
+#include <larch/private/files.h>
 #include <stdio.h>
 
 #ifdef _WIN32
 enum { SHELL_EXPANDS_WILDCARDS = false };
-#define PATH_LIST_SEPARATORS ";"
 #define fputs_unlocked fputs
 #define fwrite_unlocked fwrite
 #define putchar_unlocked putchar
 #else
 enum { SHELL_EXPANDS_WILDCARDS = true };
-#define PATH_LIST_SEPARATORS ":;"
 #endif
 
 // Comes first. Makes main's arguments UTF-8, and has the standard streams take UTF-8 and change no line's end.

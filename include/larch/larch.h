@@ -6,7 +6,6 @@
 #include "core.h"
 #include "effects.h"
 #include "ellipsoid.h"
-#include "files.h"
 #include "framing.h"
 #include "image.h"
 #include "input.h"

@@ -65,8 +65,7 @@ class Headers:
     """All that one header declares or includes."""
 
     def __init__(self, header: Path) -> None:
-        only_for_c = {header.with_name(name) for name in ("files.h", "type_checks.h")}
-        text = re.sub(r"^#.*", "", included_text(header, only_for_c), flags=re.M)
+        text = re.sub(r"^#.*", "", included_text(header, {header.with_name("type_checks.h")}), flags=re.M)
         text = re.sub(r"\((lr_\w+)\)\(", r" \1(", text)  # Brackets keep a macro of the same name from expanding.
         self.ffi: Any = cffi.FFI()
         self.ffi.cdef(text.replace("LR_API ", ""))

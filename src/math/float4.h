@@ -13,6 +13,7 @@ typedef int32_t lr_int4 __attribute__((vector_size(16)));
 typedef double lr_double2 __attribute__((vector_size(16)));
 
 static inline lr_float4 lr_splat4(float value) { return (lr_float4){value, value, value, value}; }
+static inline lr_float4 lr_lerp4(lr_float4 a, lr_float4 b, float share) { return a + (b - a) * share; }
 static inline lr_float4 lr_abs4(lr_float4 v) { return (lr_float4)((lr_int4)v & INT32_MAX); }
 
 static inline lr_float4 lr_load4(const float *values)

@@ -1,7 +1,7 @@
-// Reading and writing files. The rules, and the rest, are in <larch/files.h>.
+// Reading and writing files. The rules, and the rest, are in <larch/private/files.h>.
 #pragma once
 
-#include <larch/files.h>
+#include <larch/private/files.h>
 
 typedef struct lr_bytes {
     const uint8_t *data;

@@ -2,14 +2,12 @@
 // "//server/share/".
 #pragma once
 
-#include <larch/files.h>
+#include <larch/private/files.h>
 #include <string.h>
 
 #ifdef _WIN32
-#define LR_PATH_LIST_SEPARATORS ";"
 enum { LR_HAS_VOLUMES = true };
 #else
-#define LR_PATH_LIST_SEPARATORS ":;"
 enum { LR_HAS_VOLUMES = false };
 #endif
 

@@ -1,29 +1,35 @@
 // Names, files and folders, by the rules that larch itself follows on each system: paths are UTF-8, and on Windows they
 // may be long, and name no device. A function that returns an int gives 0, or an error number of <errno.h>.
+//
+// The library shares these with the command, which holds it statically. They are neither installed nor exported.
 #pragma once
 
-#include "core.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #ifdef _WIN32
 #define LR_SEPARATORS "/\\"
+#define LR_PATH_LIST_SEPARATORS ";"
 #else
 #define LR_SEPARATORS "/"
+#define LR_PATH_LIST_SEPARATORS ":;"
 #endif
 
-LR_API bool lr_is_separator(char c);
+bool lr_is_separator(char c);
 
 // The length of the "/", the drive or the share that a path starts with, and its separator. 0 for a relative path.
-LR_API size_t lr_root_length(const char *path);
+size_t lr_root_length(const char *path);
 
 // What follows the last separator, or the root. It points into the path.
-LR_API const char *lr_last_part(const char *path);
+const char *lr_last_part(const char *path);
 
 // As strcmp, but 0 for any two spellings that the system takes for one name.
-LR_API int lr_compare_file_names(const char *a, const char *b);
+int lr_compare_file_names(const char *a, const char *b);
 
 // The absolute path of a file that exists, with no links in it, and only slashes.
 enum { LR_MAX_PATH = 4096 };
-LR_API bool lr_real_path(const char *path, char resolved[LR_MAX_PATH]);
+bool lr_real_path(const char *path, char resolved[LR_MAX_PATH]);
 
 typedef enum lr_file_kind { LR_FILE_ABSENT, LR_FILE_REGULAR, LR_FILE_FOLDER, LR_FILE_OTHER, LR_FILE_LINK } lr_file_kind;
 
@@ -35,10 +41,10 @@ typedef struct lr_file_status {
 } lr_file_status;
 
 // Follows links. All zero for an absent file.
-LR_API lr_file_status lr_file_status_of(const char *path);
+lr_file_status lr_file_status_of(const char *path);
 
 // Does not follow a link, but gives the name that it holds. A link whose name does not fit counts as absent.
-LR_API lr_file_kind lr_file_kind_or_link(const char *path, char *target, size_t target_size);
+lr_file_kind lr_file_kind_or_link(const char *path, char *target, size_t target_size);
 
 typedef struct lr_file_handle {
     intptr_t handle; // A descriptor, or on Windows a HANDLE.
@@ -46,20 +52,20 @@ typedef struct lr_file_handle {
 } lr_file_handle;
 
 // For reading. It never blocks, even on a pipe.
-LR_API int lr_file_handle_open(const char *path, lr_file_handle *file);
-LR_API void lr_file_handle_close(const lr_file_handle *file);
+int lr_file_handle_open(const char *path, lr_file_handle *file);
+void lr_file_handle_close(const lr_file_handle *file);
 
 // Removes a file, a link or an empty folder.
-LR_API bool lr_file_remove(const char *path);
+bool lr_file_remove(const char *path);
 
 // Within one file system. It replaces a file in one step, and takes on its permissions.
-LR_API int lr_move_file(const char *from, const char *to);
+int lr_move_file(const char *from, const char *to);
 
 // Its parent must exist.
-LR_API int lr_make_folder(const char *path);
+int lr_make_folder(const char *path);
 
 // Calls `visit` with each name but "." and "..", in no set order, until that returns false.
-LR_API int lr_visit_folder(const char *path, bool (*visit)(void *user, const char *name), void *user);
+int lr_visit_folder(const char *path, bool (*visit)(void *user, const char *name), void *user);
 
 // Describes an error number. The result may or may not be in the buffer.
-LR_API const char *lr_error_number_text(int number, char *buffer, size_t size);
+const char *lr_error_number_text(int number, char *buffer, size_t size);
