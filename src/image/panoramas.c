@@ -12,8 +12,6 @@ static float ease(float from, float to, float value)
     return t * t * (3 - 2 * t);
 }
 
-static lr_float4 between(lr_float4 a, lr_float4 b, float share) { return a + (b - a) * share; }
-
 static lr_image *paint(lr_context *context, int width, bool is_grey, light_fn *light_from)
 {
     lr_image *image = lr_image_allocate(context, width, width / 2, 1, is_grey ? LR_PIXELS_FLOAT : LR_PIXELS_RGBA_FLOAT);
@@ -69,7 +67,7 @@ static lr_float4 sky_light(lr_float4 direction)
     const float height = direction[2], haze = expf(-(height > 0 ? 4.5f : 30) * fabsf(height));
     const float versine = 1 - lr_float4_dot3(direction, (lr_float4){-0.4056f, -0.5792f, 0.7071f});
     const float sun = 900 * ease(7e-4f, 2e-4f, versine) + 0.012f / (versine + 0.01f);
-    return height > 0 ? between(zenith, horizon, haze) + sunlight * sun : between(ground, horizon, haze);
+    return height > 0 ? lr_lerp4(zenith, horizon, haze) + sunlight * sun : lr_lerp4(ground, horizon, haze);
 }
 
 lr_image *lr_studio_panorama(lr_context *context) { return paint(context, STUDIO_WIDTH, true, studio_light); }

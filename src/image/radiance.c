@@ -24,7 +24,6 @@ double lr_azimuth_of_column(int column, int width) { return LR_PI * (1 - (2.0 * 
 double lr_elevation_of_row(int row, int height) { return LR_PI * ((row + 0.5) / height - 0.5); }
 
 static lr_unaligned_float4 *row_of(plane p, int row) { return p.pixels + (size_t)row * p.width; }
-static lr_float4 between(lr_float4 a, lr_float4 b, float share) { return a + (b - a) * share; }
 
 typedef struct resampling {
     const lr_image *from;
@@ -92,7 +91,7 @@ static void halve(plane from, plane to)
         const lr_unaligned_float4 *a = row_of(from, 2 * row), *b = row_of(from, 2 * row + 1);
         for (size_t x = 0; x < (size_t)to.width; x++)
             row_of(to, row)[x] =
-                between(a[2 * x] + a[2 * x + 1], b[2 * x] + b[2 * x + 1], (float)(upper / (lower + upper))) * 0.5f;
+                lr_lerp4(a[2 * x] + a[2 * x + 1], b[2 * x] + b[2 * x + 1], (float)(upper / (lower + upper))) * 0.5f;
     }
 }
 
@@ -129,7 +128,7 @@ static void start_from_wider(const ring *r, int row)
     const lr_unaligned_float4 *a = row_of(r->wider, row / 2), *b = row_of(r->wider, other_row);
     for (int x = 0; x < r->to.width; x++) {
         const int other = (x / 2 + (x & 1 ? 1 : -1)) & (r->wider.width - 1);
-        to[x] = between(between(a[x / 2], a[other], 0.25f), between(b[x / 2], b[other], 0.25f), 0.25f);
+        to[x] = lr_lerp4(lr_lerp4(a[x / 2], a[other], 0.25f), lr_lerp4(b[x / 2], b[other], 0.25f), 0.25f);
     }
 }
 
