@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 // Players want an even size, and take the colours for Rec. 709's, which ffmpeg's own conversion is not.
 #define TO_YUV ",scale=ceil(iw/2)*2:ceil(ih/2)*2:out_color_matrix=bt709"
@@ -66,7 +65,7 @@ static int start_ffmpeg(cli_video *video)
 {
     const cli_request *request = video->request;
     const video_format *format = format_of(request->output);
-    char size[32], rate[32], *file = format_text("file:%s", video->part);
+    char size[32], rate[32], *file = format_text("file:%s", video->part.file);
     snprintf(size, sizeof size, "%dx%d", request->size[0], request->size[1]);
     snprintf(rate, sizeof rate, "%.9g", request->fps);
     // clang-format off
@@ -88,27 +87,9 @@ static int start_ffmpeg(cli_video *video)
                                          "as by \"apt install ffmpeg\" or \"winget install ffmpeg\"");
 }
 
-// Making the folder first gives a plain error for a place that cannot be written, and keeps two writers apart.
-static int create_part(cli_video *video)
-{
-    const char *output = video->request->output;
-    for (int number = 0;; number++) {
-        char *folder = format_text("%.*s.larch-video-%d.part", (int)(lr_last_part(output) - output), output, number);
-        const int cause = lr_make_folder(folder);
-        if (!cause) video->part = format_text("%s/video", folder);
-        free(folder);
-        if (cause != EEXIST) return cause ? system_failure(output, cause) : STATUS_OK;
-    }
-}
-
 static int end_video(cli_video *video, int status)
 {
-    if (video->part) {
-        lr_file_remove(video->part);
-        *strrchr(video->part, '/') = '\0';
-        lr_file_remove(video->part);
-    }
-    free(video->part);
+    remove_part_folder(&video->part);
     end_writing();
     return status;
 }
@@ -120,8 +101,9 @@ int start_video(cli_video *video, const cli_request *request)
     if (status == STATUS_OK) status = make_parent_folders(request->output);
     if (status != STATUS_OK) return status;
     begin_writing();
-    status = create_part(video);
-    if (status == STATUS_OK) status = start_ffmpeg(video);
+    status = create_part_folder(main_context(request), request->output, &video->part);
+    if (status != STATUS_OK) return end_writing(), status;
+    status = start_ffmpeg(video);
     return status == STATUS_OK ? status : end_video(video, status);
 }
 
@@ -148,6 +130,6 @@ int finish_video(cli_video *video, int status)
 {
     const bool whole = finish_tool(&video->ffmpeg, status != STATUS_OK) && is_uninterrupted(NULL, 0, 0);
     if (status == STATUS_OK && !whole) status = ffmpeg_failure(video);
-    const int cause = status == STATUS_OK ? lr_move_file(video->part, video->request->output) : 0;
+    const int cause = status == STATUS_OK ? lr_move_file(video->part.file, video->request->output) : 0;
     return end_video(video, cause ? system_failure(video->request->output, cause) : status);
 }

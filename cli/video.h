@@ -2,11 +2,12 @@
 #pragma once
 
 #include "options.h"
+#include "part_folder.h"
 #include "system/system.h"
 
 typedef struct cli_video {
     const cli_request *request;
-    char *part; // What ffmpeg writes, in a folder of its own. It becomes the output once it is whole.
+    part_folder part;
     cli_tool ffmpeg;
 } cli_video;
 

@@ -29,6 +29,10 @@ FILE *open_stream(const char *path);
 // Makes an open file into a stream, or closes it and gives NULL.
 FILE *stream_of_file(const lr_file_handle *file);
 
+// Takes a lock that lasts until the file is closed, however the process ends. Gives EAGAIN if another has it, and
+// another error number where the file system has no locks.
+int lock_file(const lr_file_handle *file);
+
 // Finds functions in a library that is opened only when it is needed. `version` is that of its binary interface.
 void *open_library(const char *name, int version, const char **cause);
 bool find_function(void *library, const char *name, void *destination);

@@ -100,12 +100,34 @@ static void a_failure_leaves_the_old_file(void **state)
     assert_false(has_part_files());
 }
 
+static void the_next_video_removes_only_what_a_killed_one_left(void **state)
+{
+    (void)state;
+    program writers[2];
+    for (int i = 0; i < 2; i++) {
+        writers[i] = start_program(WORDS(build_path("larch"), "render", "cards.osgt", "--frames", "1000000", "--size",
+                                         "32x32", "-o", "films/long.mkv"));
+        for (int k = 0; k < 3000 && !exists(formatted("films/.larch-video-%d.part/video", i)); k++) usleep(10000);
+    }
+    for (int i = 0; i < 2; i++) {
+        kill(writers[i].process, SIGKILL);
+        finish_program(writers[i]);
+        assert_true(exists(formatted("films/.larch-video-%d.part/video", i)));
+        succeeds("render", "cards.osgt", "--frames", "1", "--size", "32x32", "-o", "films/short.mkv");
+        assert_true(has_part_files() == (i == 0));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_format_holds_the_frames), cmocka_unit_test(sizes_become_even_and_backgrounds_clear),
-        cmocka_unit_test(a_clip_makes_one_loop),        cmocka_unit_test(a_private_video_stays_private),
-        cmocka_unit_test(wrong_calls_are_refused),      cmocka_unit_test(a_failure_leaves_the_old_file),
+        cmocka_unit_test(each_format_holds_the_frames),
+        cmocka_unit_test(sizes_become_even_and_backgrounds_clear),
+        cmocka_unit_test(a_clip_makes_one_loop),
+        cmocka_unit_test(a_private_video_stays_private),
+        cmocka_unit_test(wrong_calls_are_refused),
+        cmocka_unit_test(a_failure_leaves_the_old_file),
+        cmocka_unit_test(the_next_video_removes_only_what_a_killed_one_left),
     };
     return cmocka_run_group_tests(tests, write_scenes, destroy_context);
 }

@@ -2,9 +2,11 @@
 #include "../system.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 // NOLINTNEXTLINE(readability-non-const-parameter): other systems change them.
@@ -26,6 +28,8 @@ FILE *stream_of_file(const lr_file_handle *file)
     if (!stream) lr_file_handle_close(file);
     return stream;
 }
+
+int lock_file(const lr_file_handle *file) { return flock((int)file->handle, LOCK_EX | LOCK_NB) == 0 ? 0 : errno; }
 
 void *open_library(const char *name, int version, const char **cause)
 {

@@ -82,6 +82,12 @@ FILE *open_stream(const char *path)
     return fault ? NULL : stream_of_file(&file);
 }
 
+int lock_file(const lr_file_handle *file)
+{
+    if (LockFile((HANDLE)file->handle, 0, 0, 1, 0)) return 0;
+    return GetLastError() == ERROR_LOCK_VIOLATION ? EAGAIN : ENOLCK;
+}
+
 // Only from beside the program: the working folder and the search path may hold a stranger's.
 void *open_library(const char *name, int version, const char **cause)
 {
