@@ -225,3 +225,40 @@ void start_outliner(workbench *bench)
     tree->row_to_show = 0;
     search_tree(bench);
 }
+
+typedef struct hiding {
+    hidden_node *old; // In the order of their addresses.
+    size_t old_count;
+    row_list found;
+} hiding;
+
+static int compare_hidden(const void *a, const void *b)
+{
+    const uintptr_t first = (uintptr_t)((const hidden_node *)a)->node,
+                    second = (uintptr_t)((const hidden_node *)b)->node;
+    return (first > second) - (first < second);
+}
+
+static void note_if_hidden(lr_node *old_node, lr_node *counterpart, void *user)
+{
+    hiding *job = user;
+    if (bsearch(&(hidden_node){.node = old_node}, job->old, job->old_count, sizeof *job->old, compare_hidden))
+        *insert_rows(&job->found, job->found.count, 1) = (tree_row){.node = lr_retain(counterpart)};
+}
+
+void carry_outliner_over(workbench *bench, lr_node *old_model)
+{
+    outliner *tree = &bench->outliner;
+    lr_node *path[COUNT_OF(tree->path)];
+    const size_t length = find_counterpart_path(tree->path, tree->path_length, bench->model, path);
+    hiding job = {tree->hidden, tree->hidden_count, {0}};
+    if (job.old_count) {
+        qsort(job.old, job.old_count, sizeof *job.old, compare_hidden);
+        visit_counterparts(old_model, bench->model, note_if_hidden, &job);
+    }
+    clear_outliner(bench);
+    start_outliner(bench);
+    select_path(bench, path, length);
+    for (size_t i = 0; i < job.found.count; i++) hide(tree, job.found.items[i].node);
+    free_rows(&job.found);
+}

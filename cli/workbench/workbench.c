@@ -35,8 +35,9 @@ static void take_model(workbench *bench, lr_node *model)
 
 void show_model(workbench *bench, lr_node *model, bool is_new)
 {
-    clear_outliner(bench);
+    lr_node *old_model = lr_retain(bench->model);
     if (is_new) {
+        clear_outliner(bench);
         bench->cut_axis = NO_CUT;
         bench->clip = bench->clip_count = 0;
         lr_viewer_settings(bench->viewer)->time = 0;
@@ -46,7 +47,11 @@ void show_model(workbench *bench, lr_node *model, bool is_new)
     if (is_new && lr_viewer_set_scene(bench->viewer, bench->stage)) take_opening_view(bench);
     if (!is_new) follow_reloaded_node(bench);
     arrange_grid(bench);
-    start_outliner(bench);
+    if (is_new)
+        start_outliner(bench);
+    else
+        carry_outliner_over(bench, old_model);
+    lr_release(old_model);
 }
 
 // The distance is printed too, where it can be copied.

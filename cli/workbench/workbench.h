@@ -137,6 +137,10 @@ void seek_clip(workbench *bench, double seconds);
 // outliner.c
 void clear_outliner(workbench *bench);
 void start_outliner(workbench *bench);
+
+// In place of those two, once the model has been reloaded. What was selected or hidden in the old model stays so.
+void carry_outliner_over(workbench *bench, lr_node *old_model);
+
 void fold_row(outliner *tree, size_t index);
 void search_tree(workbench *bench);
 void select_row(workbench *bench, size_t index);
@@ -146,6 +150,11 @@ void isolate_selection(workbench *bench, int unused);
 void show_all(workbench *bench, int unused);
 lr_node *selected_node(const workbench *bench); // Or NULL.
 lr_box selection_box(const workbench *bench);   // With no selection, the model's.
+
+// counterparts.c. The first gives the length, or 0 if the path's end has no counterpart in the model.
+size_t find_counterpart_path(lr_node *const *path, size_t length, lr_node *model, lr_node **found);
+typedef void counterpart_fn(lr_node *old_node, lr_node *counterpart, void *user);
+void visit_counterparts(lr_node *old_model, lr_node *model, counterpart_fn *take, void *user);
 
 // properties.c
 enum { DISTANCE_SIZE = 160 };

@@ -417,8 +417,10 @@ static void files_are_reloaded_and_stepped_through(void **state)
     expect(s, NULL);
     wait_for_part(s, good, (lr_rect){0, 80, 300, 40}, true);
     for (int i = 0; i < 2; i++) {
-        expect_change(s, formatted("%s key Delete", click(400 + 20 * i, 120)), open_part);
-        expect(s, i ? "key F5" : "key r");
+        // A reload takes away the ruler.
+        expect_change(s, formatted("%s%s %s", i ? "" : "key m ", click(400, 100), click(400, 400)),
+                      (lr_rect){390, 240, 20, 10});
+        expect(s, i ? "key F5 Escape" : "key r");
     }
 
     lr_node *blue = s->scene;
@@ -429,6 +431,29 @@ static void files_are_reloaded_and_stepped_through(void **state)
     s->scene = blue;
     expect(s, "key b");
     assert_contains(finish(s).err, "b.osgb");
+}
+
+static void a_reload_keeps_what_is_selected_and_hidden(void **state)
+{
+    session *s = open_blocks(state);
+    lr_node *upper = lr_child(s->scene, 0), *lower = lr_child(s->scene, 1);
+    lr_node_set_mask(lower, 0);
+    expect_outline(s, formatted("%s key Delete %s", click(400, 370), click(400, 120)), upper);
+
+    // Both move down the list of children.
+    lr_node_set_mask(lower, UINT32_MAX);
+    lr_insert_child(s->scene, 0, create_block(s->context, "New", (lr_vec3){3, 0, 0}, (lr_color){0, 0, 1, 1}));
+    save(s, s->scene, "b.osgb");
+    upper = lr_child(s->scene, 1), lower = lr_child(s->scene, 2);
+    lr_node_set_mask(lower, 0);
+    expect_outline(s, NULL, upper);
+    lr_node_set_mask(lower, UINT32_MAX);
+    expect_outline(s, "key u", upper);
+
+    lr_node_set_name(upper, "Another");
+    save(s, s->scene, "b.osgb");
+    expect(s, NULL);
+    assert_string_equal(finish(s).err, "");
 }
 
 static void warnings_are_counted_and_listed(void **state)
@@ -560,6 +585,7 @@ int main(void)
         WINDOW_TEST(two_clicks_measure),
         WINDOW_TEST(the_time_line_plays_seeks_and_chooses_clips),
         WINDOW_TEST(files_are_reloaded_and_stepped_through),
+        WINDOW_TEST(a_reload_keeps_what_is_selected_and_hidden),
         WINDOW_TEST(the_next_file_need_not_have_the_variant),
         WINDOW_TEST(keys_switch_the_effects_and_the_look_judges_each_file),
         WINDOW_TEST(warnings_are_counted_and_listed),
