@@ -38,6 +38,7 @@ function(check_includes folder own_layer allowed)
       set(header "${CMAKE_MATCH_1}")
       set(layer "${CMAKE_MATCH_2}")
       if(line MATCHES "\\.\\./.*src/" OR (own_layer AND layer STREQUAL "..") OR
+         (header MATCHES "^larch/private/" AND NOT folder MATCHES "^(src/platform|cli)$") OR
          (layer IN_LIST layers AND NOT layer STREQUAL own_layer AND NOT header IN_LIST allowed))
         message(SEND_ERROR "${file} breaks the layers: ${line}")
       endif()
