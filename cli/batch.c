@@ -66,8 +66,8 @@ static int rehearse(lr_context *context, const cli_batch *batch, const cli_job *
 
 static bool search_path_overlaps(const char *folder)
 {
-    char *variable = copy_environment_variable("OSG_FILE_PATH");
-    const char *list = variable;
+    char variable[LR_MAX_VARIABLE];
+    const char *list = lr_environment_variable("OSG_FILE_PATH", variable);
     bool overlaps = false;
     for (size_t length; list && *list && !overlaps; list += length + (list[length] != 0)) {
         length = strcspn(list, LR_PATH_LIST_SEPARATORS);
@@ -75,7 +75,6 @@ static bool search_path_overlaps(const char *folder)
         overlaps = paths_overlap(searched, folder);
         free(searched);
     }
-    free(variable);
     return overlaps;
 }
 

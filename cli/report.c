@@ -19,7 +19,7 @@ static struct {
     void *user;
 } terminal;
 
-double seconds_running(void) { return clock_seconds() - terminal.start; }
+double seconds_running(void) { return lr_clock_seconds() - terminal.start; }
 
 void start_reporting(const cli_request *request)
 {

@@ -22,8 +22,8 @@ static struct {
 
 static bool load_functions(const char **cause)
 {
-    void *library = open_library("microhttpd", 12, cause);
-#define FIND(name) &&find_function(library, "MHD_" #name, (void *)&http.name)
+    void *library = lr_load_shared_library("microhttpd", 12, cause);
+#define FIND(name) &&lr_find_function(library, "MHD_" #name, (void *)&http.name)
     return library FUNCTIONS(FIND);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <larch/private/files.h>
+#include <larch/private/system.h>
 #include <stdio.h>
 
 #ifdef _WIN32
@@ -18,9 +19,6 @@ enum { SHELL_EXPANDS_WILDCARDS = true };
 // Standard error must then be flushed.
 void start_program(int *count, char ***arguments);
 
-// NULL if it is not set. The caller frees it.
-char *copy_environment_variable(const char *name);
-
 bool is_terminal(FILE *stream);
 
 // For reading bytes. NULL sets errno.
@@ -33,10 +31,6 @@ FILE *stream_of_file(const lr_file_handle *file);
 // another error number where the file system has no locks.
 int lock_file(const lr_file_handle *file);
 
-// Finds functions in a library that is opened only when it is needed. `version` is that of its binary interface.
-void *open_library(const char *name, int version, const char **cause);
-bool find_function(void *library, const char *name, void *destination);
-
 typedef enum heap_use {
     HEAP_FOR_A_SHORT_RUN,
     HEAP_FOR_MANY_FILES, // Which are loaded and freed in turn.
@@ -45,7 +39,7 @@ typedef enum heap_use {
 
 void tune_heap(heap_use use);
 
-// Threads and time ----------------------------------------------------------------------------------------------------
+// Threads -------------------------------------------------------------------------------------------------------------
 
 // Calls the function on up to this many threads at once, the caller's among them, and waits for them all.
 void run_on_threads(size_t count, void (*run)(void *user), void *user);
@@ -53,9 +47,6 @@ void run_on_threads(size_t count, void (*run)(void *user), void *user);
 // One thread at a time writes reports.
 void lock_reports(void);
 void unlock_reports(void);
-
-// From an arbitrary start, never going back.
-double clock_seconds(void);
 
 // Interruptions: Ctrl-C, a request to stop, a closed terminal ---------------------------------------------------------
 

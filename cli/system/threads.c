@@ -1,9 +1,8 @@
-// POSIX threads and their clock, which MinGW has too.
+// POSIX threads, which MinGW has too.
 #include "system.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
 typedef struct task {
     void (*run)(void *user);
@@ -32,10 +31,3 @@ static pthread_mutex_t reports = PTHREAD_MUTEX_INITIALIZER;
 
 void lock_reports(void) { pthread_mutex_lock(&reports); }
 void unlock_reports(void) { pthread_mutex_unlock(&reports); }
-
-double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}

@@ -144,7 +144,7 @@ double check_documents(workbench *bench)
 {
     documents *shown = &bench->documents;
     if (!shown->files.count) return INFINITY;
-    const double now = clock_seconds();
+    const double now = lr_clock_seconds();
     if (now < shown->next_look) return shown->next_look - now;
     shown->next_look = now + seconds_between_looks;
     bool changed = false, settled = true;

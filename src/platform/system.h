@@ -1,29 +1,16 @@
-// The clock, the environment, shared libraries, pages of memory, and text that must not depend on the locale.
+// The user, the machine, pages of memory, and text that must not depend on the locale.
 #pragma once
 
 #include "platform/files.h"
 
+#include <larch/private/system.h>
 #include <stdarg.h>
-
-// From an arbitrary start, never going back.
-double lr_clock_seconds(void);
-
-// NULL if unset or empty. The result may or may not be in the buffer.
-enum { LR_MAX_VARIABLE = 16 << 10 };
-const char *lr_environment_variable(const char *name, char buffer[LR_MAX_VARIABLE]);
 
 // The user whose rights the process has.
 uint64_t lr_user_id(void);
 
 // Whether there is a sign of a GPU. It loads no driver.
 bool lr_has_graphics_device(void);
-
-// `name` has no prefix or suffix, as in "proj", and `version` is that of the binary interface. The library stays
-// loaded. On failure `cause` lasts until the thread's next call.
-void *lr_load_shared_library(const char *name, int version, const char **cause);
-
-// Stores the function's address in the function pointer that `destination` points to. False if there is none.
-bool lr_find_function(void *library, const char *name, void *destination);
 
 // Where a library's data is shipped beside larch. False where the system's own copy serves.
 bool lr_bundled_folder(const char *name, char path[LR_MAX_PATH]);

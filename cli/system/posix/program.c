@@ -1,22 +1,13 @@
-// The command's streams, libraries and signals.
+// The command's streams, locks and signals.
 #include "../system.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 // NOLINTNEXTLINE(readability-non-const-parameter): other systems change them.
 void start_program(int *count, char ***arguments) { (void)count, (void)arguments; }
-
-char *copy_environment_variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value ? strdup(value) : NULL;
-}
 
 bool is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 
@@ -30,20 +21,6 @@ FILE *stream_of_file(const lr_file_handle *file)
 }
 
 int lock_file(const lr_file_handle *file) { return flock((int)file->handle, LOCK_EX | LOCK_NB) == 0 ? 0 : errno; }
-
-void *open_library(const char *name, int version, const char **cause)
-{
-    char file[64];
-    snprintf(file, sizeof file, "lib%s.so.%d", name, version);
-    void *library = dlopen(file, RTLD_LAZY);
-    if (!library) *cause = dlerror();
-    return library;
-}
-
-bool find_function(void *library, const char *name, void *destination)
-{
-    return (*(void **)destination = dlsym(library, name));
-}
 
 void handle_interruptions(void (*handler)(int number))
 {

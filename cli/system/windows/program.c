@@ -1,4 +1,4 @@
-// The command's arguments, console, libraries and interruptions.
+// The command's arguments, console, locks and interruptions.
 #include "../system.h"
 
 #include <errno.h>
@@ -55,13 +55,6 @@ void start_program(int *count, char ***arguments)
     (void)atexit(restore_console);
 }
 
-char *copy_environment_variable(const char *name)
-{
-    wchar_t wide[64];
-    const wchar_t *value = MultiByteToWideChar(CP_UTF8, 0, name, -1, wide, ARRAYSIZE(wide)) ? _wgetenv(wide) : NULL;
-    return value ? to_utf8(value) : NULL;
-}
-
 // _isatty would also count NUL.
 bool is_terminal(FILE *stream) { return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &(DWORD){0}); }
 
@@ -86,22 +79,6 @@ int lock_file(const lr_file_handle *file)
 {
     if (LockFile((HANDLE)file->handle, 0, 0, 1, 0)) return 0;
     return GetLastError() == ERROR_LOCK_VIOLATION ? EAGAIN : ENOLCK;
-}
-
-// Only from beside the program: the working folder and the search path may hold a stranger's.
-void *open_library(const char *name, int version, const char **cause)
-{
-    (void)version;
-    char file[64];
-    snprintf(file, sizeof file, "lib%s.dll", name);
-    void *library = LoadLibraryExA(file, NULL, LOAD_LIBRARY_SEARCH_APPLICATION_DIR | LOAD_LIBRARY_SEARCH_SYSTEM32);
-    if (!library) *cause = "its DLL, or one that it needs, is not beside larch";
-    return library;
-}
-
-bool find_function(void *library, const char *name, void *destination)
-{
-    return (*(FARPROC *)destination = GetProcAddress(library, name));
 }
 
 // Windows's heap has no such settings.
