@@ -199,6 +199,9 @@ def test_the_frames_of_a_video_reach_the_encoder(larch: Command, monkeypatch: py
         }""")
     run("x86_64-w64-mingw32-gcc-posix", "-municode", "main.c", "-o", "tools/ffmpeg.exe")
     monkeypatch.setenv("WINEPATH", str(Path("tools").resolve()))
+    Path("影 片/.larch-video-3.part").mkdir()  # As a killed command leaves it.
+    for name in "lock", "video":
+        Path("影 片/.larch-video-3.part", name).touch()
     run(*words)
     assert [(file.name, file.stat().st_size) for file in Path("影 片").iterdir()] == [("a.mp4", 3 * 800 * 600 * 3)]
 
