@@ -85,9 +85,7 @@ bool lr_add_studio_look(lr_compiled *scene, lr_render_desc *desc)
             count_mesh(scene, &scene->meshes.items[i], &found);
     // Smoke has many layers, whose order hardly shows.
     desc->depth_peeling |= !found.has_particles;
-    // Tiles with textures mostly have their light in those.
-    const bool is_paged = scene->proxy_count;
-    if (!desc->lighting || 2 * (is_paged ? found.bare : found.lit) <= found.triangles) return true;
+    if (!desc->lighting || 2 * found.lit <= found.triangles) return true;
     desc->ambient_occlusion = true;
     if (!has_own_lights(scene)) {
         // The studio and the sun would each light the scene fully.
@@ -98,7 +96,7 @@ bool lr_add_studio_look(lr_compiled *scene, lr_render_desc *desc)
         desc->shadows = true;
     }
     // Lines would show the borders of tiles.
-    if (is_paged || 2 * found.bare <= found.triangles) return true;
+    if (scene->proxy_count || 2 * found.bare <= found.triangles) return true;
     if (!lr_compiled_find_edges(scene, found.examples, found.example_count)) return false;
     desc->feature_edges |= looks_designed(scene, &found);
     return true;

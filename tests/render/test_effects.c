@@ -488,8 +488,10 @@ static void earlier_frames_leave_no_trace(void **state)
     add_panes(f->root, 3, false, true);
     add_box(f->root, (lr_vec3){3, 3, 0.2}, (lr_vec3){0, 0, -1});
     add_box(f->root, (lr_vec3){1, 1, 1}, (lr_vec3){1, 1, -0.5});
-    lr_node *dot = add_shape(f->root, LR_POINTS, (float[]){-3, 0, 0}, 1, color_of_pane(0));
+    lr_node *dot = add_shape(f->root, LR_POINTS, (float[]){-3, 0, 1, -3, 0, 0}, 2, color_of_pane(0));
     lr_state_set_transparent(lr_node_state(dot));
+    lr_state_enable(lr_node_state(dot), LR_MODE_LIGHTING, false);
+    lr_mesh_set_floats(lr_node_mesh(dot), LR_COLOR, (float[]){1, 0, 0, 0.4f, 0, 1, 0, 0.4f}, 2, 4);
     lr_state_set_point_size(lr_node_state(dot), 60);
     lr_render_desc desc = desc_from(f, (lr_vec3){0, 0, 4}, (lr_vec3){0});
     desc.width = desc.height = SIDE;
@@ -505,6 +507,8 @@ static void earlier_frames_leave_no_trace(void **state)
         assert_true(lr_renderer_capture(renderer, &desc, &arrays, NULL));
         capture(f, &desc, (lr_sensor_arrays){.color = **fresh});
         assert_memory_equal(used, fresh, sizeof used);
+        // The red dot is in front, even where it reaches far past its box.
+        if (i % 2) assert_near(used[SIDE / 2 + 10 * i][125 - 10 * i][0], 255 * 0.4, 2);
     }
     lr_release(renderer);
 }
