@@ -508,7 +508,8 @@ static void earlier_frames_leave_no_trace(void **state)
         capture(f, &desc, (lr_sensor_arrays){.color = **fresh});
         assert_memory_equal(used, fresh, sizeof used);
         // The red dot is in front, even where it reaches far past its box.
-        if (i % 2) assert_near(used[SIDE / 2 + 10 * i][125 - 10 * i][0], 255 * 0.4, 2);
+        const uint8_t *rim = used[SIDE / 2 + 10 * i][125 - 10 * i];
+        if (i % 2) assert_near(rim[0], 255 * 0.4, 2);
     }
     lr_release(renderer);
 }
