@@ -52,6 +52,7 @@ def test_each_header_compiles_alone(run, prefix, language):
 def test_one_header_includes_the_rest(run, prefix):
     included = run("cc", "-MM", prefix / "include/larch/larch.h")
     assert [path for path in prefix.glob("include/larch/*.h") if str(path) not in included] == []
+    assert not (prefix / "include/larch/private").exists()
 
 
 @pytest.mark.parametrize("compiler", ["cc", "c++"])

@@ -220,6 +220,7 @@ def test_a_program_for_microsofts_abi_links_and_runs(larch: Command, folder: Pat
         }""")
     run("clang", "--driver-mode=cl", "/c", "/O1", "/GS-", "/W4", "/WX", "/Zl", "/clang:-ffreestanding", language,
         f"/I{folder}/include", "main.c")
+    assert not (folder / "include/larch/private").exists()
     assert b"__imp_lr_render" in Path("main.obj").read_bytes()
     run("lld-link", "/entry:main", "/subsystem:console", "/alternatename:_fltused=main", f"/out:{folder}/own.exe",
         "main.obj", folder / "lib/larch.lib")
