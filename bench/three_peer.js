@@ -15,12 +15,12 @@ scene.environment = panorama;
  * @param {string} address
  * @param {{width: number, height: number, fov: number, radius: number}} lens
  */
-window.open_model = async (address, { width, height, fov, radius }) => {
+async function open_model(address, { width, height, fov, radius }) {
     scene.clear().add((await new GLTFLoader().loadAsync(address)).scene);
     renderer.setSize(width, height);
     Object.assign(camera, { fov, aspect: width / height, near: radius / 4, far: 20 * radius });
     camera.updateProjectionMatrix();
-};
+}
 
 /**
  * Draws a frame, and waits until it is finished.
@@ -38,14 +38,16 @@ function draw(sight, shown) {
 }
 
 /** @type {(sight: number[][]) => string} A PNG file, in base 64. */
-window.picture = (sight) => {
+const picture = (sight) => {
     draw(sight, true);
     return renderer.domElement.toDataURL().split(",")[1];
 };
 
 /** @type {(sights: number[][][], shown: boolean) => number} The mean of the frames. */
-window.milliseconds = (sights, shown) => {
+const milliseconds = (sights, shown) => {
     const start = performance.now();
     for (const sight of sights) draw(sight, shown);
     return (performance.now() - start) / sights.length;
 };
+
+Object.assign(window, { open_model, picture, milliseconds });
