@@ -106,6 +106,30 @@ static void faults_are_named_with_their_place(void **state)
     }
 }
 
+static lr_node *load_unstored(lr_context *context, int points, const char *attribute, int instances, lr_error *error)
+{
+    const char *text =
+        formatted("{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"mesh\": 0, \"extensions\": "
+                  "{\"EXT_mesh_gpu_instancing\": {\"attributes\": {\"%s\": 1}}}}], "
+                  "\"meshes\": [{\"primitives\": [{\"mode\": 0, \"attributes\": {\"POSITION\": 0}}]}], \"accessors\": ["
+                  "{\"componentType\": 5126, \"type\": \"VEC3\", \"count\": %d}, "
+                  "{\"componentType\": 5126, \"type\": \"VEC3\", \"count\": %d}]}",
+                  attribute, points, instances);
+    return lr_load_memory(context, text, strlen(text), "unstored.gltf", NULL, error);
+}
+
+static void a_count_without_data_has_a_low_limit(void **state)
+{
+    lr_totals totals;
+    assert_true(lr_measure(load_unstored(*state, 1000, "TRANSLATION", 10, NULL), &totals));
+    assert_int_equal(totals.points, 10000);
+    lr_error errors[3];
+    assert_null(load_unstored(*state, 190000000, "TRANSLATION", 1, &errors[0]));
+    assert_null(load_unstored(*state, 1, "TRANSLATION", 5000000, &errors[1]));
+    assert_null(load_unstored(*state, 1, "_ID", 5000000, &errors[2]));
+    for (size_t i = 0; i < LR_COUNT_OF(errors); i++) assert_contains(errors[i].message, "limit of 536870912 bytes");
+}
+
 static void a_zero_byte_is_no_json(void **state)
 {
     const char text[] = "{\"asset\": {\"version\": \"2.0\"}, \"extras\": [9\0]}";
@@ -156,6 +180,7 @@ int main(void)
         CONTEXT_TEST(cameras_lights_and_clips_are_read_and_written),
         CONTEXT_TEST(a_file_without_scenes_shows_its_nodes),
         CONTEXT_TEST(faults_are_named_with_their_place),
+        CONTEXT_TEST(a_count_without_data_has_a_low_limit),
         CONTEXT_TEST(a_zero_byte_is_no_json),
         CONTEXT_TEST(what_is_skipped_gives_a_warning),
         CONTEXT_TEST(a_changed_digit_or_a_cut_does_no_harm),

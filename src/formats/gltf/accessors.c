@@ -74,8 +74,8 @@ bool lr_gltf_open_accessor(lr_gltf *gltf, lr_gltf_item item, int least, int most
     if (accessor->components < least || accessor->components > most)
         return lr_gltf_fail(gltf, item, "its type, \"%s\", does not suit its use", lr_gltf_text(item, "type"));
     if (gltf->decoded && gltf->decoded[item.index].data) return use_decoded(gltf, &gltf->decoded[item.index], accessor);
-    if (json_object_get(item.json, "bufferView") && !locate(gltf, item, accessor)) return false;
-    return !gltf->failed;
+    if (json_object_get(item.json, "bufferView")) return locate(gltf, item, accessor) && !gltf->failed;
+    return lr_gltf_spend_unstored(gltf, accessor->count, accessor->components * sizeof(float));
 }
 
 static inline uint32_t integer_at(const uint8_t *element, int type, size_t component)

@@ -44,6 +44,7 @@ static bool open_buffer_file(lr_gltf *gltf, lr_gltf_item buffer, const char *nam
     if (!gltf->failed) gltf->files.items[gltf->files.count++] = *bytes;
     // Only the largest counts, since a scene may name one file any number of times.
     gltf->unpacked_limit = LR_MAX(gltf->unpacked_limit, lr_reader_unpacked_limit(gltf->reader, bytes->size));
+    gltf->unstored_limit = LR_MAX(gltf->unstored_limit, lr_reader_growth_limit(gltf->reader, bytes->size));
     return !gltf->failed;
 }
 

@@ -116,7 +116,8 @@ bool lr_gltf_open(lr_gltf *gltf, lr_reader *reader)
     *gltf = (lr_gltf){.reader = reader,
                       .context = reader->context,
                       .arena.context = reader->context,
-                      .unpacked_limit = lr_reader_unpacked_limit(reader, reader->file.size)};
+                      .unpacked_limit = lr_reader_unpacked_limit(reader, reader->file.size),
+                      .unstored_limit = lr_reader_growth_limit(reader, reader->file.size)};
     lr_bytes json = reader->bytes;
     if (!split_chunks(gltf, &json) || !parse(gltf, json) || !check_requirements(gltf)) return false;
     gltf->buffers = lr_gltf_allocate(gltf, lr_gltf_count(gltf, "buffers"), sizeof(lr_bytes));
@@ -168,16 +169,27 @@ bool lr_gltf_check(lr_gltf *gltf, lr_gltf_item place, bool done)
     return fail_at(gltf, place);
 }
 
-bool lr_gltf_spend(lr_gltf *gltf, size_t count, size_t size)
+static bool spend(lr_gltf *gltf, size_t count, size_t size, uint64_t *spent, uint64_t limit)
 {
     if (gltf->failed) return false;
-    if (size && count > (gltf->unpacked_limit - gltf->unpacked) / size) {
+    if (size && count > (limit - *spent) / size) {
         gltf->failed = true;
         return lr_fail(gltf->reader->error, LR_ERROR_LIMIT, "the file unpacks to more than the limit of %llu bytes",
-                       (unsigned long long)gltf->unpacked_limit);
+                       (unsigned long long)limit);
     }
-    gltf->unpacked += count * size;
+    if (size && count > PTRDIFF_MAX / size) return lr_gltf_fail_memory(gltf); // The limit may be past 32 bits.
+    *spent += count * size;
     return true;
+}
+
+bool lr_gltf_spend(lr_gltf *gltf, size_t count, size_t size)
+{
+    return spend(gltf, count, size, &gltf->unpacked, gltf->unpacked_limit);
+}
+
+bool lr_gltf_spend_unstored(lr_gltf *gltf, size_t count, size_t size)
+{
+    return spend(gltf, count, size, &gltf->unstored, gltf->unstored_limit);
 }
 
 void *lr_gltf_allocate(lr_gltf *gltf, size_t count, size_t size)

@@ -20,6 +20,7 @@ typedef struct lr_gltf {
     lr_array *decoded;         // For each accessor, what Draco gave in place of its data. May be NULL.
     LR_LIST(lr_bytes) files;
     uint64_t unpacked, unpacked_limit; // In bytes.
+    uint64_t unstored, unstored_limit; // The bytes of what grows out of a count alone.
     bool has_metadata;                 // Of features, which is not read.
     bool failed;
 } lr_gltf;
@@ -52,6 +53,9 @@ bool lr_gltf_check(lr_gltf *gltf, lr_gltf_item place, bool done);
 
 // Counts bytes that are about to be allocated against the limit on expansion.
 bool lr_gltf_spend(lr_gltf *gltf, size_t count, size_t size);
+
+// Counts bytes for which the file stores nothing against a lower limit, since a few digits can ask for any number.
+bool lr_gltf_spend_unstored(lr_gltf *gltf, size_t count, size_t size);
 
 // Zeroed, and freed with the document.
 void *lr_gltf_allocate(lr_gltf *gltf, size_t count, size_t size);

@@ -17,6 +17,11 @@ static const float *read_poses(lr_gltf *file, lr_gltf_item attributes, const cha
     return values;
 }
 
+static bool stores(lr_gltf *file, lr_gltf_item attributes, const char *name)
+{
+    return json_object_get(lr_gltf_optional(file, attributes, name, "accessors").json, "bufferView");
+}
+
 static lr_vec3 vector_at(const float *v, size_t i) { return (lr_vec3){v[3 * i], v[3 * i + 1], v[3 * i + 2]}; }
 
 static lr_mat4 matrix_at(const instance_poses *poses, size_t i)
@@ -54,7 +59,10 @@ bool lr_gltf_import_gpu_instances(lr_gltf_import *import, lr_gltf_item item, lr_
     }
     const json_t *any = json_object_iter_value(json_object_iter(attributes.json));
     instance_poses poses = {.count = lr_gltf_size(file, lr_gltf_follow(file, item, any, "accessors"), "count")};
-    if (!lr_gltf_spend(file, poses.count, sizeof(lr_node) + sizeof(lr_transform) + mesh_count * sizeof(lr_node)))
+    const size_t size = sizeof(lr_node) + sizeof(lr_transform) + mesh_count * sizeof(lr_node);
+    const bool stored = stores(file, attributes, "TRANSLATION") || stores(file, attributes, "ROTATION") ||
+                        stores(file, attributes, "SCALE");
+    if (!(stored || lr_gltf_spend_unstored(file, poses.count, size)) || !lr_gltf_spend(file, poses.count, size))
         return false;
     poses.translations = read_poses(file, attributes, "TRANSLATION", 3, poses.count);
     poses.rotations = read_poses(file, attributes, "ROTATION", 4, poses.count);
