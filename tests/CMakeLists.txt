@@ -25,6 +25,7 @@ if(WIN32)
 elseif(EMSCRIPTEN)
   target_link_libraries(tests_support INTERFACE without_threads)
   target_link_options(tests_support INTERFACE -sNODERAWFS -sEXIT_RUNTIME)
+  target_link_options(tests_support INTERFACE -sWASM_ASYNC_COMPILATION=0) # Or it would pass a path to Node.js's fetch.
 endif()
 list(JOIN larch_absent_parts "," absent_parts)
 set_source_files_properties(support/parts.c PROPERTIES COMPILE_DEFINITIONS ABSENT_PARTS="${absent_parts}")

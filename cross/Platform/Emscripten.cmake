@@ -1,4 +1,4 @@
 # What CMake asks about the system that web.cmake names.
 set(UNIX ON)
 set(CMAKE_EXECUTABLE_SUFFIX .js)
-set(CMAKE_CROSSCOMPILING_EMULATOR node --no-experimental-fetch) # With fetch, a program takes Node.js for a browser.
+set(CMAKE_CROSSCOMPILING_EMULATOR node)
