@@ -131,6 +131,26 @@ def test_several_models_show_together_and_their_parts_once(page: Page) -> None:
     assert page.text("name") == "other.osg, whole.osg"
     assert_shows(page, other, whole)
 
+    assert page.drop(other.parent).startswith(f"{other.parent.name}/cut.glb: ")
+    page.until("document.querySelectorAll('#tree > li > details > ul > li').length == 2")
+    assert page.texts("#tree > li > details > ul > li > details > summary bdi") == ["other.osg", "whole.osg"]
+
+
+@on_both_hosts
+def test_glsl_is_left_out_with_a_warning(page: Page) -> None:
+    plain = write("plain.osg", "Geode { ShapeDrawable { Box { Center 0 0 0 HalfLengths 1 2 3 } } }")
+    program = 'StateSet { Program { num_shaders 1 Shader { type FRAGMENT code { "void main() { discard; }" } } } }'
+    shaded = write("shaded.osg", plain.read_text().replace("Geode {", "Geode { " + program))
+    paged = 'PagedLOD { Center 0 0 0 Radius 4 RangeList 1 { 0 1e30 } FileNameList 1 { "%s" } }'
+    write("paged-plain.osg", paged % "plain.osg")
+    write("kit/paged.osg", paged % "parts/shaded.osg")
+    write("kit/parts/shaded.osg", shaded.read_bytes())
+    for given, like in (shaded, plain), (Path("kit").resolve(), "paged-plain.osg"):
+        assert page.drop(given) == ""
+        assert_shows(page, like)
+        [warning] = page.texts("#warnings-section[open] li")
+        assert warning.startswith(page.text("name")) and "GLSL" in warning
+
 
 def test_a_folder_shows_the_models_nearest_its_top(page: Page) -> None:
     model = write("kit/models/square.osg", square(0, "pictures/dot.tga"))
@@ -243,6 +263,7 @@ def test_bad_files_give_larchs_message_and_the_scene_stays(page: Page) -> None:
     wrapping = bytes(80) + struct.pack("<I", 2 ** 32 // 50 + 1) + bytes(4)  # Its size is right, in 32 bits.
     for name, contents in [("cut.osgb", Path("whole.osgb").read_bytes()[:900]), ("empty.obj", ""), ("notes.txt", "?"),
                            ("deep.osg", deep), ("count.stl", wrapping),
+                           ("zeros.gltf", points(2 ** 32 // 3 + 1)),
                            ("view.gltf", points(1, {"byteOffset": 2 ** 32 - 4, "byteLength": 12})),
                            ("stride.gltf", points(2 ** 25 + 1, {"byteLength": 12, "byteStride": 128}))]:
         file = write(name, contents)
@@ -252,8 +273,11 @@ def test_bad_files_give_larchs_message_and_the_scene_stays(page: Page) -> None:
 
     with open("vast.ply", "wb") as vast:
         vast.truncate((4 << 30) + 100)
-    write("swelling.gltf", points(178_900_000))
-    for name in "vast.ply", "swelling.gltf":
+    with open("swelling.ply", "w") as swelling:  # Its bytes become 2 GB of floats.
+        swelling.write("ply\nformat binary_little_endian 1.0\nelement vertex 178900000\n"
+                       "property uchar x\nproperty uchar y\nproperty uchar z\nend_header\n")
+        swelling.truncate(swelling.tell() + 3 * 178_900_000)
+    for name in "vast.ply", "swelling.ply":
         assert page.drop(Path(name).resolve()).startswith(f"{name}: too large for the browser's memory")
 
     page.settle()

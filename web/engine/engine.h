@@ -34,6 +34,9 @@ EXPORTED bool web_save_glb(lr_node *scene);
 bool fail(const lr_error *error);
 bool fail_as_refused(void);
 
+// Keeps a warning about the scene for web_take_warning, in place of any such before.
+void warn(const char *message);
+
 // view.c --------------------------------------------------------------------------------------------------------------
 
 // Takes the colour of the background.
@@ -67,6 +70,11 @@ EXPORTED bool web_add_file(char *path, double size);
 EXPORTED const char *web_input(size_t number);
 
 lr_node *load_inputs(lr_context *context);
+
+// shaders.c -----------------------------------------------------------------------------------------------------------
+
+// Returns whether the scene had any, and warns if so.
+bool remove_shaders(lr_node *scene);
 
 // sample.c ------------------------------------------------------------------------------------------------------------
 

@@ -117,7 +117,8 @@ static lr_node *joined_inputs(lr_context *context)
     lr_error error;
     for (const web_input_scene *input = inputs; input < inputs + count; input++) {
         lr_node *named = lr_group_create(context);
-        lr_node_set_name(named, input->path);
+        const char *slash = strrchr(input->path, '/'); // A panel would cut a whole path off before its name.
+        lr_node_set_name(named, slash ? slash + 1 : input->path);
         lr_add_child(named, input->scene);
         if (!lr_add_georeferenced(group, named, &error)) fail(&error);
     }

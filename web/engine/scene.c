@@ -8,6 +8,7 @@
 #include <string.h>
 
 static lr_context *context;
+static lr_error own_warning;
 
 static const char *text_of(const lr_error *error)
 {
@@ -15,10 +16,23 @@ static const char *text_of(const lr_error *error)
     return lr_error_text(error, text, sizeof text);
 }
 
+static void name_lone_input(lr_error *error)
+{
+    if (!*error->file && web_input(0) && !web_input(1))
+        (void)snprintf(error->file, sizeof error->file, "%s", web_input(0));
+}
+
+void warn(const char *message)
+{
+    own_warning = (lr_error){LR_ERROR_UNSUPPORTED};
+    (void)snprintf(own_warning.message, sizeof own_warning.message, "%s", message);
+    name_lone_input(&own_warning);
+}
+
 bool fail(const lr_error *error)
 {
     lr_error told = *error;
-    if (!*told.file && web_input(0) && !web_input(1)) (void)snprintf(told.file, sizeof told.file, "%s", web_input(0));
+    name_lone_input(&told);
     if (told.code == LR_ERROR_MEMORY)
         (void)snprintf(told.message, sizeof told.message,
                        "too large for the browser's memory, where larch has at most 2 GB, and 1 GB for a file");
@@ -83,8 +97,9 @@ void web_play(lr_node *scene, lr_animation *clip)
 
 const char *web_take_warning(void)
 {
-    lr_error warning;
-    return context && lr_take_warning(context, &warning) ? text_of(&warning) : NULL;
+    lr_error warning = own_warning;
+    own_warning = (lr_error){0};
+    return warning.code || (context && lr_take_warning(context, &warning)) ? text_of(&warning) : NULL;
 }
 
 static bool keep_output(void *user, const char *name, const void *bytes, size_t size)

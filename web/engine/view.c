@@ -6,6 +6,7 @@
 // Half of all that a module can have.
 enum { PAGING_BUDGET = 1 << 30 };
 
+static lr_node *shown;
 static lr_renderer *renderer;
 static lr_controller *controller;
 static lr_render_desc desc;
@@ -21,6 +22,8 @@ static lr_next find_proxy(const lr_visit *visit, void *user)
 
 bool web_show(lr_node *scene, float red, float green, float blue)
 {
+    shown = scene;
+    remove_shaders(scene);
     desc = lr_default_render_desc();
     desc.backend = LR_BACKEND_CPU;
     desc.background = (lr_color){red, green, blue, 1};
@@ -82,10 +85,12 @@ const uint8_t *web_draw(int width, int height, int samples, double pixel_scale, 
     if (!complete || !may_page) desc = frame;
     lr_error error;
     lr_image *picture = NULL;
-    if (complete || !may_page)
-        picture = lr_renderer_picture(renderer, &frame, &error);
-    else if (lr_renderer_draw(renderer, &frame, &error))
-        picture = lr_renderer_read(renderer, &error);
+    do {
+        if (complete || !may_page)
+            picture = lr_renderer_picture(renderer, &frame, &error);
+        else if (lr_renderer_draw(renderer, &frame, &error))
+            picture = lr_renderer_read(renderer, &error);
+    } while (!picture && remove_shaders(shown)); // A tile may have brought some.
     if (!picture) return fail(&error), NULL;
     const uint8_t *pixels = for_canvas(picture);
     lr_release(picture);

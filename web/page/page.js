@@ -73,6 +73,7 @@ viewer.on("warning", (warning) => {
     if (warnings.has(warning)) return;
     warnings.add(warning);
     element("warnings").append(make("li", warning));
+    if (warnings.size === 1) element("warnings-section").setAttribute("open", ""); // It may explain what shows.
     showWarningCount();
 });
 
