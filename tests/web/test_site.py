@@ -162,6 +162,20 @@ def test_a_folder_shows_the_models_nearest_its_top(page: Page) -> None:
     assert_shows(page, model, camera="--eye 5,-20,9 --center 5,5,1")
 
 
+def test_a_folder_of_osgb_files_is_tiles_only_if_they_page(page: Page, survey: Path) -> None:
+    Path("models").mkdir()
+    models = [Path(f"models/{x}.osgb") for x in (0, 3)]
+    for model in models:
+        box = f"Geode {{ ShapeDrawable {{ Box {{ Center {model.stem} 0 0 HalfLengths 1 1 1 }} }} }}"
+        larch("convert", write("box.osg", box), model)
+    assert page.drop(Path("models").resolve()) == ""
+    assert_shows(page, *models)
+
+    (survey / "metadata.xml").unlink()
+    assert page.drop(survey) == "" and page.text("name") == "测区"
+    assert_shows(page, survey)
+
+
 def test_the_choosers_take_files_and_a_folder(page: Page, survey: Path) -> None:
     for chooser, path in ("files", SHAPES), ("folder", survey):
         found = page.call("Runtime.evaluate", expression=f"document.getElementById('{chooser}')")["result"]

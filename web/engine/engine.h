@@ -30,6 +30,8 @@ EXPORTED const char *web_take_warning(void);
 // Gives the file to host_keep. Paged files are first loaded down to their finest level, and stay so.
 EXPORTED bool web_save_glb(lr_node *scene);
 
+bool has_proxy(lr_node *scene);
+
 // Each tells the host, and returns false.
 bool fail(const lr_error *error);
 bool fail_as_refused(void);

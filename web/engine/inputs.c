@@ -18,6 +18,9 @@ typedef struct web_input_scene {
 static web_input_scene *inputs;
 static size_t count;
 
+// A folder with nothing but .osgb files may be taken for tiles with no other sign, and one has been.
+static bool may_guess = true, has_guessed;
+
 static void add_file(web_file *file) { inputs[count++] = (web_input_scene){file->path, file}; }
 
 static void add_folder(web_folder folder)
@@ -55,7 +58,9 @@ static bool holds_tiles(web_folder folder)
         marked |= !strcasecmp(name, "metadata.xml") || (is_osgb(file) && !strchr(name, '/') && is_finer_level(name));
         if (is_scene(file)) ++*(is_osgb(file) ? &tiles : &models);
     }
-    return tiles > 1 && (marked || (folder.skipped && !models));
+    const bool guessed = may_guess && tiles > 1 && !marked && folder.skipped && !models;
+    has_guessed |= guessed;
+    return guessed || (tiles > 1 && marked);
 }
 
 // The scenes nearest the top count, since those below them are likely to be their parts.
@@ -125,6 +130,20 @@ static lr_node *joined_inputs(lr_context *context)
     return group;
 }
 
+// Tiles are drawn unlit, which would flatten ordinary models. Those name no finer levels.
+static bool guessed_wrong(void)
+{
+    for (size_t i = 0; has_guessed && i < count; i++)
+        if (!inputs[i].file && has_proxy(inputs[i].scene)) return false;
+    return has_guessed && count;
+}
+
+static void forget_inputs(web_folder top)
+{
+    while (count) lr_release(inputs[--count].scene);
+    for (web_file *file = top.first; file < top.end; file++) file->reads = 0;
+}
+
 lr_node *load_inputs(lr_context *context)
 {
     const web_folder top = sort_files();
@@ -133,6 +152,12 @@ lr_node *load_inputs(lr_context *context)
     choose_inputs(top);
     if (!count) add_file(top.first); // Its contents may tell its format, and if not larch says what it reads.
     load_each_once(context);
+    if (guessed_wrong()) {
+        forget_inputs(top);
+        may_guess = false;
+        choose_inputs(top);
+        load_each_once(context);
+    }
     return count > 1 ? joined_inputs(context) : count ? inputs[0].scene : NULL;
 }
 

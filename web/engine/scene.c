@@ -18,7 +18,7 @@ static const char *text_of(const lr_error *error)
 
 static void name_lone_input(lr_error *error)
 {
-    if (!*error->file && web_input(0) && !web_input(1))
+    if (!*error->file && web_input(0) && !web_input(1) && strcmp(web_input(0), ".") != 0)
         (void)snprintf(error->file, sizeof error->file, "%s", web_input(0));
 }
 
@@ -61,6 +61,18 @@ lr_node *web_load_sample(void)
     lr_node *sample = create_sample(context);
     if (!sample) fail_as_refused();
     return sample;
+}
+
+static lr_next find_proxy(const lr_visit *visit, void *found)
+{
+    return (*(bool *)found = lr_node_kind_of(visit->node) == LR_NODE_PROXY) ? LR_STOP : LR_CONTINUE;
+}
+
+bool has_proxy(lr_node *scene)
+{
+    bool found = false;
+    lr_visit_nodes(scene, find_proxy, &found);
+    return found;
 }
 
 const double *web_totals(lr_node *scene)

@@ -13,13 +13,6 @@ static lr_render_desc desc;
 static lr_box box;
 static bool at_home = true, may_page;
 
-static lr_next find_proxy(const lr_visit *visit, void *user)
-{
-    (void)user;
-    may_page |= lr_node_kind_of(visit->node) == LR_NODE_PROXY;
-    return may_page ? LR_STOP : LR_CONTINUE;
-}
-
 bool web_show(lr_node *scene, float red, float green, float blue)
 {
     shown = scene;
@@ -29,7 +22,7 @@ bool web_show(lr_node *scene, float red, float green, float blue)
     desc.background = (lr_color){red, green, blue, 1};
     desc.memory = PAGING_BUDGET;
     box = lr_node_shown_box(scene, lr_mat4_identity());
-    lr_visit_nodes(scene, find_proxy, NULL);
+    may_page = has_proxy(scene);
     lr_error error;
     if (!(renderer = lr_renderer_create(scene, &desc, &error))) return fail(&error);
     controller = lr_controller_create(renderer, NULL);
