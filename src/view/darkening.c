@@ -83,6 +83,8 @@ bool lr_plan_darkening(lr_planner *planner, lr_view_state *view, lr_pass pass)
         return false;
     if (!view->images[LR_VIEW_OCCLUSION]) return true;
     const lr_rect covered = lr_rect_of_items(view, solids, BLUR_MARGIN);
+    const lr_rect halved = {covered.x / 2, covered.y / 2, (covered.x % 2 + covered.width + 1) / 2,
+                            (covered.y % 2 + covered.height + 1) / 2};
     for (size_t i = 0; i < LR_COUNT_OF(steps); i++) {
         lr_environment_record inputs = {.values = {.view.screen_program = (uint8_t)steps[i].program,
                                                    .screen_space = lr_screen_space_of(view),
@@ -91,7 +93,7 @@ bool lr_plan_darkening(lr_planner *planner, lr_view_state *view, lr_pass pass)
         lr_turn_twin_aside(&inputs, LR_OUTPUT_COLOR);
         pass = lr_pass_to_image(view->images[steps[i].to], LR_OUTPUT_COLOR, LR_NO_DEPTH);
         pass.clear = LR_CLEAR_COLOR; // That spares loading what the image held.
-        pass.needed = (lr_rect){covered.x / 2, covered.y / 2, (covered.width + 1) / 2, (covered.height + 1) / 2};
+        pass.needed = halved;
         if (!lr_add_screen_pass(planner, view, pass, &inputs)) return false;
     }
     return true;

@@ -514,6 +514,29 @@ static void earlier_frames_leave_no_trace(void **state)
     lr_release(renderer);
 }
 
+// At this size the last column of occlusion starts a tile of its own. A box in the far corner makes every tile needed.
+static void occlusion_reaches_the_pictures_edge(void **state)
+{
+    fixture *f = *state;
+    enum { SIDE = 513 };
+    static uint8_t alone[SIDE][SIDE][3], whole[SIDE][SIDE][3];
+    add_box(f->root, (lr_vec3){10, 10, 0.2}, (lr_vec3){5, 5, -1});
+    add_box(f->root, (lr_vec3){0.2, 4, 1}, (lr_vec3){2.4, 2, -0.5});
+    lr_node *corner = add_box(f->root, (lr_vec3){1, 1, 0.2}, (lr_vec3){-2.5, -2.5, -1});
+    lr_render_desc desc = desc_from(f, (lr_vec3){0, 0, 4}, (lr_vec3){0});
+    desc.width = desc.height = SIDE;
+    desc.viewpoint.ortho_height = 5.13;
+    desc.ambient_occlusion = true;
+    for (int pixel = 0; pixel < 2; pixel++) {
+        desc.viewpoint.eye.x = desc.viewpoint.center.x = 0.01 * pixel;
+        lr_node_set_mask(corner, 0);
+        capture(f, &desc, (lr_sensor_arrays){.color = **alone});
+        lr_node_set_mask(corner, UINT32_MAX);
+        capture(f, &desc, (lr_sensor_arrays){.color = **whole});
+        assert_near(alone[100][SIDE - 1][0], whole[100][SIDE - 1][0], 1);
+    }
+}
+
 static void the_bytes_do_not_depend_on_the_threads(void **state)
 {
     fixture *f = *state;
@@ -642,6 +665,7 @@ int main(void)
         ON_BOTH_BACKENDS(overlays_are_left_alone),
         ON_OPENGL(both_back_ends_agree),
         ON_CPU(earlier_frames_leave_no_trace),
+        ON_CPU(occlusion_reaches_the_pictures_edge),
         ON_CPU(the_bytes_do_not_depend_on_the_threads),
         ON_CPU(the_studio_look_follows_what_the_scene_holds),
         ON_CPU(the_studio_look_sees_tiles_in_the_first_picture),
