@@ -175,6 +175,9 @@ def test_a_folder_of_osgb_files_is_tiles_only_if_they_page(page: Page, survey: P
     assert page.drop(survey) == "" and page.text("name") == "测区"
     assert_shows(page, survey)
 
+    assert page.drop(Path("models").resolve(), survey) == ""
+    assert_shows(page, *models, survey)
+
 
 def test_the_choosers_take_files_and_a_folder(page: Page, survey: Path) -> None:
     for chooser, path in ("files", SHAPES), ("folder", survey):

@@ -9,6 +9,7 @@ typedef struct web_file {
     char *path; // With slashes, and none at its start.
     double size;
     size_t number;
+    bool is_model; // It is an .osgb file whose folder turned out not to page.
     atomic_uint reads;
     atomic_bool too_large; // There was no memory to read it.
 } web_file;

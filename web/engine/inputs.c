@@ -10,7 +10,8 @@
 
 typedef struct web_input_scene {
     char *path;
-    web_file *file; // NULL for a folder of tiles.
+    web_file *file;     // NULL for a folder of tiles.
+    web_folder guessed; // The folder, if nothing shows it to be tiles but that it holds only .osgb files.
     lr_node *scene;
 } web_input_scene;
 
@@ -18,14 +19,12 @@ typedef struct web_input_scene {
 static web_input_scene *inputs;
 static size_t count;
 
-// A folder with nothing but .osgb files may be taken for tiles with no other sign, and one has been.
-static bool may_guess = true, has_guessed;
-
 static void add_file(web_file *file) { inputs[count++] = (web_input_scene){file->path, file}; }
 
-static void add_folder(web_folder folder)
+static void add_folder(web_folder folder, bool guessed)
 {
-    inputs[count++] = (web_input_scene){folder.skipped ? strndup(folder.first->path, folder.skipped - 1) : "."};
+    inputs[count++] = (web_input_scene){folder.skipped ? strndup(folder.first->path, folder.skipped - 1) : ".",
+                                        .guessed = guessed ? folder : (web_folder){0}};
 }
 
 // Archives from macOS add a hidden twin of each file.
@@ -48,7 +47,7 @@ static bool is_finer_level(const char *name)
 }
 
 // Loose .osgb files, at the top, are models unless something shows that they are tiles.
-static bool holds_tiles(web_folder folder)
+static bool holds_tiles(web_folder folder, bool *guessed)
 {
     size_t tiles = 0, models = 0;
     bool marked = false;
@@ -56,18 +55,18 @@ static bool holds_tiles(web_folder folder)
         const char *name = file->path + folder.skipped;
         if (!strcmp(name, "tileset.json")) return true;
         marked |= !strcasecmp(name, "metadata.xml") || (is_osgb(file) && !strchr(name, '/') && is_finer_level(name));
-        if (is_scene(file)) ++*(is_osgb(file) ? &tiles : &models);
+        if (is_scene(file)) ++*(is_osgb(file) && !file->is_model ? &tiles : &models);
     }
-    const bool guessed = may_guess && tiles > 1 && !marked && folder.skipped && !models;
-    has_guessed |= guessed;
-    return guessed || (tiles > 1 && marked);
+    *guessed = !marked;
+    return tiles > 1 && (marked || (folder.skipped && !models));
 }
 
 // The scenes nearest the top count, since those below them are likely to be their parts.
 static void choose_inputs(web_folder folder)
 {
     const size_t before = count;
-    if (holds_tiles(folder)) add_folder(folder);
+    bool guessed = false;
+    if (holds_tiles(folder, &guessed)) add_folder(folder, guessed);
     if (count > before) return;
     for (web_file *file = folder.first; file < folder.end; file++)
         if (entry_holding(folder, file).skipped == folder.skipped && is_scene(file)) add_file(file);
@@ -131,11 +130,14 @@ static lr_node *joined_inputs(lr_context *context)
 }
 
 // Tiles are drawn unlit, which would flatten ordinary models. Those name no finer levels.
-static bool guessed_wrong(void)
+static bool mark_wrong_guesses(void)
 {
-    for (size_t i = 0; has_guessed && i < count; i++)
-        if (!inputs[i].file && has_proxy(inputs[i].scene)) return false;
-    return has_guessed && count;
+    bool any = false;
+    for (const web_input_scene *input = inputs; input < inputs + count; input++) {
+        if (!input->guessed.first || has_proxy(input->scene)) continue;
+        for (web_file *file = input->guessed.first; file < input->guessed.end; file++) any = file->is_model = true;
+    }
+    return any;
 }
 
 static void forget_inputs(web_folder top)
@@ -152,9 +154,8 @@ lr_node *load_inputs(lr_context *context)
     choose_inputs(top);
     if (!count) add_file(top.first); // Its contents may tell its format, and if not larch says what it reads.
     load_each_once(context);
-    if (guessed_wrong()) {
+    if (mark_wrong_guesses()) {
         forget_inputs(top);
-        may_guess = false;
         choose_inputs(top);
         load_each_once(context);
     }
