@@ -9,6 +9,9 @@
 
 #define PREFIX ".larch-video-"
 
+// Another command may clear a new folder away before it is locked, but hardly this often.
+enum { MOST_FOLDERS_LOST = 8 };
+
 // Gives EAGAIN for a folder that is another's. After any other failure to lock it, the file is open all the same.
 static int take_lock(part_folder *part)
 {
@@ -69,11 +72,12 @@ int create_part_folder(lr_context *context, const char *output, part_folder *par
     char *beside = format_text("%.*s", (int)(lr_last_part(output) - output), output);
     lr_visit_folder(*beside ? beside : ".", remove_if_abandoned, beside);
     int status = STATUS_OK;
-    for (int number = 0; status == STATUS_OK; number++) {
+    for (int number = 0, lost = 0; status == STATUS_OK; number++) {
         *part = part_named(format_text("%s" PREFIX "%d.part", beside, number));
         const int cause = lr_make_folder(part->path);
         if (cause != EEXIST) status = cause ? system_failure(output, cause) : create_lock(context, part);
         if (!cause && status == STATUS_OK && take_lock(part) != EAGAIN) break;
+        if (!cause && status == STATUS_OK && ++lost == MOST_FOLDERS_LOST) status = system_failure(output, ENOLCK);
         free_part(part);
     }
     free(beside);
