@@ -13,7 +13,6 @@ typedef struct lr_renderer_owner {
     size_t own_depth; // How many nodes at the start of each path are the viewer's, not the user's.
 } lr_renderer_owner;
 
-// A view as the program described it, and what it frames if its viewpoint is unset.
 typedef struct lr_view_list {
     LR_LIST(lr_view_desc) requests;
     LR_LIST(lr_view_params) eyes; // One for each request, or in stereo two: the right eye's, and then the left's.
