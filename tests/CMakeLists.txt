@@ -34,7 +34,7 @@ set_source_files_properties(support/parts.c PROPERTIES COMPILE_DEFINITIONS ABSEN
 set(programs_of_LARCH_OPENGL "gl/test_(random_shaders|device|occlusion)|viewer/test_host")
 set(programs_of_LARCH_GLSL "gl/test_(shaders|shader_language|random_shaders)")
 set(programs_of_LARCH_WINDOW "viewer/test_(viewer|window)|examples/test_(keys|simulator|inspector)")
-set(programs_of_LARCH_IMGUI "viewer/test_workbench|examples/test_imgui")
+set(programs_of_LARCH_IMGUI "viewer/test_workbench.*|examples/test_imgui")
 set(programs_of_LARCH_TEXT "scene/test_text")
 set(programs_of_LARCH_PROJ "tiles/test_georeference")
 set(programs_of_LARCH_TIFF "image/test_tiff")
@@ -46,7 +46,7 @@ set(programs_of_LARCH_ASSIMP "formats/test_assimp.*")
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 if(WIN32)
   # These need X11, sockets, signals or ffmpeg. Most of what they test is tried from outside, in windows/.
-  list(FILTER programs EXCLUDE REGEX "^(examples/.*|viewer/test_(window|workbench)|cli/test_(serve|video)|formats/test_assimp_worker)\\.c$")
+  list(FILTER programs EXCLUDE REGEX "^(examples/.*|viewer/test_(window|workbench.*)|cli/test_(serve|video)|formats/test_assimp_worker)\\.c$")
 elseif(EMSCRIPTEN)
   # A few that are quick under Node.js, and that meet the vector instructions, the heap and 32-bit pointers.
   list(FILTER programs INCLUDE REGEX "^(base/test_containers|cpu/test_(coverage|textures)|formats/test_(dxf|gltf_write|terrain))\\.c$")

@@ -1,187 +1,5 @@
-// The panels and keys of `larch view`, with a real mouse in a real window. Each test waits until the part of the window
-// that no panel covers is just what the renderer draws, smoothed, for the scene that it expects.
-#include "support/desktop.h"
-#include "support/models.h"
-#include "support/parts.h"
-
-#include <math.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
-
-// The pointer's y counts downwards, and a picture's upwards.
-enum { WIDTH = 800, HEIGHT = 500, FIRST_ROW = 70, TREE = 300, ROW = 21, EYE = 281, FOOT = HEIGHT - 18 };
-
-static const lr_rect open_part = {305, 130, 385, 340}, tree_part = {0, 230, 300, 210},
-                     properties_part = {0, 0, 300, 200}, axes_part = {700, 5, 95, 95}, foot_part = {0, 0, 690, 37},
-                     menu_part = {0, HEIGHT - 25, WIDTH, 25};
-
-static const char *backend_name = "cpu";
-
-typedef struct session {
-    lr_context *context;
-    lr_node *scene;
-    lr_render_desc desc;
-    lr_view_desc beside_tree;
-    program viewer;
-} session;
-
-static session current;
-
-static lr_node *create_block(lr_context *context, const char *name, lr_vec3 place, lr_color color)
-{
-    lr_node *box = lr_box_create(context, (lr_vec3){2, 2, 2}), *block = lr_place(box, lr_mat4_translation(place));
-    lr_state_set_color(lr_node_state(box), color);
-    lr_node_set_name(block, name);
-    return block;
-}
-
-// Their box reaches from (-1, -1, -3) to (1, 1, 3).
-static lr_node *create_blocks(lr_context *context, lr_color upper)
-{
-    lr_node *root = lr_group_create(context);
-    lr_add_child(root, create_block(context, "Upper ##%s", (lr_vec3){0, 0, 2}, upper));
-    lr_add_child(root, create_block(context, "Lower", (lr_vec3){0, 0, -2}, (lr_color){0, 1, 0, 1}));
-    return root;
-}
-
-// Seen from a direction, the box's corners come to within 1.2 of the picture's edge.
-static lr_viewpoint fitted(lr_vec3 center, lr_vec3 half, double right_degrees, double up_degrees)
-{
-    const lr_vec3 back =
-        lr_quat_rotate(lr_quat_from_axis((lr_vec3){0, 0, 1}, right_degrees),
-                       lr_quat_rotate(lr_quat_from_axis((lr_vec3){1, 0, 0}, -up_degrees), (lr_vec3){0, -1, 0}));
-    const int width = current.desc.view_count ? WIDTH - TREE : WIDTH;
-    lr_viewpoint viewpoint = lr_default_viewpoint();
-    viewpoint.center = center;
-    for (double near = 0, far = 100; far - near > 1e-12;) {
-        const double distance = (near + far) / 2;
-        viewpoint.eye = lr_vec3_add(center, lr_vec3_scale(back, distance));
-        bool fits = true;
-        for (int i = 0; i < 8; i++) {
-            lr_vec3 corner = {i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
-            lr_vec3 pixel = lr_viewpoint_project(viewpoint, width, HEIGHT, lr_vec3_add(center, corner));
-            fits &= pixel.z > 0 && 1.2 * fmax(fabs(2 * pixel.x / width - 1), fabs(2 * pixel.y / HEIGHT - 1)) <= 1;
-        }
-        *(fits ? &far : &near) = distance;
-    }
-    return viewpoint;
-}
-
-static lr_viewpoint whole_from(double right_degrees, double up_degrees)
-{
-    return fitted((lr_vec3){0, 0, 0}, (lr_vec3){1, 1, 3}, right_degrees, up_degrees);
-}
-
-static int count_differing(lr_image *a, lr_image *b, lr_rect part)
-{
-    const uint8_t *first = lr_image_pixels(a), *second = lr_image_pixels(b);
-    int count = 0;
-    for (size_t y = (size_t)part.y; y < (size_t)part.y + (size_t)part.height; y++)
-        for (size_t i = 3 * (y * WIDTH + (size_t)part.x), end = i + 3 * (size_t)part.width; i < end; i++)
-            count += abs(first[i] - second[i]) > 2;
-    return count;
-}
-
-// Rounding may move a sample or two across an edge.
-static lr_image *wait_for_part(session *s, lr_image *picture, lr_rect part, bool same)
-{
-    for (time_t start = time(NULL);; usleep(20000)) {
-        lr_image *now = capture_window(s->context);
-        const int count = count_differing(now, picture, part);
-        if ((count < 20) == same) return now;
-        if (time(NULL) - start > 30) fail_msg("%d values differ in the part at %d, %d", count, part.x, part.y);
-        lr_release(now);
-    }
-}
-
-// The picture must be a new one.
-static lr_image *expect_picture(session *s, const char *action, lr_image *picture)
-{
-    assert_true(count_differing(capture_window(s->context), picture, open_part) >= 20);
-    if (action) xdotool("%s", action);
-    return wait_for_part(s, picture, open_part, true);
-}
-
-static lr_image *expect(session *s, const char *action)
-{
-    return expect_picture(s, action, must_render(s->scene, &s->desc));
-}
-
-static lr_image *expect_outline(session *s, const char *action, lr_node *node)
-{
-    lr_renderer *renderer = lr_renderer_create(s->scene, &s->desc, NULL);
-    assert_true(lr_renderer_highlight(renderer, &node, 1, NULL));
-    return expect_picture(s, action, lr_renderer_picture(renderer, &s->desc, NULL));
-}
-
-// Gives the picture from before.
-static lr_image *expect_change(session *s, const char *action, lr_rect part)
-{
-    lr_image *before = wait_until_still(s->context);
-    xdotool("%s", action);
-    wait_for_part(s, before, part, false);
-    return before;
-}
-
-static void expect_toggle(session *s, const char *action, lr_rect part)
-{
-    lr_image *before = expect_change(s, action, part);
-    xdotool("%s", action);
-    wait_for_part(s, before, part, true);
-}
-
-// The scene moves over, with the same viewpoint.
-static void open_tree(session *s, const char *action)
-{
-    s->beside_tree = lr_default_view_desc();
-    s->beside_tree.viewport = (lr_rect){TREE, 0, WIDTH - TREE, HEIGHT};
-    s->beside_tree.viewpoint = s->desc.viewpoint;
-    s->desc.views = &s->beside_tree;
-    s->desc.view_count = 1;
-    expect(s, action);
-}
-
-static const char *click(int x, int y) { return formatted("mousemove %d %d click 1", x, y); }
-
-static void save(session *s, lr_node *scene, const char *name)
-{
-    assert_true(lr_save(scene, temporary_path(name), NULL, NULL));
-    s->scene = lr_load(s->context, temporary_path(name), NULL, NULL);
-}
-
-static session *open_scene(void **state, lr_node *scene, const char *name)
-{
-    session s = current = (session){.context = *state, .desc = lr_default_render_desc()};
-    save(&s, scene, name);
-    s.desc.backend = strcmp(backend_name, "gl") == 0 ? LR_BACKEND_GL : LR_BACKEND_CPU;
-    s.desc.width = WIDTH;
-    s.desc.height = HEIGHT;
-    s.desc.samples = 4;
-    s.desc.viewpoint = whole_from(35, 25);
-    s.viewer = open_window(s.context,
-                           WORDS(build_path("larch"), "view", name, "--size", "800x500", "--backend", backend_name));
-    current = s;
-    return &current;
-}
-
-static session *open_blocks(void **state)
-{
-    session *s = open_scene(state, create_blocks(*state, (lr_color){1, 0, 0, 1}), "b.osgb");
-    wait_for_part(s, must_render(s->scene, &s->desc), open_part, true);
-    return s;
-}
-
-static outcome finish(session *s)
-{
-    outcome result = close_window(s->viewer);
-    s->viewer.process = 0;
-    assert_int_equal(result.status, 0);
-    return result;
-}
+// The panels and keys of `larch view`.
+#include "workbench_window.h"
 
 static void keys_and_menus_give_the_standard_views(void **state)
 {
@@ -403,114 +221,6 @@ static void the_time_line_plays_seeks_and_chooses_clips(void **state)
     assert_string_equal(finish(s).err, "");
 }
 
-static void files_are_reloaded_and_stepped_through(void **state)
-{
-    session *s = open_blocks(state);
-    s->desc.viewpoint = whole_from(0, 0);
-    lr_image *good = expect(s, "key 6");
-
-    // A damaged file leaves the model in sight, under its error. The camera stays through a reload.
-    write_temporary_text("b.osgb", "damaged");
-    wait_for_part(s, good, (lr_rect){0, 80, 300, 40}, false);
-    wait_for_part(s, good, open_part, true);
-    save(s, create_blocks(s->context, (lr_color){0, 0, 1, 1}), "b.osgb");
-    expect(s, NULL);
-    wait_for_part(s, good, (lr_rect){0, 80, 300, 40}, true);
-    for (int i = 0; i < 2; i++) {
-        // A reload takes away the ruler.
-        expect_change(s, formatted("%s%s %s", i ? "" : "key m ", click(400, 100), click(400, 400)),
-                      (lr_rect){390, 240, 20, 10});
-        expect(s, i ? "key F5 Escape" : "key r");
-    }
-
-    lr_node *blue = s->scene;
-    save(s, create_blocks(s->context, (lr_color){1, 1, 0, 1}), "c.osgb");
-    write_temporary_text("bb.txt", "no scene");
-    s->desc.viewpoint = whole_from(35, 25);
-    expect(s, "key n");
-    s->scene = blue;
-    expect(s, "key b");
-    assert_contains(finish(s).err, "b.osgb");
-}
-
-static void a_reload_keeps_what_is_selected_and_hidden(void **state)
-{
-    session *s = open_blocks(state);
-    lr_node *upper = lr_child(s->scene, 0), *lower = lr_child(s->scene, 1);
-    lr_node_set_mask(lower, 0);
-    expect_outline(s, formatted("%s key Delete %s", click(400, 370), click(400, 120)), upper);
-
-    // Both move down the list of children.
-    lr_node_set_mask(lower, UINT32_MAX);
-    lr_insert_child(s->scene, 0, create_block(s->context, "New", (lr_vec3){3, 0, 0}, (lr_color){0, 0, 1, 1}));
-    save(s, s->scene, "b.osgb");
-    upper = lr_child(s->scene, 1), lower = lr_child(s->scene, 2);
-    lr_node_set_mask(lower, 0);
-    expect_outline(s, NULL, upper);
-    lr_node_set_mask(lower, UINT32_MAX);
-    expect_outline(s, "key u", upper);
-
-    lr_node_set_name(upper, "Another");
-    save(s, s->scene, "b.osgb");
-    expect(s, NULL);
-    assert_string_equal(finish(s).err, "");
-}
-
-static void warnings_are_counted_and_listed(void **state)
-{
-    session *s = open_blocks(state);
-    lr_image *before = wait_until_still(s->context);
-    write_temporary_text("ba.obj", "mtllib absent.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    expect_change(s, "key n", open_part);
-    expect_change(s, click(320, 12), (lr_rect){0, 80, 300, 40});
-    lr_image *listed = wait_until_still(s->context);
-    int amber = 0;
-    for (int x = 0; x < 300; x++)
-        for (int y = 90; y < 120; y++) amber += lr_image_color_at(listed, x, y).r > 0.8;
-    assert_true(amber > 50);
-    xdotool("key b");
-    wait_for_part(s, before, (lr_rect){0, 0, WIDTH, 470}, true);
-    assert_contains(finish(s).err, "absent.mtl");
-    remove(temporary_path("ba.obj"));
-}
-
-static void the_next_file_need_not_have_the_variant(void **state)
-{
-    lr_node *blocks = create_blocks(*state, (lr_color){1, 0, 0, 1});
-    lr_state *blue = lr_state_create(*state);
-    assert_true(lr_state_set_color(blue, (lr_color){0, 0, 1, 1}));
-    assert_true(lr_node_add_variant(lr_child(lr_child(blocks, 0), 0), "blue", blue));
-    assert_true(lr_save(blocks, temporary_path("a.glb"), NULL, NULL));
-    session *s = open_blocks(state);
-    finish(s);
-    s->viewer = open_window(s->context, WORDS(build_path("larch"), "view", "a.glb", "--variant", "blue", "--size",
-                                              "800x500", "--backend", "cpu"));
-    lr_node *chosen = lr_load(s->context, temporary_path("a.glb"), NULL, NULL);
-    assert_true(lr_select_variant(chosen, "blue"));
-    lr_image *first = must_render(chosen, &s->desc);
-    wait_for_part(s, first, open_part, true);
-    expect(s, "key n");
-    expect_picture(s, "key b", first);
-    assert_string_equal(finish(s).err, "");
-    remove(temporary_path("a.glb"));
-}
-
-static void the_camera_follows_its_node_through_a_reload(void **state)
-{
-    session *s = open_blocks(state);
-    finish(s);
-    s->viewer = open_window(s->context, WORDS(build_path("larch"), "view", "b.osgb", "--follow", "Lower", "--eye",
-                                              "0,-20,0", "--center", "0,0,0", "--size", "800x500", "--backend", "cpu"));
-    for (int step = 0; step < 2; step++) {
-        s->desc.viewpoint.eye = (lr_vec3){2 * step, -20, -2};
-        s->desc.viewpoint.center = (lr_vec3){2 * step, 0, -2};
-        wait_for_part(s, must_render(s->scene, &s->desc), open_part, true);
-        lr_transform_set_position(lr_find(s->scene, "Lower"), (lr_vec3){2, 0, -2});
-        if (!step) save(s, s->scene, "b.osgb");
-    }
-    finish(s);
-}
-
 // The line of its status that counts how often its first thread has gone to sleep.
 static void read_sleeps(pid_t process, char line[64])
 {
@@ -518,23 +228,6 @@ static void read_sleeps(pid_t process, char line[64])
     do assert_non_null(fgets(line, 64, status));
     while (strstr(line, "voluntary_ctxt_switches") != line);
     fclose(status);
-}
-
-static void keys_switch_the_effects_and_the_look_judges_each_file(void **state)
-{
-    lr_node *unlit = create_blocks(*state, (lr_color){0, 0, 1, 1});
-    assert_true(lr_state_enable(lr_node_state(unlit), LR_MODE_LIGHTING, false));
-    assert_true(lr_save(unlit, temporary_path("c.osgb"), NULL, NULL));
-    session *s = open_blocks(state);
-    s->desc.feature_edges = true;
-    expect(s, "key ctrl+3");
-    s->desc.feature_edges = false;
-    s->desc.look = LR_LOOK_STUDIO;
-    expect(s, "key ctrl+3 ctrl+l");
-    s->desc.look = LR_LOOK_PLAIN; // Nothing suits the next file.
-    expect_picture(s, "key n", must_render(unlit, &s->desc));
-    assert_string_equal(finish(s).err, "");
-    remove(temporary_path("c.osgb"));
 }
 
 static void a_still_window_uses_no_processor_time(void **state)
@@ -556,16 +249,6 @@ static void a_still_window_uses_no_processor_time(void **state)
     finish(s);
 }
 
-// A test that has failed must not leave its window to the next.
-static int clean_up(void **state)
-{
-    if (current.viewer.process && kill(current.viewer.process, SIGKILL) == 0) finish_program(current.viewer);
-    current.viewer.process = 0;
-    return destroy_context(state);
-}
-
-#define WINDOW_TEST(function) cmocka_unit_test_setup_teardown(function, create_context, clean_up)
-
 int main(void)
 {
     const struct CMUnitTest on_both[] = {
@@ -579,16 +262,10 @@ int main(void)
         WINDOW_TEST(a_screenshot_has_no_gap_for_the_tree),
         WINDOW_TEST(names_show_in_chinese),
         WINDOW_TEST(a_click_selects_the_tile_that_is_drawn),
-        WINDOW_TEST(the_camera_follows_its_node_through_a_reload),
         WINDOW_TEST(clicks_select_and_keys_hide),
         WINDOW_TEST(a_section_slides_and_flips),
         WINDOW_TEST(two_clicks_measure),
         WINDOW_TEST(the_time_line_plays_seeks_and_chooses_clips),
-        WINDOW_TEST(files_are_reloaded_and_stepped_through),
-        WINDOW_TEST(a_reload_keeps_what_is_selected_and_hidden),
-        WINDOW_TEST(the_next_file_need_not_have_the_variant),
-        WINDOW_TEST(keys_switch_the_effects_and_the_look_judges_each_file),
-        WINDOW_TEST(warnings_are_counted_and_listed),
     };
     if (start_desktop(NULL) != 0) return 1;
     int failures = cmocka_run_group_tests(tests, NULL, NULL) + cmocka_run_group_tests_name("cpu", on_both, NULL, NULL);
