@@ -213,7 +213,7 @@ lr_value lr_unshadowed_share(const lr_surface *surface, int n)
                             ? in_cube(&r)
                             : in_cascades(&r, layout == LR_SHADOW_FEW_CASCADES ? LR_FEW_CASCADES : LR_MAX_CASCADES);
     const lr_value share = filtered(&r, &found, surface->structure->shadow_samplers[n], layout != LR_SHADOW_SINGLE);
-    return lr_is_constant(b, found.counts, 1) ? share : lr_mix(b, lr_emit_constant(b, 1), share, found.counts);
+    return lr_mix(b, lr_emit_constant(b, 1), share, found.counts);
 }
 
 // The share is of the colour as it is shown, so that every kind of material darkens alike.

@@ -134,7 +134,7 @@ static void describe_unit(const lr_pipeline_desc *desc, int n, const lr_texture 
 
 void lr_describe_units(const lr_pipeline_desc *desc, lr_structure *structure, lr_sampler_list *samplers)
 {
-    lr_shader *const *shader = lr_settings_value(desc->settings, LR_SETTING_SHADER, 0);
+    const lr_shader *shader = lr_settings_shader(desc->settings);
     for (int n = 0; n < LR_MAX_TEXTURE_UNITS; n++) {
         const lr_texture *texture = lr_settings_find(desc->settings, LR_SETTING_TEXTURE, n);
         if (!texture || !has_pixels(texture)) continue;
@@ -142,7 +142,7 @@ void lr_describe_units(const lr_pipeline_desc *desc, lr_structure *structure, lr
         if (desc->layout.spots && n == 0) on = desc->layout.spots == LR_SPRITE_SPOTS;
         const lr_finish_kind finish = n == structure->finish_unit ? structure->finish : LR_FINISH_NONE;
         on &= finish != LR_FINISH_HIGHLIGHTS && finish != LR_FINISH_CARTOON;
-        if (!on && !*shader) continue;
+        if (!on && !shader) continue;
 
         uint8_t clamped = 0;
         lr_sampler *sampler = &samplers->items[samplers->count++];

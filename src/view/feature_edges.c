@@ -80,8 +80,7 @@ static void choose_sides(const lr_view_state *view, const lr_pipeline *pipeline,
                          outlined *o)
 {
     const lr_raster *raster = &pipeline->raster;
-    const lr_mat4 *m = &o->model_view;
-    const bool flips = lr_dot(lr_cross(lr_mat4_column(m, 0), lr_mat4_column(m, 1)), lr_mat4_column(m, 2)) < 0;
+    const bool flips = lr_mat4_determinant3(&o->model_view) < 0;
     const bool front = !(flips ^ raster->clockwise ^ view->cameras.items[0].camera.mirrored);
     bool outside = o->eye[3] == 0;
     for (int k = 0; k < 3; k++) outside |= o->eye[k] < geometry->box_min[k] || o->eye[k] > geometry->box_max[k];

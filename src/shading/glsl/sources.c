@@ -10,8 +10,8 @@ static const char *name_or(const char *name, const char *otherwise) { return nam
 
 static const lr_shader_desc *shader_of(const lr_settings *settings)
 {
-    lr_shader *const *shader = lr_settings_value(settings, LR_SETTING_SHADER, 0);
-    return *shader ? lr_shader_desc_of(*shader) : NULL;
+    const lr_shader *shader = lr_settings_shader(settings);
+    return shader ? lr_shader_desc_of(shader) : NULL;
 }
 
 uint8_t lr_shader_stages(const lr_settings *settings)
