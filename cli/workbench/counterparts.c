@@ -80,6 +80,7 @@ static lr_next pair_node(const lr_visit *visit, void *user)
     lr_node *counterpart = visit->depth ? job->children[visit->depth - 1][visit->index] : job->model;
     if (!counterpart) return LR_SKIP_CHILDREN;
     job->take(visit->node, counterpart, job->user);
+    if (!lr_child_count(visit->node)) return LR_SKIP_CHILDREN;
     free((void *)job->children[visit->depth]);
     job->children[visit->depth] = pair_children(visit->node, counterpart);
     return LR_CONTINUE;

@@ -163,7 +163,8 @@ static bool choose_state(lr_cloning *cloning, lr_state *state, bool is_owned, lr
     if ((is_owned && !lr_clone_state_too(cloning, state)) ||
         (cloning->has_render_targets && !show_copied_render_targets(cloning, state)))
         return false;
-    *chosen = lr_copy_of(cloning, state) ? lr_copy_of(cloning, state) : state;
+    lr_state *copy = lr_copy_of(cloning, state);
+    *chosen = copy ? copy : state;
     return true;
 }
 

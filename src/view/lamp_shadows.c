@@ -120,8 +120,8 @@ bool lr_map_lamp(lr_view_state *view, const lr_camera_state *owner, const lr_lig
     if (lamp->spot_cutoff <= WIDEST_SPOT) {
         const double slope = tan(lr_radians(lamp->spot_cutoff));
         lr_narrow_box(&fit.box, &(lr_box){{-slope, -slope, 0}, {slope, slope, INFINITY}});
-    } else if (has_receivers_behind(view, owner, &fit.to_light) ||
-               fmax(fmax(-box->min.x, box->max.x), fmax(-box->min.y, box->max.y)) > WIDEST_SLOPE) {
+    } else if (fmax(fmax(-box->min.x, box->max.x), fmax(-box->min.y, box->max.y)) > WIDEST_SLOPE ||
+               has_receivers_behind(view, owner, &fit.to_light)) {
         return map_all_sides(view, owner, place, map);
     }
     lr_narrow_to_frustum(view, owner, &fit);

@@ -69,7 +69,7 @@ static void choose_inputs(web_folder folder)
     if (holds_tiles(folder, &guessed)) add_folder(folder, guessed);
     if (count > before) return;
     for (web_file *file = folder.first; file < folder.end; file++)
-        if (entry_holding(folder, file).skipped == folder.skipped && is_scene(file)) add_file(file);
+        if (!strchr(file->path + folder.skipped, '/') && is_scene(file)) add_file(file);
     if (count > before) return;
     for (web_file *file = folder.first; file < folder.end;) {
         const web_folder entry = entry_holding(folder, file);
